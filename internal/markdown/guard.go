@@ -1,0 +1,139 @@
+package markdown
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+)
+
+// goldmark is quadratic on some inputs and cannot be cancelled, so its parsers
+// are wrapped in a meter that switches them off.
+const (
+	// MaxNesting bounds lists and quotes inside each other. People stop near 8.
+	MaxNesting = 32
+	// maxInlineWork is about 0.3 s of searching for closers that are not there.
+	// A 47 KB line with 2,000 emphasised words uses a twentieth of it.
+	maxInlineWork = 200_000_000
+	// maxPaddedCells bounds the cells that goldmark invents for short table rows.
+	maxPaddedCells = 20_000
+)
+
+type guard struct {
+	refusal string // why the file is refused, if it is
+	offset  int
+
+	inlineWork  int
+	paddedCells int
+	block       ast.Node // the block whose delimiters are being counted
+	delimiters  int
+}
+
+func (g *guard) refuse(offset int, reason string) {
+	if g.refusal == "" {
+		g.offset, g.refusal = offset, reason
+	}
+}
+
+func (g *guard) newParser() parser.Parser {
+	blocks := parser.DefaultBlockParsers()
+	for i, block := range blocks {
+		if block.Value == parser.NewBlockquoteParser() || block.Value == parser.NewListParser() {
+			blocks[i].Value = guardedContainer{block.Value.(parser.BlockParser), g}
+		}
+	}
+	inlines := parser.DefaultInlineParsers()
+	for i, inline := range inlines {
+		inlines[i].Value = guardedInline{inline.Value.(parser.InlineParser), g}
+	}
+	tables := util.Prioritized(guardedTable{extension.NewTableParagraphTransformer(), g}, 200)
+	return parser.NewParser(
+		parser.WithBlockParsers(blocks...),
+		parser.WithInlineParsers(inlines...),
+		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), tables)...),
+	)
+}
+
+type guardedContainer struct {
+	parser.BlockParser
+	guard *guard
+}
+
+func (c guardedContainer) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	depth := 0
+	for node := parent; node != nil; node = node.Parent() {
+		if node.Kind() == ast.KindListItem || node.Kind() == ast.KindBlockquote {
+			depth++
+		}
+	}
+	if depth > MaxNesting {
+		_, position := reader.Position()
+		c.guard.refuse(position.Start, fmt.Sprintf("lists or quotes are nested more than %d deep; flatten them", MaxNesting))
+	}
+	if c.guard.refusal != "" {
+		return nil, parser.NoChildren
+	}
+	return c.BlockParser.Open(parent, reader, pc)
+}
+
+type guardedInline struct {
+	parser.InlineParser
+	guard *guard
+}
+
+func (p guardedInline) Parse(parent ast.Node, reader text.Reader, pc parser.Context) ast.Node {
+	g := p.guard
+	if g.refusal != "" {
+		return nil
+	}
+	if g.block != parent {
+		g.block, g.delimiters = parent, 0
+	}
+	_, position := reader.Position()
+	node := p.InlineParser.Parse(parent, reader, pc)
+	switch node.(type) {
+	case *parser.Delimiter: // may be compared with each one before it
+		g.delimiters++
+		g.inlineWork += g.delimiters
+	case nil, *ast.Text: // may have searched the rest of the block in vain
+		lines := parent.Lines()
+		g.inlineWork += lines.At(lines.Len()-1).Stop - position.Start
+	}
+	if g.inlineWork > maxInlineWork {
+		g.refuse(position.Start, "one paragraph has thousands of unmatched brackets or emphasis marks; put it in a code block")
+	}
+	return node
+}
+
+func (p guardedInline) CloseBlock(parent ast.Node, reader text.Reader, pc parser.Context) {
+	if closer, ok := p.InlineParser.(parser.CloseBlocker); ok {
+		closer.CloseBlock(parent, reader, pc)
+	}
+}
+
+type guardedTable struct {
+	parser.ParagraphTransformer
+	guard *guard
+}
+
+// Transform leaves a table as a paragraph, which loses no text, when padding
+// its rows to the widest one would take far more memory than the file does.
+func (t guardedTable) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	lines := node.Lines()
+	widest, total := 0, 0
+	for i := range lines.Len() {
+		line := lines.At(i)
+		pipes := bytes.Count(reader.Source()[line.Start:line.Stop], []byte("|"))
+		widest, total = max(widest, pipes), total+pipes
+	}
+	padding := widest*lines.Len() - total
+	if total == 0 || padding > total && t.guard.paddedCells+padding > maxPaddedCells {
+		return
+	}
+	t.guard.paddedCells += padding
+	t.ParagraphTransformer.Transform(node, reader, pc)
+}

@@ -1,0 +1,85 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	extast "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/util"
+)
+
+// PlainText is what a block says once rendered: no emphasis, escapes, link
+// targets or backticks, and a line feed wherever the source breaks a line.
+func (d *Document) PlainText(block Block) string { return d.render(block, false) }
+
+// ComparableText is PlainText with what a formatter must not change kept in:
+// code spans in backticks, link targets and inline HTML.
+func (d *Document) ComparableText(block Block) string { return d.render(block, true) }
+
+func (d *Document) render(block Block, exact bool) string {
+	var out strings.Builder
+	if block.Kind == Paragraph || block.Kind == HeadingLine || block.Kind == TableRow {
+		d.renderInlines(&out, block.node, exact)
+		return strings.TrimSpace(out.String())
+	}
+	for i, line := range block.Lines {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		out.WriteString(d.Slice(line))
+	}
+	return out.String()
+}
+
+func (d *Document) renderInlines(out *strings.Builder, parent ast.Node, exact bool) {
+	exactly := func(text string) {
+		if exact {
+			out.WriteString(text)
+		}
+	}
+	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
+		switch node := node.(type) {
+		case *ast.Text:
+			out.Write(util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(node.Value(d.parsed)))))
+			if node.SoftLineBreak() || node.HardLineBreak() {
+				out.WriteByte('\n')
+			}
+		case *ast.CodeSpan:
+			exactly("`")
+			out.WriteString(d.spanText(node))
+			exactly("`")
+		case *ast.AutoLink:
+			out.Write(node.Label(d.parsed))
+		case *ast.RawHTML:
+			exactly(strings.ReplaceAll(string(node.Segments.Value(d.parsed)), "\r", ""))
+		case *ast.Link:
+			d.renderInlines(out, node, exact)
+			exactly("(" + string(node.Destination) + ")")
+		case *ast.Image:
+			d.renderInlines(out, node, exact)
+			exactly("(" + string(node.Destination) + ")")
+		case *extast.TableCell:
+			if node.PreviousSibling() != nil {
+				out.WriteString(" | ")
+			}
+			d.renderInlines(out, node, exact)
+		default:
+			d.renderInlines(out, node, exact)
+		}
+	}
+}
+
+func (d *Document) spanText(span *ast.CodeSpan) string {
+	var out strings.Builder
+	for node := span.FirstChild(); node != nil; node = node.NextSibling() {
+		line := string(node.(*ast.Text).Value(d.parsed))
+		if trimmed, broken := strings.CutSuffix(line, "\n"); broken {
+			line = strings.TrimSuffix(trimmed, "\r") + " "
+		}
+		out.WriteString(line)
+	}
+	if _, inTable := span.Parent().(*extast.TableCell); inTable {
+		return strings.ReplaceAll(out.String(), `\|`, "|")
+	}
+	return out.String()
+}

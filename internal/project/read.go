@@ -1,0 +1,102 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/safefile"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+type (
+	resolveKey  string
+	readKey     string
+	markdownKey string
+)
+
+// Resolve follows symlinks to the real project path, which need not exist.
+func (p *Project) Resolve(name string) (string, error) {
+	return MemoSaved(p, resolveKey(name), func() (string, error) { return safefile.Resolve(p.Root, name) })
+}
+
+// Read returns a file's text, through symlinks: its Path is the target's. An
+// absent file gives fs.ErrNotExist; see safefile for the other errors.
+func (p *Project) Read(name string) (*source.File, error) {
+	target, err := p.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	return remember(p.cacheFor(target), readKey(target), func() (*source.File, error) {
+		text, err := p.text(target)
+		if err != nil {
+			return nil, err
+		}
+		return source.New(target, text), nil
+	})
+}
+
+// Markdown returns a file parsed, or the error of reading or parsing it.
+func (p *Project) Markdown(name string) (*markdown.Document, error) {
+	file, err := p.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	return remember(p.cacheFor(file.Path), markdownKey(file.Path), func() (*markdown.Document, error) {
+		return markdown.Parse(file)
+	})
+}
+
+// IsBuffer reports whether an unsaved text stands in for the file at a real path.
+func (p *Project) IsBuffer(target string) bool {
+	_, ok := p.buffers[target]
+	return ok
+}
+
+func (p *Project) cacheFor(target string) *cache {
+	if p.IsBuffer(target) {
+		return p.view
+	}
+	return p.saved
+}
+
+func (p *Project) text(target string) (string, error) {
+	if text, ok := p.buffers[target]; ok {
+		return withinLimit(target, text)
+	}
+	if p.staged {
+		return p.stagedText(target)
+	}
+	return safefile.Read(p.Root, target)
+}
+
+func (p *Project) stagedText(target string) (string, error) {
+	tree, err := p.Tree()
+	if err != nil {
+		return "", err
+	}
+	file, ok := tree.File(target)
+	if !ok {
+		return "", fmt.Errorf("%s: %w", target, fs.ErrNotExist)
+	}
+	text, err := p.Git.Blob(file.Object)
+	if err != nil {
+		return "", err
+	}
+	return withinLimit(target, text)
+}
+
+func withinLimit(name, text string) (string, error) {
+	if len(text) > safefile.MaxSize {
+		return "", fmt.Errorf("%s: %w", name, safefile.ErrTooLarge)
+	}
+	return text, nil
+}
+
+// IsAbsent reports whether err means that there is no file of ours to read:
+// nothing there, a folder, or a symlink that dangles, loops or leaves the repository.
+func IsAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, safefile.ErrNotFile) ||
+		errors.Is(err, safefile.ErrOutside) || errors.Is(err, safefile.ErrLinkLoop)
+}

@@ -1,0 +1,96 @@
+package project
+
+import (
+	"io/fs"
+	"os"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/git"
+)
+
+// Tree lists the files that a clone would have, plus untracked ones that are
+// not ignored. Verdicts rest on it, not on the disk, so that they do not depend
+// on build output or on a file system that ignores letter case.
+type Tree struct {
+	Files []git.ListedFile // sorted by path; a submodule is one entry
+}
+
+type treeKey struct{}
+
+// Tree lists the project once. Outside git it walks the disk.
+func (p *Project) Tree() (*Tree, error) {
+	return MemoSaved(p, treeKey{}, func() (*Tree, error) {
+		files, err := p.listFiles()
+		slices.SortFunc(files, func(a, b git.ListedFile) int { return strings.Compare(a.Path, b.Path) })
+		return &Tree{Files: files}, err
+	})
+}
+
+func (p *Project) listFiles() ([]git.ListedFile, error) {
+	if p.Git != nil {
+		return p.Git.ListFiles(!p.staged)
+	}
+	var files []git.ListedFile
+	err := fs.WalkDir(os.DirFS(p.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil && name == ".":
+			return err
+		case err != nil || entry.IsDir() && isInstalledDir(entry.Name()):
+			// Listed like a submodule: present, with content that is not judged.
+			files = append(files, git.ListedFile{Path: name, Mode: git.ModeSubmodule})
+			return fs.SkipDir
+		case !entry.IsDir():
+			files = append(files, git.ListedFile{Path: name})
+		}
+		return nil
+	})
+	return files, err
+}
+
+// isInstalledDir stands in for ignore rules where there is no git to apply them.
+func isInstalledDir(name string) bool {
+	return slices.Contains([]string{".git", "node_modules", ".venv", "venv", "target", "__pycache__"}, name)
+}
+
+func (t *Tree) search(name string) int {
+	return sort.Search(len(t.Files), func(i int) bool { return t.Files[i].Path >= name })
+}
+
+// File returns the entry with exactly this path.
+func (t *Tree) File(name string) (git.ListedFile, bool) {
+	if i := t.search(name); i < len(t.Files) && t.Files[i].Path == name {
+		return t.Files[i], true
+	}
+	return git.ListedFile{}, false
+}
+
+// Under returns the files below dir, at any depth.
+func (t *Tree) Under(dir string) []git.ListedFile {
+	if dir == "." {
+		return t.Files
+	}
+	return t.Files[t.search(dir+"/"):t.search(dir+"0")] // "0" follows "/"
+}
+
+// Children returns the names directly in dir. A folder's name ends in a slash.
+func (t *Tree) Children(dir string) []string {
+	prefix := dir + "/"
+	if dir == "." {
+		prefix = ""
+	}
+	var names []string
+	for files := t.Under(dir); len(files) > 0; {
+		name, _, isDir := strings.Cut(files[0].Path[len(prefix):], "/")
+		skip := 1
+		if isDir {
+			skip = len(t.Under(prefix + name))
+		}
+		if isDir || files[0].Mode == git.ModeSubmodule {
+			name += "/"
+		}
+		names, files = append(names, name), files[skip:]
+	}
+	return names
+}
