@@ -1,0 +1,150 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/secret"
+	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/lint"
+)
+
+const (
+	// maxShown keeps a terminal usable. The machine formats list every finding.
+	maxShown = 200
+	// Real lines reach 47 KB, so a snippet shows only the bytes near the finding.
+	snippetContext, snippetFocus = 60, 120
+)
+
+func writeConcise(out io.Writer, result *lint.Result, options Options) error {
+	var text strings.Builder
+	for _, d := range result.Findings {
+		fmt.Fprintf(&text, "%s: %s: %s", location(d), options.Palette.severity(d.Severity)(d.Severity.String()), display.Line(d.Message))
+		if d.Help != "" {
+			fmt.Fprintf(&text, "; %s", display.Line(d.Help))
+		}
+		fmt.Fprintf(&text, " [%s]\n", d.Rule)
+	}
+	_, err := io.WriteString(out, text.String())
+	return err
+}
+
+func writeText(out io.Writer, result *lint.Result, options Options) error {
+	var text strings.Builder
+	masked := map[*source.File]string{}
+	for _, d := range result.Findings[:min(len(result.Findings), maxShown)] {
+		if _, ok := masked[d.File]; !ok {
+			masked[d.File] = secret.Mask(d.File.Text)
+		}
+		writeFinding(&text, d, masked[d.File], options.Palette)
+	}
+	if hidden := len(result.Findings) - maxShown; hidden > 0 {
+		fmt.Fprintf(&text, "%d more not shown; --format concise lists them all.\n", hidden)
+	}
+	writeSkipped(&text, result.Skipped, options.Palette)
+	text.WriteString(summary(result, options.Palette) + "\n")
+	_, err := io.WriteString(out, text.String())
+	return err
+}
+
+func (p Palette) severity(s lint.Severity) func(string) string {
+	if s == lint.Error {
+		return p.Bad
+	}
+	return p.Warn
+}
+
+func writeFinding(out *strings.Builder, d lint.Diagnostic, masked string, p Palette) {
+	paint := p.severity(d.Severity)
+	number := strconv.Itoa(d.File.LineNumber(d.Range.Start))
+	margin := strings.Repeat(" ", len(number))
+	fmt.Fprintf(out, "%s %s\n", paint(d.Severity.String()+"["+d.Rule+"]:"), p.Bold(display.Line(d.Message)))
+	fmt.Fprintf(out, "%s%s %s\n", margin, p.Dim("-->"), location(d))
+	if d.Range.Len() > 0 {
+		before, focus, after := snippet(d, masked)
+		fmt.Fprintf(out, "%s %s%s%s\n", p.Dim(number+" |"), before, focus, after)
+		fmt.Fprintf(out, "%s %s%s\n", p.Dim(margin+" |"), strings.Repeat(" ", display.Width(before)), paint(strings.Repeat("^", max(display.Width(focus), 1))))
+	}
+	for _, detail := range d.Details {
+		fmt.Fprintf(out, "%s %s\n", p.Dim(margin+" ="), display.Line(detail))
+	}
+	if d.Help != "" {
+		fmt.Fprintf(out, "%s %s %s\n", p.Dim(margin+" ="), p.Hint("help:"), display.Line(d.Help))
+	}
+	out.WriteByte('\n')
+}
+
+// snippet splits the finding's first line around the part to underline.
+func snippet(d lint.Diagnostic, masked string) (before, focus, after string) {
+	line := d.File.LineAt(d.Range.Start)
+	start := min(max(d.Range.Start, line.Start), line.End)
+	end := min(max(d.Range.End, start), line.End, runeStart(masked, start+snippetFocus))
+	from := max(line.Start, runeStart(masked, start-snippetContext))
+	to := min(line.End, runeStart(masked, end+snippetContext))
+	before, focus, after = display.Line(masked[from:start]), display.Line(masked[start:end]), display.Line(masked[end:max(to, end)])
+	if from > line.Start {
+		before = "…" + before
+	}
+	if to < line.End {
+		after += "…"
+	}
+	return before, focus, after
+}
+
+// runeStart moves offset back, within the text, to the start of a character.
+func runeStart(text string, offset int) int {
+	offset = min(max(offset, 0), len(text))
+	for steps := 1; steps < utf8.UTFMax && offset > 0 && offset < len(text) && !utf8.RuneStart(text[offset]); steps++ {
+		offset--
+	}
+	return offset
+}
+
+// writeSkipped gives each reason once, with the rules that it kept from running.
+func writeSkipped(out *strings.Builder, skipped []lint.Skip, p Palette) {
+	var reasons []string
+	rules := map[string][]string{}
+	for _, skip := range skipped {
+		if rules[skip.Reason] == nil {
+			reasons = append(reasons, skip.Reason)
+		}
+		rules[skip.Reason] = append(rules[skip.Reason], skip.Rule)
+	}
+	for _, reason := range reasons {
+		fmt.Fprintf(out, "%s %s: %s\n", p.Warn("Skipped"), strings.Join(rules[reason], ", "), display.Line(reason))
+	}
+}
+
+func summary(result *lint.Result, p Palette) string {
+	checked := "Checked " + display.Count(len(result.Files), "file") + ": "
+	var counts []string
+	for _, severity := range []lint.Severity{lint.Error, lint.Warning} {
+		if n := result.Count(severity); n > 0 {
+			counts = append(counts, p.severity(severity)(display.Count(n, severity.String())))
+		}
+	}
+	if len(result.Failures) > 0 {
+		counts = append(counts, p.Bad("the check is incomplete"))
+	}
+	if len(counts) == 0 {
+		return checked + p.Good("no problems") + "."
+	}
+	text := checked + strings.Join(counts, ", ") + "."
+	fixable := 0
+	for _, d := range result.Findings {
+		if _, ok := d.SafeFix(); ok {
+			fixable++
+		}
+	}
+	if fixable > 0 {
+		text += fmt.Sprintf(" `agentpack lint --fix` fixes %d.", fixable)
+	}
+	if len(result.Findings) > 0 {
+		text += " `agentpack explain RULE` says more."
+	}
+	return text
+}

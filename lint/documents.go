@@ -1,0 +1,119 @@
+package lint
+
+import (
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// Role is what a document is to the pack.
+type Role int
+
+// The roles.
+const (
+	Instructions Role = iota // a nested AGENTS.md, a CLAUDE.md and the like
+	RootAgents
+	State
+	Decisions
+)
+
+// Document is a Markdown file under check. Its Path is the real one.
+type Document struct {
+	*markdown.Document
+	Role Role
+	// Names are the paths by which agents reach it: more than one with symlinks.
+	Names []string
+	// Garbled is set if the file is not UTF-8 text. Only Check rules see such a
+	// document, through Pass.Garbled.
+	Garbled bool
+}
+
+// Garbled returns the documents that are not UTF-8 text.
+func (p *Pass) Garbled() []*Document { return p.documents().garbled }
+
+type documents struct {
+	all, garbled []*Document
+	failures     []error
+}
+
+func load(p *project.Project, name string, role Role) (*Document, error) {
+	parsed, err := p.Markdown(name)
+	if err != nil {
+		return nil, err
+	}
+	// UTF-16 without a BOM is valid UTF-8, but for its NUL bytes.
+	garbled := !utf8.ValidString(parsed.Text) || strings.IndexByte(parsed.Text, 0) >= 0
+	return &Document{Document: parsed, Role: role, Names: []string{name}, Garbled: garbled}, nil
+}
+
+// discover loads the pack's own files and its instruction files, each once
+// however many links lead to it.
+func discover(p *project.Project, selected []string) *documents {
+	found := new(documents)
+	roles := map[string]Role{p.AgentsPath(): RootAgents}
+	names := []string{p.AgentsPath()}
+	if p.Config.Handoff {
+		roles[p.StatePath()], roles[p.DecisionsPath()] = State, Decisions
+		names = append(names, p.StatePath(), p.DecisionsPath())
+	}
+	instructions, err := p.Instructions()
+	if err != nil {
+		found.failures = append(found.failures, err)
+	}
+	names = append(names, instructions...)
+
+	loaded, errs := make([]*Document, len(names)), make([]error, len(names))
+	inParallel(len(names), func(i int) { loaded[i], errs[i] = load(p, names[i], roles[names[i]]) })
+
+	byTarget := map[string]*Document{}
+	for i, doc := range loaded {
+		switch {
+		case errs[i] != nil:
+			if !project.IsAbsent(errs[i]) && isSelected(selected, names[i]) {
+				found.failures = append(found.failures, errs[i])
+			}
+		case byTarget[doc.Path] != nil:
+			if first := byTarget[doc.Path]; !slices.Contains(first.Names, names[i]) {
+				first.Names = append(first.Names, names[i])
+			}
+		case doc.Garbled:
+			byTarget[doc.Path], found.garbled = doc, append(found.garbled, doc)
+		default:
+			byTarget[doc.Path], found.all = doc, append(found.all, doc)
+		}
+	}
+	return found
+}
+
+func isSelected(selected []string, name string) bool {
+	return len(selected) == 0 || slices.ContainsFunc(selected, func(s string) bool {
+		return s == "." || s == name || strings.HasPrefix(name, s+"/")
+	})
+}
+
+// inParallel calls work for each index below n, on every core. A panic is
+// raised again in the caller, who can then report it.
+func inParallel(n int, work func(int)) {
+	workers := min(n, runtime.GOMAXPROCS(0))
+	panics := make([]any, workers)
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			defer func() { panics[worker] = recover() }()
+			for i := worker; i < n; i += workers {
+				work(i)
+			}
+		})
+	}
+	group.Wait()
+	for _, value := range panics {
+		if value != nil {
+			panic(value)
+		}
+	}
+}

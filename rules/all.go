@@ -1,0 +1,23 @@
+// Package rules holds agentpack's checks: one file and one page under docs/ for each.
+package rules
+
+import (
+	"embed"
+	"slices"
+
+	"github.com/agentpack/agentpack/lint"
+)
+
+// All lists every rule, in the order of the reference.
+func All() []*lint.Rule {
+	return slices.Concat(cardRules(), []*lint.Rule{secretRule()}, agentRules(), commandRules(), runRules(), pathRules(), historyRules(), decisionRules())
+}
+
+//go:embed docs/*.md
+var pages embed.FS
+
+// Page returns a rule's documentation in Markdown, or "" if there is no such rule.
+func Page(name string) string {
+	page, _ := pages.ReadFile("docs/" + name + ".md")
+	return string(page)
+}

@@ -1,0 +1,5 @@
+package rules
+
+import "github.com/agentpack/agentpack/lint"
+
+func runRules() []*lint.Rule { return nil }
