@@ -1,0 +1,103 @@
+package fingerprint
+
+import (
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/agentpack/agentpack/internal/git"
+)
+
+// maxRead is the largest untracked file that is read. Anything larger is data that
+// GitHub would refuse, so it is known by its size and time, not read on every look.
+const maxRead = 100 << 20
+
+// readDirty finds what the files that differ from HEAD now hold.
+func readDirty(repo *git.Repo, status *git.WorkStatus, covers func(string) bool) (map[string]content, error) {
+	dirty := map[string]content{}
+	var regular []string
+	for _, file := range status.Files {
+		if !covers(file.Path) {
+			continue
+		}
+		full := filepath.Join(repo.Root, file.Path)
+		info, err := os.Lstat(full)
+		switch {
+		case err != nil || info.IsDir() && !file.Submodule:
+			dirty[file.Path] = absent
+		case info.IsDir():
+			if dirty[file.Path], err = readSubmodule(repo, file); err != nil {
+				return nil, err
+			}
+		case info.Mode().IsRegular() && (!file.Untracked || info.Size() <= maxRead) && isReadable(full):
+			regular = append(regular, file.Path)
+		default:
+			dirty[file.Path] = readWithoutGit(full, info, status.Head)
+		}
+	}
+	objects, err := repo.HashFiles(regular)
+	for i, object := range objects {
+		dirty[regular[i]] = contentOf(object)
+	}
+	return dirty, err
+}
+
+func isReadable(full string) bool {
+	file, err := os.Open(full)
+	return err == nil && file.Close() == nil
+}
+
+// readSubmodule gives the submodule's commit, as git would, offset by any edits inside it.
+func readSubmodule(parent *git.Repo, file git.DirtyFile) (content, error) {
+	repo := parent.Submodule(file.Path)
+	if repo == nil {
+		return contentOf(file.AtHead), nil // not checked out
+	}
+	status, err := repo.WorkStatus(".")
+	if err != nil {
+		return absent, err
+	}
+	dirty, err := readDirty(repo, status, func(string) bool { return true })
+	sum := contentOf(status.Head)
+	for name, c := range dirty {
+		sum += content(scatter(uint64(markOf(keyOf(name), c)), mixA, mixB))
+	}
+	return sum, err
+}
+
+// readFolder stands in for git where there is no repository.
+func (s *Snapshot) readFolder() error {
+	s.Status, s.dirty = &git.WorkStatus{}, map[string]content{}
+	tree, err := s.project.Tree()
+	for _, file := range tree.Files {
+		full := s.project.Abs(file.Path)
+		if info, err := os.Lstat(full); err == nil && !info.IsDir() && s.covers(file.Path) {
+			s.dirty[file.Path] = readWithoutGit(full, info, "")
+		}
+	}
+	return err
+}
+
+// readWithoutGit names a file as git would with no filters. head, if there is
+// one, shows which hash the repository uses.
+func readWithoutGit(full string, info fs.FileInfo, head string) content {
+	data := fmt.Appendf(nil, "%d %d", info.Size(), info.ModTime().UnixNano()) // if it is not read
+	if target, err := os.Readlink(full); err == nil {
+		data = []byte(filepath.ToSlash(target))
+	} else if info.Mode().IsRegular() && info.Size() <= maxRead {
+		if text, err := os.ReadFile(full); err == nil {
+			data = text
+		}
+	}
+	hash := sha1.New()
+	if len(head) == 2*sha256.Size {
+		hash = sha256.New()
+	}
+	_, _ = fmt.Fprintf(hash, "blob %d\x00", len(data)) // a hash never fails
+	_, _ = hash.Write(data)
+	return contentOf(hex.EncodeToString(hash.Sum(nil)))
+}

@@ -1,0 +1,197 @@
+// Package fingerprint identifies the work by its content, and tells which files
+// changed since an earlier look. The same work has the same fingerprint whether
+// it is untracked, committed, squashed or checked out with other line endings.
+// Nothing here writes to the repository.
+package fingerprint
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agentpack/agentpack/internal/config"
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// Snapshot is the pack's folder at one moment: its tracked files and the
+// untracked ones that are not ignored, without the handoff's own.
+type Snapshot struct {
+	Work Sum // the files that project.IsWork accepts
+	All  Sum // documents and settings too
+
+	Status *git.WorkStatus // empty outside git
+
+	project *project.Project
+	index   []git.ListedFile   // sorted by path
+	dirty   map[string]content // overrides index
+}
+
+// Take looks at the disk afresh. It costs one `git status`, with the index
+// listed beside it, and a read of the files that differ from HEAD.
+func Take(p *project.Project) (*Snapshot, error) {
+	s := &Snapshot{project: p}
+	read := s.readRepository
+	if p.Git == nil {
+		read = s.readFolder
+	}
+	if err := read(); err != nil {
+		return nil, err
+	}
+	for name, c := range s.files {
+		weight := markOf(keyOf(name), c).weight()
+		s.All += weight
+		if p.IsWork(p.Config, name) {
+			s.Work += weight
+		}
+	}
+	return s, nil
+}
+
+func (s *Snapshot) readRepository() error {
+	var listing sync.WaitGroup
+	var listErr, err error
+	listing.Go(func() { s.index, listErr = s.project.Git.ListFiles(false) })
+	s.Status, err = s.project.Git.WorkStatus(s.project.PackDir)
+	if err == nil {
+		s.dirty, err = readDirty(s.project.Git, s.Status, s.covers)
+	}
+	listing.Wait()
+	return cmp.Or(err, listErr)
+}
+
+// covers reports whether a file counts. The handoff's own files cannot, since
+// writing the card would change the fingerprint in it.
+func (s *Snapshot) covers(name string) bool {
+	inPack, ok := s.project.InPack(name)
+	if !ok || strings.HasPrefix(inPack, config.HandoffDir+"/") || strings.Contains(name, ".agentpack-") && path.Base(name)[0] == '.' {
+		return false // the last is a writer's lock or temporary file
+	}
+	return inPack != s.project.Config.State.Path && inPack != s.project.Config.Decisions.Path
+}
+
+// files yields each file that counts, in no order.
+func (s *Snapshot) files(yield func(string, content) bool) {
+	for _, file := range s.index {
+		if _, dirty := s.dirty[file.Path]; !dirty && s.covers(file.Path) && !yield(file.Path, contentOf(file.Object)) {
+			return
+		}
+	}
+	for name, c := range s.dirty {
+		if c != absent && !yield(name, c) {
+			return
+		}
+	}
+}
+
+func (s *Snapshot) content(name string) content {
+	if c, dirty := s.dirty[name]; dirty {
+		return c
+	}
+	i, found := slices.BinarySearchFunc(s.index, name, func(f git.ListedFile, name string) int { return strings.Compare(f.Path, name) })
+	if !found {
+		return absent
+	}
+	return contentOf(s.index[i].Object)
+}
+
+// Kind says how a file changed.
+type Kind string
+
+// The kinds of change.
+const (
+	Added    Kind = "added"
+	Modified Kind = "modified"
+	Deleted  Kind = "deleted"
+	// Missing is a change that the card describes and this tree lacks: the file
+	// is as it was before that work began.
+	Missing Kind = "missing"
+)
+
+// Change is one file that differs between an earlier state and the snapshot.
+type Change struct {
+	Path string
+	Kind Kind
+}
+
+func kindOf(before, now content) Kind {
+	switch {
+	case before == absent:
+		return Added
+	case now == absent:
+		return Deleted
+	}
+	return Modified
+}
+
+// Uncommitted lists the files that differ from HEAD, by path.
+func (s *Snapshot) Uncommitted() []Change { return s.changesFrom(s.atHead()) }
+
+// Since lists the files that differ from a commit, by path.
+func (s *Snapshot) Since(commit string) ([]Change, error) {
+	before, err := s.at(commit)
+	return s.changesFrom(before), err
+}
+
+// overlay is an earlier state, given by the files where it may differ from the snapshot.
+type overlay map[string]content
+
+func (s *Snapshot) atHead() overlay {
+	before := overlay{}
+	for name := range s.dirty {
+		before[name] = absent
+	}
+	for _, file := range s.Status.Files {
+		if !file.Untracked && s.covers(file.Path) {
+			before[file.Path] = contentOf(file.AtHead)
+		}
+	}
+	return before
+}
+
+// at is the state at a commit. No commit stands for an empty tree.
+func (s *Snapshot) at(commit string) (overlay, error) {
+	before := s.atHead()
+	if commit == "" {
+		clear(before)
+		for name := range s.files {
+			before[name] = absent
+		}
+	}
+	if commit == "" || strings.HasPrefix(s.Status.Head, commit) {
+		return before, nil
+	}
+	objects, err := s.project.Git.ObjectsAt(commit, s.Status.Head)
+	for name, object := range objects {
+		if s.covers(name) {
+			before[name] = contentOf(object)
+		}
+	}
+	return before, err
+}
+
+func (s *Snapshot) changesFrom(before overlay) []Change {
+	var changes []Change
+	for name, then := range before {
+		if now := s.content(name); now != then {
+			changes = append(changes, Change{name, kindOf(then, now)})
+		}
+	}
+	return byPath(changes)
+}
+
+func byPath(changes []Change) []Change {
+	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
+	return changes
+}
+
+// Paths returns the path of each change.
+func Paths(changes []Change) []string {
+	paths := make([]string, len(changes))
+	for i, change := range changes {
+		paths[i] = change.Path
+	}
+	return paths
+}

@@ -1,0 +1,116 @@
+package git
+
+import (
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// WorkStatus is how the work tree stands against HEAD, and HEAD against its upstream.
+type WorkStatus struct {
+	Head     string // empty before the first commit
+	Branch   string // empty if HEAD is detached
+	Upstream string // empty if there is none, or if it is gone
+	Ahead    int    // commits that the upstream lacks
+	Files    []DirtyFile
+}
+
+// DirtyFile is a path that differs from HEAD, in the index or on disk.
+type DirtyFile struct {
+	Path      string
+	AtHead    string // the object at HEAD; empty if HEAD has none
+	Untracked bool
+	Unmerged  bool
+	Submodule bool
+}
+
+// WorkStatus reads the state of the folder dir. A file that was only taken out of
+// the index is listed twice: as deleted, then as untracked. Untracked
+// repositories, such as a linked worktree kept inside this one, are left out.
+func (r *Repo) WorkStatus(dir string) (*WorkStatus, error) {
+	args := []string{"--literal-pathspecs", "status", "--porcelain=v2", "-z", "--branch", "--ahead-behind",
+		"--untracked-files=all", "--no-renames", "--ignore-submodules=none"}
+	if dir != "." { // any pathspec turns off git's untracked cache
+		args = append(args, "--", dir)
+	}
+	out, err := r.run(args...)
+	if err != nil {
+		return nil, err
+	}
+	status, upstream := &WorkStatus{}, ""
+	for _, record := range splitNUL(out) {
+		kind, rest, _ := strings.Cut(record, " ")
+		switch kind {
+		case "#":
+			switch key, value, _ := strings.Cut(rest, " "); {
+			case key == "branch.oid" && value != "(initial)":
+				status.Head = value
+			case key == "branch.head" && value != "(detached)":
+				status.Branch = value
+			case key == "branch.upstream":
+				upstream = value
+			case key == "branch.ab": // only given for an upstream that still exists
+				ahead, _, _ := strings.Cut(value, " ")
+				status.Ahead, _ = strconv.Atoi(ahead)
+				status.Upstream = upstream
+			}
+		case "1":
+			f := strings.SplitN(rest, " ", 8)
+			status.Files = append(status.Files, DirtyFile{Path: f[7], AtHead: objectOrNone(f[5]), Submodule: f[1][0] == 'S'})
+		case "u":
+			f := strings.SplitN(rest, " ", 10)
+			status.Files = append(status.Files, DirtyFile{Path: f[9], AtHead: objectOrNone(f[7]), Submodule: f[1][0] == 'S', Unmerged: true})
+		case "?":
+			if !strings.HasSuffix(rest, "/") {
+				status.Files = append(status.Files, DirtyFile{Path: rest, Untracked: true})
+			}
+		}
+	}
+	return status, nil
+}
+
+// objectOrNone turns the row of zeros that stands for no object into "".
+func objectOrNone(object string) string {
+	if strings.Trim(object, "0") == "" {
+		return ""
+	}
+	return object
+}
+
+// HashFiles returns the blob that each file would become if it were added, with
+// line endings and filters applied. It stores nothing.
+func (r *Repo) HashFiles(names []string) ([]string, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	var input strings.Builder
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+	for _, name := range names {
+		input.WriteString(`"` + quote.Replace(name) + "\"\n")
+	}
+	out, err := r.runWithInput(input.String(), "-c", "core.safecrlf=false", "hash-object", "--stdin-paths")
+	return strings.Fields(out), err
+}
+
+// ObjectsAt returns each path that differs between two commits with its object
+// in the first, which is empty if the path is not there.
+func (r *Repo) ObjectsAt(commit, other string) (map[string]string, error) {
+	out, err := r.run("diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "--end-of-options", commit, other, "--")
+	if err != nil {
+		return nil, err
+	}
+	records, objects := splitNUL(out), map[string]string{}
+	for i := 0; i+1 < len(records); i += 2 {
+		objects[records[i+1]] = objectOrNone(strings.Fields(records[i])[2])
+	}
+	return objects, nil
+}
+
+// Submodule returns the repository checked out at a path, or nil.
+func (r *Repo) Submodule(name string) *Repo {
+	root := filepath.Join(r.Root, name)
+	if !isGitDir(filepath.Join(root, ".git")) {
+		return nil
+	}
+	return &Repo{Root: root, env: r.env}
+}

@@ -1,0 +1,106 @@
+package testrun
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// readGo reads a line of go test, and reports whether it was one.
+func (r *reader) readGo(line string) bool {
+	if strings.HasPrefix(line, `{"Time":`) {
+		var event struct{ Output string }
+		if json.Unmarshal([]byte(line), &event) == nil {
+			line = strings.TrimRight(event.Output, "\n")
+		}
+	}
+	// Subtests are indented, and count as part of their test.
+	verdict, rest, _ := strings.Cut(line, "\t")
+	name, _, _ := strings.Cut(line[min(len(line), len("--- PASS: ")):], " ")
+	switch verdict = strings.TrimSpace(verdict); {
+	case strings.HasPrefix(line, "=== RUN "):
+		r.goVerbose = true
+	case strings.HasPrefix(line, "--- PASS: "):
+		r.goTests.Passed++
+	case strings.HasPrefix(line, "--- SKIP: "):
+		r.goTests.Skipped++
+	case strings.HasPrefix(line, "--- FAIL: "):
+		r.goTests.Failed++
+		r.failed(name)
+	case strings.HasSuffix(line, "[no test files]"), verdict == "ok" && strings.HasSuffix(rest, "[no tests to run]"),
+		verdict == "" && strings.Contains(rest, "\tcoverage: "), // a package without tests, under -cover
+		strings.HasPrefix(line, "go: warning: ") && strings.HasSuffix(line, "matched no packages"):
+		r.goPackages.Seen = true
+	case verdict == "ok" && rest != "":
+		r.goPackages.count("passed", 1)
+	case verdict == "FAIL" && rest != "":
+		r.goPackages.count("failed", 1)
+		if strings.HasSuffix(rest, " failed]") { // [build failed] or [setup failed]
+			r.failed(rest)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// readOthers reads a line of pytest, unittest, cargo, jest, vitest, mocha or node's runner.
+func (r *reader) readOthers(line string) {
+	first, rest, _ := strings.Cut(line, " ")
+	word, value, _ := strings.Cut(strings.TrimSpace(rest), " ")
+	n, endsInNumber := number(value)
+	_, startsWithNumber := number(first)
+	switch {
+	case first == "#" || first == "ℹ": // node: "# pass 3"
+		if endsInNumber {
+			r.tests.count(word, n)
+		}
+	case first == "Tests:", first == "Tests", first == "test" && word == "result:": // jest, vitest, cargo
+		r.tests.countPairs(rest)
+	case isPytestSummary(line), startsWithNumber && (word == "passing" || word == "failing" || word == "pending"):
+		r.tests.countPairs(line)
+	case saysNoTests(line):
+		r.tests.Seen = true
+	default:
+		r.failed(failureName(line, first, rest))
+	}
+}
+
+// isPytestSummary accepts "=== 1 failed, 2 passed in 0.12s ===", and the same under -q.
+func isPytestSummary(line string) bool {
+	summary, duration, found := strings.Cut(strings.Trim(line, "= "), " in ")
+	first, _, _ := strings.Cut(summary, " ")
+	duration, _, _ = strings.Cut(duration, " ")
+	_, isCount := number(first)
+	return found && isCount && strings.Contains(duration, ".") && strings.Trim(duration, "0123456789.") == "s"
+}
+
+func saysNoTests(line string) bool {
+	line = strings.TrimLeft(line, "= ")
+	return slices.ContainsFunc([]string{"no tests ran", "No tests found", "No test files found", "Ran 0 tests", "no tests collected"},
+		func(start string) bool { return strings.HasPrefix(line, start) })
+}
+
+// failureName returns the test that a line reports as failed, or "".
+func failureName(line, first, rest string) string {
+	name := ""
+	switch {
+	case first == "FAILED" && strings.Contains(rest, "::"), first == "ERROR" && strings.Contains(rest, ".py"): // pytest
+		name, _, _ = strings.Cut(rest, " - ")
+	case first == "test" && strings.HasSuffix(rest, " ... FAILED"): // cargo
+		name = strings.TrimSuffix(rest, " ... FAILED")
+	case first == "●" && rest != "Console", first == "FAIL" && strings.Contains(rest, " > "): // jest, vitest
+		name = rest
+	case first == "✖" && strings.HasSuffix(rest, "ms)"): // node
+		name = rest[:max(strings.LastIndex(rest, " ("), 0)]
+	case strings.HasPrefix(line, "not ok ") && !strings.Contains(line, "# TODO"): // node's TAP
+		_, name, _ = strings.Cut(line, " - ")
+	}
+	return strings.TrimSpace(name)
+}
+
+func (r *reader) failed(name string) {
+	if name != "" && len(r.failures) < maxFailures && !slices.Contains(r.failures, name) {
+		r.failures = append(r.failures, name)
+	}
+}
