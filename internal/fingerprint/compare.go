@@ -1,0 +1,127 @@
+package fingerprint
+
+import (
+	"maps"
+	"slices"
+)
+
+// Difference is how a snapshot differs from the one that a record describes.
+type Difference struct {
+	Changes []Change // by path; documents and settings too
+	// Unnamed counts recorded files that are gone and whose names are known nowhere.
+	Unnamed int
+	// Exact means that undoing Changes would give the recorded sum. Otherwise
+	// they are the best that the commits at hand allow.
+	Exact bool
+}
+
+// Compare names the files that changed since the record was made. names are
+// paths that the card mentions: a record holds none, so a file that has since
+// vanished can be named only from there. If the record's own commit is not
+// here, or is not enough, it is tried against the commit that fallback returns.
+func (s *Snapshot) Compare(r Record, names []string, fallback func() string) Difference {
+	if r.all == s.All {
+		return Difference{Exact: true}
+	}
+	best, found := s.compareAt(r.anchor, r, names)
+	if best.Exact {
+		return best
+	}
+	if other, ok := s.compareAt(fallback(), r, names); ok && (other.Exact || !found) {
+		return other
+	}
+	return best
+}
+
+// compareAt takes the recorded state to be the commit's but for what the record
+// says. It reports false if the commit cannot be read, as in a shallow clone.
+func (s *Snapshot) compareAt(commit string, r Record, names []string) (Difference, bool) {
+	if commit != "" && s.Status.Head == "" {
+		return Difference{}, false
+	}
+	anchor, err := s.at(commit)
+	if err != nil {
+		return Difference{}, false
+	}
+	before := maps.Clone(anchor)
+	var unnamed []mark
+	if len(r.buckets) > 0 {
+		before = s.solveBuckets(r.buckets, anchor, names)
+	} else {
+		unnamed = s.applyMarks(r.marks, before, names)
+	}
+
+	sum := s.All
+	for name, then := range before {
+		key := keyOf(name)
+		sum += markOf(key, then).weight() - markOf(key, s.content(name)).weight()
+	}
+	for _, m := range unnamed {
+		sum += m.weight()
+	}
+	changes := s.changesFrom(before)
+	for i, change := range changes {
+		atAnchor, differs := anchor[change.Path]
+		if commit == r.anchor && (!differs || atAnchor == s.content(change.Path)) && change.Kind != Added {
+			changes[i].Kind = Missing
+		}
+	}
+	return Difference{Changes: changes, Unnamed: len(unnamed), Exact: sum == r.all}, true
+}
+
+// applyMarks sets each marked file in before, and returns the marks of files
+// that existed and that no known path fits.
+func (s *Snapshot) applyMarks(marks []mark, before overlay, names []string) []mark {
+	left := map[pathKey]mark{}
+	for _, m := range marks {
+		left[m.key()] = m
+	}
+	for name := range s.candidates(before, names) {
+		if len(left) == 0 {
+			break
+		}
+		if m, ok := left[keyOf(name)]; ok {
+			before[name] = m.content()
+			delete(left, m.key())
+		}
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Values(left)), func(m mark) bool { return m.content() == absent })
+}
+
+// solveBuckets finds the earlier state from the sums. Where one file of a bucket
+// changed, the sum without that file's present weight gives back its old mark.
+// In any other bucket that changed, the anchor is the best guess.
+func (s *Snapshot) solveBuckets(recorded []Sum, anchor overlay, names []string) overlay {
+	gaps := s.buckets(len(recorded))
+	for i := range gaps {
+		gaps[i] = recorded[i] - gaps[i]
+	}
+	before := overlay{}
+	for name := range s.candidates(anchor, names) {
+		key := keyOf(name)
+		if gap := &gaps[key.bucket(len(gaps))]; *gap != 0 {
+			if then := markWeighing(*gap + markOf(key, s.content(name)).weight()); then == 0 || then.key() == key {
+				before[name], *gap = then.content(), 0
+			}
+		}
+	}
+	for name, then := range anchor {
+		if gaps[keyOf(name).bucket(len(gaps))] != 0 {
+			before[name] = then
+		}
+	}
+	return before
+}
+
+// candidates yields every path that a record may speak of, the likeliest first.
+func (s *Snapshot) candidates(differing overlay, names []string) func(func(string) bool) {
+	likely := slices.Concat(slices.Sorted(maps.Keys(differing)), names)
+	return func(yield func(string) bool) {
+		for _, name := range likely {
+			if !yield(name) {
+				return
+			}
+		}
+		s.files(func(name string, _ content) bool { return yield(name) })
+	}
+}

@@ -1,0 +1,110 @@
+package fingerprint
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"slices"
+	"strings"
+)
+
+// maxValues keeps a record under 1.1 KB, an eighth of what a card may take.
+const maxValues = 96
+
+// Record is what a card keeps so that the changed files can be named later, on
+// any machine: a commit, and a mark for each file that differed from it. With
+// too many such files it keeps their sums by bucket instead, which still name
+// each changed file unless two share a bucket.
+type Record struct {
+	anchor  string // empty before the first commit and outside git
+	all     Sum
+	marks   []mark
+	buckets []Sum
+}
+
+// Record describes the snapshot against a commit. shared should be one that every
+// clone will have after this branch is squashed or if it is never pushed.
+func (s *Snapshot) Record(shared string) (Record, error) {
+	for _, anchor := range slices.Compact([]string{shared, s.Status.Head}) {
+		changes, err := s.Since(anchor)
+		if err != nil {
+			return Record{}, err
+		}
+		if len(changes) > maxValues {
+			continue
+		}
+		record := Record{anchor: anchor, all: s.All}
+		for _, change := range changes {
+			record.marks = append(record.marks, markOf(keyOf(change.Path), s.content(change.Path)))
+		}
+		return record, nil
+	}
+	return Record{anchor: s.Status.Head, all: s.All, buckets: s.buckets(maxValues)}, nil
+}
+
+func (s *Snapshot) buckets(count int) []Sum {
+	sums := make([]Sum, count)
+	for name, c := range s.files {
+		key := keyOf(name)
+		sums[key.bucket(count)] += markOf(key, c).weight()
+	}
+	return sums
+}
+
+func (k pathKey) bucket(count int) int { return int(uint64(k) % uint64(count)) }
+
+// anchorDigits names one commit in a repository the size of Linux's.
+const anchorDigits = 12
+
+// String is one line without Markdown's special characters: the version and the
+// sum, then `@` and the commit, then `m:` and the marks or `b:` and the buckets.
+func (r Record) String() string {
+	text := r.all.String()
+	if r.anchor != "" {
+		text += "@" + r.anchor[:anchorDigits]
+	}
+	return text + encode(",m:", r.marks) + encode(",b:", r.buckets)
+}
+
+func encode[T ~uint64](prefix string, values []T) string {
+	if len(values) == 0 {
+		return ""
+	}
+	var data []byte
+	for _, value := range values {
+		data = binary.BigEndian.AppendUint64(data, uint64(value))
+	}
+	return prefix + base64.RawStdEncoding.EncodeToString(data)
+}
+
+// ParseRecord reads what String wrote. It refuses another version or a damaged record.
+func ParseRecord(text string) (Record, bool) {
+	head, values, _ := strings.Cut(text, ",")
+	sum, anchor, anchored := strings.Cut(head, "@")
+	record := Record{anchor: anchor}
+	var ok bool
+	if record.all, ok = ParseSum(sum); !ok || anchored && (len(anchor) != anchorDigits || strings.Trim(anchor, "0123456789abcdef") != "") {
+		return Record{}, false
+	}
+	switch kind, data, _ := strings.Cut(values, ":"); kind {
+	case "":
+	case "m":
+		record.marks, ok = decode[mark](data)
+	case "b":
+		record.buckets, ok = decode[Sum](data)
+	default:
+		ok = false
+	}
+	return record, ok
+}
+
+func decode[T ~uint64](text string) ([]T, bool) {
+	data, err := base64.RawStdEncoding.DecodeString(text)
+	if err != nil || len(data)%8 != 0 {
+		return nil, false
+	}
+	var values []T
+	for chunk := range slices.Chunk(data, 8) {
+		values = append(values, T(binary.BigEndian.Uint64(chunk)))
+	}
+	return values, true
+}
