@@ -6,6 +6,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // PlainText is what a block says once rendered: no emphasis, escapes, link
@@ -82,4 +84,21 @@ func (d *Document) spanText(span *ast.CodeSpan) string {
 		return strings.ReplaceAll(out.String(), `\|`, "|")
 	}
 	return out.String()
+}
+
+// Plain renders a fragment of Markdown, such as a field's value, as one line.
+func Plain(fragment string) string {
+	if strings.ContainsAny(fragment, "`*_[<&\\\n") {
+		// The leading word keeps the first line from being read as a heading or a list.
+		if doc, err := Parse(source.New("", "x "+fragment)); err == nil {
+			var blocks []string
+			for _, block := range doc.Blocks {
+				if block.Kind != HTML {
+					blocks = append(blocks, doc.PlainText(block))
+				}
+			}
+			fragment = strings.TrimPrefix(strings.Join(blocks, " "), "x")
+		}
+	}
+	return strings.TrimSpace(strings.ReplaceAll(fragment, "\n", " "))
 }
