@@ -28,7 +28,11 @@ func (s *Snapshot) Compare(r Record, names []string, fallback func() string) Dif
 		return best
 	}
 	if other, ok := s.compareAt(fallback(), r, names); ok && (other.Exact || !found) {
-		return other
+		best = other
+	}
+	// The whole sum is one bucket, which needs no commit to name a single change.
+	if alone := s.changesFrom(s.solveBuckets([]Sum{r.all}, nil, names)); !best.Exact && len(alone) > 0 {
+		return Difference{Changes: alone, Exact: true}
 	}
 	return best
 }
@@ -62,9 +66,7 @@ func (s *Snapshot) compareAt(commit string, r Record, names []string) (Differenc
 	changes := s.changesFrom(before)
 	for i, change := range changes {
 		atAnchor, differs := anchor[change.Path]
-		if commit == r.anchor && (!differs || atAnchor == s.content(change.Path)) && change.Kind != Added {
-			changes[i].Kind = Missing
-		}
+		changes[i].Undone = commit == r.anchor && (!differs || atAnchor == s.content(change.Path))
 	}
 	return Difference{Changes: changes, Unnamed: len(unnamed), Exact: sum == r.all}, true
 }

@@ -1,6 +1,8 @@
 package fingerprint
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
@@ -19,7 +21,7 @@ const maxRead = 100 << 20
 // readDirty finds what the files that differ from HEAD now hold.
 func readDirty(repo *git.Repo, status *git.WorkStatus, covers func(string) bool) (map[string]content, error) {
 	dirty := map[string]content{}
-	var regular []string
+	var regular, withCRLF []string
 	for _, file := range status.Files {
 		if !covers(file.Path) {
 			continue
@@ -33,22 +35,40 @@ func readDirty(repo *git.Repo, status *git.WorkStatus, covers func(string) bool)
 			if dirty[file.Path], err = readSubmodule(repo, file); err != nil {
 				return nil, err
 			}
-		case info.Mode().IsRegular() && (!file.Untracked || info.Size() <= maxRead) && isReadable(full):
-			regular = append(regular, file.Path)
-		default:
+		case !info.Mode().IsRegular() || file.Untracked && info.Size() > maxRead:
 			dirty[file.Path] = readWithoutGit(full, info, status.Head)
+		default:
+			crlf, err := startsWithCRLF(full)
+			if err != nil { // one unreadable file would make git give up on all
+				dirty[file.Path] = readWithoutGit(full, info, status.Head)
+				continue
+			}
+			if regular = append(regular, file.Path); crlf && !file.Untracked {
+				withCRLF = append(withCRLF, file.Path)
+			}
 		}
 	}
-	objects, err := repo.HashFiles(regular)
-	for i, object := range objects {
-		dirty[regular[i]] = contentOf(object)
-	}
-	return dirty, err
+	unconverted, err := repo.KeepingCRLF(withCRLF)
+	return dirty, cmp.Or(err, hashInto(dirty, repo, regular, false), hashInto(dirty, repo, unconverted, true))
 }
 
-func isReadable(full string) bool {
+func hashInto(dirty map[string]content, repo *git.Repo, names []string, raw bool) error {
+	objects, err := repo.HashFiles(names, raw)
+	for i, object := range objects {
+		dirty[names[i]] = contentOf(object)
+	}
+	return err
+}
+
+// startsWithCRLF looks only at the first page, which spares most trees a call to git.
+func startsWithCRLF(full string) (bool, error) {
 	file, err := os.Open(full)
-	return err == nil && file.Close() == nil
+	if err != nil {
+		return false, err
+	}
+	var page [4096]byte
+	n, _ := file.Read(page[:]) // git reports a file that opens and cannot be read
+	return bytes.Contains(page[:n], []byte("\r\n")), file.Close()
 }
 
 // readSubmodule gives the submodule's commit, as git would, offset by any edits inside it.

@@ -105,15 +105,15 @@ const (
 	Added    Kind = "added"
 	Modified Kind = "modified"
 	Deleted  Kind = "deleted"
-	// Missing is a change that the card describes and this tree lacks: the file
-	// is as it was before that work began.
-	Missing Kind = "missing"
 )
 
 // Change is one file that differs between an earlier state and the snapshot.
 type Change struct {
 	Path string
 	Kind Kind
+	// Undone is set by Compare for a file that is as it was before the recorded
+	// work began: that work was never brought here, or was taken back.
+	Undone bool
 }
 
 func kindOf(before, now content) Kind {
@@ -176,7 +176,7 @@ func (s *Snapshot) changesFrom(before overlay) []Change {
 	var changes []Change
 	for name, then := range before {
 		if now := s.content(name); now != then {
-			changes = append(changes, Change{name, kindOf(then, now)})
+			changes = append(changes, Change{Path: name, Kind: kindOf(then, now)})
 		}
 	}
 	return byPath(changes)

@@ -77,21 +77,6 @@ func objectOrNone(object string) string {
 	return object
 }
 
-// HashFiles returns the blob that each file would become if it were added, with
-// line endings and filters applied. It stores nothing.
-func (r *Repo) HashFiles(names []string) ([]string, error) {
-	if len(names) == 0 {
-		return nil, nil
-	}
-	var input strings.Builder
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
-	for _, name := range names {
-		input.WriteString(`"` + quote.Replace(name) + "\"\n")
-	}
-	out, err := r.runWithInput(input.String(), "-c", "core.safecrlf=false", "hash-object", "--stdin-paths")
-	return strings.Fields(out), err
-}
-
 // ObjectsAt returns each path that differs between two commits with its object
 // in the first, which is empty if the path is not there.
 func (r *Repo) ObjectsAt(commit, other string) (map[string]string, error) {

@@ -94,7 +94,7 @@ func (c *Counts) count(word string, n int) bool {
 	switch word {
 	case "passed", "pass", "passing", "xpassed", "xfailed":
 		c.Passed += n
-	case "failed", "fail", "failing", "error", "errors", "cancelled":
+	case "failed", "fail", "failing", "failures", "error", "errors", "cancelled":
 		c.Failed += n
 	case "skipped", "skip", "ignored", "todo", "pending", "deselected":
 		c.Skipped += n

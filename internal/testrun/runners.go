@@ -59,10 +59,25 @@ func (r *reader) readOthers(line string) {
 		r.tests.countPairs(rest)
 	case isPytestSummary(line), startsWithNumber && (word == "passing" || word == "failing" || word == "pending"):
 		r.tests.countPairs(line)
+	case first == "Ran" && strings.HasPrefix(value, "test") && strings.Contains(value, " in "): // unittest
+		ran, _ := number(word)
+		r.tests.count("passed", ran)
+	case (first == "OK" || first == "FAILED") && strings.HasPrefix(rest, "("):
+		r.readUnittestVerdict(strings.Trim(rest, "()"))
 	case saysNoTests(line):
 		r.tests.Seen = true
 	default:
 		r.failed(failureName(line, first, rest))
+	}
+}
+
+// readUnittestVerdict takes "failures=1, skipped=2" out of the tests that ran.
+func (r *reader) readUnittestVerdict(verdict string) {
+	for part := range strings.SplitSeq(verdict, ", ") {
+		word, value, _ := strings.Cut(part, "=")
+		if n, ok := number(value); ok && r.tests.count(word, n) {
+			r.tests.Passed = max(r.tests.Passed-n, 0)
+		}
 	}
 }
 
@@ -77,7 +92,7 @@ func isPytestSummary(line string) bool {
 
 func saysNoTests(line string) bool {
 	line = strings.TrimLeft(line, "= ")
-	return slices.ContainsFunc([]string{"no tests ran", "No tests found", "No test files found", "Ran 0 tests", "no tests collected"},
+	return slices.ContainsFunc([]string{"no tests ran", "No tests found", "No test files found", "no tests collected"},
 		func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
