@@ -1,0 +1,181 @@
+package command
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/agentpack/agentpack/internal/command/manifest"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// Detected is what a folder's own files say about working in it. Each command
+// runs from that folder. A list has several only where it has several projects.
+type Detected struct {
+	Toolchains      []string // such as "Go 1.26" or "Node"
+	PackageManagers []string // only where the language offers a choice
+
+	Install, Test, Check, Run []string
+
+	HasTests bool
+}
+
+// maxParts keeps what init writes short: these files cost tokens on every turn.
+const maxParts = 4
+
+// offer is what one tool contributes.
+type offer struct {
+	toolchain, manager        string
+	install, test, check, run string
+}
+
+// Detect finds the commands that the repository defines for dir, a project
+// path. If dir has no test command of its own, it looks for projects up to two
+// folders down.
+func Detect(p *project.Project, dir string) Detected {
+	d := Detected{HasTests: HasTests(p, dir)}
+	d.addFolder(p, dir, "")
+	if len(d.Test) > 0 {
+		return d
+	}
+	own, parts := d, 0
+	var descend func(at string, depth int)
+	descend = func(at string, depth int) {
+		tree, _ := p.Tree()
+		for _, child := range tree.Children(path.Join(dir, at)) {
+			name, isDir := strings.CutSuffix(child, "/")
+			if !isDir || parts == maxParts || isSideFolder(name) {
+				continue
+			}
+			part := path.Join(at, name)
+			if quoted, err := syntax.Quote(part, syntax.LangPOSIX); err == nil && d.addFolder(p, path.Join(dir, part), "cd "+quoted+" && ") {
+				parts++
+			} else if depth < 2 {
+				descend(part, depth+1)
+			}
+		}
+	}
+	descend(".", 1)
+	// What the root defines covers its parts.
+	for _, slot := range [][2]*[]string{{&d.Install, &own.Install}, {&d.Check, &own.Check}, {&d.Run, &own.Run}} {
+		if len(*slot[1]) > 0 {
+			*slot[0] = *slot[1]
+		}
+	}
+	return d
+}
+
+func isSideFolder(name string) bool {
+	return strings.ContainsAny(name[:1], "._-") || inList("node_modules vendor third_party third-party external testdata fixtures "+
+		"example examples sample samples demo demos template templates doc docs test tests benchmarks archive", name)
+}
+
+// addFolder reports whether dir holds a project. A task runner's command comes
+// first, since it is the entry point that the maintainers chose; without one,
+// each language adds its own.
+func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool) {
+	var chosen offer
+	for _, runner := range slices.Backward(runnerOffers(p, dir)) {
+		for i, command := range runner.commands() {
+			if *command != "" {
+				*chosen.commands()[i] = *command
+			}
+		}
+	}
+	languages := languageOffers(p, dir)
+	for i, slot := range []*[]string{&d.Install, &d.Test, &d.Check, &d.Run} {
+		offers := languages
+		if *chosen.commands()[i] != "" {
+			offers = []offer{chosen}
+		}
+		for _, o := range offers {
+			if command := *o.commands()[i]; command != "" {
+				*slot, found = append(*slot, prefix+command), true
+			}
+		}
+	}
+	for _, o := range languages {
+		d.Toolchains, d.PackageManagers = appendNew(d.Toolchains, o.toolchain), appendNew(d.PackageManagers, o.manager)
+	}
+	return found
+}
+
+func (o *offer) commands() [4]*string { return [4]*string{&o.install, &o.test, &o.check, &o.run} }
+
+func appendNew(list []string, item string) []string {
+	if item == "" || slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+func runnerOffers(p *project.Project, dir string) (offers []offer) {
+	if file := manifest.Find(p, dir, manifest.JustfileNames()...); file != "" {
+		justfile := manifest.Just(p, file)
+		offers = append(offers, byConvention("just ", func(name string) bool { return justfile.Plain[name] }))
+	}
+	if file := manifest.Find(p, dir, manifest.TaskfileNames()...); file != "" {
+		offers = append(offers, byConvention("task ", manifest.Task(p, file).Has))
+	}
+	if tasks := manifest.Mise(p, dir); dir == "." || path.Dir(tasks.File) == dir {
+		offers = append(offers, byConvention("mise run ", tasks.Has))
+	}
+	if file := manifest.Find(p, dir, manifest.MakefileNames()...); file != "" {
+		offers = append(offers, byConvention("make ", manifest.Make(p, file, dir).Has))
+	}
+	return offers
+}
+
+// byConvention picks targets by their usual names. "install" is not among them:
+// by long custom it installs the product, not its dependencies.
+func byConvention(prefix string, has func(string) bool) offer {
+	pick := func(names string) string {
+		for name := range strings.FieldsSeq(names) {
+			if has(name) {
+				return prefix + name
+			}
+		}
+		return ""
+	}
+	return offer{
+		install: pick("setup bootstrap deps install-deps install-dev"),
+		test:    pick("test tests test:unit test-unit unit-test unittest spec"),
+		check:   pick("check verify ci validate lint typecheck"),
+		run:     pick("dev start run serve"),
+	}
+}
+
+// HasTests reports whether any file below dir is named as tests usually are.
+func HasTests(p *project.Project, dir string) bool { return hasTestFile(p, dir, "") }
+
+// hasTestFile looks only at files with one of the listed extensions, if any are listed.
+func hasTestFile(p *project.Project, dir, extensions string) bool {
+	tree, _ := p.Tree()
+	if extensions == "" {
+		extensions = ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .rs .rb .php .java .kt .scala .cs .fs .swift .c .cc .cpp .ex .exs .dart .sh .bats .lua .zig"
+	}
+	for _, file := range tree.Under(dir) {
+		if extension := path.Ext(file.Path); inList(extensions, extension) && isTestFile("/"+strings.TrimPrefix(file.Path, dir+"/"), extension) {
+			return true
+		}
+	}
+	return false
+}
+
+func isTestFile(name, extension string) bool {
+	stem := strings.TrimSuffix(path.Base(name), extension)
+	within := func(folder string) bool { return strings.Contains(name, "/"+folder+"/") }
+	endsIn := func(suffix string) bool { return strings.HasSuffix(stem, suffix) }
+	switch {
+	case slices.ContainsFunc([]string{"vendor", "node_modules", "third_party", "testdata"}, within):
+		return false
+	case extension == ".go":
+		return endsIn("_test")
+	case extension == ".py":
+		return endsIn("_test") || strings.HasPrefix(stem, "test_") || stem == "tests"
+	}
+	return slices.ContainsFunc([]string{"_test", ".test", "_spec", ".spec", "Test", "Tests"}, endsIn) ||
+		slices.ContainsFunc([]string{"test", "tests", "__tests__"}, within)
+}
