@@ -3,10 +3,12 @@
 package report
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/baseline"
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/suggest"
@@ -17,7 +19,9 @@ import (
 type Options struct {
 	Palette Palette
 	Rules   []*lint.Rule
+	Page    func(rule string) string // a rule's documentation, in Markdown
 	Version string
+	Notes   io.Writer // takes the skipped checks if the format has no place for them
 }
 
 // Format writes a result. Write errors are left to the caller's buffer.
@@ -29,7 +33,20 @@ type namedFormat struct {
 }
 
 func formats() []namedFormat {
-	return []namedFormat{{"text", writeText}, {"concise", writeConcise}, {"json", writeJSON}}
+	return []namedFormat{
+		{"text", writeText}, {"concise", notingSkipped(writeConcise)}, {"json", writeJSON},
+		{"sarif", writeSARIF}, {"github", notingSkipped(writeGitHub)}, {"gitlab", notingSkipped(writeGitLab)},
+	}
+}
+
+// notingSkipped keeps a check that could not run from looking like one that passed.
+func notingSkipped(write Format) Format {
+	return func(out io.Writer, result *lint.Result, options Options) error {
+		var notes strings.Builder
+		writeSkipped(&notes, result.Skipped, Palette{})
+		_, err := io.WriteString(options.Notes, notes.String())
+		return errors.Join(err, write(out, result, options))
+	}
 }
 
 // FormatNames lists the values of --format.
@@ -58,4 +75,26 @@ func positions(d lint.Diagnostic) (start, end source.Position) {
 func location(d lint.Diagnostic) string {
 	start, _ := positions(d)
 	return fmt.Sprintf("%s:%d:%d", display.Line(d.File.Path), start.Line, start.Column)
+}
+
+// Describe gives all that a finding says, a line each and with secrets hidden,
+// for places that have only one field for it.
+func Describe(d lint.Diagnostic) string {
+	lines := append([]string{d.Message}, d.Details...)
+	if d.Help != "" {
+		lines = append(lines, "help: "+d.Help)
+	}
+	return display.Text(strings.Join(lines, "\n"))
+}
+
+// fingerprints gives each finding an identity that survives moved lines. Equal
+// faults are numbered, because code hosts merge findings that share one.
+func fingerprints(findings []lint.Diagnostic) []string {
+	all, seen := make([]string, len(findings)), map[string]int{}
+	for i, d := range findings {
+		fingerprint := baseline.Fingerprint(d)
+		seen[fingerprint]++
+		all[i] = fmt.Sprintf("%s:%d", fingerprint, seen[fingerprint])
+	}
+	return all
 }

@@ -1,0 +1,57 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// Covers reports whether a real project path is one of the pack's documents,
+// under its own name or as the target of a symlink. It need not exist yet.
+func Covers(p *project.Project, name string) bool {
+	names := []string{p.AgentsPath()}
+	if p.Config.Handoff {
+		names = append(names, p.StatePath(), p.DecisionsPath())
+	}
+	if p.IsInstruction(name) || slices.Contains(names, name) {
+		return true
+	}
+	instructions, _ := p.Instructions() // a run reports a tree that cannot be listed
+	return slices.ContainsFunc(append(names, instructions...), func(link string) bool {
+		target, err := p.Resolve(link)
+		return err == nil && target == name
+	})
+}
+
+// Reached reports whether the run checked, or found a fault in, a file or
+// anything in a folder.
+func (r *Result) Reached(name string) bool {
+	within := func(file string) bool { return isSelected([]string{name}, file) }
+	return slices.ContainsFunc(r.Files, within) ||
+		slices.ContainsFunc(r.Findings, func(d Diagnostic) bool { return within(d.File.Path) })
+}
+
+// Merge adds another pack's result. Its paths get the prefix, which tells
+// repositories apart.
+func (r *Result) Merge(other *Result, prefix string) {
+	renamed := map[*source.File]*source.File{}
+	for _, d := range other.Findings {
+		if renamed[d.File] == nil {
+			renamed[d.File] = source.New(prefix+d.File.Path, d.File.Text)
+		}
+		d.File = renamed[d.File]
+		r.Findings = append(r.Findings, d)
+	}
+	for _, name := range other.Files {
+		r.Files = append(r.Files, prefix+name)
+	}
+	for _, skip := range other.Skipped {
+		if !slices.Contains(r.Skipped, skip) {
+			r.Skipped = append(r.Skipped, skip)
+		}
+	}
+	r.Failures = append(r.Failures, other.Failures...)
+	r.sort()
+	r.Files = slices.Compact(r.Files)
+}
