@@ -1,0 +1,86 @@
+package lsp
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// disk tells, without starting git, whether a project's remembered answers still hold.
+type disk struct {
+	project *project.Project
+	opened  time.Time
+	git     []string
+	stamps  map[watched]stamp
+}
+
+type watched struct {
+	file    string
+	content bool // as against only whether it is there
+}
+
+type stamp struct {
+	exists   bool
+	mode     fs.FileMode
+	size     int64
+	modified int64
+}
+
+func newDisk(p *project.Project) *disk {
+	// File times follow the machine's clock, whatever clock the rules are given.
+	d := &disk{project: p, opened: time.Now(), stamps: map[watched]stamp{}}
+	if p.Git != nil {
+		d.git = p.Git.StateFiles()
+	}
+	d.changed(false) // takes the stamps of git's files before git reads them
+	return d
+}
+
+// changed looks at git's state, the files that were read and the paths that were
+// looked up. With folders, it also sees files come and go beside those, which
+// is too frequent an event to start afresh for in the middle of a keystroke.
+func (d *disk) changed(folders bool) bool {
+	read, lookedUp := d.project.Inputs()
+	changed := false
+	see := func(file string, content bool) { changed = d.differs(watched{file, content}) || changed }
+	for _, file := range d.git {
+		see(file, true)
+	}
+	for _, name := range append(read, ".gitignore") {
+		see(d.project.Abs(name), true)
+	}
+	parents := map[string]bool{}
+	for _, name := range lookedUp {
+		// A document may name a path outside the repository.
+		if !filepath.IsLocal(name) {
+			continue
+		}
+		see(d.project.Abs(name), false)
+		if parent := path.Dir(name); folders && !parents[parent] {
+			parents[parent] = true
+			see(d.project.Abs(parent), true)
+		}
+	}
+	return changed
+}
+
+func (d *disk) differs(w watched) bool {
+	var now stamp
+	info, err := os.Lstat(w.file)
+	if err == nil {
+		now = stamp{exists: true, mode: info.Mode()}
+		if w.content {
+			now.size, now.modified = info.Size(), info.ModTime().UnixNano()
+		}
+	}
+	if before, seen := d.stamps[w]; seen {
+		return now != before
+	}
+	d.stamps[w] = now
+	// At first sight, only its time can show that it is newer than our listing.
+	return err == nil && info.ModTime().After(d.opened) && info.ModTime().Before(time.Now())
+}
