@@ -2,4 +2,6 @@ package cli
 
 import "github.com/urfave/cli/v2"
 
-func (s System) contextCommands() []*cli.Command { return nil }
+func (s System) contextCommands() []*cli.Command {
+	return []*cli.Command{s.checkpointCommand()}
+}

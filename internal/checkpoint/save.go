@@ -1,0 +1,141 @@
+package checkpoint
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/safefile"
+	"github.com/agentpack/agentpack/internal/secret"
+)
+
+// maxNote keeps a note to a line or two of the list.
+const maxNote = 200
+
+// Save is the automatic save, for a passing test or a commit. It costs about one
+// `git status`. If nothing changed since the newest checkpoint, it returns that one.
+func Save(p *project.Project, note string, now time.Time) (*Checkpoint, error) {
+	var saved *Checkpoint
+	err := withStore(p, func(s *store) error {
+		present, err := s.snapshot(note, now)
+		if err != nil {
+			return err
+		}
+		if len(s.all) > 0 && s.all[0].ref.Tree == present.ref.Tree {
+			saved = &s.all[0]
+			return nil
+		}
+		saved = &present.Checkpoint
+		return s.add(saved, "")
+	})
+	return saved, err
+}
+
+// SaveAlways is the save that a person asks for. It makes a checkpoint even of
+// unchanged files, so that its note is kept, and it trusts no earlier look.
+func SaveAlways(p *project.Project, note string, now time.Time) (*Checkpoint, error) {
+	if found := secret.Find(note); len(found) > 0 {
+		return nil, errors.New("the note holds a credential (" + found[0].Kind + "), so nothing was saved; leave it out")
+	}
+	var saved *Checkpoint
+	err := withStore(p, func(s *store) error {
+		s.memory = memory{}
+		present, err := s.snapshot(note, now)
+		if err != nil {
+			return err
+		}
+		saved = &present.Checkpoint
+		return s.add(saved, "")
+	})
+	return saved, err
+}
+
+// Diff shows what changed since a checkpoint, as a patch or a summary of one.
+func Diff(p *project.Project, from *Checkpoint, summary bool) (string, error) {
+	present, err := (&store{project: p}).snapshot("", from.Time)
+	if err != nil {
+		return "", err
+	}
+	return p.Git.Patch(from.ref.Tree, present.ref.Tree, p.PackDir, summary)
+}
+
+// store is one pack's checkpoints in one worktree.
+type store struct {
+	project *project.Project
+	all     []Checkpoint // newest first
+	memory  memory
+}
+
+// withStore runs work while no other process saves or restores here.
+func withStore(p *project.Project, work func(*store) error) error {
+	if p.Git == nil {
+		return ErrNoRepository
+	}
+	return safefile.Update(p.Git.Dir(), "agentpack/"+storeName(p)+".cache", func(old string) (string, error) {
+		all, err := List(p)
+		if err != nil {
+			return "", err
+		}
+		s := &store{project: p, all: all}
+		// Only the newest checkpoint's tree is sure to have outlived a gc.
+		if last := parseMemory(old); len(all) > 0 && last.tree == all[0].ref.Tree {
+			s.memory = last
+		}
+		err = work(s)
+		return s.memory.String(), err
+	})
+}
+
+// add makes c the newest checkpoint and drops the oldest, but never the one with the ID spare.
+func (s *store) add(c *Checkpoint, spare string) error {
+	next := 1
+	if len(s.all) > 0 {
+		next += sequence(s.all[0].ref)
+	}
+	c.ref.Name = namespace(s.project) + strconv.Itoa(next)
+	var drop []string
+	for _, old := range slices.Backward(s.all) {
+		if len(s.all)-len(drop) >= Keep && old.ID != spare {
+			drop = append(drop, old.ref.Name)
+		}
+	}
+	return s.project.Git.ReplaceRefs(c.ref, drop)
+}
+
+// oneLine keeps a note from being read as the fields below it.
+func oneLine(note string) string {
+	words := strings.FieldsFunc(note, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return display.Shorten(cmp.Or(strings.Join(words, " "), "no note"), maxNote)
+}
+
+// memory is what one snapshot leaves for the next, so that it need not read
+// every converted file again. Losing it costs only time.
+type memory struct {
+	tree  string
+	head  string
+	dirty []string // paths at which tree may not hold what head would put on disk
+}
+
+const memoryVersion = "1"
+
+func parseMemory(text string) memory {
+	fields := strings.Split(text, "\x00")
+	if len(fields) < 3 || fields[0] != memoryVersion {
+		return memory{}
+	}
+	return memory{tree: fields[1], head: fields[2], dirty: fields[3:]}
+}
+
+func (m memory) String() string {
+	text := strings.Join(append([]string{memoryVersion, m.tree, m.head}, m.dirty...), "\x00")
+	if len(text) > safefile.MaxSize {
+		return ""
+	}
+	return text
+}

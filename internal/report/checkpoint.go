@@ -1,0 +1,83 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/checkpoint"
+	"github.com/agentpack/agentpack/internal/display"
+)
+
+// maxFilesListed keeps the line that says how to undo a restore in sight.
+const maxFilesListed = 20
+
+// Checkpoints lists checkpoints, a line each and the ID first.
+func Checkpoints(all []checkpoint.Checkpoint, p Palette) string {
+	branches, width := make([]string, len(all)), 0
+	for i, c := range all {
+		branches[i] = display.Line(cmp.Or(c.Branch, "(detached)"))
+		width = max(width, display.Width(branches[i]))
+	}
+	var out strings.Builder
+	for i, c := range all {
+		fmt.Fprintf(&out, "%s  %s  %s  %s\n", p.Bold(c.ID), p.Dim(c.Time.Format("2006-01-02 15:04 -07:00")), p.Hint(padRight(branches[i], width)), display.Line(c.Note))
+	}
+	return out.String()
+}
+
+func padRight(text string, width int) string {
+	return text + strings.Repeat(" ", max(width-display.Width(text), 0))
+}
+
+// LeftOut names the files that a checkpoint did not save.
+func LeftOut(c *checkpoint.Checkpoint, p Palette) string {
+	var out strings.Builder
+	writeFileList(&out, p.Warn("left out"), c.LeftOut)
+	fmt.Fprintf(&out, "Secrets, untracked files over %d MiB and unreadable files are not saved, and no restore touches them.", checkpoint.MaxFileSize>>20)
+	return out.String()
+}
+
+// Restored says what a restore changed, and ends with the ID that undoes it.
+func Restored(to *checkpoint.Checkpoint, outcome *checkpoint.Outcome, p Palette) string {
+	var out strings.Builder
+	var spared []string
+	for _, file := range outcome.Spared {
+		spared = append(spared, file.Path+": "+file.Reason)
+	}
+	writeFileList(&out, p.Good("restored"), outcome.Written)
+	writeFileList(&out, p.Bad("removed")+" ", outcome.Removed)
+	writeFileList(&out, p.Warn("kept")+"    ", spared)
+	fmt.Fprintf(&out, "Restored checkpoint %s (%s): %s changed.\n", p.Bold(to.ID), display.Line(to.Note), display.Count(len(outcome.Written)+len(outcome.Removed), "file"))
+	fmt.Fprintf(&out, "To undo: agentpack checkpoint restore %s\n", outcome.Before.ID)
+	return out.String()
+}
+
+func writeFileList(out *strings.Builder, label string, names []string) {
+	for _, name := range names[:min(len(names), maxFilesListed)] {
+		fmt.Fprintf(out, "  %s  %s\n", label, display.Line(name))
+	}
+	if more := len(names) - maxFilesListed; more > 0 {
+		fmt.Fprintf(out, "  %s  and %d more\n", label, more)
+	}
+}
+
+// Patch colours a unified diff.
+func Patch(patch string, p Palette) string {
+	var out strings.Builder
+	for line := range strings.Lines(patch) {
+		line = strings.TrimSuffix(line, "\n")
+		switch {
+		case strings.HasPrefix(line, "diff "), strings.HasPrefix(line, "--- "), strings.HasPrefix(line, "+++ "):
+			line = p.Bold(line)
+		case strings.HasPrefix(line, "@@"):
+			line = p.Hint(line)
+		case strings.HasPrefix(line, "+"):
+			line = p.Good(line)
+		case strings.HasPrefix(line, "-"):
+			line = p.Bad(line)
+		}
+		out.WriteString(line + "\n")
+	}
+	return out.String()
+}
