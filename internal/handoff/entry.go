@@ -157,3 +157,8 @@ func (e *Entry) Links() []Link {
 	}
 	return links
 }
+
+// LeadsWithDate reports whether the heading is in agentpack's form: the date, then the title.
+func (e *Entry) LeadsWithDate() bool {
+	return e.Kind == Dated && letters(e.Doc.Text[e.Head.Start:e.Date.Range.Start]) == ""
+}

@@ -25,6 +25,7 @@ type Document struct {
 	Links       []Link
 	Comments    []source.Range // HTML comments with their markers, block or inline, never in code
 	InlineHTML  []source.Range // inline tags and autolinks
+	Conflicts   []Conflict     // their marker lines are parsed as blank ones
 
 	parsed []byte // the part of the text that goldmark saw
 }

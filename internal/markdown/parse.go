@@ -12,10 +12,18 @@ import (
 // Parse reads a file as CommonMark with tables. It fails only for a file past
 // the limits in guard.go.
 func Parse(file *source.File) (*Document, error) {
-	doc := &Document{File: file, FrontMatter: frontMatter(file)}
+	doc := &Document{File: file, FrontMatter: frontMatter(file), Conflicts: findConflicts(file)}
 	// goldmark reads a BOM as text and front matter as a heading, so it sees neither.
 	base := max(file.Start(), doc.FrontMatter.End)
 	doc.parsed = []byte(file.Text[base:])
+	// Markers would read as headings and quotes, and one fault would look like many.
+	for _, conflict := range doc.Conflicts {
+		for _, marker := range conflict.Markers {
+			if marker.Start >= base {
+				copy(doc.parsed[marker.Start-base:], strings.Repeat(" ", marker.Len()))
+			}
+		}
+	}
 
 	var limits guard
 	root := limits.newParser().Parse(text.NewReader(doc.parsed))

@@ -1,0 +1,103 @@
+// Package decision reads a project's decisions, archives included, and appends to them.
+package decision
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// IsArchive reports whether name is a DECISIONS-*.md beside the log at logPath.
+func IsArchive(logPath, name string) bool {
+	stem := strings.TrimSuffix(logPath, path.Ext(logPath))
+	rest, ok := strings.CutPrefix(name, stem+"-")
+	return ok && !strings.Contains(rest, "/") && path.Ext(name) == path.Ext(logPath)
+}
+
+type (
+	logKey      string
+	archivesKey struct{}
+	catalogKey  struct{}
+)
+
+// ReadLog returns one file's entries.
+func ReadLog(p *project.Project, name string) (*handoff.Log, error) {
+	doc, err := p.Markdown(name)
+	if err != nil {
+		return nil, err
+	}
+	memo := project.MemoSaved[*handoff.Log]
+	if p.IsBuffer(doc.Path) {
+		memo = project.Memo[*handoff.Log]
+	}
+	return memo(p, logKey(doc.Path), func() (*handoff.Log, error) {
+		if !utf8.ValidString(doc.Text) {
+			return nil, fmt.Errorf("%s is not UTF-8; save it as UTF-8", doc.Path)
+		}
+		return handoff.ReadLog(doc), nil
+	})
+}
+
+// Load returns the entries of the archives and then of the log, which may be absent.
+func Load(p *project.Project) (*handoff.Catalog, error) {
+	return project.Memo(p, catalogKey{}, func() (*handoff.Catalog, error) {
+		archives, err := project.MemoSaved(p, archivesKey{}, func() ([]string, error) { return findArchives(p) })
+		if err != nil {
+			return nil, err
+		}
+		var entries []*handoff.Entry
+		for _, name := range append(slices.Clone(archives), p.DecisionsPath()) {
+			log, err := ReadLog(p, name)
+			if project.IsAbsent(err) {
+				continue
+			}
+			if err != nil {
+				return nil, err
+			}
+			entries = append(entries, log.Entries...)
+		}
+		return handoff.NewCatalog(entries), nil
+	})
+}
+
+// findArchives reads the one folder, since listing a large tree would cost
+// `decide` and the hooks far more than all else they do.
+func findArchives(p *project.Project) ([]string, error) {
+	dir := path.Dir(p.DecisionsPath())
+	names, err := listFolder(p, dir)
+	var archives []string
+	for _, name := range names {
+		if name = path.Join(dir, name); IsArchive(p.DecisionsPath(), name) {
+			archives = append(archives, name)
+		}
+	}
+	return archives, err
+}
+
+func listFolder(p *project.Project, dir string) ([]string, error) {
+	target, err := p.Resolve(dir)
+	if project.IsAbsent(err) {
+		return nil, nil
+	}
+	if p.IsStaged() {
+		tree, err := p.Tree()
+		return tree.Children(target), err
+	}
+	entries, err := os.ReadDir(p.Abs(target))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.Name()
+	}
+	return names, err
+}

@@ -1,0 +1,36 @@
+package markdown
+
+import (
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// Conflict is what git leaves of a merge that it could not finish.
+type Conflict struct {
+	Range   source.Range   // from the first marker to the last
+	Markers []source.Range // the marker lines that are there, without their endings
+}
+
+// findConflicts takes "=======" for a marker only inside a conflict, since it
+// also underlines a heading.
+func findConflicts(file *source.File) []Conflict {
+	if !strings.Contains(file.Text, "<<<<<<<") && !strings.Contains(file.Text, ">>>>>>> ") {
+		return nil
+	}
+	var conflicts []Conflict
+	open := false
+	for n := 1; n <= file.LineCount(); n++ {
+		line := file.Line(n)
+		marker, label, _ := strings.Cut(file.Slice(line), " ")
+		switch {
+		case marker == "<<<<<<<", marker == ">>>>>>>" && !open && label != "":
+			conflicts = append(conflicts, Conflict{Range: line})
+		case !open || marker != "=======" && marker != "|||||||" && marker != ">>>>>>>":
+			continue
+		}
+		last := &conflicts[len(conflicts)-1]
+		last.Range.End, last.Markers, open = line.End, append(last.Markers, line), marker != ">>>>>>>"
+	}
+	return conflicts
+}

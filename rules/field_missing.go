@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/lint"
+)
+
+func fieldMissing() *lint.Rule {
+	return &lint.Rule{
+		Name:         "field-missing",
+		Summary:      "The last passing test lacks its command, directory, result or time",
+		Severity:     lint.Error,
+		NeedsHandoff: true,
+		Check:        checkTestFields,
+	}
+}
+
+func checkTestFields(pass *lint.Pass) {
+	card := readCard(pass)
+	if card == nil {
+		return
+	}
+	part, ok := card.Find(handoff.LastTest)
+	if !ok || !card.HasContent(part) {
+		return // section-missing says so
+	}
+	finding := lint.Diagnostic{File: card.Doc.File, Range: part.Heading.Range}
+	if card.NoTestYet() {
+		finding.Severity = lint.Warning
+		finding.Message = "no test has passed yet, so the next agent has nothing to check the work against"
+		finding.Help = "run `agentpack handoff` once there is a test; it records the run"
+		pass.Report(finding)
+		return
+	}
+	fields := card.Fields(part)
+	var missing []string
+	for _, field := range handoff.RequiredTestFields() {
+		if !fields.Has(field) {
+			missing = append(missing, field.Label(card.Language))
+		}
+	}
+	if len(missing) > 0 {
+		finding.Message = "the last passing test lacks " + strings.Join(missing, ", ")
+		finding.Help = "add a line such as `- " + missing[0] + card.Language.Colon() + "…` for each, or run `agentpack handoff`"
+		pass.Report(finding)
+	}
+}

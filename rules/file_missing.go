@@ -1,0 +1,77 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/lint"
+)
+
+func fileMissing() *lint.Rule {
+	return &lint.Rule{
+		Name:     "file-missing",
+		Summary:  "AGENTS.md, STATE.md or DECISIONS.md would not be in a fresh clone",
+		Severity: lint.Error,
+		Check:    checkFilesPresent,
+	}
+}
+
+func checkFilesPresent(pass *lint.Pass) {
+	p := pass.Project
+	tree, err := p.Tree()
+	if err != nil {
+		pass.Fail(err)
+		return
+	}
+	required := []string{p.AgentsPath(), p.StatePath(), p.DecisionsPath()}
+	if !p.Config.Handoff {
+		// Without a pack any instruction file will do, but checking nothing is no pass.
+		if len(pass.Documents())+len(pass.Garbled()) > 0 {
+			return
+		}
+		required = required[:1]
+	}
+	for _, name := range required {
+		if p.Kind(name) != project.File {
+			message, help := whyMissing(p, tree, name)
+			pass.Report(lint.Diagnostic{File: source.New(name, ""), Message: message, Help: help})
+		}
+	}
+}
+
+func whyMissing(p *project.Project, tree *project.Tree, name string) (message, help string) {
+	target, err := p.Resolve(name)
+	if err != nil {
+		return err.Error(), "point the link at a file inside the repository"
+	}
+	otherCase := slices.IndexFunc(tree.Files, func(f git.ListedFile) bool { return f.Path != target && strings.EqualFold(f.Path, target) })
+	if otherCase >= 0 {
+		return fmt.Sprintf("%s is spelt %s, which agents on Linux will not find", name, tree.Files[otherCase].Path),
+			"rename it to " + target + " with `git mv`"
+	}
+	_, err = p.Read(name)
+	ignored, _ := p.Ignored(target) // without an answer, the plain message below is still true
+	switch {
+	case p.Kind(name) == project.Dir:
+		return name + " is a folder, not a file", "move the folder, then run `agentpack init`"
+	case err == nil && ignored[target]:
+		return target + " is git-ignored and untracked, so no clone has it",
+			"take it out of .gitignore, or track it anyway with `git add -f`"
+	case err == nil:
+		return target + " is excluded from git here or lies in a submodule, so no clone of this repository has it",
+			"track it with `git add -f`; `git check-ignore -v` shows what excludes it"
+	case p.IsStaged():
+		return name + " is not staged", "run `git add` on it, or `agentpack init` if it does not exist"
+	case target != name && errors.Is(err, fs.ErrNotExist):
+		return fmt.Sprintf("%s is a link to %s, which does not exist", name, target), "run `agentpack init` to write it"
+	case name != p.AgentsPath():
+		return name + " does not exist", "run `agentpack init`, or set `handoff = false` in .agentpack.toml to check instruction files alone"
+	}
+	return name + " does not exist", "run `agentpack init`"
+}
