@@ -7,9 +7,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/report"
 	"github.com/agentpack/agentpack/internal/suggest"
 	"github.com/agentpack/agentpack/rules"
+	"github.com/agentpack/agentpack/scaffold"
 	"github.com/agentpack/agentpack/templates"
 )
 
@@ -94,6 +97,12 @@ func valuesOf(command, flag string) []string {
 		return report.FormatNames()
 	case flag == "format":
 		return []string{"text", "json"}
+	case flag == "agent":
+		return agent.Names()
+	case flag == "lang":
+		return []string{handoff.English.String(), handoff.Chinese.String()}
+	case flag == "ci":
+		return scaffold.CINames()
 	}
 	return nil
 }

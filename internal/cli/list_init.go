@@ -3,5 +3,5 @@ package cli
 import "github.com/urfave/cli/v2"
 
 func (s System) initCommands() []*cli.Command {
-	return []*cli.Command{s.completionCommand()}
+	return []*cli.Command{s.initCommand(), s.completionCommand()}
 }

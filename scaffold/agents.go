@@ -1,0 +1,149 @@
+package scaffold
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/command"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// agents completes AGENTS.md, and reports whether there will be one to point at.
+func (p *planner) agents() bool {
+	file, ok := p.open(p.project.AgentsPath())
+	if !ok {
+		return false
+	}
+	doc, err := markdown.Parse(file.File)
+	if err != nil {
+		p.refuse(err)
+		return true
+	}
+	outline := handoff.ReadAgents(doc)
+	var opening []addition
+	if file.isBlank() {
+		opening = []addition{{offset: len(file.Text), text: p.opening()}}
+	}
+	added := p.withinBudget(file, opening, p.lacking(file, outline))
+	if len(added) == 0 {
+		return file.exists
+	}
+	text := withAdditions(file.File, slices.Concat(opening, added)...)
+	if p.isSwallowed(file, text, added) {
+		p.refuse(fmt.Errorf("%s: it ends inside a code fence, a comment or an HTML block, which would swallow new sections; close that and run init again", file.Path))
+		return true
+	}
+	summary := "added " + namesOf(added)
+	if !file.exists {
+		summary = "the rules for every agent"
+	}
+	p.write(file, text, summary)
+	return true
+}
+
+func (p *planner) opening() string {
+	title := "# " + p.prose("title")
+	if _, ok := p.claudeText(); ok {
+		return paragraphs(title, p.prose("claude line"))
+	}
+	return title
+}
+
+// lacking lists what AGENTS.md needs and does not have under any name.
+func (p *planner) lacking(file target, outline handoff.Outline) []addition {
+	wanted := handoff.AgentsSections()
+	if !p.project.Config.Handoff {
+		if !file.isBlank() {
+			return nil
+		}
+		wanted = slices.DeleteFunc(wanted, func(s handoff.Section) bool { return s == handoff.StartHere || s == handoff.BeforeYouStop })
+	}
+	missing := outline.Missing(wanted)
+	var additions []addition
+	for _, section := range wanted {
+		part, _ := outline.Find(section)
+		switch {
+		case slices.Contains(missing, section):
+			additions = append(additions, p.section(outline, section))
+		case section == handoff.StartHere && !p.namesState(outline.Doc):
+			additions = append(additions, addition{"a line that names " + p.project.Config.State.Path, part.Body.Start, p.prose("state line")})
+		case section == handoff.Commands && p.needsTestLine(outline, part):
+			additions = append(additions, addition{"a test command", part.Body.Start, strings.Join(p.commandLines(handoff.TestCommand), "\n")})
+		}
+	}
+	return additions
+}
+
+func (p *planner) namesState(doc *markdown.Document) bool {
+	return strings.Contains(doc.Text, path.Base(p.project.StatePath()))
+}
+
+func (p *planner) needsTestLine(outline handoff.Outline, commands handoff.Part) bool {
+	found := p.commands(handoff.TestCommand)
+	if len(found) == 0 || slices.ContainsFunc(outline.TestCommands(), func(w handoff.Written) bool { return command.IsRunnable(w.Text) }) {
+		return false
+	}
+	if value, ok := outline.Fields(commands).Get(handoff.TestCommand); ok && handoff.IsNone(value.Text()) {
+		p.notef("%s:%d has no test command, and init changes no line; write %s there",
+			outline.Doc.Path, outline.Doc.LineNumber(value.Label.Start), handoff.CodeSpan(found[0]))
+		return false
+	}
+	return true
+}
+
+// withinBudget keeps each addition, in turn, that leaves every chain whole.
+func (p *planner) withinBudget(file target, opening, wanted []addition) []addition {
+	var kept, dropped []addition
+	crowded := ""
+	for _, next := range wanted {
+		if dir := p.overBudget(file, withAdditions(file.File, slices.Concat(opening, kept, []addition{next})...)); dir != "" {
+			dropped, crowded = append(dropped, next), dir
+		} else {
+			kept = append(kept, next)
+		}
+	}
+	if len(dropped) > 0 {
+		p.notef("%s has no room for %s: Codex would pass its budget of 32,768 bytes and cut the text; `agentpack context %s` shows what to shorten before you run init again",
+			p.project.AgentsPath(), namesOf(dropped), crowded)
+	}
+	return kept
+}
+
+// overBudget returns a folder in which Codex would load the new text and run out of room.
+func (p *planner) overBudget(file target, text string) string {
+	preview := p.preview(file, text)
+	names, _ := preview.Instructions() // the tree was listed without an error
+	for _, name := range append([]string{p.project.AgentsPath()}, names...) {
+		if base := path.Base(name); base != project.AgentsFile && base != project.OverrideFile {
+			continue
+		}
+		if chain := agent.Chain(preview, path.Dir(name)); chain.Has(file.Path) && chain.Lost() > 0 {
+			return path.Dir(name)
+		}
+	}
+	return ""
+}
+
+// isSwallowed reports whether text added at the end failed to become headings.
+func (p *planner) isSwallowed(file target, text string, added []addition) bool {
+	if !slices.ContainsFunc(added, func(a addition) bool { return strings.HasPrefix(a.text, "#") }) {
+		return false
+	}
+	doc, err := p.preview(file, text).Markdown(file.Path)
+	return err != nil || len(doc.Headings) == 0 || !slices.ContainsFunc(added, func(a addition) bool {
+		return a.offset == len(file.Text) && a.name == doc.Headings[len(doc.Headings)-1].Text
+	})
+}
+
+func namesOf(additions []addition) string {
+	var names []string
+	for _, added := range additions {
+		names = append(names, added.name)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,129 @@
+package scaffold
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/agentpack/agentpack/internal/suggest"
+	"github.com/agentpack/agentpack/templates"
+)
+
+// CI is a CI system as --ci spells it. The zero value asks for none.
+type CI string
+
+// The CI systems.
+const (
+	GitHub CI = "github"
+	GitLab CI = "gitlab"
+)
+
+// CINames lists the values of --ci.
+func CINames() []string { return []string{string(GitHub), string(GitLab)} }
+
+// ParseCI reads a value of --ci.
+func ParseCI(text string) (CI, error) {
+	if name := strings.ToLower(text); slices.Contains(CINames(), name) {
+		return CI(name), nil
+	}
+	return "", fmt.Errorf("unknown CI system %q; %s", text, suggest.OneOf(text, CINames()))
+}
+
+// firstRelease is pinned by a binary that does not know what it was built from.
+const firstRelease = "v0.1.0"
+
+// job is what the CI templates are given.
+type job struct {
+	Job     string // also the workflow's file name
+	Dir     string // a YAML string; "" for the repository's root
+	Stage   string
+	Version string
+}
+
+func (p *planner) ci() {
+	if p.options.CI == "" {
+		return
+	}
+	j := job{Job: "agentpack", Version: p.options.Version}
+	if j.Version == "" {
+		j.Version = firstRelease
+	}
+	if dir := p.project.PackDir; dir != "." {
+		// Both systems expand variables in a string, whatever its quotes.
+		if strings.Contains(dir, "$") {
+			p.refuse(fmt.Errorf("the CI job: %s has a $ in its name, which CI would expand; rename it", dir))
+			return
+		}
+		words := strings.FieldsFunc(dir, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		j.Job, j.Dir = strings.Join(append([]string{j.Job}, words...), "-"), strconv.Quote(dir)
+	}
+	before := len(p.Changes)
+	if p.options.CI == GitHub {
+		p.workflow(j)
+	} else {
+		p.gitlabJob(j)
+	}
+	if len(p.Changes) == before {
+		return
+	}
+	p.notef("CI builds agentpack from source, so set the CI variable AGENTPACK_SOURCE to the URL of a git repository that holds it")
+	if p.options.Version == "" {
+		p.notef("this binary does not know its own version, so CI is pinned to %s; check AGENTPACK_VERSION in %s", j.Version, p.Changes[before].Path)
+	}
+}
+
+func (p *planner) workflow(j job) {
+	file, ok := p.open(".github/workflows/" + j.Job + ".yml")
+	switch {
+	case !ok:
+	case file.isBlank():
+		p.write(file, file.Text+templates.Render("ci.github.yml", "", j), "runs lint on pull requests and the default branch")
+	case !strings.Contains(file.Text, "agentpack"):
+		p.notef("%s is there already and does not run agentpack; rename it and run init again", file.Path)
+	}
+}
+
+// gitlabJob appends to the one file that GitLab reads, and checks that the
+// result has the job.
+func (p *planner) gitlabJob(j job) {
+	file, ok := p.open(".gitlab-ci.yml")
+	if !ok {
+		return
+	}
+	pipeline, _ := readPipeline(file.Text) // a fault shows again below
+	if _, done := pipeline[j.Job]; done {
+		return
+	}
+	j.Stage = "test"
+	if stages, ok := pipeline["stages"]; ok && !slices.ContainsFunc(stages.Content, func(n *yaml.Node) bool { return n.Value == j.Stage }) {
+		j.Stage = ".post" // every pipeline has it
+	}
+	text := withAdditions(file.File, addition{offset: len(file.Text), text: strings.TrimSpace(templates.Render("ci.gitlab.yml", "", j))})
+	pipeline, err := readPipeline(text)
+	if _, added := pipeline[j.Job]; err != nil || !added {
+		p.refuse(fmt.Errorf("%s: it is not one block of valid YAML, so no job can be appended; mend it, or copy the job from `agentpack init --ci gitlab --dry-run` in an empty folder", file.Path))
+		return
+	}
+	p.write(file, text, "the job "+j.Job+", which runs lint")
+}
+
+// readPipeline returns the top-level keys. They are in the last document, since
+// a "spec" header may come first.
+func readPipeline(text string) (map[string]yaml.Node, error) {
+	var last map[string]yaml.Node
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var next map[string]yaml.Node
+		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
+			return last, nil
+		} else if err != nil {
+			return nil, err
+		}
+		last = next
+	}
+}

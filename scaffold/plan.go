@@ -1,0 +1,101 @@
+// Package scaffold writes a pack, or completes the one that is there. It only
+// ever inserts: every byte that a file had stays, in its order. The command line
+// is agentpack's stable interface; this package is not.
+package scaffold
+
+import (
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/safefile"
+)
+
+// Options are the choices of one init.
+type Options struct {
+	Language handoff.Language
+	Agents   []agent.Name
+	CI       CI
+	Version  string // the tag or commit of agentpack that CI is pinned to
+	Now      time.Time
+}
+
+// Change is one file to write.
+type Change struct {
+	Path     string // the real project path, past any symlink
+	Old, New string
+	Created  bool
+	Summary  string
+}
+
+// Plan is all that init would do. Making it writes nothing.
+type Plan struct {
+	// Changes has each file before those that refer to it, so that an
+	// interrupted run leaves no broken import.
+	Changes  []Change
+	Notes    []string // what was left undone on purpose, or is for the user to do
+	Problems []error  // files that could not be completed, each with its remedy
+}
+
+// New works out what the pack of p lacks.
+func New(p *project.Project, options Options) (*Plan, error) {
+	tree, err := p.Tree()
+	if err != nil {
+		return nil, err
+	}
+	plan := &planner{writer: writer{p, options.Language}, options: options, tree: tree, planned: map[string]string{}}
+	if p.Config.Handoff {
+		plan.card()
+		plan.log()
+	}
+	if plan.agents() {
+		plan.pointers()
+	}
+	plan.ci()
+	plan.noteIgnored()
+	return &plan.Plan, nil
+}
+
+// Apply writes the change, unless the file has changed since it was planned.
+func (c Change) Apply(p *project.Project) error {
+	return safefile.Replace(p.Root, c.Path, c.Old, c.New)
+}
+
+// PackLanguage is the language of the first of the pack's files that has a heading.
+func PackLanguage(p *project.Project) (handoff.Language, bool) {
+	for _, name := range []string{p.AgentsPath(), p.StatePath(), p.FromPack(project.ClaudeFile), p.DecisionsPath()} {
+		if doc, err := p.Markdown(name); err == nil && len(doc.Headings) > 0 {
+			return handoff.LanguageOf(doc), true
+		}
+	}
+	return handoff.English, false
+}
+
+// planner fills in a Plan.
+type planner struct {
+	Plan
+	writer
+	options Options
+	tree    *project.Tree
+	planned map[string]string // the new text of each change, by real path
+	opened  []string          // the real paths of the files looked at so far
+}
+
+func (p *planner) notef(format string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+}
+
+func (p *planner) write(file target, text, summary string) {
+	p.Changes = append(p.Changes, Change{Path: file.Path, Old: file.Text, New: text, Created: !file.exists, Summary: summary})
+	p.planned[file.Path] = text
+}
+
+// preview is the project as it would be after the changes so far, and one more.
+func (p *planner) preview(file target, text string) *project.Project {
+	buffers := maps.Clone(p.planned)
+	buffers[file.Path] = text
+	return p.project.WithBuffers(buffers)
+}

@@ -1,0 +1,158 @@
+package scaffold
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agentpack/agentpack/internal/command"
+	"github.com/agentpack/agentpack/internal/config"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// writer words the sections of one pack.
+type writer struct {
+	project  *project.Project
+	language handoff.Language
+}
+
+// body is what goes under a section's heading, with LF and no final newline.
+func (w writer) body(section handoff.Section) string {
+	if section.InCard() {
+		return cardSection(w.language, section)
+	}
+	theirs := w.seeClaude(section)
+	var ours string
+	switch section {
+	case handoff.HardConstraints:
+		ours = w.constraints()
+	case handoff.DirectoryMap:
+		if theirs == "" { // a second map would only repeat the first
+			ours = w.directoryMap()
+		}
+	case handoff.Commands:
+		var lines []string
+		for _, field := range section.Fields() {
+			lines = append(lines, w.commandLines(field)...)
+		}
+		ours = strings.Join(lines, "\n")
+	default:
+		ours = w.prose(section.Title(handoff.English))
+	}
+	return cmp.Or(paragraphs(ours, theirs), noneYet(w.language))
+}
+
+// prose renders a block that may name the pack's files.
+func (w writer) prose(block string) string {
+	settings := w.project.Config
+	return prose(w.language, block, map[string]any{
+		"State":     handoff.CodeSpan(settings.State.Path),
+		"Decisions": handoff.CodeSpan(settings.Decisions.Path),
+		"Import":    w.stateImport(),
+		"IdleSteps": cmp.Or(settings.Guard.MaxIdleSteps, config.Default().Guard.MaxIdleSteps),
+	})
+}
+
+// stateImport is "" where agents would disagree on what it names: from a
+// symlink into another folder, or with a space or punctuation in the path.
+func (w writer) stateImport() string {
+	name := w.project.Config.State.Path
+	target, _ := w.project.Resolve(w.project.AgentsPath())
+	isOdd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-", r)
+	}
+	if path.Dir(target) != w.project.PackDir || strings.ContainsFunc(name, isOdd) {
+		return ""
+	}
+	return "@" + name
+}
+
+type detectedKey struct{}
+
+func (w writer) detected() command.Detected {
+	detected, _ := project.MemoSaved(w.project, detectedKey{}, func() (command.Detected, error) {
+		return command.Detect(w.project, w.project.PackDir), nil
+	})
+	return detected
+}
+
+func (w writer) constraints() string {
+	var lines []string
+	add := func(label string, names []string) {
+		if len(names) > 0 {
+			value := handoff.Inert(strings.Join(names, w.language.Pick(", ", "、")))
+			lines = append(lines, item(w.language, prose(w.language, label, nil), value))
+		}
+	}
+	add("runtime", w.detected().Toolchains)
+	add("package manager", w.detected().PackageManagers)
+	return strings.Join(lines, "\n")
+}
+
+func (w writer) directoryMap() string {
+	var lines []string
+	for _, name := range topFolders(w.project) {
+		folder := handoff.CodeSpan(name + "/")
+		if role := prose(w.language, "folder", folderRole(name)); role != "" {
+			lines = append(lines, item(w.language, folder, role))
+		} else {
+			lines = append(lines, "- "+folder)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// commandLines gives a line for each project in a monorepo.
+func (w writer) commandLines(field handoff.Field) []string {
+	var lines []string
+	for _, text := range w.commands(field) {
+		lines = append(lines, item(w.language, field.Label(w.language), handoff.CodeSpan(text)))
+	}
+	if len(lines) == 0 {
+		return []string{item(w.language, field.Label(w.language), prose(w.language, "none", nil))}
+	}
+	return lines
+}
+
+func (w writer) commands(field handoff.Field) []string {
+	switch detected := w.detected(); field {
+	case handoff.InstallCommand:
+		return detected.Install
+	case handoff.CheckCommand:
+		return detected.Check
+	case handoff.RunCommand:
+		return detected.Run
+	default:
+		return detected.Test
+	}
+}
+
+// claudeText returns CLAUDE.md if it is a shared file with rules of its own.
+func (w writer) claudeText() (*markdown.Document, bool) {
+	name := w.project.FromPack(project.ClaudeFile)
+	doc, err := w.project.Markdown(name)
+	agents, _ := w.project.Resolve(w.project.AgentsPath())
+	if err != nil || doc.Path == agents || w.project.Kind(name) != project.File {
+		return nil, false
+	}
+	isRule := func(word string) bool { return word[0] != '@' && word != project.AgentsFile }
+	return doc, slices.ContainsFunc(strings.Fields(doc.Content()), isRule)
+}
+
+// seeClaude points at a section that CLAUDE.md already has, which other agents
+// would not find by themselves.
+func (w writer) seeClaude(section handoff.Section) string {
+	doc, ok := w.claudeText()
+	if !ok {
+		return ""
+	}
+	outline := handoff.ReadAgents(doc)
+	if part, ok := outline.Find(section); ok && outline.HasContent(part) {
+		return prose(w.language, "see claude", handoff.Inert(part.Heading.Text))
+	}
+	return ""
+}

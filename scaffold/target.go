@@ -1,0 +1,118 @@
+package scaffold
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// target is a file that init may add to. An absent one has no text.
+type target struct {
+	*source.File
+	exists bool
+}
+
+func (t target) isBlank() bool { return strings.TrimSpace(t.Content()) == "" }
+
+// open reads a file for editing. If it is not safe to edit, the plan says why.
+func (p *planner) open(name string) (target, bool) {
+	file, err := p.read(name)
+	if err != nil {
+		p.refuse(err)
+		return target{}, false
+	}
+	if listed, _ := p.tree.File(file.Path); listed.Mode == git.ModeSymlink && file.exists && !strings.Contains(file.Text, "\n") {
+		p.notef("%s is a symlink that git checked out as text, so it was left alone; turn on core.symlinks and clone again", name)
+		return target{}, false
+	}
+	p.opened = append(p.opened, file.Path)
+	return file, true
+}
+
+func (p *planner) refuse(err error) {
+	p.Problems = append(p.Problems, fmt.Errorf("could not complete %w", err))
+}
+
+func (p *planner) read(name string) (target, error) {
+	resolved, err := p.project.Resolve(name)
+	if err != nil {
+		return target{}, fmt.Errorf("%w; point it at a file in the repository", err)
+	}
+	if _, inPack := p.project.InPack(name); inPack {
+		if _, stays := p.project.InPack(resolved); !stays {
+			return target{}, fmt.Errorf("%s: it leads to %s, outside this pack; give it a file of its own", name, resolved)
+		}
+	}
+	if slices.Contains(p.opened, resolved) {
+		return target{}, fmt.Errorf("%s: it leads to %s, which has another job in the pack; give it a file of its own", name, resolved)
+	}
+	if twin := p.caseTwin(resolved); twin != "" {
+		return target{}, fmt.Errorf("%s: %s differs only in letter case, and the two cannot both be checked out on macOS or Windows; rename it", name, twin)
+	}
+	file, err := p.project.Read(name)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return target{File: source.New(resolved, "")}, p.checkCreatable(resolved)
+	case err != nil:
+		return target{}, err
+	case !utf8.ValidString(file.Text) || strings.Contains(file.Text, "\x00"):
+		return target{}, fmt.Errorf("%s: it is not UTF-8; save it as UTF-8 and run init again", name)
+	}
+	return target{file, true}, nil
+}
+
+// caseTwin returns the listed file or folder that name would collide with.
+func (p *planner) caseTwin(name string) string {
+	if _, listed := p.tree.File(name); listed || name == "." || len(p.tree.Under(name)) > 0 {
+		return ""
+	}
+	for _, child := range p.tree.Children(path.Dir(name)) {
+		if child = strings.TrimSuffix(child, "/"); strings.EqualFold(child, path.Base(name)) {
+			if _, err := os.Lstat(p.project.Abs(path.Join(path.Dir(name), child))); err == nil {
+				return path.Join(path.Dir(name), child)
+			}
+		}
+	}
+	return p.caseTwin(path.Dir(name))
+}
+
+func (p *planner) checkCreatable(name string) error {
+	if listed, _ := p.tree.File(name); listed.Sparse {
+		return fmt.Errorf("%s: it is in the repository but outside this sparse checkout; add its folder with `git sparse-checkout add`", name)
+	}
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if listed, _ := p.tree.File(dir); listed.Mode == git.ModeSubmodule {
+			return fmt.Errorf("%s: %s is another repository; set state.path and decisions.path in %s", name, dir, p.project.ConfigPath())
+		}
+		if info, err := os.Stat(p.project.Abs(dir)); err == nil && !info.IsDir() {
+			return fmt.Errorf("%s: %s is a file, not a folder; rename it", name, dir)
+		}
+	}
+	return nil
+}
+
+// noteIgnored warns of files that would never reach a clone. The ignore rules
+// are the user's own choice, so they are not edited.
+func (p *planner) noteIgnored() {
+	ignored, err := p.project.Ignored(p.opened...)
+	if err != nil {
+		p.notef("the ignore rules could not be checked: %v", err)
+	}
+	var hidden []string
+	for _, name := range p.opened {
+		if _, listed := p.tree.File(name); ignored[name] && !listed {
+			hidden = append(hidden, name)
+		}
+	}
+	if len(hidden) > 0 {
+		p.notef("git ignores %s, which a clone needs; change the ignore rule, or run `git add -f` once", strings.Join(hidden, ", "))
+	}
+}
