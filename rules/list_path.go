@@ -2,4 +2,4 @@ package rules
 
 import "github.com/agentpack/agentpack/lint"
 
-func pathRules() []*lint.Rule { return nil }
+func pathRules() []*lint.Rule { return []*lint.Rule{pathMissingRule()} }

@@ -1,24 +1,31 @@
 package git
 
 import (
-	"os"
+	"maps"
+	"slices"
 	"strings"
 )
 
-// Ignored returns those of the paths that the repository's ignore rules match,
-// whether or not they exist. The user's global ignore file is left out, so that
-// the answer is the same on every machine.
+// Ignored returns, sorted, those of the paths that any ignore rule matches.
 func (r *Repo) Ignored(paths []string) ([]string, error) {
+	sources, err := r.IgnoreSources(paths)
+	return slices.Sorted(maps.Keys(sources)), err
+}
+
+// IgnoreSources maps each of the paths that an ignore rule matches, whether or not
+// it exists, to the file that holds the rule. No path may lead through a symlink.
+func (r *Repo) IgnoreSources(paths []string) (map[string]string, error) {
 	// "./" keeps a leading colon from being read as pathspec magic.
 	input := "./" + strings.Join(paths, "\x00./") + "\x00"
-	out, err := r.runWithInput(input, "-c", "core.excludesFile="+os.DevNull, "-c", "core.ignoreCase=false",
-		"check-ignore", "--no-index", "--stdin", "-z")
+	out, err := r.runWithInput(input, "-c", "core.ignoreCase=false", "check-ignore", "--no-index", "--verbose", "--stdin", "-z")
 	if err != nil && ExitCode(err) != 1 { // 1 means that none matched
 		return nil, err
 	}
-	ignored := splitNUL(out)
-	for i := range ignored {
-		ignored[i] = strings.TrimPrefix(ignored[i], "./")
+	sources := map[string]string{}
+	for fields := splitNUL(out); len(fields) >= 4; fields = fields[4:] {
+		if source, pattern, name := fields[0], fields[2], fields[3]; !strings.HasPrefix(pattern, "!") {
+			sources[strings.TrimPrefix(name, "./")] = source
+		}
 	}
-	return ignored, nil
+	return sources, nil
 }

@@ -5,7 +5,7 @@ const (
 	clauseBreaks cues = ";|—|–|-|but|then|so|because|但|然后"
 
 	negations cues = "no|not|never|don't|dont|doesn't|isn't|aren't|won't|shouldn't|mustn't|cannot|can't|neither|nor|avoid|avoids|avoiding|" +
-		"instead of|rather than|in place of|unlike|ignore|ignores|ignoring|exclude|excludes|excluding|skip|forbidden|prohibited|wrong|bad|" +
+		"instead of|rather than|in place of|unlike|ignore|ignores|ignoring|exclude|excludes|excluding|forbidden|prohibited|wrong|bad|" +
 		"missing|lacks|nonexistent|non-existent|❌|🚫|✗|⛔|不要|不得|不能|不应|不應|不再|不用|不使用|不是|不存在|不允许|不可|不需要|不放|不在|不新增|不创建|不引入|不保留|" +
 		"不维护|不提交|没有|沒有|并无|无需|禁止|严禁|嚴禁|禁用|请勿|切勿|避免|而非|忽略|排除|别用|别再|勿"
 	negationEnds cues = ";|—|–|-|but|instead|without|unless|until|before|except|see|because|since|so|, use|: use|, run|: run|, prefer|, always|, edit|, just|" +
@@ -26,10 +26,10 @@ const (
 		"新建|创建|建立|新增|生成|产出|產出|输出|輸出|写入|寫入|命名"
 	futures cues = "will|would|planned|todo|future|eventually|written to|saved to|saved as|saved in|save to|save as|save it|saves|stored to|" +
 		"copied to|copy to|copy it|copy § to|rename § to|generated in|generated at|generated to|generated into|generated under|created in|created at|" +
-		"created under|installed to|installed in|installs to|installed at|logs to|logged to|downloaded to|cached in|cached at|计划|将来|未来|保存到|保存为|保存至|复制为|复制到"
+		"created under|installed to|installed in|installs to|installed at|logs to|logged to|downloaded to|auto-downloaded to|add to|cached in|cached at|计划|将来|未来|保存到|保存为|保存至|复制为|复制到"
 	creationEnds cues = "with|using|via|by|run|running|from|see|use|following|like|in the|in|under|inside|for|使用|运行|执行|通过|参考|见|用"
 
-	examples   cues = "e.g|eg|for example|for instance|example|examples|such as|say|suppose|imagine|例如|比如|示例|譬如|形如|诸如|举例|假设"
+	examples   cues = "e.g|eg|named with|naming|for example|for instance|example|examples|such as|say|suppose|imagine|例如|比如|示例|譬如|形如|诸如|举例|假设"
 	likenesses cues = "like|如|像|例"
 )
 

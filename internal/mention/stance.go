@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
@@ -67,7 +68,20 @@ func stanceInBlock(doc *markdown.Document, block *markdown.Block, r source.Range
 		}
 	}
 	before, after := sentence(doc, block, r)
+	if fillsPattern(doc, before, doc.Slice(r)) {
+		return Example
+	}
 	return stanceInSentence(phraseOf(doc, before), phraseOf(doc, after))
+}
+
+// fillsPattern reports whether text starts as a pattern earlier in its sentence
+// does: "views live in `app/views/{name}/`, so Cart looks in `app/views/cart/`".
+func fillsPattern(doc *markdown.Document, before source.Range, text string) bool {
+	return slices.ContainsFunc(doc.SpansIn(before), func(span markdown.CodeSpan) bool {
+		blank := strings.IndexAny(span.Text, "{<")
+		folder := span.Text[:strings.LastIndexByte(span.Text[:max(blank, 0)], '/')+1]
+		return folder != "" && strings.HasPrefix(text, folder)
+	})
 }
 
 func stanceInSentence(before, after phrase) Stance {

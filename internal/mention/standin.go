@@ -36,7 +36,9 @@ func isStandInSegment(segment string) bool {
 	}
 	words := splitName(stem)
 	if len(words) > 1 && isOneOf(words[0], "test|tests") {
-		words = words[1:]
+		if words = words[1:]; len(words) == 1 && isOneOf(words[0], "provider|component|thing|class|feature|module|name") {
+			return true
+		}
 	}
 	if n := len(words); n > 1 && isOneOf(words[n-1], "test|tests|spec") {
 		words = words[:n-1]

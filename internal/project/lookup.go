@@ -1,9 +1,11 @@
 package project
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
 )
@@ -31,9 +33,12 @@ func (p *Project) Kind(name string) Kind {
 }
 
 func (p *Project) lookUp(name string) Kind {
-	tree, treeErr := p.Tree()
-	target, err := p.Resolve(name)
-	if treeErr != nil || err != nil {
+	tree, err := p.Tree()
+	if err != nil {
+		return Unknown
+	}
+	target, err := p.follow(tree, name)
+	if err != nil {
 		return Unknown
 	}
 	if file, ok := tree.File(target); ok && p.isPresent(file) {
@@ -51,6 +56,21 @@ func (p *Project) lookUp(name string) Kind {
 		}
 	}
 	return Missing
+}
+
+// follow is Resolve for the symlinks in the tree alone. Most paths pass through
+// none, and then the disk is not asked.
+func (p *Project) follow(tree *Tree, name string) (string, error) {
+	if !fs.ValidPath(name) || strings.HasPrefix(strings.ToLower(name)+"/", ".git/") {
+		return p.Resolve(name)
+	}
+	for at := name; at != "."; at = path.Dir(at) {
+		// An untracked file has no mode, and may be a link.
+		if file, ok := tree.File(at); ok && (file.Mode == git.ModeSymlink || file.Mode == "") {
+			return p.Resolve(name)
+		}
+	}
+	return name, nil
 }
 
 // isPresent leaves out a tracked file that has been deleted but not yet staged.

@@ -1,0 +1,210 @@
+package pathref
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/mention"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// Dead is a reference that names nothing.
+type Dead struct {
+	Reference
+	Doc *Document
+	// Plain is set if the text can hardly be read in another way: a link, a path
+	// into a folder that exists, or a line of a map whose other lines are true.
+	Plain  bool
+	Repair Repair
+
+	// The reference would be alive if tail were in any of the bases, which are
+	// in order of likelihood.
+	bases []string
+	tail  string
+}
+
+func (d *Dead) isFolder() bool { return strings.HasSuffix(d.Path, "/") }
+
+func (d *Dead) places() []string {
+	places := make([]string, len(d.bases))
+	for i, base := range d.bases {
+		places[i] = path.Join(base, d.tail)
+	}
+	return places
+}
+
+// Check returns the dead references of the documents. It starts git only if some
+// reference looks dead, and then once for all of them.
+func Check(p *project.Project, docs []*Document) ([]Dead, error) {
+	tree, err := p.Tree()
+	if err != nil {
+		return nil, err
+	}
+	var suspects []Dead
+	for _, doc := range docs {
+		suspects = append(suspects, newChecker(p, tree, doc).suspects()...)
+	}
+	var places []string
+	for i := range suspects {
+		places = append(places, suspects[i].places()...)
+	}
+	ignored, err := p.Ignored(places...)
+	if err != nil {
+		return nil, err
+	}
+	dead := slices.DeleteFunc(suspects, func(d Dead) bool {
+		return slices.ContainsFunc(d.places(), func(place string) bool { return ignored[place] })
+	})
+	addRepairs(p, tree, dead)
+	return dead, nil
+}
+
+// checker judges the references of one document.
+type checker struct {
+	project *project.Project
+	tree    *project.Tree
+	doc     *Document
+	homes   []string // the folders that hold the document, under each of its names
+	bases   []string // homes, the pack's folder, then the other folders above them
+
+	live    int  // how many references lead from homes to something
+	mapFits bool // one of them is in a map
+}
+
+func newChecker(p *project.Project, tree *project.Tree, doc *Document) *checker {
+	c := &checker{project: p, tree: tree, doc: doc}
+	for _, name := range slices.Concat([]string{doc.Path}, doc.Names) {
+		c.homes = appendNew(c.homes, path.Dir(name))
+	}
+	c.bases = appendNew(slices.Clone(c.homes), p.PackDir)
+	for _, dir := range c.homes {
+		for dir != "." {
+			dir = path.Dir(dir)
+			c.bases = appendNew(c.bases, dir)
+		}
+	}
+	return c
+}
+
+func appendNew(list []string, name string) []string {
+	if slices.Contains(list, name) {
+		return list
+	}
+	return append(list, name)
+}
+
+func (c *checker) index() *index { return indexOf(c.project, c.tree) }
+
+func (c *checker) suspects() []Dead {
+	byVerdict := map[verdict][]Dead{}
+	for _, ref := range c.doc.references() {
+		judge := c.judgePath
+		if ref.Form == Link {
+			judge = c.judgeLink
+		}
+		if dead, outcome := judge(ref); outcome != fine {
+			byVerdict[outcome] = append(byVerdict[outcome], dead)
+		}
+	}
+	found := slices.Concat(c.withoutExcused(byVerdict[missing]), c.drawnSuspects())
+	// A template that mostly names real files is this repository's own document.
+	if inPack, _ := c.project.InPack(c.doc.Path); mention.IsTemplate(inPack) && c.live <= max(len(found), 2) {
+		return nil
+	}
+	found = append(found, c.withoutExcused(repeatsOf(found, byVerdict[doubtful]))...)
+	for i := range found {
+		found[i].Plain = found[i].Plain || found[i].InMap && c.mapFits
+	}
+	return found
+}
+
+// repeatsOf keeps the doubtful references that name the same place as a dead one.
+func repeatsOf(dead, doubtful []Dead) []Dead {
+	places := map[string]bool{}
+	for i := range dead {
+		places[dead[i].places()[0]] = true
+	}
+	return slices.DeleteFunc(doubtful, func(d Dead) bool { return !places[d.places()[0]] })
+}
+
+// withoutExcused drops the references that the prose does not assert. A path
+// that one sentence creates or makes optional is excused in the others too.
+func (c *checker) withoutExcused(found []Dead) []Dead {
+	excused := map[string]bool{}
+	found = slices.DeleteFunc(found, func(d Dead) bool {
+		stance := mention.StanceOf(c.doc.Document, d.Range)
+		if stance == mention.Planned || stance == mention.Conditional || stance == mention.Foreign {
+			excused[d.tail] = true
+		}
+		return stance != mention.Asserted && (d.Form != Link || stance == mention.Example || excused[d.tail])
+	})
+	return slices.DeleteFunc(found, func(d Dead) bool { return excused[d.tail] && !d.InMap && d.Form != Link })
+}
+
+// judgeLink holds a link to the one place where it leads.
+func (c *checker) judgeLink(ref Reference) (Dead, verdict) {
+	dead := Dead{Reference: ref, Doc: c.doc, Plain: true, bases: c.homes, tail: path.Clean(ref.Path)}
+	if path.IsAbs(ref.Path) {
+		// It may be a page of a site, or a path on the author's machine.
+		dead.bases, dead.tail = []string{".", c.project.PackDir}, path.Clean(ref.Path[1:])
+		if extension(ref.Path) == "" || strings.Contains(dead.tail, "/") && c.anchor(dead.bases, dead.tail) == "" {
+			return dead, fine
+		}
+	}
+	if c.resolves(dead.bases, dead.tail) || c.hasModule(dead) || c.isMadeUp(dead.bases, dead.tail) {
+		return dead, fine
+	}
+	return dead, missing
+}
+
+// resolves reports whether tail is in one of the bases, or leads to where nothing can be known.
+func (c *checker) resolves(bases []string, tail string) bool {
+	inside := false
+	for _, base := range bases {
+		if place := path.Join(base, tail); !isOutside(place) {
+			if inside = true; c.project.Kind(place) != project.Missing {
+				return true
+			}
+		}
+	}
+	return !inside
+}
+
+func isOutside(place string) bool { return place == ".." || strings.HasPrefix(place, "../") }
+
+func (c *checker) isDir(place string) bool { return c.project.Kind(place) == project.Dir }
+
+// anchor returns the first of the bases that holds the folder that tail starts with.
+func (c *checker) anchor(bases []string, tail string) string {
+	first, _, nested := strings.Cut(tail, "/")
+	for _, base := range bases {
+		if nested && c.isDir(path.Join(base, first)) {
+			return base
+		}
+	}
+	return ""
+}
+
+// isMadeUp reports whether the part of tail that does not exist is a stand-in
+// or a tool's output. A real folder called build or my-app excuses nothing.
+func (c *checker) isMadeUp(bases []string, tail string) bool {
+	absent := tail
+	for _, base := range bases {
+		if _, rest := c.deepest(base, tail); len(rest) < len(absent) {
+			absent = rest
+		}
+	}
+	return mention.IsStandIn(absent) || isMadeByTools(absent) || isPersonal(tail)
+}
+
+// deepest splits base/tail into the last folder that exists and the rest.
+func (c *checker) deepest(base, tail string) (dir, rest string) {
+	for {
+		first, after, nested := strings.Cut(tail, "/")
+		if !nested || !c.isDir(path.Join(base, first)) {
+			return base, tail
+		}
+		base, tail = path.Join(base, first), after
+	}
+}

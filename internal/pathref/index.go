@@ -1,0 +1,93 @@
+package pathref
+
+import (
+	"path"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// index finds files and folders by how their paths end.
+type index struct {
+	byStem     map[string][]string
+	submodules []string
+	extensions map[string]bool
+}
+
+type indexKey struct{}
+
+func indexOf(p *project.Project, tree *project.Tree) *index {
+	built, _ := project.MemoSaved(p, indexKey{}, func() (*index, error) { return newIndex(tree), nil })
+	return built
+}
+
+func newIndex(tree *project.Tree) *index {
+	x := &index{byStem: make(map[string][]string, len(tree.Files)/2), extensions: map[string]bool{}}
+	previous := ""
+	for _, file := range tree.Files {
+		x.add(file.Path)
+		x.extensions[strings.TrimPrefix(path.Ext(file.Path), ".")] = true
+		if file.Mode == git.ModeSubmodule {
+			x.submodules = append(x.submodules, file.Path)
+		}
+		// The list is sorted, so a folder is new unless the previous file was in it.
+		for end := strings.LastIndexByte(file.Path, '/'); end > 0 && !strings.HasPrefix(previous, file.Path[:end+1]); end = strings.LastIndexByte(file.Path[:end], '/') {
+			x.add(file.Path[:end])
+		}
+		previous = file.Path
+	}
+	return x
+}
+
+func (x *index) add(name string) {
+	key := stem(name)
+	x.byStem[key] = append(x.byStem[key], name)
+}
+
+// stem is a path's last name, in lower case and up to its first inner dot.
+func stem(name string) string {
+	name = name[strings.LastIndexByte(name, '/')+1:]
+	if dot := strings.IndexByte(name[min(1, len(name)):], '.'); dot >= 0 {
+		name = name[:dot+1]
+	}
+	return strings.ToLower(name)
+}
+
+// matching yields the paths that have the stem of name and that accept takes.
+func (x *index) matching(name string, accept func(listed string) bool) func(func(string) bool) {
+	return func(yield func(string) bool) {
+		for _, listed := range x.byStem[stem(name)] {
+			if accept(listed) && !yield(listed) {
+				return
+			}
+		}
+	}
+}
+
+// endingIn yields the paths whose last names are those of tail.
+func (x *index) endingIn(tail string) func(func(string) bool) {
+	return x.matching(tail, func(listed string) bool { return endsIn(listed, tail) })
+}
+
+func endsIn(name, tail string) bool {
+	rest, ok := strings.CutSuffix(name, tail)
+	return ok && (rest == "" || rest[len(rest)-1] == '/')
+}
+
+// inOtherCase returns the one path that differs from name only in letter case.
+func (x *index) inOtherCase(name string) string {
+	return sole(x.matching(name, func(listed string) bool { return listed != name && strings.EqualFold(listed, name) }))
+}
+
+// sole returns the only path of a sequence, or "" if it has none or several.
+func sole(paths func(func(string) bool)) string {
+	found := ""
+	for name := range paths {
+		if found != "" {
+			return ""
+		}
+		found = name
+	}
+	return found
+}

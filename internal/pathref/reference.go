@@ -1,0 +1,176 @@
+// Package pathref finds the paths that a document names and tells the dead ones
+// from the many that only look dead.
+package pathref
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// Document is a file to check, with what the caller knows about its sections.
+type Document struct {
+	*markdown.Document
+	Names []string       // the project paths by which agents reach it
+	Maps  []source.Range // sections that list the project's folders
+	Skip  []source.Range // sections that are not about the present
+	Bare  bool           // paths outside code spans count everywhere, not only in Maps
+}
+
+// Form is how a reference is written.
+type Form int
+
+// The forms.
+const (
+	Span  Form = iota // in a code span
+	Link              // the destination of a link or an image
+	Bare              // a word of plain text
+	Drawn             // a line of a directory tree in a fence
+)
+
+// Reference is text that is shaped like a path.
+type Reference struct {
+	Path  string       // without a line number, an anchor or escapes
+	Range source.Range // where Path is written
+	Form  Form
+	Entry bool // it opens a list item, a table cell or a line of a map
+	InMap bool
+}
+
+// references returns every reference but those in drawings.
+func (d *Document) references() []Reference {
+	found := slices.Concat(d.links(), d.spans(), d.bareWords())
+	return slices.DeleteFunc(found, func(ref Reference) bool { return within(d.Skip, ref.Range.Start) })
+}
+
+func within(ranges []source.Range, offset int) bool {
+	return slices.ContainsFunc(ranges, func(r source.Range) bool { return r.Contains(offset) })
+}
+
+func (d *Document) reference(form Form, name string, start int) Reference {
+	return Reference{Path: name, Range: source.Range{Start: start, End: start + len(name)}, Form: form, InMap: within(d.Maps, start)}
+}
+
+func (d *Document) links() []Reference {
+	var found []Reference
+	for _, link := range d.Links {
+		name, err := url.PathUnescape(cutAny(link.Dest, "#?"))
+		name = withoutLocation(name)
+		// A colon is a scheme, and a word with no slash or dot is a wiki page or a blank.
+		if err != nil || strings.ContainsAny(name, ":\\|\x00") || strings.HasPrefix(name, "//") || !strings.ContainsAny(name, "/.") ||
+			strings.ContainsAny(name[:1], "~@") || startsWithHost(name) {
+			continue
+		}
+		ref := d.reference(Link, withoutLocation(cutAny(d.Slice(link.DestRange), "#?")), link.DestRange.Start)
+		ref.Path = name
+		found = append(found, ref)
+	}
+	return found
+}
+
+func (d *Document) spans() []Reference {
+	var found []Reference
+	entryEnd := 0
+	for _, span := range d.Spans {
+		written := d.Trim(span.Range)
+		// The text of a link is only its label.
+		if name, ok := pathIn(d.Slice(written)); ok && !d.inLink(span.Range.Start) {
+			ref := d.reference(Span, name, written.Start)
+			// In "`a/`, `b/` and `c/` hold the code", each of the three opens the entry.
+			ref.Entry = d.opensEntry(&d.Blocks[span.Block], span.Outer.Start) ||
+				entryEnd > 0 && hasWord(" and or & 和 与", strings.Trim(d.Text[entryEnd:span.Outer.Start], " ,、，"))
+			if entryEnd = 0; ref.Entry {
+				entryEnd = span.Outer.End
+			}
+			found = append(found, ref)
+		}
+	}
+	return found
+}
+
+func (d *Document) inLink(offset int) bool {
+	i, _ := slices.BinarySearchFunc(d.Links, offset, func(link markdown.Link, offset int) int { return link.Range.End - 1 - offset })
+	return i < len(d.Links) && d.Links[i].Range.Contains(offset)
+}
+
+// opensEntry reports whether only decoration comes before offset in its list
+// item or table cell, or on its line of a map.
+func (d *Document) opensEntry(block *markdown.Block, offset int) bool {
+	starts := block.Cells
+	switch {
+	case block.Kind == markdown.TableRow:
+	case within(d.Maps, offset):
+		starts = block.Lines
+	case block.Item != markdown.None:
+		starts = block.Lines[:1]
+	}
+	i, _ := slices.BinarySearchFunc(starts, offset, func(r source.Range, offset int) int { return r.End - 1 - offset })
+	return i < len(starts) && starts[i].Contains(offset) &&
+		!strings.ContainsFunc(d.Text[starts[i].Start:offset], func(r rune) bool { return isAlphanumeric(r) || r == '`' })
+}
+
+func (d *Document) bareWords() []Reference {
+	var found []Reference
+	for i := range d.Blocks {
+		block := &d.Blocks[i]
+		if block.Kind != markdown.Paragraph && block.Kind != markdown.TableRow || !d.Bare && !within(d.Maps, block.Range.Start) {
+			continue
+		}
+		for _, line := range block.Lines {
+			for word := range words(d.File, line) {
+				name, ok := pathIn(d.Slice(word))
+				if !ok || d.InCode(word.Start) || d.InComment(word.Start) || d.inLink(word.Start) {
+					continue
+				}
+				ref := d.reference(Bare, name, word.Start)
+				ref.Entry = ref.InMap && d.opensEntry(block, word.Start)
+				if ref.Entry || strings.Contains(name, "/") {
+					found = append(found, ref)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// words yields the runs of plain text that could be paths.
+func words(file *source.File, line source.Range) func(func(source.Range) bool) {
+	return func(yield func(source.Range) bool) {
+		start := line.Start
+		for i, r := range file.Slice(line) + " " {
+			at := line.Start + i
+			if !unicode.IsSpace(r) && !strings.ContainsRune("`\"'(),;|", r) && (r < utf8.RuneSelf || isAlphanumeric(r)) {
+				continue
+			}
+			if word := trimWord(file, source.Range{Start: start, End: at}); word.Len() > 0 && !yield(word) {
+				return
+			}
+			start = at + utf8.RuneLen(r)
+		}
+	}
+}
+
+// trimWord drops emphasis, closing punctuation, and Chinese text, which stands
+// next to a path with no space. Chinese that touches a slash is part of the path.
+func trimWord(file *source.File, r source.Range) source.Range {
+	if r.Len() <= 0 {
+		return r
+	}
+	isChinese := func(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Han, r) }
+	text := strings.TrimLeft(file.Slice(r), "*")
+	if rest := strings.TrimLeftFunc(text, isChinese); !strings.HasPrefix(rest, "/") {
+		text = rest
+	}
+	r.Start = r.End - len(text)
+	text = strings.TrimRight(text, ".:!?")
+	if bold := strings.TrimRight(text, "*"); !strings.HasSuffix(bold, "/") || strings.HasSuffix(file.Text[:r.Start], "*") {
+		text = strings.TrimRight(bold, ":")
+	}
+	r.End = r.Start + len(strings.TrimRightFunc(text, isChinese))
+	return r
+}

@@ -1,0 +1,125 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pathref"
+	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/lint"
+)
+
+func pathMissingRule() *lint.Rule {
+	return &lint.Rule{
+		Name:     "path-missing",
+		Summary:  "A path or a relative link names nothing",
+		Severity: lint.Warning,
+		Fixable:  true,
+		Check:    checkPaths,
+	}
+}
+
+func checkPaths(pass *lint.Pass) {
+	var docs []*pathref.Document
+	outlines := map[*pathref.Document]handoff.Outline{}
+	for _, doc := range pass.Documents() {
+		if doc.Role != lint.Decisions && pass.Selected(doc.Path) {
+			scoped, outline := scopeForPaths(doc)
+			docs, outlines[scoped] = append(docs, scoped), outline
+		}
+	}
+	found, err := pathref.Check(pass.Project, docs)
+	if err != nil {
+		pass.Fail(err)
+	}
+	statePath, _ := pass.Project.Resolve(pass.Project.StatePath())
+	for _, dead := range found {
+		outline := outlines[dead.Doc]
+		// A lone ./script among the commands is command-broken's to report.
+		if dead.Form != pathref.Link && strings.HasPrefix(dead.Path, "./") && inSection(outline, handoff.Commands, dead.Range) {
+			continue
+		}
+		d := deadPathFinding(dead, dead.Doc.Path == statePath)
+		if dead.InMap && misleadsMap(pass, dead, outline) {
+			d.Severity = lint.Error
+		}
+		pass.Report(d)
+	}
+}
+
+func scopeForPaths(doc *lint.Document) (*pathref.Document, handoff.Outline) {
+	scoped := &pathref.Document{Document: doc.Document, Names: doc.Names}
+	if doc.Role != lint.State {
+		outline := handoff.ReadAgents(doc.Document)
+		scoped.Maps = sectionBodies(outline, handoff.DirectoryMap)
+		return scoped, outline
+	}
+	// These speak of the past or the future. The last test's command and
+	// directory are command-broken's.
+	outline := handoff.ReadCard(doc.Document).Outline
+	scoped.Skip = sectionBodies(outline, handoff.Workspace, handoff.CurrentDiff, handoff.LastTest, handoff.NextSteps)
+	scoped.Bare = true
+	return scoped, outline
+}
+
+func sectionBodies(outline handoff.Outline, sections ...handoff.Section) []source.Range {
+	var bodies []source.Range
+	for _, part := range outline.Parts {
+		if slices.Contains(sections, part.Section) {
+			bodies = append(bodies, part.Body)
+		}
+	}
+	return bodies
+}
+
+func inSection(outline handoff.Outline, section handoff.Section, r source.Range) bool {
+	return slices.ContainsFunc(sectionBodies(outline, section), r.Overlaps)
+}
+
+// misleadsMap reports whether a dead path in a map is an error. A section such
+// as "Architecture" was not written to be held to this, so there it takes a root
+// file's own entry. Whether the pack is adopted plays no part, or adopting it
+// would bring new errors.
+func misleadsMap(pass *lint.Pass, dead pathref.Dead, outline handoff.Outline) bool {
+	exact := slices.ContainsFunc(outline.All(handoff.DirectoryMap), func(part handoff.Part) bool {
+		return part.Exact && part.Body.Overlaps(dead.Range)
+	})
+	atRoot := slices.ContainsFunc(dead.Doc.Names, func(name string) bool { return path.Dir(name) == pass.Project.PackDir })
+	return exact || atRoot && dead.Entry && dead.Plain && strings.Contains(dead.Path, "/")
+}
+
+// deadPathFinding offers no safe fix in the card, where any edit counts as an
+// update and would make a stale card look fresh.
+func deadPathFinding(dead pathref.Dead, inCard bool) lint.Diagnostic {
+	d := lint.Diagnostic{
+		File:    dead.Doc.File,
+		Range:   dead.Range,
+		Message: fmt.Sprintf("%q does not exist", dead.Path),
+		Help:    "correct the path or drop the mention; if a tool writes it, list it in .gitignore",
+	}
+	if dead.Form == pathref.Link {
+		d.Message = fmt.Sprintf("the link to %q leads to nothing", dead.Path)
+	}
+	repair := dead.Repair
+	switch repair.Cause {
+	case pathref.WrongCase:
+		d.Help = fmt.Sprintf("the letter case differs: it is %q", repair.Path)
+	case pathref.Renamed:
+		d.Help = fmt.Sprintf("git shows that it was renamed to %q", repair.Path)
+	case pathref.Similar:
+		d.Help = fmt.Sprintf("did you mean %q?", cmp.Or(repair.Text, repair.Path))
+	}
+	if repair.Text != "" {
+		d.Fixes = []lint.Fix{{
+			Title: "Change to " + repair.Text,
+			Safe:  repair.Cause != pathref.Similar && !inCard,
+			File:  dead.Doc.File,
+			Edits: []source.Edit{{Range: dead.Range, Text: repair.Text}},
+		}}
+	}
+	return d
+}

@@ -1,0 +1,90 @@
+package rules
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/agentpack/agentpack/internal/testrepo"
+)
+
+func TestPathMissingSeverity(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Replace(testrepo.Agents, "- `model/` predicts", "- `cache2/` is fast.\n- lib/  helpers, see model/gone.go\n- `model/` predicts")
+	repo.Append(testrepo.Agents, "\nSee `model/lost.go`.\n")
+	repo.Write(testrepo.Files{
+		"GEMINI.md":       "## Project structure\n\n- `model/` has `model/a.go`\n- `web/` is the site\n\n## Layout\n\n~~~\nmodel/\ncmd/\napi/\n~~~\n",
+		"model/AGENTS.md": "## Project structure\n\n- `model/old/`\n",
+	})
+	expect(t, repo, "path-missing",
+		"error path-missing «cache2/»", "error path-missing «lib/»", "error path-missing «model/gone.go»", "warning path-missing «model/lost.go»",
+		"warning path-missing «model/a.go»", "error path-missing «web/»", "warning path-missing «api/»", "warning path-missing «model/old/»")
+}
+
+func TestPathMissingInChineseMap(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "zh")
+	repo.Replace(testrepo.Agents, "- test/", "- util/：工具\n- 文档/  说明，入口在lib/gone.js里\n- test/")
+	repo.Write(testrepo.Files{testrepo.Agents: testrepo.AsWindows(repo.Read(testrepo.Agents))})
+	expect(t, repo, "path-missing", "error path-missing «util/»", "error path-missing «文档/»", "error path-missing «lib/gone.js»")
+}
+
+func TestPathMissingLeavesPastAndFuture(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	for _, section := range []string{"Current diff", "Next steps", "Blockers"} {
+		repo.Replace(testrepo.State, "## "+section+"\n", "## "+section+"\n\n- model/"+strings.Fields(section)[0]+".go\n")
+	}
+	repo.Append(testrepo.Decisions, "\nSee `model/gone.go` and [this](gone.md).\n")
+	repo.Replace(testrepo.Agents, "- Check:", "- Deploy: `./model/deploy.sh`\n- Check:")
+	expect(t, repo, "path-missing", "warning path-missing «model/Blockers.go»")
+}
+
+func TestPathMissingFixes(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(testrepo.Files{"docs/Guide.md": "guide\n", "docs/a.md": "a\n", "web/ui/app.go": "package ui\n", "model/index.go": "package model // index\n"})
+	repo.Commit("Add files")
+	repo.Git("mv", "docs/a.md", "docs/b.md")
+	repo.Git("mv", "web/ui", "web/views")
+	repo.Commit("Move")
+	repo.Git("mv", "docs/b.md", "docs/c (new).md")
+	repo.Commit("Move again")
+	repo.Git("mv", "model/index.go", "model/lookup.go")
+	repo.Write(testrepo.Files{"model/AGENTS.md": testrepo.AsWindows("`docs/guide.md`, [a](../docs/a.md#top), `web/ui/` and `./index.go:12`.\n")})
+
+	for range 4 {
+		fix, safe := findings(t, repo, "path-missing")[0].SafeFix()
+		if !safe {
+			t.Fatalf("no safe fix for %s", repo.Read("model/AGENTS.md"))
+		}
+		applyFix(repo, fix)
+	}
+	expect(t, repo, "path-missing")
+	want := testrepo.AsWindows("`docs/Guide.md`, [a](../docs/c%20%28new%29.md#top), `web/views/` and `./lookup.go:12`.\n")
+	if got := repo.Read("model/AGENTS.md"); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestPathMissingUnsafeFixes(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(testrepo.Files{"docs/Guide.md": "", "docs/AGENTS.md": "`docs/Guides.md`\n"})
+	repo.Replace(testrepo.State, "## Blockers\n", "## Blockers\n\nSee `docs/guide.md`.\n")
+	for _, d := range expect(t, repo, "path-missing", `did you mean "docs/Guide.md"?`, "letter case") {
+		if _, safe := d.SafeFix(); safe || len(d.Fixes) != 1 {
+			t.Errorf("%s: want one fix that a person must pick, got %v", d.File.Path, d.Fixes)
+		}
+	}
+}
+
+func TestPathMissingIgnoresCloneDepth(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "See `src/a.go`.\n", "src/a.go": "package a\n"})
+	repo.Commit("Start")
+	repo.Git("mv", "src/a.go", "src/other.go")
+	repo.Commit("Move")
+	expect(t, repo, "path-missing", `warning path-missing «src/a.go» "src/a.go" does not exist; git shows that it was renamed to "src/other.go"`)
+	expect(t, repo.Clone("--depth=1"), "path-missing", `warning path-missing «src/a.go» "src/a.go" does not exist; correct the path`)
+}
