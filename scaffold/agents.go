@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
-	"github.com/agentpack/agentpack/internal/command"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
@@ -85,7 +84,7 @@ func (p *planner) namesState(doc *markdown.Document) bool {
 
 func (p *planner) needsTestLine(outline handoff.Outline, commands handoff.Part) bool {
 	found := p.commands(handoff.TestCommand)
-	if len(found) == 0 || slices.ContainsFunc(outline.TestCommands(), func(w handoff.Written) bool { return command.IsRunnable(w.Text) }) {
+	if len(found) == 0 || len(documentedTests(outline)) > 0 {
 		return false
 	}
 	if value, ok := outline.Fields(commands).Get(handoff.TestCommand); ok && handoff.IsNone(value.Text()) {

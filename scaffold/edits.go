@@ -31,9 +31,9 @@ type addition struct {
 func (w writer) section(outline handoff.Outline, section handoff.Section) addition {
 	title := section.Title(w.language)
 	if part, ok := outline.Find(section); ok {
-		return addition{title, part.Body.Start, w.body(section)}
+		return addition{title, part.Body.Start, w.body(outline, section)}
 	}
-	return addition{title, len(outline.Doc.Text), sectionMarker(outline.Doc) + " " + title + "\n\n" + w.body(section)}
+	return addition{title, len(outline.Doc.Text), sectionMarker(outline.Doc) + " " + title + "\n\n" + w.body(outline, section)}
 }
 
 // sectionMarker is "##", unless the document heads its own sections with "#".

@@ -5,7 +5,6 @@ package scaffold
 
 import (
 	"fmt"
-	"maps"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/agent"
@@ -46,7 +45,7 @@ func New(p *project.Project, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &planner{writer: writer{p, options.Language}, options: options, tree: tree, planned: map[string]string{}}
+	plan := &planner{writer: writer{p, options.Language}, options: options, tree: tree}
 	if p.Config.Handoff {
 		plan.card()
 		plan.log()
@@ -74,13 +73,12 @@ func PackLanguage(p *project.Project) (handoff.Language, bool) {
 	return handoff.English, false
 }
 
-// planner fills in a Plan.
+// planner fills in a Plan. Its project shows the changes planned so far.
 type planner struct {
 	Plan
 	writer
 	options Options
 	tree    *project.Tree
-	planned map[string]string // the new text of each change, by real path
 	opened  []string          // the real paths of the files looked at so far
 }
 
@@ -90,12 +88,12 @@ func (p *planner) notef(format string, args ...any) {
 
 func (p *planner) write(file target, text, summary string) {
 	p.Changes = append(p.Changes, Change{Path: file.Path, Old: file.Text, New: text, Created: !file.exists, Summary: summary})
-	p.planned[file.Path] = text
+	p.project = p.preview(file, text)
 }
 
-// preview is the project as it would be after the changes so far, and one more.
+// preview is the project as it would be after one more change.
 func (p *planner) preview(file target, text string) *project.Project {
-	buffers := maps.Clone(p.planned)
+	buffers := p.project.Buffers()
 	buffers[file.Path] = text
 	return p.project.WithBuffers(buffers)
 }

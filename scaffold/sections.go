@@ -21,7 +21,7 @@ type writer struct {
 }
 
 // body is what goes under a section's heading, with LF and no final newline.
-func (w writer) body(section handoff.Section) string {
+func (w writer) body(outline handoff.Outline, section handoff.Section) string {
 	if section.InCard() {
 		return cardSection(w.language, section)
 	}
@@ -35,11 +35,7 @@ func (w writer) body(section handoff.Section) string {
 			ours = w.directoryMap()
 		}
 	case handoff.Commands:
-		var lines []string
-		for _, field := range section.Fields() {
-			lines = append(lines, w.commandLines(field)...)
-		}
-		ours = strings.Join(lines, "\n")
+		ours = w.commandList(outline)
 	default:
 		ours = w.prose(section.Title(handoff.English))
 	}
@@ -57,15 +53,15 @@ func (w writer) prose(block string) string {
 	})
 }
 
-// stateImport is "" where agents would disagree on what it names: from a
-// symlink into another folder, or with a space or punctuation in the path.
+// stateImport is "" if there is no card, and where agents would disagree on what
+// it names: from a symlink into another folder, or with a space or punctuation in it.
 func (w writer) stateImport() string {
 	name := w.project.Config.State.Path
 	target, _ := w.project.Resolve(w.project.AgentsPath())
 	isOdd := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-", r)
 	}
-	if path.Dir(target) != w.project.PackDir || strings.ContainsFunc(name, isOdd) {
+	if _, err := w.project.Read(w.project.StatePath()); err != nil || path.Dir(target) != w.project.PackDir || strings.ContainsFunc(name, isOdd) {
 		return ""
 	}
 	return "@" + name
@@ -106,6 +102,22 @@ func (w writer) directoryMap() string {
 	return strings.Join(lines, "\n")
 }
 
+// commandList leaves out Test if the document gives one elsewhere, since a
+// labelled command would take the place of the one that its authors chose.
+func (w writer) commandList(outline handoff.Outline) string {
+	var lines []string
+	for _, field := range handoff.Commands.Fields() {
+		if field != handoff.TestCommand || len(documentedTests(outline)) == 0 {
+			lines = append(lines, w.commandLines(field)...)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func documentedTests(outline handoff.Outline) []handoff.Written {
+	return slices.DeleteFunc(outline.TestCommands(), func(written handoff.Written) bool { return !command.IsRunnable(written.Text) })
+}
+
 // commandLines gives a line for each project in a monorepo.
 func (w writer) commandLines(field handoff.Field) []string {
 	var lines []string
@@ -119,16 +131,21 @@ func (w writer) commandLines(field handoff.Field) []string {
 }
 
 func (w writer) commands(field handoff.Field) []string {
-	switch detected := w.detected(); field {
+	detected := w.detected()
+	switch field {
 	case handoff.InstallCommand:
 		return detected.Install
 	case handoff.CheckCommand:
 		return detected.Check
 	case handoff.RunCommand:
 		return detected.Run
-	default:
-		return detected.Test
 	}
+	if doc, ok := w.claudeText(); ok && len(detected.Test) == 0 {
+		if documented := documentedTests(handoff.ReadAgents(doc)); len(documented) > 0 {
+			return []string{documented[0].Text}
+		}
+	}
+	return detected.Test
 }
 
 // claudeText returns CLAUDE.md if it is a shared file with rules of its own.

@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/urfave/cli/v2"
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/semver"
@@ -15,6 +14,8 @@ import (
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/report"
+	"github.com/agentpack/agentpack/lint"
 	"github.com/agentpack/agentpack/scaffold"
 )
 
@@ -55,23 +56,19 @@ func (s System) initPack(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	dryRun := c.Bool("dry-run")
-	var out strings.Builder
+	dryRun, palette := c.Bool("dry-run"), s.palette(s.Stdout)
+	var diffs, summary strings.Builder
 	for _, change := range plan.Changes {
 		if dryRun {
-			out.WriteString(display.Text(udiff.Unified("a/"+change.Path, "b/"+change.Path, change.Old, change.New)) + "\n")
+			diff := report.Diff(lint.Change{Path: change.Path, Old: change.Old, New: change.New, Created: change.Created})
+			diffs.WriteString(report.DiffForTerminal(diff, palette) + "\n")
+		} else if err := change.Apply(p); err != nil {
+			return errors.Join(s.print(summary.String()), err)
 		}
+		summary.WriteString(changeLine(change, plan, dryRun, palette))
 	}
-	for _, change := range plan.Changes {
-		if !dryRun {
-			if err := change.Apply(p); err != nil {
-				return errors.Join(s.print(out.String()), err)
-			}
-		}
-		out.WriteString(s.changeLine(change, plan, dryRun))
-	}
-	out.WriteString(s.initEnding(p, plan, dryRun))
-	return errors.Join(s.print(out.String()), errors.Join(plan.Problems...))
+	err = s.print(diffs.String() + summary.String() + initEnding(p, plan, dryRun, palette))
+	return errors.Join(append(plan.Problems, err)...)
 }
 
 func (s System) openForInit(dir string) (*project.Project, error) {
@@ -112,7 +109,7 @@ func pinnableVersion(version string) string {
 	return version
 }
 
-func (s System) changeLine(change scaffold.Change, plan *scaffold.Plan, dryRun bool) string {
+func changeLine(change scaffold.Change, plan *scaffold.Plan, dryRun bool, palette report.Palette) string {
 	verb := "update"
 	if change.Created {
 		verb = "create"
@@ -126,16 +123,15 @@ func (s System) changeLine(change scaffold.Change, plan *scaffold.Plan, dryRun b
 	for _, other := range plan.Changes {
 		width = max(width, display.Width(display.Line(other.Path)))
 	}
-	name, palette := display.Line(change.Path), s.palette(s.Stdout)
+	name := display.Line(change.Path)
 	padding := strings.Repeat(" ", width-display.Width(name))
 	return fmt.Sprintf("%s %s%s  %s\n", palette.Good(verb), name, padding, palette.Dim(display.Line(change.Summary)))
 }
 
 // initEnding gives the notes, and what to do next.
-func (s System) initEnding(p *project.Project, plan *scaffold.Plan, dryRun bool) string {
-	palette := s.palette(s.Stdout)
+func initEnding(p *project.Project, plan *scaffold.Plan, dryRun bool, palette report.Palette) string {
 	var out strings.Builder
-	if len(plan.Changes) == 0 {
+	if len(plan.Changes)+len(plan.Problems) == 0 {
 		out.WriteString("Nothing to write.\n")
 	}
 	if len(plan.Notes) > 0 {
