@@ -30,12 +30,15 @@ func (c *cursor) zone(wall time.Time, afterTime bool) zone {
 	if strings.HasSuffix(strings.TrimRight(c.text[:c.at], "0123456789 :：-/.年月日时分点"), "北京时间") {
 		found = exactZone(beijing)
 	}
-	start := c.at
+	start, opened := c.at, false
 	for range 2 {
 		bracketed := false
 		ok := c.try(func() bool {
 			c.skip(" ,*_")
 			bracketed = c.accept("(", "[")
+			if !afterTime && !bracketed && !found.given {
+				return false // in "2027-01-02 UTC everywhere" it is a title's first word
+			}
 			next, ok := c.oneZone(wall, afterTime, c.at == start)
 			if ok && (next.west == next.east || !found.given) {
 				found = next
@@ -45,9 +48,10 @@ func (c *cursor) zone(wall time.Time, afterTime bool) zone {
 		if !ok {
 			break
 		}
-		if bracketed {
-			c.accept(")", "]")
-		}
+		opened = opened || bracketed
+	}
+	if opened {
+		c.accept(")", "]")
 	}
 	return found
 }

@@ -42,7 +42,7 @@ func (d *Document) renderInlines(out *strings.Builder, parent ast.Node, exact bo
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch node := node.(type) {
 		case *ast.Text:
-			out.Write(util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(node.Value(d.parsed)))))
+			writeUnescaped(out, node.Value(d.parsed))
 			if node.SoftLineBreak() || node.HardLineBreak() {
 				out.WriteByte('\n')
 			}
@@ -67,6 +67,19 @@ func (d *Document) renderInlines(out *strings.Builder, parent ast.Node, exact bo
 			d.renderInlines(out, node, exact)
 		default:
 			d.renderInlines(out, node, exact)
+		}
+	}
+}
+
+// writeUnescaped resolves entities between the backslash escapes, so that an
+// escaped ampersand opens none.
+func writeUnescaped(out *strings.Builder, text []byte) {
+	start := 0
+	for i := 0; i <= len(text); i++ {
+		if i == len(text) || text[i] == '\\' && i+1 < len(text) && util.IsPunct(text[i+1]) {
+			out.Write(util.ResolveEntityNames(util.ResolveNumericReferences(text[start:i])))
+			out.Write(text[min(i+1, len(text)):min(i+2, len(text))])
+			i, start = i+1, i+2
 		}
 	}
 }
