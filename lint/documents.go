@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
@@ -28,12 +27,9 @@ type Document struct {
 	Role Role
 	// Names are the paths by which agents reach it: more than one with symlinks.
 	Names []string
-	// Garbled is set if the file is not UTF-8 text. Only Check rules see such a
-	// document, through Pass.Garbled.
-	Garbled bool
 }
 
-// Garbled returns the documents that are not UTF-8 text.
+// Garbled returns the documents that are not UTF-8 text, which no other list holds.
 func (p *Pass) Garbled() []*Document { return p.documents().garbled }
 
 type documents struct {
@@ -46,9 +42,7 @@ func load(p *project.Project, name string, role Role) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	// UTF-16 without a BOM is valid UTF-8, but for its NUL bytes.
-	garbled := !utf8.ValidString(parsed.Text) || strings.IndexByte(parsed.Text, 0) >= 0
-	return &Document{Document: parsed, Role: role, Names: []string{name}, Garbled: garbled}, nil
+	return &Document{Document: parsed, Role: role, Names: []string{name}}, nil
 }
 
 // discover loads the pack's own files and its instruction files, each once
@@ -81,7 +75,7 @@ func discover(p *project.Project, selected []string) *documents {
 			if first := byTarget[doc.Path]; !slices.Contains(first.Names, names[i]) {
 				first.Names = append(first.Names, names[i])
 			}
-		case doc.Garbled:
+		case doc.Garbled():
 			byTarget[doc.Path], found.garbled = doc, append(found.garbled, doc)
 		default:
 			byTarget[doc.Path], found.all = doc, append(found.all, doc)

@@ -63,7 +63,7 @@ func (p *Pass) Decisions() *Document { return p.packDocument(p.Project.Decisions
 // rules can start git at once.
 func (p *Pass) packDocument(name string, role Role) *Document {
 	doc, err := load(p.Project, name, role)
-	if err != nil || doc.Garbled {
+	if err != nil || doc.Garbled() {
 		return nil
 	}
 	return doc

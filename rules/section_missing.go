@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
+	"github.com/agentpack/agentpack/scaffold"
 )
 
 func sectionMissing() *lint.Rule {
@@ -55,7 +57,20 @@ func checkSections(pass *lint.Pass, outline handoff.Outline, required []handoff.
 		File: doc.File, Range: at,
 		Message: "required sections are " + strings.Join(faults, "; "),
 		Help:    fmt.Sprintf("write them, with %q where there is nothing to say", language.Pick("None", "无")),
+		Fixes:   addSections(pass, outline, language, missing),
 	})
+}
+
+// addSections is not safe if the new text would push the file over the budget,
+// or land inside a conflict.
+func addSections(pass *lint.Pass, outline handoff.Outline, language handoff.Language, missing []handoff.Section) []lint.Fix {
+	edits := scaffold.AddSections(pass.Project, language, outline, missing)
+	if len(edits) == 0 {
+		return nil
+	}
+	doc := outline.Doc
+	safe := len(source.Apply(doc.Text, edits)) <= agent.Budget && len(doc.LeftConflicts()) == 0
+	return []lint.Fix{{Title: "Add the missing sections", Safe: safe, File: doc.File, Edits: edits}}
 }
 
 // opening is where a finding about a whole file is shown: its first heading.

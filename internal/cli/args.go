@@ -82,3 +82,15 @@ func atMost(c *cli.Context, limit int) error {
 	}
 	return nil
 }
+
+func textOrJSONFlag() cli.Flag {
+	return &cli.StringFlag{Name: "format", Value: "text", Usage: "`FORMAT`: text or json"}
+}
+
+func wantsJSON(c *cli.Context) (bool, error) {
+	format := strings.ToLower(c.String("format"))
+	if format != "text" && format != "json" {
+		return false, fmt.Errorf("unknown format %q; use text or json", c.String("format"))
+	}
+	return format == "json", nil
+}

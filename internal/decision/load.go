@@ -9,7 +9,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/project"
@@ -39,7 +38,7 @@ func ReadLog(p *project.Project, name string) (*handoff.Log, error) {
 		memo = project.Memo[*handoff.Log]
 	}
 	return memo(p, logKey(doc.Path), func() (*handoff.Log, error) {
-		if !utf8.ValidString(doc.Text) {
+		if doc.Garbled() {
 			return nil, fmt.Errorf("%s is not UTF-8; save it as UTF-8", doc.Path)
 		}
 		return handoff.ReadLog(doc), nil

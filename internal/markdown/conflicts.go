@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/source"
@@ -33,4 +34,17 @@ func findConflicts(file *source.File) []Conflict {
 		last.Range.End, last.Markers, open = line.End, append(last.Markers, line), marker != ">>>>>>>"
 	}
 	return conflicts
+}
+
+// LeftConflicts returns the conflicts that are not examples. A fence may show
+// what a whole conflict looks like, but nobody does that among shell commands.
+func (d *Document) LeftConflicts() []Conflict {
+	return slices.DeleteFunc(slices.Clone(d.Conflicts), func(conflict Conflict) bool {
+		index := d.BlockAt(conflict.Range.Start)
+		if index == None {
+			return false
+		}
+		block := d.Blocks[index]
+		return block.Fenced && conflict.Range.End <= block.Range.End && !slices.Contains([]string{"sh", "bash", "zsh", "shell"}, block.Lang)
+	})
 }

@@ -48,6 +48,10 @@ func (f *File) Start() int { return len(f.Text) - len(f.Content()) }
 // Content is the text without its BOM.
 func (f *File) Content() string { return strings.TrimPrefix(f.Text, BOM) }
 
+// Garbled reports whether the file is not UTF-8 text. UTF-16 without a BOM is
+// valid UTF-8, but for its NUL bytes.
+func (f *File) Garbled() bool { return !utf8.ValidString(f.Text) || strings.IndexByte(f.Text, 0) >= 0 }
+
 // Newline is the ending of the file's first line, which added text should use.
 func (f *File) Newline() string {
 	if i := strings.IndexByte(f.Text, '\n'); i > 0 && f.Text[i-1] == '\r' {

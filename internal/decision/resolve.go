@@ -1,0 +1,48 @@
+package decision
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/suggest"
+)
+
+// UnclearName is a Supersedes or Amends that names no entry, or several.
+type UnclearName struct{ Message, Help string }
+
+func (e *UnclearName) Error() string { return e.Message }
+
+// Resolve returns the one entry that a link names. from is the entry that holds
+// the link, or nil for a draft. History is asked only when the log has no such
+// entry, as after an amended removal.
+func Resolve(catalog *handoff.Catalog, link handoff.Link, from *handoff.Entry, sealed func() ([]*handoff.Entry, error)) (*handoff.Entry, error) {
+	found := catalog.Find(link.Name, from)
+	if len(found) == 0 && (link.Field == handoff.Amends || from != nil) {
+		past, err := sealed()
+		if err != nil {
+			return nil, err
+		}
+		// One entry may have been sealed in several wordings.
+		found = slices.CompactFunc(handoff.NewCatalog(past).Find(link.Name, from), func(a, b *handoff.Entry) bool { return a.Name() == b.Name() })
+	}
+	said := fmt.Sprintf("%s %q", link.Field.Label(handoff.English), display.Shorten(link.Name, 120))
+	switch len(found) {
+	case 1:
+		return found[0], nil
+	case 0:
+		var names []string
+		for _, entry := range catalog.Entries {
+			if entry != from {
+				names = append(names, entry.Name(), entry.Title)
+			}
+		}
+		return nil, &UnclearName{said + " names no entry", cmp.Or(suggest.DidYouMean(link.Name, names), "`agentpack decisions --all` lists their titles")}
+	}
+	return nil, &UnclearName{
+		fmt.Sprintf("%s fits %d entries", said, len(found)),
+		fmt.Sprintf("give the date and the whole title, as in %q", found[len(found)-1].Name()),
+	}
+}

@@ -1,0 +1,72 @@
+package safefile_test
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/agentpack/agentpack/internal/safefile"
+	"github.com/agentpack/agentpack/internal/testrepo"
+)
+
+func TestNothingOutsideIsReadOrWritten(t *testing.T) {
+	outside := testrepo.Plain(t, testrepo.Files{"private": "mine"})
+	repo := testrepo.New(t, nil)
+	repo.Symlink("absolute", outside.Path("private"))
+	repo.Symlink("folder", outside.Dir)
+	repo.Symlink("a/up", "../../x")
+	repo.Symlink("config", ".git/config")
+	for _, name := range []string{"absolute", "folder/private", "folder/new", "a/up", "../x", "config", outside.Path("private")} {
+		_, err := safefile.Read(repo.Dir, name)
+		if !errors.Is(err, safefile.ErrOutside) || !errors.Is(safefile.Replace(repo.Dir, name, "mine", "x"), safefile.ErrOutside) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	repo.Symlink("loop", "loop")
+	if _, err := safefile.Read(repo.Dir, "loop"); !errors.Is(err, safefile.ErrLinkLoop) {
+		t.Errorf("loop: %v", err)
+	}
+}
+
+func TestReplaceKeepsLinkAndMode(t *testing.T) {
+	repo := testrepo.Plain(t, testrepo.Files{"docs/real": "old"})
+	repo.Symlink("link", "docs/real")
+	if err := errors.Join(os.Chmod(repo.Path("docs/real"), 0o640), safefile.Replace(repo.Dir, "link", "old", "new")); err != nil {
+		t.Fatal(err)
+	}
+	target, _ := os.Readlink(repo.Path("link"))
+	info, _ := os.Stat(repo.Path("link"))
+	if target != "docs/real" || info.Mode().Perm() != 0o640 || repo.Read("docs/real") != "new" {
+		t.Errorf("link to %q, mode %v", target, info.Mode())
+	}
+	if err := safefile.Replace(repo.Dir, "link", "old", "newer"); !errors.Is(err, safefile.ErrChanged) || repo.Read("link") != "new" {
+		t.Errorf("a changed file was overwritten: %v", err)
+	}
+}
+
+func TestWritersTakeTurnsAndLeaveNothingBehind(t *testing.T) {
+	repo := testrepo.Plain(t, nil)
+	var group sync.WaitGroup
+	for range 50 {
+		group.Go(func() {
+			if err := safefile.Update(repo.Dir, "new/count", func(old string) (string, error) { return old + "x", nil }); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	if entries, _ := os.ReadDir(repo.Path("new")); len(repo.Read("new/count")) != 50 || len(entries) != 1 {
+		t.Errorf("%d writes, files %v", len(repo.Read("new/count")), entries)
+	}
+}
+
+func TestSizeLimit(t *testing.T) {
+	large := strings.Repeat("x", safefile.MaxSize+1)
+	_, fileErr := safefile.Read(testrepo.Plain(t, testrepo.Files{"large": large}).Dir, "large")
+	_, streamErr := safefile.ReadAll("stdin", strings.NewReader(large))
+	if !errors.Is(fileErr, safefile.ErrTooLarge) || !errors.Is(streamErr, safefile.ErrTooLarge) {
+		t.Errorf("file: %v; stream: %v", fileErr, streamErr)
+	}
+}
