@@ -34,7 +34,8 @@ func findURLPasswords(text string) []Match {
 // password, and the plain-word logins of a database on the developer's machine.
 func isStandIn(user, password, host string) bool {
 	lower := strings.ToLower(password)
-	if password == "" || password == user || strings.ContainsAny(password[:1], "$<[{%*") || strings.Trim(lower, "x.…") == "" ||
+	if password == "" || password == user || strings.Contains(password, "[redacted]") || strings.Contains(password, "***") ||
+		strings.ContainsAny(password[:1], "$<[{%*") || strings.Trim(lower, "x.…") == "" ||
 		strings.Trim(password, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" {
 		return true
 	}
