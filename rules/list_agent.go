@@ -2,4 +2,6 @@ package rules
 
 import "github.com/agentpack/agentpack/lint"
 
-func agentRules() []*lint.Rule { return nil }
+func agentRules() []*lint.Rule {
+	return []*lint.Rule{sizeBudgetRule(), sizeNearBudgetRule(), agentsNotLoadedRule(), importBrokenRule(), stateUnlinkedRule()}
+}

@@ -113,6 +113,9 @@ func (c *Context) Lost() int {
 	return total
 }
 
+// Last is the file that is loaded last. There must be one.
+func (c *Context) Last() File { return c.Files[len(c.Files)-1] }
+
 // FirstCut returns the file in which the budget runs out, if it does.
 func (c *Context) FirstCut() (File, bool) {
 	if i := slices.IndexFunc(c.Files, func(f File) bool { return f.Cut }); i >= 0 {

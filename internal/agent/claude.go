@@ -22,6 +22,22 @@ func ClaudeFiles(dir string) []string {
 	return []string{path.Join(dir, project.ClaudeFile), path.Join(dir, ".claude", project.ClaudeFile)}
 }
 
+// SharedClaudeFiles lists the CLAUDE.md files that a clone has for dir: its own,
+// and those together with the ones above it, nearest first.
+func SharedClaudeFiles(p *project.Project, dir string) (own, all []string) {
+	own = slices.DeleteFunc(ClaudeFiles(dir), func(name string) bool { return !isShared(p, name) })
+	if dir == "." {
+		return own, own
+	}
+	above, _ := project.Memo(p, claudeFilesKey(path.Dir(dir)), func() ([]string, error) {
+		_, above := SharedClaudeFiles(p, path.Dir(dir))
+		return above, nil
+	})
+	return own, slices.Concat(own, above)
+}
+
+type claudeFilesKey string
+
 type claudeLoader struct {
 	*loader
 	excludes []string
@@ -114,7 +130,7 @@ func tooDeep(n Name) string { return fmt.Sprintf("is more than %d imports deep",
 // eachImport visits the imports that the agent sees and that stay in the repository.
 func (l *loader) eachImport(name string, file *source.File, visit func(imported Import, target string)) {
 	for _, imported := range Imports(l.project, l.Agent, file) {
-		target, inside := l.Agent.Target(name, file, imported.Path)
+		target, inside := l.Agent.Target(l.project, File{Name: name, Source: file}, imported.Path)
 		switch {
 		case imported.Glued:
 		case inside:

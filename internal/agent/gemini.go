@@ -68,7 +68,7 @@ func (l *loader) expand(out *strings.Builder, name string, file *source.File, tr
 	l.addWhole(name, file, len(trail))
 	done := 0
 	for _, imported := range Imports(l.project, Gemini, file) {
-		target, inside := Gemini.Target(name, file, imported.Path)
+		target, inside := Gemini.Target(l.project, File{Name: name, Source: file}, imported.Path)
 		if imported.Glued || l.err != nil {
 			continue
 		}

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"path"
+	"path/filepath"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -122,39 +123,47 @@ func wordLength(text string) int {
 	return len(text)
 }
 
-// Target is the project path that an import in the named file asks for. It
+// Target is the project path that an import in a file asks for. It
 // reports false for one that leaves the repository.
-func (n Name) Target(name string, file *source.File, written string) (string, bool) {
-	// Gemini resolves against the path that it opened, the others against the real file.
-	if n != Gemini {
-		name = file.Path
+func (n Name) Target(p *project.Project, from File, written string) (string, bool) {
+	target := path.Join(path.Dir(from.Name), written)
+	// Gemini starts from a symlink's own folder. The others do not say, so either counts.
+	if beside := path.Join(path.Dir(from.Source.Path), written); n != Gemini && beside != target {
+		if _, err := p.Read(beside); err == nil {
+			target = beside
+		}
 	}
-	target := path.Join(path.Dir(name), written)
 	return target, !path.IsAbs(written) && !strings.HasPrefix(written, "~") && target != ".." && !strings.HasPrefix(target, "../")
+}
+
+// ImportOf is the import that names target from a file in dir.
+func ImportOf(dir, target string) string {
+	relative, _ := filepath.Rel(dir, target) // it cannot fail for two project paths
+	return "@" + strings.ReplaceAll(filepath.ToSlash(relative), " ", `\ `)
 }
 
 // Loads reports whether an agent that reads entry, such as a CLAUDE.md or a
 // GEMINI.md, gets target too: the two are one file, or imports lead to it.
 func Loads(p *project.Project, n Name, entry, target string) bool {
-	target, err := p.Resolve(target)
-	return err == nil && reachedFrom(p, n, entry)[target]
+	return isReached(p, n, []string{entry}, target)
 }
 
 type reachedKey struct {
-	agent Name
-	entry string
+	agent   Name
+	entries string
 }
 
-func reachedFrom(p *project.Project, n Name, entry string) map[string]bool {
-	reached, _ := project.Memo(p, reachedKey{n, entry}, func() (map[string]bool, error) {
+func isReached(p *project.Project, n Name, entries []string, target string) bool {
+	reached, _ := project.Memo(p, reachedKey{n, strings.Join(entries, "\x00")}, func() (map[string]bool, error) {
 		reached := map[string]bool{}
-		Walk(p, n, []string{entry}, func(file File) bool {
+		Walk(p, n, entries, func(file File) bool {
 			reached[file.Source.Path] = true
 			return true
 		})
 		return reached, nil
 	})
-	return reached
+	target, err := p.Resolve(target)
+	return err == nil && reached[target]
 }
 
 // Walk visits the entries and all that they import, nearest first and each file
@@ -169,11 +178,12 @@ func Walk(p *project.Project, n Name, entries []string, visit func(File) bool) {
 				continue
 			}
 			seen[file.Path] = true
-			if !visit(File{Name: name, Source: file, Hops: hops}) {
+			from := File{Name: name, Source: file, Hops: hops}
+			if !visit(from) {
 				continue
 			}
 			for _, imported := range Imports(p, n, file) {
-				if target, inside := n.Target(name, file, imported.Path); inside && !imported.Glued {
+				if target, inside := n.Target(p, from, imported.Path); inside && !imported.Glued {
 					next = append(next, target)
 				}
 			}

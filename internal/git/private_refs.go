@@ -2,7 +2,6 @@ package git
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -42,7 +41,7 @@ func (r *Repo) ReplaceRefs(create CommitRef, remove []string) error {
 
 // WorktreeName is git's own name for a linked worktree, and empty for the main one.
 func (r *Repo) WorktreeName() string {
-	if _, err := os.Stat(filepath.Join(r.Dir(), "commondir")); err != nil {
+	if r.sharedDir() == r.Dir() {
 		return ""
 	}
 	return filepath.Base(r.Dir())

@@ -1,0 +1,157 @@
+package rules
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/mention"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/lint"
+)
+
+func agentsNotLoadedRule() *lint.Rule {
+	return &lint.Rule{
+		Name:     "agents-not-loaded",
+		Summary:  "Claude Code or Codex will not load an AGENTS.md",
+		Severity: lint.Error,
+		Fixable:  true,
+		Check:    checkAgentsLoaded,
+	}
+}
+
+func checkAgentsLoaded(pass *lint.Pass) {
+	p := pass.Project
+	names, _ := p.Instructions() // the runner reports a failure to list them
+	var unpaired []string
+	for _, name := range names {
+		isRoot := name == p.AgentsPath()
+		if path.Base(name) != project.AgentsFile || !isRoot && mention.IsTemplate(name) {
+			continue
+		}
+		agents, err := p.Read(name)
+		if err != nil {
+			continue
+		}
+		report := func(d lint.Diagnostic) {
+			if !isRoot {
+				d.Severity = lint.Warning
+			}
+			pass.Report(d)
+		}
+		if override, ok := agent.BlankOverride(p, path.Dir(name)); ok {
+			report(lint.Diagnostic{File: override, Message: "this blank override hides " + name + " from Codex, which reads one file a folder",
+				Help: "rename the override, or write in it the rules that Codex should follow"})
+		}
+		own, all := agent.SharedClaudeFiles(p, path.Dir(name))
+		switch {
+		case slices.ContainsFunc(all, func(claude string) bool { return agent.Loads(p, agent.Claude, claude, name) }):
+		case len(own) > 0:
+			if d, ok := missingImport(p, own[0], name, agents); ok {
+				report(d)
+			}
+		case (isRoot || len(all) > 0) && pass.Selected(agents.Path):
+			unpaired = append(unpaired, path.Join(path.Dir(name), project.ClaudeFile))
+		}
+	}
+	reportUnpaired(pass, unpaired)
+}
+
+// reportUnpaired warns of each AGENTS.md that lacks one of these CLAUDE.md files.
+func reportUnpaired(pass *lint.Pass, claudes []string) {
+	p := pass.Project
+	ignored, err := p.Ignored(claudes...)
+	if err != nil {
+		pass.Fail(err)
+		return
+	}
+	for _, claude := range claudes {
+		name := path.Join(path.Dir(claude), project.AgentsFile)
+		agents, _ := p.Read(name) // the caller has read it
+		d := lint.Diagnostic{Severity: lint.Warning, File: agents, Range: agents.Line(1),
+			Message: "Claude Code will not see " + name + ": a CLAUDE.md above it turns off its reading of AGENTS.md files",
+			Help:    "add " + claude + " with the one line @AGENTS.md"}
+		if name == p.AgentsPath() {
+			d.Message = "there is no CLAUDE.md, so Claude Code misses AGENTS.md before version 2.1.277, and for anyone with a CLAUDE.local.md"
+		}
+		if _, err := p.Read(claude); ignored[claude] {
+			d.Help += ", and take it out of .gitignore"
+		} else if project.IsAbsent(err) {
+			d.Fixes = []lint.Fix{{Title: "Create " + claude, Safe: true, File: source.New(claude, ""),
+				Edits: []source.Edit{source.Insert(0, agents.WithNewlines("@AGENTS.md\n"))}}}
+		}
+		pass.Report(d)
+	}
+}
+
+// missingImport explains why a CLAUDE.md does not load the AGENTS.md of its folder.
+func missingImport(p *project.Project, claude, name string, agents *source.File) (lint.Diagnostic, bool) {
+	line := agent.ImportOf(path.Dir(claude), name)
+	doc, err := p.Markdown(claude)
+	if err != nil {
+		return lint.Diagnostic{File: source.New(claude, ""), Message: claude + " leads to no file in the repository, so it does not load " + name,
+			Help: "point the link at " + line[1:] + ", or make it a file with the one line " + line}, project.IsAbsent(err)
+	}
+	d := lint.Diagnostic{File: doc.File, Range: doc.Line(1), Message: claude + " does not load " + name, Help: "add " + line + " on a line of its own, outside any code"}
+	at := strings.Index(doc.Text, line)
+	if at < 0 {
+		at = strings.Index(doc.Text, project.AgentsFile)
+	}
+	if at >= 0 {
+		d.Range = source.Range{Start: at, End: at + strings.Index(doc.Text[at:], project.AgentsFile) + len(project.AgentsFile)}
+	}
+	switch {
+	case !utf8.ValidString(doc.Text) || strings.Contains(doc.Text, "\x00"):
+		return d, false // not-utf8 says why
+	case doc.Path == claude && isLinkInGit(p, claude):
+		d.Message += ": it is a symlink that was checked out as a text file"
+		d.Help = "set core.symlinks to true and check it out again, or commit a plain file with the one line " + line
+		return d, true
+	case doc.Text == agents.Text:
+		d.Severity, d.Message = lint.Warning, d.Message+": it is a copy, which the next edit will leave behind"
+		d.Help = "keep the text in AGENTS.md alone, and make this file the one line " + line
+		return d, true
+	case hasAttachedImport(p, agent.File{Name: claude, Source: doc.File}, name):
+		d.Message += ": text touches the import"
+		return d, true // import-broken has the fix
+	case at < 0:
+	case doc.InCode(at) || doc.InComment(at):
+		d.Message += ": Claude Code skips code and comments"
+	case doc.Text[at] != '@':
+		d.Message += ": a link or a mention is not an import"
+	}
+	if doc.Path == claude { // through a symlink, the line would land in another folder's file
+		d.Fixes = []lint.Fix{{Title: "Add " + line, Safe: true, File: doc.File, Edits: []source.Edit{importFirst(doc, line)}}}
+	}
+	return d, true
+}
+
+func isLinkInGit(p *project.Project, name string) bool {
+	tree, _ := p.Tree() // the name came from it
+	file, _ := tree.File(name)
+	text, err := p.Read(name)
+	return file.Mode == git.ModeSymlink && err == nil && !strings.Contains(text.Text, "\n")
+}
+
+func hasAttachedImport(p *project.Project, claude agent.File, target string) bool {
+	return slices.ContainsFunc(agent.BrokenImportsIn(p, agent.Claude, claude), func(b agent.BrokenImport) bool {
+		return b.Fault == agent.Attached && b.Target == target
+	})
+}
+
+// importFirst puts the import above the text, where no fence can be open.
+func importFirst(doc *markdown.Document, line string) source.Edit {
+	at := max(doc.Start(), doc.FrontMatter.End)
+	if at > doc.Start() && doc.Text[at-1] != '\n' {
+		line = "\n" + line
+	}
+	if doc.Trim(doc.LineAt(at)).Len() > 0 && at < len(doc.Text) {
+		line += "\n"
+	}
+	return source.Insert(at, doc.WithNewlines(line+"\n"))
+}

@@ -1,0 +1,91 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/lint"
+)
+
+// maxLostNames keeps a message to a few lines. `agentpack context` lists more.
+const maxLostNames = 8
+
+func sizeBudgetRule() *lint.Rule {
+	return &lint.Rule{
+		Name:     "size-budget",
+		Summary:  "The AGENTS.md files from the root to a folder pass the 32,768 bytes that Codex reads",
+		Severity: lint.Error,
+		Check:    checkSizeBudget,
+	}
+}
+
+// checkSizeBudget reports each cut once, in the file where it falls. The files
+// below that one are lost whole, and are only named.
+func checkSizeBudget(pass *lint.Pass) {
+	var cutHere []*agent.Context
+	lostBelow := map[string][]string{}
+	for _, chain := range agent.Chains(pass.Project) {
+		i := slices.IndexFunc(chain.Files, func(f agent.File) bool { return f.Cut && pass.Project.IsInstruction(f.Name) })
+		if i == len(chain.Files)-1 {
+			cutHere = append(cutHere, chain)
+		} else if i >= 0 {
+			lostBelow[chain.Files[i].Name] = append(lostBelow[chain.Files[i].Name], chain.Last().Name)
+		}
+	}
+	for _, chain := range cutHere {
+		file := chain.Last()
+		if !pass.Selected(file.Source.Path) {
+			continue
+		}
+		details := chainSum(chain)
+		if below := lostBelow[file.Name]; len(below) > 0 {
+			details = append(details, "not read at all: "+firstNames(below))
+		}
+		pass.Report(lint.Diagnostic{
+			File:  file.Source,
+			Range: agent.LineFrom(file.Source, file.Kept),
+			Message: fmt.Sprintf("Codex stops reading here: the chain is %d bytes and its budget is %d%s",
+				chain.Kept()+chain.Lost(), agent.Budget, lostSections(pass, file)),
+			Help:    fmt.Sprintf("take out at least %s, such as by moving detail into files that this one links to", display.Count(chain.Lost(), "byte")),
+			Details: details,
+		})
+	}
+}
+
+func lostSections(pass *lint.Pass, file agent.File) string {
+	const maxTitle = 60
+	partly, wholly := file.LostSections(pass.Project, maxLostNames)
+	var names []string
+	if partly != "" {
+		names = append(names, `the rest of "`+display.Shorten(partly, maxTitle)+`"`)
+	}
+	for _, title := range wholly {
+		names = append(names, `"`+display.Shorten(title, maxTitle)+`"`)
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "; it loses " + strings.ReplaceAll(firstNames(names), "\n", " ")
+}
+
+func firstNames(names []string) string {
+	if more := len(names) - maxLostNames; more > 1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxLostNames], ", "), more)
+	}
+	return strings.Join(names, ", ")
+}
+
+// chainSum shows what a chain of several files is made of.
+func chainSum(chain *agent.Context) []string {
+	if len(chain.Files) == 1 {
+		return nil
+	}
+	var sizes []string
+	for _, file := range chain.Files {
+		sizes = append(sizes, fmt.Sprintf("%s (%d)", file.Name, len(file.Source.Text)))
+	}
+	return []string{"the chain: " + firstNames(sizes)}
+}
