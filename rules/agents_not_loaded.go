@@ -31,7 +31,7 @@ func checkAgentsLoaded(pass *lint.Pass) {
 	var unpaired []string
 	for _, name := range names {
 		isRoot := name == p.AgentsPath()
-		if path.Base(name) != project.AgentsFile || !isRoot && mention.IsTemplate(name) {
+		if path.Base(name) != project.AgentsFile || !isRoot && mention.IsTemplate(name) || agent.IsInSkill(p, name) {
 			continue
 		}
 		agents, err := p.Read(name)

@@ -54,13 +54,19 @@ func Chains(p *project.Project) []*Context {
 	names, _ := p.Instructions() // the linter reports a failure to list them
 	var chains []*Context
 	for _, name := range names {
-		if base := path.Base(name); base == project.AgentsFile || base == project.OverrideFile {
+		if base := path.Base(name); (base == project.AgentsFile || base == project.OverrideFile) && !IsInSkill(p, name) {
 			if chain := Chain(p, path.Dir(name)); len(chain.Files) > 0 && chain.Last().Name == name {
 				chains = append(chains, chain)
 			}
 		}
 	}
 	return chains
+}
+
+// IsInSkill reports whether a nested file lies beside a SKILL.md. It is then
+// part of a skill that is shipped or installed here, and no agent starts there.
+func IsInSkill(p *project.Project, name string) bool {
+	return path.Dir(name) != p.PackDir && isShared(p, path.Join(path.Dir(name), "SKILL.md"))
 }
 
 // isShared reports whether a clone would have a file of this name. One that

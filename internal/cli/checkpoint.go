@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentpack/agentpack/internal/checkpoint"
-	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/report"
 )
@@ -79,7 +78,7 @@ func (s System) diffCheckpoint(c *cli.Context) error {
 	if patch == "" {
 		s.notef("Nothing has changed since checkpoint %s.", from.ID)
 	}
-	return s.print(report.Patch(display.Text(patch), s.palette(s.Stdout)))
+	return s.print(report.DiffForTerminal(patch, s.palette(s.Stdout)))
 }
 
 func (s System) restoreCheckpoint(c *cli.Context) error {

@@ -3,5 +3,5 @@ package cli
 import "github.com/urfave/cli/v2"
 
 func (s System) contextCommands() []*cli.Command {
-	return []*cli.Command{s.checkpointCommand()}
+	return []*cli.Command{s.contextCommand(), s.checkpointCommand()}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/agentpack/agentpack/internal/display"
 )
 
-// maxFilesListed keeps the line that says how to undo a restore in sight.
-const maxFilesListed = 20
+// maxListed keeps the line that says how to undo a restore in sight.
+const maxListed = 20
 
 // Checkpoints lists checkpoints, a line each and the ID first.
 func Checkpoints(all []checkpoint.Checkpoint, p Palette) string {
@@ -33,7 +33,7 @@ func padRight(text string, width int) string {
 // LeftOut names the files that a checkpoint did not save.
 func LeftOut(c *checkpoint.Checkpoint, p Palette) string {
 	var out strings.Builder
-	writeFileList(&out, p.Warn("left out"), c.LeftOut)
+	writeList(&out, p.Warn("left out"), c.LeftOut)
 	fmt.Fprintf(&out, "Secrets, untracked files over %d MiB and unreadable files are not saved, and no restore touches them.", checkpoint.MaxFileSize>>20)
 	return out.String()
 }
@@ -45,39 +45,19 @@ func Restored(to *checkpoint.Checkpoint, outcome *checkpoint.Outcome, p Palette)
 	for _, file := range outcome.Spared {
 		spared = append(spared, file.Path+": "+file.Reason)
 	}
-	writeFileList(&out, p.Good("restored"), outcome.Written)
-	writeFileList(&out, p.Bad("removed")+" ", outcome.Removed)
-	writeFileList(&out, p.Warn("kept")+"    ", spared)
+	writeList(&out, p.Good("restored"), outcome.Written)
+	writeList(&out, p.Bad("removed")+" ", outcome.Removed)
+	writeList(&out, p.Warn("kept")+"    ", spared)
 	fmt.Fprintf(&out, "Restored checkpoint %s (%s): %s changed.\n", p.Bold(to.ID), display.Line(to.Note), display.Count(len(outcome.Written)+len(outcome.Removed), "file"))
 	fmt.Fprintf(&out, "To undo: agentpack checkpoint restore %s\n", outcome.Before.ID)
 	return out.String()
 }
 
-func writeFileList(out *strings.Builder, label string, names []string) {
-	for _, name := range names[:min(len(names), maxFilesListed)] {
+func writeList(out *strings.Builder, label string, names []string) {
+	for _, name := range names[:min(len(names), maxListed)] {
 		fmt.Fprintf(out, "  %s  %s\n", label, display.Line(name))
 	}
-	if more := len(names) - maxFilesListed; more > 0 {
+	if more := len(names) - maxListed; more > 0 {
 		fmt.Fprintf(out, "  %s  and %d more\n", label, more)
 	}
-}
-
-// Patch colours a unified diff.
-func Patch(patch string, p Palette) string {
-	var out strings.Builder
-	for line := range strings.Lines(patch) {
-		line = strings.TrimSuffix(line, "\n")
-		switch {
-		case strings.HasPrefix(line, "diff "), strings.HasPrefix(line, "--- "), strings.HasPrefix(line, "+++ "):
-			line = p.Bold(line)
-		case strings.HasPrefix(line, "@@"):
-			line = p.Hint(line)
-		case strings.HasPrefix(line, "+"):
-			line = p.Good(line)
-		case strings.HasPrefix(line, "-"):
-			line = p.Bad(line)
-		}
-		out.WriteString(line + "\n")
-	}
-	return out.String()
 }
