@@ -2,4 +2,6 @@ package rules
 
 import "github.com/agentpack/agentpack/lint"
 
-func commandRules() []*lint.Rule { return nil }
+func commandRules() []*lint.Rule {
+	return []*lint.Rule{testCommandMissing(), commandBroken(), commandMasksFailure(), packageManagerMismatch()}
+}

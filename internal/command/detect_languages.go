@@ -10,23 +10,6 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 )
 
-// folder is a place that may hold a project.
-type folder struct {
-	p   *project.Project
-	dir string
-}
-
-func (f folder) find(names ...string) string { return manifest.Find(f.p, f.dir, names...) }
-
-func (f folder) load(names ...string) manifest.Data { return manifest.Load(f.p, f.find(names...)) }
-
-func (f folder) children(pattern string) []string {
-	tree, _ := f.p.Tree()
-	return slices.DeleteFunc(tree.Children(path.Join(f.dir, path.Dir(pattern))), func(name string) bool {
-		return !manifest.Match(path.Base(pattern), name)
-	})
-}
-
 func languageOffers(p *project.Project, dir string) (offers []offer) {
 	for _, detect := range []func(folder) offer{detectGo, detectRust, detectPython, detectNode, detectDeno,
 		detectRuby, detectPHP, detectJVM, detectDotnet} {

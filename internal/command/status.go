@@ -5,6 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -134,4 +135,10 @@ func canFail(stmt *syntax.Stmt) bool {
 func stopsOnFailure(stmt *syntax.Stmt) bool {
 	cmd, ok := stmt.Cmd.(*syntax.BinaryCmd)
 	return ok && cmd.Op == syntax.OrStmt && canFail(cmd.Y)
+}
+
+// SetsPipefail reports whether a line above r, in the same fence, sets pipefail.
+func SetsPipefail(doc *markdown.Document, r source.Range) bool {
+	block := doc.Blocks[doc.BlockAt(r.Start)]
+	return block.Kind == markdown.Code && strings.Contains(doc.Text[block.Range.Start:r.Start], "pipefail")
 }

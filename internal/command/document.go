@@ -1,0 +1,102 @@
+package command
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// instructions is the commands that an instruction file gives.
+type instructions struct {
+	snippets []snippet
+	outline  handoff.Outline
+	labelled []source.Range // the values of Install, Test, Check and Run in Commands
+}
+
+type instructionsKey struct{ doc *markdown.Document }
+
+// readInstructions is shared by the rules that read commands.
+func readInstructions(p *project.Project, doc *markdown.Document) *instructions {
+	read, _ := project.Memo(p, instructionsKey{doc}, func() (*instructions, error) {
+		in := &instructions{outline: handoff.ReadAgents(doc)}
+		in.addLabelled(doc)
+		in.addSpans(doc)
+		in.addFences(doc)
+		in.snippets = slices.DeleteFunc(in.snippets, func(s snippet) bool { return in.isIn(handoff.Forbidden, s.Range) })
+		slices.SortFunc(in.snippets, func(a, b snippet) int { return a.Range.Start - b.Range.Start })
+		return in, nil
+	})
+	return read
+}
+
+func (in *instructions) isIn(section handoff.Section, r source.Range) bool {
+	part, ok := in.outline.At(r.Start)
+	return ok && part.Section == section
+}
+
+func (in *instructions) isLabelled(r source.Range) bool {
+	return slices.ContainsFunc(in.labelled, r.Overlaps)
+}
+
+func (in *instructions) addLabelled(doc *markdown.Document) {
+	for _, part := range in.outline.All(handoff.Commands) {
+		for _, value := range in.outline.Fields(part) {
+			commands := value.Commands()
+			// A subheading over many commands is a topic, not a label.
+			if len(commands) == 0 || len(commands) > 1 && doc.LineNumber(commands[0].Range.Start) > doc.LineNumber(value.Label.Start) &&
+				doc.Blocks[doc.BlockAt(value.Label.Start)].Kind == markdown.HeadingLine {
+				continue
+			}
+			in.labelled = append(in.labelled, commands[0].Range)
+			if commands[0].Bare && namesTool(commands[0].Text) {
+				in.snippets = append(in.snippets, readSnippet(doc, []source.Range{commands[0].Range}, false))
+			}
+		}
+	}
+}
+
+func (in *instructions) addSpans(doc *markdown.Document) {
+	for _, span := range doc.Spans {
+		if !namesTool(span.Text) {
+			continue
+		}
+		inCommands := in.isIn(handoff.Commands, span.Range)
+		// Any other lone word is a tool's name, or a path for path-missing to judge.
+		isScript := strings.HasPrefix(span.Text, "./") || strings.HasSuffix(span.Text, ".sh")
+		if !strings.Contains(strings.TrimSpace(span.Text), " ") && !(inCommands && isScript) && (!in.isLabelled(span.Range) || strings.Contains(span.Text, "/")) {
+			continue
+		}
+		block := &doc.Blocks[span.Block]
+		s := readSnippet(doc, linesOf(block, span.Range), false)
+		s.inProse = block.Kind != markdown.TableRow && !inCommands
+		in.snippets = append(in.snippets, s)
+	}
+}
+
+// linesOf cuts a span that is wrapped over lines free of the markers between them.
+func linesOf(block *markdown.Block, r source.Range) (lines []source.Range) {
+	for _, line := range block.Lines {
+		if line.Overlaps(r) {
+			lines = append(lines, source.Range{Start: max(line.Start, r.Start), End: min(line.End, r.End)})
+		}
+	}
+	if len(lines) == 0 {
+		return []source.Range{r}
+	}
+	return lines
+}
+
+func (in *instructions) addFences(doc *markdown.Document) {
+	for _, block := range doc.Blocks {
+		isShell := isShellLanguage(block.Lang)
+		if block.Kind == markdown.Code && len(block.Lines) > 0 && (isShell || block.Lang == "" || block.Lang == "text") {
+			s := readSnippet(doc, block.Lines, true)
+			s.isShell = isShell
+			in.snippets = append(in.snippets, s)
+		}
+	}
+}

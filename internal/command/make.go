@@ -1,0 +1,39 @@
+package command
+
+import (
+	"path"
+
+	"github.com/agentpack/agentpack/internal/command/manifest"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+func resolveMake(f folder, program Word, args []Word) *fault {
+	a := grammar{
+		valued:   "-C --directory -f --file --makefile -I --include-dir -o -W",
+		switches: "-j -s -k -B -n -i -e -w --silent --keep-going --always-make --dry-run --no-print-directory",
+	}.parse(args)
+	return f.inside(a.values("-C --directory"), func(f folder) *fault {
+		file := f.find(manifest.MakefileNames()...)
+		switch given := a.values("-f --file --makefile"); {
+		case len(given) > 1 || a.has("--version -v --help"):
+			return nil
+		case len(given) == 1:
+			if file = f.find(given[0].Text); file == "" {
+				return f.needPath(given[0], "makefile")
+			}
+		case file == "" && f.find("CMakeLists.txt", "configure", "configure.ac", "Makefile.in", "Makefile.am", "Makefile.PL") != "":
+			return nil // it is generated
+		case file == "":
+			return f.noManifest(program, "Makefile", "makefile", "GNUmakefile")
+		}
+		targets := manifest.Make(f.p, file, f.dir)
+		return firstFault(a.operands, func(target Word) *fault {
+			missing := needName(targets, "target", target)
+			// A file is a target, and built-in rules make a program from its source.
+			if missing == nil || f.p.Kind(path.Join(f.dir, target.Text)) == project.File || f.find(target.Text+".c", target.Text+".cc", target.Text+".cpp") != "" {
+				return nil
+			}
+			return missing
+		})
+	})
+}

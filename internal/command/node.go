@@ -1,0 +1,151 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/command/manifest"
+)
+
+// nodeRun is a request to run a script, as npm, pnpm, yarn and bun all make it.
+type nodeRun struct {
+	program, script Word
+	args            []Word
+	filters         []Word // workspace packages, by name or folder
+	recursive       bool   // in every workspace package that has it
+	orBinary        bool   // a dependency's binary will do
+}
+
+func (f folder) runScript(run nodeRun) *fault {
+	file := f.findUp(manifest.PackageFile)
+	if run.script.Text == "" {
+		return nil
+	}
+	if file == "" && f.findUp("pnpm-workspace.yaml") == "" {
+		return f.noManifest(run.program, manifest.PackageFile)
+	}
+	packages, missing := f.selectPackages(file, run)
+	if len(packages) == 0 {
+		return missing
+	}
+	scripts := &manifest.Names{File: packages[0]}
+	for _, pkg := range packages {
+		own := manifest.Table(f.p, pkg, "scripts")
+		scripts.List, scripts.Open = append(scripts.List, own.List...), scripts.Open || own.Open
+	}
+	missing = needName(scripts, "script", run.script)
+	if missing == nil {
+		return resolveTestFilters(f, run.script, run.args)
+	}
+	if len(packages) > 1 {
+		missing.message = fmt.Sprintf("none of the %d selected packages has a script %q", len(packages), run.script.Text)
+	}
+	if !run.orBinary {
+		return missing
+	}
+	if f.mayBeBinary(packages, run.script.Text) {
+		if len(run.filters) > 0 || run.recursive {
+			return nil
+		}
+		return f.run(append([]Word{run.script}, run.args...))
+	}
+	// A package may give its binary any name, so only a name of the kind that
+	// scripts have is surely dead.
+	return missing.doubtfulIf(!isScriptLike(run.script.Text, scripts.List) && len(f.nodeDependencies(packages)) > 0)
+}
+
+func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, missing *fault) {
+	if len(run.filters) == 0 && !run.recursive {
+		return []string{nearest}, nil
+	}
+	members := manifest.Named(f.p, manifest.PackageFile) // pnpm searches without a workspace, too
+	if workspace := manifest.NodeWorkspace(f.p, f.dir); workspace != nil {
+		members = appendNew(slices.Clone(workspace.Members), manifest.Find(f.p, workspace.Dir, manifest.PackageFile))
+	}
+	if len(run.filters) == 0 {
+		return members, nil
+	}
+	for _, filter := range run.filters {
+		if !filter.Literal || strings.ContainsAny(filter.Text, "!^[{") || strings.Contains(filter.Text, "...") {
+			return nil, nil // by git history or by the dependency graph
+		}
+		var names []string
+		before := len(packages)
+		for _, member := range members {
+			pkg, dir := manifest.Load(f.p, member), path.Dir(member)
+			name := pkg.Get("name").Text()
+			names = append(names, name)
+			byName := manifest.Match(filter.Text, name) || manifest.Match(filter.Text, path.Base(name)) || name == "" && filter.Text == path.Base(dir)
+			if folder := path.Join(f.dir, filter.Text); byName || !pkg.Exists() || manifest.Match(folder, dir) || strings.HasPrefix(dir, folder+"/") {
+				packages = append(packages, member)
+			}
+		}
+		if len(packages) == before {
+			return nil, &fault{word: filter, message: fmt.Sprintf("no workspace package matches %q", filter.Text), nearby: names,
+				advice: "use the name in that package's package.json", manifests: []string{manifest.PackageFile}}
+		}
+	}
+	return packages, nil
+}
+
+// nodeDependencies includes those of the packages above, whose binaries are on the path too.
+func (f folder) nodeDependencies(packages []string) (names []string) {
+	for _, file := range packages {
+		for _, dir := range manifest.Upward(path.Dir(file)) {
+			pkg := folder{f.p, dir}.load(manifest.PackageFile)
+			names = slices.Concat(names, manifest.Dependencies(pkg), pkg.Get("bin").Keys())
+		}
+	}
+	return names
+}
+
+// mayBeBinary goes by names, since node_modules is not part of a clone.
+func (f folder) mayBeBinary(packages []string, name string) bool {
+	const unlikeTheirPackage = "tsc tsgo tsserver ng sb cz git-cz run-p run-s nuxi svelte-kit attw ncu depcruise vp wdio sentry-cli"
+	if inList(unlikeTheirPackage, name) || resolverFor(name) != nil {
+		return true
+	}
+	return slices.ContainsFunc(f.nodeDependencies(packages), func(dependency string) bool {
+		// "eslint" and "@playwright/test" must not vouch for "lint" and "test".
+		return dependency == name || !inList(scriptWords, name) && strings.Contains(strings.ReplaceAll(dependency, "/", "-"), name)
+	})
+}
+
+const scriptWords = "dev start serve build test tests lint format fmt check checks typecheck type-check types clean watch preview e2e coverage " +
+	"docs generate gen codegen migrate seed release verify validate compile fix bench bootstrap analyse analyze"
+
+func isScriptLike(name string, scripts []string) bool {
+	head, _, _ := strings.Cut(name, "-")
+	return strings.Contains(name, ":") || inList(scriptWords, name) || inList(scriptWords, head) ||
+		slices.ContainsFunc(scripts, func(script string) bool { return strings.HasPrefix(script, name+":") })
+}
+
+// resolveNpx judges what npx and its like start. They fetch a package that is
+// not installed, so the name itself is never dead.
+func resolveNpx(f folder, _ Word, args []Word) *fault {
+	a := grammar{valued: "-p --package", switches: "-y --yes --no --no-install --bun"}.parseLeading(args)
+	if program, _ := a.subcommand(); resolverFor(program.Text) == nil || inList("task just", program.Text) {
+		return nil
+	}
+	return f.run(a.operands)
+}
+
+// withOptionsOf reads the options that follow a subcommand such as "run".
+func (a arguments) withOptionsOf(g grammar, subcommands string) (_ arguments, isExplicit bool) {
+	verb, rest := a.subcommand()
+	if !inList(subcommands, verb.Text) {
+		return a, false
+	}
+	inner := g.parseLeading(rest)
+	inner.options = slices.Concat(a.options, inner.options)
+	return inner, true
+}
+
+// workspaceRoot is the folder of the workspace that f is in, or f.
+func (f folder) workspaceRoot() folder {
+	f.dir = cmp.Or(manifest.NodeWorkspace(f.p, f.dir), &manifest.Workspace{Dir: f.dir}).Dir
+	return f
+}

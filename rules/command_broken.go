@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"github.com/agentpack/agentpack/internal/command"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/lint"
+)
+
+func commandBroken() *lint.Rule {
+	return &lint.Rule{
+		Name:     "command-broken",
+		Summary:  "A command is not valid shell, or names a script, target, package or path that does not exist",
+		Severity: lint.Error,
+		Check:    checkCommands,
+	}
+}
+
+func checkCommands(pass *lint.Pass) {
+	var problems []command.Problem
+	for _, doc := range pass.Documents() {
+		switch {
+		case !pass.Selected(doc.Path) || doc.Role == lint.Decisions: // the log speaks of the past
+		case doc.Role == lint.State:
+			problems = append(problems, command.BrokenInCard(pass.Project, handoff.ReadCard(doc.Document))...)
+		default:
+			problems = append(problems, command.Broken(pass.Project, doc.Document, doc.Names)...)
+		}
+	}
+	problems, err := command.WithoutIgnored(pass.Project, problems)
+	if err != nil {
+		pass.Fail(err)
+		return
+	}
+	for _, problem := range problems {
+		pass.Report(commandFinding(problem))
+	}
+}
+
+func commandFinding(problem command.Problem) lint.Diagnostic {
+	d := lint.Diagnostic{File: problem.File, Range: problem.Range, Message: problem.Message, Help: problem.Help}
+	if problem.Mild {
+		d.Severity = lint.Warning
+	}
+	// The nearest name is a guess, so a person picks it and --fix does not.
+	if problem.Replacement != "" {
+		d.Fixes = []lint.Fix{{
+			Title: "Change to " + problem.Replacement,
+			File:  problem.File,
+			Edits: []source.Edit{{Range: problem.Replaced, Text: problem.Replacement}},
+		}}
+	}
+	return d
+}

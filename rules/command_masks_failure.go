@@ -1,0 +1,51 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/agentpack/agentpack/internal/command"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/lint"
+)
+
+func commandMasksFailure() *lint.Rule {
+	return &lint.Rule{
+		Name:      "command-masks-failure",
+		Summary:   "A test command exits 0 even when the tests fail",
+		Severity:  lint.Warning,
+		CheckFile: checkMaskedStatus,
+	}
+}
+
+func checkMaskedStatus(pass *lint.Pass, doc *lint.Document) {
+	for _, written := range testCommandsOf(doc) {
+		mask, masked := command.MaskedStatus(written.Text)
+		if !masked || !command.IsRunnable(written.Text) || mask.Piped && command.SetsPipefail(doc.Document, written.Range) {
+			continue
+		}
+		culprit := written.Text[mask.Range.Start:mask.Range.End]
+		help := "take it out, so that the exit status is the tests' own"
+		if mask.Piped {
+			help = "take it out, or start the command with `set -o pipefail;`"
+		}
+		pass.Report(lint.Diagnostic{
+			File:    doc.File,
+			Range:   written.Range,
+			Message: fmt.Sprintf("%q makes this command succeed even when the tests fail", culprit),
+			Help:    help,
+		})
+	}
+}
+
+func testCommandsOf(doc *lint.Document) []handoff.Written {
+	switch doc.Role {
+	case lint.Decisions:
+		return nil
+	case lint.State:
+		if written, ok := handoff.ReadCard(doc.Document).TestCommand(); ok {
+			return []handoff.Written{written}
+		}
+		return nil
+	}
+	return handoff.ReadAgents(doc.Document).TestCommands()
+}
