@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/pathref"
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -39,8 +40,7 @@ func checkPaths(pass *lint.Pass) {
 	statePath, _ := pass.Project.Resolve(pass.Project.StatePath())
 	for _, dead := range found {
 		outline := outlines[dead.Doc]
-		// A lone ./script among the commands is command-broken's to report.
-		if dead.Form != pathref.Link && strings.HasPrefix(dead.Path, "./") && inSection(outline, handoff.Commands, dead.Range) {
+		if isReportedElsewhere(pass.Project, dead, outline) {
 			continue
 		}
 		d := deadPathFinding(dead, dead.Doc.Path == statePath)
@@ -76,8 +76,14 @@ func sectionBodies(outline handoff.Outline, sections ...handoff.Section) []sourc
 	return bodies
 }
 
-func inSection(outline handoff.Outline, section handoff.Section, r source.Range) bool {
-	return slices.ContainsFunc(sectionBodies(outline, section), r.Overlaps)
+// isReportedElsewhere leaves a lone ./script among the commands to command-broken,
+// and the pack's own files to file-missing.
+func isReportedElsewhere(p *project.Project, dead pathref.Dead, outline handoff.Outline) bool {
+	if dead.Form != pathref.Link && strings.HasPrefix(dead.Path, "./") && slices.ContainsFunc(sectionBodies(outline, handoff.Commands), dead.Range.Overlaps) {
+		return true
+	}
+	own := []string{p.AgentsPath(), p.StatePath(), p.DecisionsPath(), path.Dir(p.StatePath())}
+	return p.Config.Handoff && slices.ContainsFunc(dead.Places(), func(place string) bool { return slices.Contains(own, place) })
 }
 
 // misleadsMap reports whether a dead path in a map is an error. A section such

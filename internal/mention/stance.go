@@ -89,11 +89,11 @@ func stanceInSentence(before, after phrase) Stance {
 	// What is said of a list of references is said of each.
 	rest := after.withoutList()
 	switch {
-	case governs(before, negations, negationEnds, 12) && !before.has(falseNegations), rest.opensWith(absences, 5), rest.has(wrongMarks):
+	case governs(before, negations, negationEnds, 12) && !before.has(falseNegations), rest.opensWith(absences, 3), rest.has(wrongMarks):
 		return Negated
 	case governs(clause, conditions, ",", 8), governs(before, options, clauseBreaks, 10), rest.opensWith(provisos, 8):
 		return Conditional
-	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastAdjectives, pastEnds, 1), rest.opensWith(pastPredicates, 4):
+	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastAdjectives, pastEnds, 1), rest.opensWith(pastPredicates, 1):
 		return Past
 	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6), rest.opensWith(products, 4):
 		return Planned
@@ -103,6 +103,21 @@ func stanceInSentence(before, after phrase) Stance {
 		return Foreign
 	}
 	return Asserted
+}
+
+// PointsAt reports whether the text sends the reader to r: "see X", "defined in
+// X", "Label: X" in a list, or X alone in brackets.
+func PointsAt(doc *markdown.Document, r source.Range) bool {
+	index := doc.BlockAt(r.Start)
+	if index == markdown.None {
+		return false
+	}
+	before, _ := sentence(doc, &doc.Blocks[index], r)
+	bracketed := strings.HasSuffix(doc.Text[:r.Start], "(`") && strings.HasPrefix(doc.Text[r.End:], "`)") ||
+		strings.HasSuffix(doc.Text[:r.Start], "（`") && strings.HasPrefix(doc.Text[r.End:], "`）")
+	words := phraseOf(doc, before)
+	labelled := doc.Blocks[index].Item != markdown.None && strings.HasSuffix(string(words), " : ") && words.length() <= 4
+	return bracketed || labelled || governs(words, pointers, clauseBreaks, 1)
 }
 
 // governs reports whether a cue comes at most gap words before the end of p,
@@ -115,7 +130,7 @@ func governs(p phrase, list, ends cues, gap int) bool {
 // opensWith reports whether a cue comes within the first gap words of p's first clause.
 func (p phrase) opensWith(list cues, gap int) bool {
 	between := p.until(list)
-	return len(between) < len(p) && between.length() <= gap && !between.has("§|;|；")
+	return len(between) < len(p) && between.length() <= gap && !between.has("§|;")
 }
 
 // length counts words, taking two Chinese characters for one.
@@ -170,6 +185,8 @@ func stanceOfTitle(title phrase) Stance {
 		return Past
 	case title.has(futureTitles):
 		return Planned
+	case title.has(exampleTitles):
+		return Example
 	case title.has(elsewhere):
 		return Foreign
 	}

@@ -8,7 +8,7 @@ import (
 
 // Words that stand for a name of the reader's choice, wherever they are in it.
 const standInWords cues = "foo|bar|baz|qux|foobar|xxx|xxxx|xx|yyy|zzz|xyz|abc|nnn|nnnn|nn|yyyy|yyyymmdd|my|your|some|something|whatever|placeholder|" +
-	"mymodule|myapp|myproject|myfile|mypackage|myfeature|mytest|yourapp|filename|dirname|modulename|testname|kebab|pascal|camel|snake|specific"
+	"mymodule|myapp|myproject|myfile|mypackage|myfeature|mytest|yourapp|dirname|kebab|pascal|camel|snake|specific"
 
 // Nouns that make a stand-in of "agent_name" or "NewProvider", or alone as in "test_file.py".
 const kindWords cues = "file|module|feature|component|provider|package|script|name|thing|service|plugin|class|folder|directory|dir|project|agent|command|" +
@@ -50,11 +50,13 @@ func isStandInSegment(segment string) bool {
 		case isOneOf(word, standInWords),
 			word == "name" && i > 0 && isOneOf(words[i-1], kindWords),
 			word == "new" && !last && isOneOf(words[i+1], kindWords),
+			isOneOf(strings.TrimSuffix(word, "name"), kindWords) && strings.HasSuffix(word, "name"),
+			word == "here" && i > 0 && last,
 			word == "path" && !last && words[i+1] == "to":
 			return true
 		}
 	}
-	return len(words) == 1 && extension != "" && isOneOf(words[0], "file|name|script|module|feature|example|x|y|n")
+	return len(words) == 1 && extension != "" && isOneOf(words[0], "file|name|script|module|feature|example")
 }
 
 // splitName cuts at punctuation, digits and humps, and gives lower-case words.
@@ -73,11 +75,11 @@ func splitName(name string) []string {
 }
 
 // IsTemplate reports whether an instruction file at this path is material for
-// other projects or for tests, so that what it names need not exist here. The
+// other projects or for tests, or is archived, so that what it names need not exist here. The
 // file directly in templates/ or tests/ is about that folder, and is not.
 func IsTemplate(file string) bool {
 	for dir := range strings.SplitSeq(path.Dir(path.Dir(file)), "/") {
-		if isOneOf(strings.ToLower(strings.Trim(dir, "_.")), "templates|template|boilerplate|boilerplates|scaffolds|starters|skeleton|stubs|tests|test|snapshots") {
+		if isOneOf(strings.ToLower(strings.Trim(dir, "_.")), "templates|template|boilerplate|boilerplates|scaffolds|starters|skeleton|stubs|tests|test|snapshots|archive|archived") {
 			return true
 		}
 	}

@@ -26,7 +26,8 @@ type Dead struct {
 
 func (d *Dead) isFolder() bool { return strings.HasSuffix(d.Path, "/") }
 
-func (d *Dead) places() []string {
+// Places returns the project paths that the reference may mean, likeliest first.
+func (d *Dead) Places() []string {
 	places := make([]string, len(d.bases))
 	for i, base := range d.bases {
 		places[i] = path.Join(base, d.tail)
@@ -47,14 +48,14 @@ func Check(p *project.Project, docs []*Document) ([]Dead, error) {
 	}
 	var places []string
 	for i := range suspects {
-		places = append(places, suspects[i].places()...)
+		places = append(places, suspects[i].Places()...)
 	}
 	ignored, err := p.Ignored(places...)
 	if err != nil {
 		return nil, err
 	}
 	dead := slices.DeleteFunc(suspects, func(d Dead) bool {
-		return slices.ContainsFunc(d.places(), func(place string) bool { return ignored[place] })
+		return slices.ContainsFunc(d.Places(), func(place string) bool { return ignored[place] })
 	})
 	addRepairs(p, tree, dead)
 	return dead, nil
@@ -68,12 +69,13 @@ type checker struct {
 	homes   []string // the folders that hold the document, under each of its names
 	bases   []string // homes, the pack's folder, then the other folders above them
 
-	live    int  // how many references lead from homes to something
-	mapFits bool // one of them is in a map
+	liveEntries map[int]int // by section, how many entries name something
+	live        int         // how many references lead from homes to something
+	mapFits     bool        // one of them is in a map
 }
 
 func newChecker(p *project.Project, tree *project.Tree, doc *Document) *checker {
-	c := &checker{project: p, tree: tree, doc: doc}
+	c := &checker{project: p, tree: tree, doc: doc, liveEntries: map[int]int{}}
 	for _, name := range slices.Concat([]string{doc.Path}, doc.Names) {
 		c.homes = appendNew(c.homes, path.Dir(name))
 	}
@@ -107,7 +109,7 @@ func (c *checker) suspects() []Dead {
 			byVerdict[outcome] = append(byVerdict[outcome], dead)
 		}
 	}
-	found := slices.Concat(c.withoutExcused(byVerdict[missing]), c.drawnSuspects())
+	found := slices.Concat(c.withoutExcused(c.withoutStrayLists(byVerdict[missing])), c.drawnSuspects())
 	// A template that mostly names real files is this repository's own document.
 	if inPack, _ := c.project.InPack(c.doc.Path); mention.IsTemplate(inPack) && c.live <= max(len(found), 2) {
 		return nil
@@ -119,13 +121,30 @@ func (c *checker) suspects() []Dead {
 	return found
 }
 
+func (c *checker) section(d Dead) int {
+	return c.doc.Blocks[c.doc.BlockAt(d.Range.Start)].Heading
+}
+
+// withoutStrayLists drops lists of lone names of which few exist. They are about
+// something else: branch prefixes, a user's notes, what a program writes.
+func (c *checker) withoutStrayLists(found []Dead) []Dead {
+	isLone := func(d Dead) bool { return d.Entry && !d.InMap && !d.Plain && !strings.Contains(d.tail, "/") }
+	lone := map[int]int{}
+	for _, d := range found {
+		if isLone(d) {
+			lone[c.section(d)]++
+		}
+	}
+	return slices.DeleteFunc(found, func(d Dead) bool { return isLone(d) && lone[c.section(d)] > 1+2*c.liveEntries[c.section(d)] })
+}
+
 // repeatsOf keeps the doubtful references that name the same place as a dead one.
 func repeatsOf(dead, doubtful []Dead) []Dead {
 	places := map[string]bool{}
 	for i := range dead {
-		places[dead[i].places()[0]] = true
+		places[dead[i].Places()[0]] = true
 	}
-	return slices.DeleteFunc(doubtful, func(d Dead) bool { return !places[d.places()[0]] })
+	return slices.DeleteFunc(doubtful, func(d Dead) bool { return !places[d.Places()[0]] })
 }
 
 // withoutExcused drops the references that the prose does not assert. A path
@@ -140,22 +159,6 @@ func (c *checker) withoutExcused(found []Dead) []Dead {
 		return stance != mention.Asserted && (d.Form != Link || stance == mention.Example || excused[d.tail])
 	})
 	return slices.DeleteFunc(found, func(d Dead) bool { return excused[d.tail] && !d.InMap && d.Form != Link })
-}
-
-// judgeLink holds a link to the one place where it leads.
-func (c *checker) judgeLink(ref Reference) (Dead, verdict) {
-	dead := Dead{Reference: ref, Doc: c.doc, Plain: true, bases: c.homes, tail: path.Clean(ref.Path)}
-	if path.IsAbs(ref.Path) {
-		// It may be a page of a site, or a path on the author's machine.
-		dead.bases, dead.tail = []string{".", c.project.PackDir}, path.Clean(ref.Path[1:])
-		if extension(ref.Path) == "" || strings.Contains(dead.tail, "/") && c.anchor(dead.bases, dead.tail) == "" {
-			return dead, fine
-		}
-	}
-	if c.resolves(dead.bases, dead.tail) || c.hasModule(dead) || c.isMadeUp(dead.bases, dead.tail) {
-		return dead, fine
-	}
-	return dead, missing
 }
 
 // resolves reports whether tail is in one of the bases, or leads to where nothing can be known.
@@ -184,18 +187,6 @@ func (c *checker) anchor(bases []string, tail string) string {
 		}
 	}
 	return ""
-}
-
-// isMadeUp reports whether the part of tail that does not exist is a stand-in
-// or a tool's output. A real folder called build or my-app excuses nothing.
-func (c *checker) isMadeUp(bases []string, tail string) bool {
-	absent := tail
-	for _, base := range bases {
-		if _, rest := c.deepest(base, tail); len(rest) < len(absent) {
-			absent = rest
-		}
-	}
-	return mention.IsStandIn(absent) || isMadeByTools(absent) || isPersonal(tail)
 }
 
 // deepest splits base/tail into the last folder that exists and the rest.

@@ -124,9 +124,12 @@ func (c *checker) judgeLevel(level []*node, folders []string) []Dead {
 }
 
 // bestFit returns the folder that has the most of a level's names, if that is at
-// least two and at least half of them.
+// least half of them and, outside a map, at least two.
 func (c *checker) bestFit(level []*node, folders []string) string {
-	best, most := "", max(1, (len(level)-1)/2)
+	best, most := "", (len(level)-1)/2
+	if len(level) > 0 && !level[0].InMap {
+		most = max(most, 1)
+	}
 	for _, folder := range folders {
 		count := 0
 		for _, n := range level {

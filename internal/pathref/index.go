@@ -1,17 +1,16 @@
 package pathref
 
 import (
+	"iter"
 	"path"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
 // index finds files and folders by how their paths end.
 type index struct {
 	byStem     map[string][]string
-	submodules []string
 	extensions map[string]bool
 }
 
@@ -28,9 +27,6 @@ func newIndex(tree *project.Tree) *index {
 	for _, file := range tree.Files {
 		x.add(file.Path)
 		x.extensions[strings.TrimPrefix(path.Ext(file.Path), ".")] = true
-		if file.Mode == git.ModeSubmodule {
-			x.submodules = append(x.submodules, file.Path)
-		}
 		// The list is sorted, so a folder is new unless the previous file was in it.
 		for end := strings.LastIndexByte(file.Path, '/'); end > 0 && !strings.HasPrefix(previous, file.Path[:end+1]); end = strings.LastIndexByte(file.Path[:end], '/') {
 			x.add(file.Path[:end])
@@ -55,7 +51,7 @@ func stem(name string) string {
 }
 
 // matching yields the paths that have the stem of name and that accept takes.
-func (x *index) matching(name string, accept func(listed string) bool) func(func(string) bool) {
+func (x *index) matching(name string, accept func(listed string) bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for _, listed := range x.byStem[stem(name)] {
 			if accept(listed) && !yield(listed) {
@@ -66,7 +62,7 @@ func (x *index) matching(name string, accept func(listed string) bool) func(func
 }
 
 // endingIn yields the paths whose last names are those of tail.
-func (x *index) endingIn(tail string) func(func(string) bool) {
+func (x *index) endingIn(tail string) iter.Seq[string] {
 	return x.matching(tail, func(listed string) bool { return endsIn(listed, tail) })
 }
 
@@ -81,7 +77,7 @@ func (x *index) inOtherCase(name string) string {
 }
 
 // sole returns the only path of a sequence, or "" if it has none or several.
-func sole(paths func(func(string) bool)) string {
+func sole(paths iter.Seq[string]) string {
 	found := ""
 	for name := range paths {
 		if found != "" {

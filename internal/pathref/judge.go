@@ -5,10 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agentpack/agentpack/internal/mention"
-	"github.com/agentpack/agentpack/internal/project"
 )
 
 // maxAnchors caps the namesakes of a path's first folder that are tried. A large
@@ -37,10 +35,14 @@ func (c *checker) judgePath(ref Reference) (Dead, verdict) {
 		return dead, fine
 	}
 	if c.isShortForm(dead) || c.hasModule(dead) {
+		c.noteLive(dead)
 		return dead, fine
 	}
 	near := appendNew(slices.Clone(c.homes), c.project.PackDir)
 	anchor := c.anchor(near, dead.tail)
+	if anchor == "" && extension(dead.tail) == "" && !dead.isFolder() && !dead.Entry {
+		return dead, fine // a slug, a package, a route or a branch
+	}
 	named, elsewhere := c.namedFolders(ref)
 	if len(named) > 0 && c.resolves(named, dead.tail) || anchor == "" && (elsewhere || c.hasPrefixedForm(dead)) {
 		return dead, fine
@@ -58,101 +60,15 @@ func (c *checker) judgePath(ref Reference) (Dead, verdict) {
 	return dead, missing
 }
 
-// noteLive keeps the signs that a document, and its map, are about this repository.
+// noteLive keeps the signs that a document, its lists and its map are about this repository.
 func (c *checker) noteLive(live Dead) {
+	if live.Entry {
+		c.liveEntries[c.section(live)]++
+	}
 	if strings.Contains(live.Path, "/") && c.resolves(c.homes, live.tail) {
 		c.live++
 		c.mapFits = c.mapFits || live.InMap
 	}
-}
-
-// isFileName is false for an ending such as .test.ts and for a product such as Node.js.
-func isFileName(name string) bool {
-	ext := extension(name)
-	return ext != "" && name[0] != '.' && (ext != "js" || !unicode.IsUpper(rune(name[0])))
-}
-
-// isShortForm reports whether tail is the end of a deeper path, perhaps without
-// its extension or with folders left out, as in core/parser.rs for core/src/parser.rs.
-func (c *checker) isShortForm(dead Dead) bool {
-	tail := dead.tail
-	climbs := strings.HasPrefix(tail, "../")
-	for strings.HasPrefix(tail, "../") {
-		tail = tail[len("../"):]
-	}
-	name, dirs := path.Base(tail), path.Dir(tail)
-	loose := !climbs && c.anchor(c.bases, tail) == ""
-	for listed := range c.index().matching(name, func(listed string) bool { return isNamed(listed, name, dead.isFolder()) }) {
-		dir := path.Dir(listed)
-		if (dirs == "." || endsIn(dir, dirs) || loose && passesThrough(dir, dirs) || omitsSourceFolder(dir, dirs)) && c.project.Kind(listed) != project.Missing {
-			return true
-		}
-	}
-	return false
-}
-
-// isNamed accepts what an import or a template would call the file.
-func isNamed(listed, name string, folder bool) bool {
-	rest, ok := strings.CutPrefix(path.Base(listed), name)
-	if folder {
-		return ok && rest == ""
-	}
-	if ok && (rest == "" || rest[0] == '.' && (extension(name) == "" || hasWord(".example .sample .template .tmpl .tpl .in .dist .j2 .erb .tt .hbs .ejs", rest))) {
-		return true
-	}
-	module, compiled := strings.CutSuffix(name, ".js")
-	return compiled && (endsIn(listed, module+".ts") || endsIn(listed, module+".tsx")) ||
-		extension(name) != "" && endsIn(listed, strings.TrimSuffix(name, path.Ext(name))+".example"+path.Ext(name))
-}
-
-// passesThrough reports whether dir has the folders of dirs in order, with any between.
-func passesThrough(dir, dirs string) bool {
-	dir = "/" + dir + "/"
-	for wanted := range strings.SplitSeq(dirs, "/") {
-		i := strings.Index(dir, "/"+wanted+"/")
-		if i < 0 {
-			return false
-		}
-		dir = dir[i+len(wanted)+1:]
-	}
-	return true
-}
-
-// omitsSourceFolder reports whether dir is dirs but for the src folder of a package.
-func omitsSourceFolder(dir, dirs string) bool {
-	pkg, rest, found := strings.Cut(dir+"/", "/src/")
-	return found && endsIn(path.Join(pkg, rest), dirs)
-}
-
-// hasModule reports whether tail is a file without its extension, or a member of
-// a package, as in internal/store.Open.
-func (c *checker) hasModule(dead Dead) bool {
-	bases, tail := dead.bases, dead.tail
-	if extension(tail) != "" || dead.isFolder() {
-		return false
-	}
-	for listed := range c.index().matching(tail, func(string) bool { return true }) {
-		module := strings.TrimSuffix(listed, path.Ext(listed))
-		if slices.ContainsFunc(bases, func(base string) bool { return path.Join(base, strings.TrimSuffix(tail, path.Ext(tail))) == module }) {
-			return true
-		}
-	}
-	return false
-}
-
-// hasPrefixedForm reports whether a reference is a real path behind the name of
-// the repository or of a package, as in myrepo/docs/setup.md.
-func (c *checker) hasPrefixedForm(dead Dead) bool {
-	first, rest, nested := strings.Cut(dead.tail, "/")
-	if !nested || !c.resolves(c.bases, rest) {
-		return false
-	}
-	// Many folders have a file of the same name, so one name alone shows little.
-	if !strings.Contains(rest, "/") && (dead.Entry || project.IsInstructionName(rest)) {
-		return false
-	}
-	// Nor is test/unit, in a document in tests/, anything but out of date.
-	return !slices.ContainsFunc(c.homes, func(home string) bool { return strings.HasPrefix(path.Base(home), first) })
 }
 
 // namedFolders returns the folders that the prose names around a reference, and
@@ -209,47 +125,21 @@ func (c *checker) namesakeBases(tail string) []string {
 // file's extension, Read/Write would be a finding next to read/write.
 func (c *checker) differsInCase(dead Dead) bool {
 	return (extension(dead.tail) != "" || dead.isFolder()) &&
-		slices.ContainsFunc(dead.places(), func(place string) bool { return c.index().inOtherCase(place) != "" })
+		slices.ContainsFunc(dead.Places(), func(place string) bool { return c.index().inOtherCase(place) != "" })
 }
 
-// isMeantAsPath weighs the signs that text is a path in this repository, and not
-// a package, a slug, a branch, a route or a file of some other program.
-func (c *checker) isMeantAsPath(dead Dead) bool {
-	tail := dead.tail
-	ext, folder, nested := extension(tail), dead.isFolder(), strings.Contains(tail, "/")
-	listed := dead.Entry && dead.InMap
-	switch {
-	case strings.Contains(path.Dir(tail), ".") && extension(path.Dir(tail)) != "": // a.go/b.go
-		return false
-	case path.IsAbs(dead.Path):
-		return dead.Plain && ext != ""
-	case listed:
-		return ext != "" || folder || dead.Plain
-	case ext == "" && !folder:
-		return dead.Plain && dead.Form == Span && c.isPlainFolderName(dead)
-	case dead.Plain:
-		return true
-	case dead.Form == Bare, tail[0] == '.' && !isOutside(tail):
-		return false
-	case folder:
-		return dead.InMap || dead.Entry || nested && len(c.namesakeBases(tail)) > 0
-	case nested:
-		return c.index().extensions[ext] && (dead.Entry || hasWord(codeExtensions, ext) || len(c.namesakeBases(tail)) > 0)
+// judgeLink holds a link to the one place where it leads.
+func (c *checker) judgeLink(ref Reference) (Dead, verdict) {
+	dead := Dead{Reference: ref, Doc: c.doc, Plain: true, bases: c.homes, tail: path.Clean(ref.Path)}
+	if path.IsAbs(ref.Path) {
+		// It may be a page of a site, or a path on the author's machine.
+		dead.bases, dead.tail = []string{".", c.project.PackDir}, path.Clean(ref.Path[1:])
+		if extension(ref.Path) == "" || strings.Contains(dead.tail, "/") && c.anchor(dead.bases, dead.tail) == "" {
+			return dead, fine
+		}
 	}
-	return c.index().extensions[ext] && hasWord(codeExtensions, ext) && (dead.Entry || ext != "h") // a header may be the system's
-}
-
-// isPlainFolderName is false for a/b/c that offers a choice of names, and for
-// what is likely an import, a branch or a member.
-func (c *checker) isPlainFolderName(dead Dead) bool {
-	base := dead.bases[0]
-	dir, rest := c.deepest(base, dead.tail)
-	if strings.ContainsAny(rest, "./") || strings.ContainsFunc(rest, unicode.IsUpper) {
-		return false
+	if c.resolves(dead.bases, dead.tail) || c.hasModule(dead) || c.isMadeUp(dead.bases, dead.tail) {
+		return dead, fine
 	}
-	if dead.Entry || c.project.Kind(path.Join(base, rest)) != project.Missing {
-		return dead.Entry
-	}
-	return dead.InMap || strings.Count(dead.tail, "/") > 1 ||
-		slices.ContainsFunc(c.tree.Children(dir), func(child string) bool { return strings.HasSuffix(child, "/") })
+	return dead, missing
 }

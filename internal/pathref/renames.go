@@ -29,7 +29,7 @@ func renamesOf(p *project.Project, dead []*Dead) map[string]string {
 	var docs, places []string
 	for _, d := range dead {
 		docs = append(docs, d.Doc.Path)
-		for _, place := range d.places() {
+		for _, place := range d.Places() {
 			if len(places) < maxTraced {
 				places = appendNew(places, place)
 			}

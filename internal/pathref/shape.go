@@ -65,29 +65,10 @@ const (
 // extension returns a file name's extension if it is a known one.
 func extension(name string) string {
 	ext := strings.TrimPrefix(path.Ext(name), ".")
-	if lower := strings.ToLower(ext); (ext == lower || lower == "md") && (hasWord(codeExtensions, lower) || hasWord(dataExtensions, lower)) {
+	if lower := strings.ToLower(ext); ext != "" && (ext == lower || lower == "md") && (hasWord(codeExtensions, lower) || hasWord(dataExtensions, lower)) {
 		return lower
 	}
 	return ""
-}
-
-// isMadeByTools reports whether a path leads through a folder that builds,
-// installs or runs fill, which many repositories do not bother to ignore.
-func isMadeByTools(name string) bool {
-	for segment := range strings.SplitSeq(name, "/") {
-		if hasWord("node_modules vendor dist build out output outputs target obj coverage htmlcov tmp temp logs cache artifacts generated gen "+
-			"venv .venv .cache .git .next __pycache__ site-packages worktrees .worktrees", segment) {
-			return true
-		}
-	}
-	return false
-}
-
-// isPersonal reports whether a file is one that each person makes for themselves.
-func isPersonal(name string) bool {
-	base := path.Base(name)
-	return strings.Contains(base, ".local.") || strings.Contains(base, ".override.") || strings.HasPrefix(base, ".env") ||
-		name[0] == '.' && hasWord("settings.json launch.json mcp.json", base)
 }
 
 // hasWord reports whether word is in a list with spaces between its words.
@@ -98,4 +79,11 @@ func hasWord(list, word string) bool {
 		}
 	}
 	return false
+}
+
+// isFileName is false for an ending such as .test.ts and for a product or a
+// member such as Node.js or Response.json.
+func isFileName(name string) bool {
+	ext := extension(name)
+	return ext != "" && name[0] != '.' && (!unicode.IsUpper(rune(name[0])) || !hasWord("js sql json sh go rs py rb c m sum lock mod", ext))
 }
