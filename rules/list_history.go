@@ -2,4 +2,6 @@ package rules
 
 import "github.com/agentpack/agentpack/lint"
 
-func historyRules() []*lint.Rule { return nil }
+func historyRules() []*lint.Rule {
+	return []*lint.Rule{timestampOutdated(), stateStale(), decisionRewritten(), historyUnavailable()}
+}

@@ -50,11 +50,12 @@ func (r *Repo) Log(tips, pathspecs []string) ([]Commit, error) {
 	return parseCommits(out), err
 }
 
-// Diff lists all the changes of each request, in order, through one process. A
+// Diff lists each request's changes under dir, in order, through one process. A
 // request is a commit's ID, or two IDs with a space between to compare the first
 // with the second in place of its parent.
-func (r *Repo) Diff(requests []string) ([]Commit, error) {
-	out, err := r.runWithInput(strings.Join(requests, "\n")+"\n", slices.Concat(historyCommand("diff-tree", "--stdin", "--always"), commitFormat())...)
+func (r *Repo) Diff(dir string, requests []string) ([]Commit, error) {
+	args := slices.Concat(historyCommand("--literal-pathspecs", "diff-tree", "--stdin", "--always"), commitFormat(), []string{"--", dir})
+	out, err := r.runWithInput(strings.Join(requests, "\n")+"\n", args...)
 	return parseCommits(out), err
 }
 

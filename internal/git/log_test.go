@@ -43,7 +43,7 @@ func TestLogAndDiff(t *testing.T) {
 		t.Errorf("root is %+v", root)
 	}
 
-	diffs, err := repo.Diff([]string{commits[1].ID, commits[0].ID + " " + commits[0].ID, commits[0].ID + " " + commits[2].ID})
+	diffs, err := repo.Diff(".", []string{commits[1].ID, commits[0].ID + " " + commits[0].ID, commits[0].ID + " " + commits[2].ID})
 	if err != nil || len(diffs) != 3 || len(diffs[0].Changes) != 1 || len(diffs[1].Changes) != 0 || len(diffs[2].Changes) != 3 {
 		t.Errorf("got %+v, %v", diffs, err)
 	}

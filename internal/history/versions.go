@@ -1,0 +1,98 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/git"
+)
+
+// manyVersions is where asking for sizes, which takes a process, starts to cost
+// less than unpacking each version.
+const manyVersions = 40
+
+// logVersions holds what each blob of the log or of an archive says.
+type logVersions struct {
+	*entryReader
+	byBlob map[string]logVersion
+}
+
+// readVersions reads the log and its archives in each of the commits, given oldest first.
+func (r *repository) readVersions(commits []*commit) logVersions {
+	versions := logVersions{newEntryReader(), map[string]logVersion{}}
+	var blobs []string
+	for _, c := range slices.Backward(commits) {
+		for _, id := range r.logBlobs(c) {
+			if _, listed := versions.byBlob[id]; !listed {
+				blobs, versions.byBlob[id] = append(blobs, id), logVersion{}
+			}
+		}
+	}
+	var sizes map[string]int
+	if len(blobs) > manyVersions {
+		var err error
+		sizes, err = r.project.Git.Sizes(blobs)
+		r.err = cmp.Or(r.err, err)
+	}
+	var text shrinkingText
+	for _, id := range blobs {
+		if size, known := sizes[id]; !known || !text.shrinkTo(id, size) {
+			text.replace([]byte(r.blob(id)))
+		}
+		versions.byBlob[id] = versions.read(text.bytes)
+	}
+	return versions
+}
+
+// join reads a log and its archives as one.
+func (v logVersions) join(blobs []string) logVersion {
+	if len(blobs) == 1 {
+		return v.byBlob[blobs[0]]
+	}
+	var all logVersion
+	for _, id := range slices.Backward(blobs) { // the log last, since that is where the changes are
+		version := v.byBlob[id]
+		all = logVersion{append(all.entries, version.entries...), all.hasPreamble || version.hasPreamble, all.unreadable || version.unreadable}
+	}
+	return all
+}
+
+// shrinkingText follows a log back in time. An older version is nearly always
+// the newer one less a piece at the place where the log grows, and a blob's ID
+// proves such a guess several times faster than git can unpack the blob.
+type shrinkingText struct {
+	bytes []byte
+	// The log grows after its first head bytes, or else before its last tail bytes.
+	head, tail int
+	atHead     bool
+}
+
+// shrinkTo reports whether it has become the blob.
+func (t *shrinkingText) shrinkTo(id string, size int) bool {
+	gap := len(t.bytes) - size
+	for range 2 {
+		start := size - t.tail
+		if t.atHead {
+			start = t.head
+		}
+		if gap > 0 && 0 <= start && start <= size && git.IsBlob(id, t.bytes[:start], t.bytes[start+gap:]) {
+			t.bytes = append(t.bytes[:start], t.bytes[start+gap:]...)
+			return true
+		}
+		t.atHead = !t.atHead
+	}
+	return false
+}
+
+// replace learns the place from the first line in which the two versions differ.
+func (t *shrinkingText) replace(older []byte) {
+	same := 0
+	for same < min(len(older), len(t.bytes)) && older[same] == t.bytes[same] {
+		same++
+	}
+	if same = bytes.LastIndexByte(older[:same], '\n') + 1; len(older) < len(t.bytes) && bytes.HasSuffix(t.bytes, older[same:]) {
+		t.head, t.tail = same, len(older)-same
+	}
+	t.bytes = older
+}

@@ -1,0 +1,52 @@
+package rules
+
+import (
+	"errors"
+	"maps"
+
+	"github.com/agentpack/agentpack/internal/config"
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/lint"
+)
+
+// isReported reports whether findings in a pack's file would be shown, which is
+// at its target if it is a symlink.
+func isReported(pass *lint.Pass, name string) bool {
+	target, err := pass.Project.Resolve(name)
+	return pass.Selected(name) || err == nil && pass.Selected(target)
+}
+
+// baseSettings is the Config of the rules that a pull request must not switch off.
+func baseSettings(pass *lint.Pass) *config.Config {
+	p := pass.Project
+	if !isReported(pass, p.StatePath()) && !isReported(pass, p.DecisionsPath()) {
+		return p.Config
+	}
+	settings := *history.Settings(p, pass.Base)
+	// "error" is the default, and spelling it out must not turn the rule's reminders into errors.
+	settings.Rules = maps.Clone(settings.Rules)
+	maps.DeleteFunc(settings.Rules, func(_, level string) bool { return level == "error" })
+	return &settings
+}
+
+// openHistory returns nil if the rule has nothing to say about the file, or cannot run.
+func openHistory(pass *lint.Pass, name string) *history.History {
+	if !isReported(pass, name) {
+		return nil
+	}
+	h, err := history.Open(pass.Project, pass.Base)
+	_, unavailable := errors.AsType[*history.Unavailable](err)
+	switch {
+	case unavailable || history.IsAbsent(err):
+		pass.Skip(err.Error())
+	case err != nil:
+		pass.Fail(err)
+	case h.Settings.Handoff:
+		return h
+	}
+	return nil
+}
+
+// shortID is long enough to stay unique in all but the very largest repositories.
+func shortID(c *git.Commit) string { return c.ID[:10] }
