@@ -25,13 +25,14 @@ runs:
       with:
         go-version: "1.26"
         cache: false
-    # The action's own checkout is the source, so the ref after its @ pins the version.
+    # The action's own checkout is the source, so the ref after its @ pins the
+    # version. It has no .git to stamp the binary from.
     - name: Build agentpack
       shell: bash
       env:
         CGO_ENABLED: "0"
         GOWORK: "off"
-      run: go -C "$GITHUB_ACTION_PATH" build -o "$RUNNER_TEMP/agentpack-bin/" .
+      run: go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/agentpack-bin/" .
     # Inputs pass through the environment, so that none is read as shell code.
     - name: Check the handoff pack
       shell: bash
