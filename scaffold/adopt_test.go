@@ -64,7 +64,7 @@ func TestExistingInstructions(t *testing.T) {
 		"only CLAUDE.md": {
 			files:   goProject(files{claudeMD: ownRules}),
 			exactly: files{claudeMD: ownRules + "\n@AGENTS.md\n"},
-			holds:   parts{agentsMD: {"Read `CLAUDE.md` too", "## Directory map\n\nSee also \"Project structure\" in `CLAUDE.md`.\n"}},
+			holds:   parts{agentsMD: {"Read `CLAUDE.md` too", "## Directory map\n\nSee \"Project structure\" in `CLAUDE.md`.\n"}},
 		},
 		"only CLAUDE.md knows the test command": {
 			files: files{claudeMD: "## Commands\n\n- Test: `ctest --test-dir out`\n", "tests/a.cpp": ""},

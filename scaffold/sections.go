@@ -80,7 +80,10 @@ func (w writer) constraints() string {
 	var lines []string
 	add := func(label string, names []string) {
 		if len(names) > 0 {
-			value := handoff.Inert(strings.Join(names, w.language.Pick(", ", "、")))
+			value := strings.Join(names, w.language.Pick(", ", "、"))
+			if handoff.Inert(value) != value { // a range such as "<4.0" reads better in code than escaped
+				value = handoff.CodeSpan(value)
+			}
 			lines = append(lines, item(w.language, prose(w.language, label, nil), value))
 		}
 	}

@@ -149,7 +149,7 @@ func initEnding(p *project.Project, plan *scaffold.Plan, dryRun bool, palette re
 	case dryRun:
 		steps = []string{"Nothing was written. Run the command without --dry-run to write this."}
 	default:
-		steps = []string{fmt.Sprintf("Read %s, and add what only you know.", display.Line(p.AgentsPath())), "Run `agentpack lint`, then commit the files."}
+		steps = []string{"Read the new text, and add what only you know.", "Run `agentpack lint`, then commit the files."}
 		if p.Config.Handoff {
 			steps = append(steps, "Before you or an agent stop work, run `agentpack handoff --goal \"...\" --next \"...\"`.")
 		}
