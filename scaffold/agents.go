@@ -109,6 +109,9 @@ func (p *planner) withinBudget(file target, opening, wanted []addition) []additi
 	if len(dropped) > 0 {
 		p.notef("%s has no room for %s: Codex would pass its budget of 32,768 bytes and cut the text; `agentpack context %s` shows what to shorten before you run init again",
 			p.project.AgentsPath(), namesOf(dropped), crowded)
+		if crowded != p.project.PackDir {
+			p.notef("if the instructions in %s are not about this repository, list that folder under exclude in %s", crowded, p.project.ConfigPath())
+		}
 	}
 	return kept
 }

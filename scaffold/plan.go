@@ -79,7 +79,7 @@ type planner struct {
 	writer
 	options Options
 	tree    *project.Tree
-	opened  []string          // the real paths of the files looked at so far
+	opened  []string // the real paths of the files looked at so far
 }
 
 func (p *planner) notef(format string, args ...any) {

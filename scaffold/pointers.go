@@ -3,8 +3,8 @@ package scaffold
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/project"
@@ -15,7 +15,10 @@ import (
 func (p *planner) pointers() {
 	loadsAgents := func(entry string) bool { return agent.Loads(p.project, agent.Claude, entry, p.project.AgentsPath()) }
 	if !slices.ContainsFunc(agent.ClaudeFiles(p.project.PackDir), loadsAgents) {
-		p.point(agent.Claude, project.ClaudeFile)
+		own, _ := agent.SharedClaudeFiles(p.project, p.project.PackDir)
+		if p.point(agent.Claude, project.ClaudeFile) && len(own) == 0 {
+			p.noteNested()
+		}
 	}
 	if slices.Contains(p.options.Agents, agent.Gemini) {
 		// Its settings may name AGENTS.md already, and a pointer would then load it twice.
@@ -26,25 +29,47 @@ func (p *planner) pointers() {
 	}
 }
 
-func (p *planner) point(reader agent.Name, base string) {
+// point adds the import to one agent's file, and reports whether it could.
+func (p *planner) point(reader agent.Name, base string) bool {
 	name := p.project.FromPack(base)
 	file, ok := p.open(name)
 	if !ok {
-		return
+		return false
 	}
-	fromTarget, _ := filepath.Rel(path.Dir(file.Path), p.project.AgentsPath()) // both are relative to the root
 	// Behind a symlink, agents differ on which folder an import starts from.
-	for _, written := range []string{project.AgentsFile, filepath.ToSlash(fromTarget)} {
+	for _, dir := range []string{path.Dir(file.Path), p.project.PackDir} {
+		line := agent.ImportOf(dir, p.project.AgentsPath())
 		// The end keeps a title and front matter first, but may lie in an open fence.
 		// Gemini sees no import directly after a BOM.
-		line := "@" + written
 		for _, place := range []addition{{offset: len(file.Text), text: line}, {offset: file.Start(), text: line}, {offset: file.Start(), text: "\n" + line}} {
 			text := withAdditions(file.File, place)
 			if agent.Loads(p.preview(file, text), reader, name, p.project.AgentsPath()) {
 				p.write(file, text, fmt.Sprintf("has %s load AGENTS.md", reader.Title()))
-				return
+				p.noteCopy(file)
+				return true
 			}
 		}
 	}
 	p.notef("%s does not load AGENTS.md, and init found no place for the import; add a line with only @AGENTS.md outside any code", name)
+	return false
+}
+
+func (p *planner) noteCopy(file target) {
+	agents, err := p.project.Read(p.project.AgentsPath())
+	if err == nil && !file.isBlank() && strings.Contains(agents.Text, file.Content()) {
+		p.notef("all of the earlier text of %s is in AGENTS.md too, so it now loads twice; only its import line is needed", file.Path)
+	}
+}
+
+// noteNested tells of a side effect: with a CLAUDE.md in sight, Claude Code no
+// longer reads any AGENTS.md by itself.
+func (p *planner) noteNested() {
+	names, _ := p.project.Instructions() // the tree was listed without an error
+	unseen := slices.DeleteFunc(names, func(name string) bool {
+		own, _ := agent.SharedClaudeFiles(p.project, path.Dir(name))
+		return path.Base(name) != project.AgentsFile || len(own) > 0
+	})
+	if len(unseen) > 0 {
+		p.notef("Claude Code now needs a CLAUDE.md beside each nested AGENTS.md, such as %s; `agentpack lint --fix` adds them", unseen[0])
+	}
 }

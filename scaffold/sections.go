@@ -12,6 +12,8 @@ import (
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/secret"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // writer words the sections of one pack.
@@ -144,11 +146,19 @@ func (w writer) commands(field handoff.Field) []string {
 		return detected.Run
 	}
 	if doc, ok := w.claudeText(); ok && len(detected.Test) == 0 {
-		if documented := documentedTests(handoff.ReadAgents(doc)); len(documented) > 0 {
+		if documented := documentedTests(handoff.ReadAgents(doc)); len(documented) > 0 && w.resolves(documented[0].Text) {
 			return []string{documented[0].Text}
 		}
 	}
 	return detected.Test
+}
+
+// resolves reports whether a command from CLAUDE.md would pass lint in AGENTS.md,
+// without the prose around it.
+func (w writer) resolves(text string) bool {
+	name := w.project.AgentsPath()
+	doc, err := markdown.Parse(source.New(name, "## Commands\n\n- Test: "+handoff.CodeSpan(text)+"\n"))
+	return err == nil && secret.Redact(text) == text && len(command.Broken(w.project, doc, []string{name})) == 0
 }
 
 // claudeText returns CLAUDE.md if it is a shared file with rules of its own.
