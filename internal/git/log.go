@@ -50,12 +50,18 @@ func (r *Repo) Log(tips, pathspecs []string) ([]Commit, error) {
 	return parseCommits(out), err
 }
 
-// Diff lists each request's changes under dir, in order, through one process. A
-// request is a commit's ID, or two IDs with a space between to compare the first
-// with the second in place of its parent.
-func (r *Repo) Diff(dir string, requests []string) ([]Commit, error) {
+// Comparison names two commits by their IDs. Old is empty to compare a root with nothing.
+type Comparison struct{ Old, New string }
+
+// Diff returns, for each comparison, the new commit with its changes under dir.
+// It takes one process for them all.
+func (r *Repo) Diff(dir string, comparisons []Comparison) ([]Commit, error) {
+	var input strings.Builder
+	for _, c := range comparisons {
+		input.WriteString(strings.TrimSpace(c.New+" "+c.Old) + "\n")
+	}
 	args := slices.Concat(historyCommand("--literal-pathspecs", "diff-tree", "--stdin", "--always"), commitFormat(), []string{"--", dir})
-	out, err := r.runWithInput(strings.Join(requests, "\n")+"\n", args...)
+	out, err := r.runWithInput(input.String(), args...)
 	return parseCommits(out), err
 }
 

@@ -43,8 +43,8 @@ func TestLogAndDiff(t *testing.T) {
 		t.Errorf("root is %+v", root)
 	}
 
-	diffs, err := repo.Diff(".", []string{commits[1].ID, commits[0].ID + " " + commits[0].ID, commits[0].ID + " " + commits[2].ID})
-	if err != nil || len(diffs) != 3 || len(diffs[0].Changes) != 1 || len(diffs[1].Changes) != 0 || len(diffs[2].Changes) != 3 {
+	diffs, err := repo.Diff(".", []git.Comparison{{New: commits[2].ID}, {Old: commits[0].ID, New: commits[0].ID}, {Old: commits[2].ID, New: commits[0].ID}})
+	if err != nil || len(diffs) != 3 || len(diffs[0].Changes) != 2 || len(diffs[1].Changes) != 0 || len(diffs[2].Changes) != 3 {
 		t.Errorf("got %+v, %v", diffs, err)
 	}
 }

@@ -23,6 +23,7 @@ type Object struct {
 
 // Objects reads any number of objects through one process, for one goroutine at a time.
 type Objects struct {
+	repo   *Repo
 	limit  int
 	ctx    context.Context
 	cancel context.CancelFunc
@@ -35,18 +36,39 @@ type Objects struct {
 
 // OpenObjects starts the process. Close ends it.
 func (r *Repo) OpenObjects(sizeLimit int) (*Objects, error) {
-	o := &Objects{limit: sizeLimit}
+	o := &Objects{repo: r, limit: sizeLimit}
+	return o, o.start()
+}
+
+func (o *Objects) start() error {
 	o.ctx, o.cancel = context.WithTimeout(context.Background(), deadline)
-	o.cmd = r.command(o.ctx, historyCommand("cat-file", "--batch")...)
+	o.cmd = o.repo.command(o.ctx, historyCommand("cat-file", "--batch")...)
 	o.cmd.Stderr = &o.stderr
 	in, inErr := o.cmd.StdinPipe()
 	out, outErr := o.cmd.StdoutPipe()
 	if err := cmp.Or(inErr, outErr, o.cmd.Start()); err != nil {
 		defer o.cancel()
-		return nil, failure(o.ctx, o.cmd.Args[1:], err, "")
+		return failure(o.ctx, o.cmd.Args[1:], err, "")
 	}
 	o.in, o.out = in, bufio.NewReader(out)
-	return o, nil
+	return nil
+}
+
+// Commit returns the ID of the commit that a revision names, or "".
+func (o *Objects) Commit(revision string) (string, error) {
+	if o.err != nil {
+		return "", o.err
+	}
+	object, err := o.Read(revision)
+	if ExitCode(err) > 0 { // git dies of some that name nothing, such as "@{upstream}"
+		*o = Objects{repo: o.repo, limit: o.limit}
+		o.err = o.start()
+		return "", o.err
+	}
+	if object.ID != "" { // a second step, because nothing may follow ":/subject"
+		object, err = o.Read(object.ID + "^{commit}")
+	}
+	return object.ID, err
 }
 
 // Read returns the object that name stands for: an ID, "main^{commit}" or "HEAD:README.md".
@@ -83,7 +105,7 @@ func (o *Objects) read(name string) (Object, error) {
 
 // Close ends the process and waits for it.
 func (o *Objects) Close() {
-	if o.cmd.ProcessState == nil {
+	if o.cmd.Process != nil && o.cmd.ProcessState == nil {
 		_ = o.in.Close() // Wait reports what matters
 		err := o.cmd.Wait()
 		o.err = failure(o.ctx, o.cmd.Args[1:], err, o.stderr.String())

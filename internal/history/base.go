@@ -35,14 +35,18 @@ func branchRefs(name string) []string {
 	return []string{"refs/remotes/origin/" + name, "refs/remotes/upstream/" + name, "refs/heads/" + name}
 }
 
-// revisions lists whatever might turn out to be the base, so that the history
-// can be listed while that is being settled.
-func (b baseChoice) revisions() []string {
-	revisions := append([]string{b.flag, b.forkPoint}, b.targetRevs...)
-	for _, name := range b.defaults {
-		revisions = append(revisions, branchRefs(name)...)
+// possibleTips lists HEAD and whatever might turn out to be the base, so that the
+// listing need not wait until that is settled. What a user or a CI system wrote
+// is resolved first, since git would read "a..b" as a range.
+func (r *repository) possibleTips(choice baseChoice) []string {
+	tips := []string{"HEAD"}
+	for _, revision := range append([]string{choice.flag, choice.forkPoint}, choice.targetRevs...) {
+		tips = append(tips, r.resolve(revision))
 	}
-	return withoutEmpty(revisions)
+	for _, name := range choice.defaults {
+		tips = append(tips, branchRefs(name)...)
+	}
+	return withoutEmpty(tips)
 }
 
 // isPlainlyDefault is true if the names alone show that HEAD is on the default branch.

@@ -24,6 +24,13 @@ func (c *commit) firstParent() *commit {
 	return c.parents[0]
 }
 
+func (c *commit) ownChanges() git.Comparison {
+	if parent := c.firstParent(); parent != nil {
+		return git.Comparison{Old: parent.ID, New: c.ID}
+	}
+	return git.Comparison{New: c.ID}
+}
+
 func (c *commit) isMerge() bool { return len(c.parents) > 1 }
 
 // firstParents returns the first-parent history that ends at c, oldest first.

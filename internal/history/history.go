@@ -83,9 +83,10 @@ func open(p *project.Project, want request) (*History, error) {
 		}
 		defer objects.Close()
 		r := &repository{
-			project: p, objects: objects, tips: append([]string{"HEAD"}, choice.revisions()...),
+			project: p, objects: objects,
 			configs: map[string]*config.Config{}, links: map[string]string{}, cards: map[string]*cardText{},
 		}
+		r.tips = r.possibleTips(choice)
 		if err := r.watchPresentPaths(); err != nil {
 			return nil, err
 		}

@@ -120,7 +120,8 @@ func (l *ledger) findStandIns(seals []int, fresh []*entry, fits func(e, sealed *
 	for _, i := range seals {
 		if s := &l.seals[i]; s.standIn == nil {
 			if at := slices.IndexFunc(fresh, func(e *entry) bool { return fits(e, s.latest()) }); at >= 0 {
-				s.standIn, fresh = fresh[at], slices.Delete(fresh, at, at+1)
+				s.standIn = fresh[at]
+				fresh = slices.Delete(fresh, at, at+1)
 			}
 		}
 	}

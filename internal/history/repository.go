@@ -52,11 +52,12 @@ func (r *repository) blob(id string) string {
 
 // resolve returns the ID of the commit that a revision names, or "".
 func (r *repository) resolve(revision string) string {
-	// Two steps, because nothing may follow a revision such as ":/subject".
-	if id := r.read(revision).ID; id != "" {
-		return r.read(id + "^{commit}").ID
+	if revision == "" {
+		return ""
 	}
-	return ""
+	id, err := r.objects.Commit(revision)
+	r.err = cmp.Or(r.err, err)
+	return id
 }
 
 // commits returns the listed commits that the revisions name.

@@ -102,7 +102,7 @@ func (r *repository) formerCardPath(updates []*commit) string {
 		if len(update.parents) != 1 || r.cardBlob(update.firstParent()) != "" {
 			continue
 		}
-		for _, diff := range r.diff(".", update.ID) {
+		for _, diff := range r.diff(".", update.ownChanges()) {
 			for _, change := range diff.Changes {
 				removed := change.New == "" && path.Ext(change.Path) == ".md" && !slices.Contains(r.watched.cards, change.Path)
 				if removed && sameText(parseCardText(r.blob(change.Old)), r.cardAt(update)) {
@@ -114,8 +114,8 @@ func (r *repository) formerCardPath(updates []*commit) string {
 	return ""
 }
 
-func (r *repository) diff(dir string, requests ...string) []git.Commit {
-	diffs, err := r.project.Git.Diff(dir, requests)
+func (r *repository) diff(dir string, comparisons ...git.Comparison) []git.Commit {
+	diffs, err := r.project.Git.Diff(dir, comparisons)
 	r.err = cmp.Or(r.err, err)
 	return diffs
 }

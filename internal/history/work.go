@@ -83,23 +83,23 @@ func (r *repository) findWork(u uncovered, settings *config.Config) (work []Work
 	if len(u.candidates) == 0 {
 		return nil, false
 	}
-	var requests []string
+	var requests []git.Comparison
 	for _, state := range u.frontier {
-		requests = append(requests, r.head.ID+" "+state.ID)
+		requests = append(requests, git.Comparison{Old: state.ID, New: r.head.ID})
 	}
 	// A file is still changed if HEAD's version is in none of the frontier's states.
 	differences := map[string]int{}
 	for size, rest := firstBatch, u.candidates; ; size *= 4 {
-		batch, comparisons := rest[:min(size, len(rest))], len(requests)
+		batch, states := rest[:min(size, len(rest))], len(requests)
 		for _, c := range batch {
-			requests = append(requests, c.ID)
+			requests = append(requests, c.ownChanges())
 		}
 		for i, diff := range r.diff(r.project.PackDir, requests...) {
 			var files []string
 			for _, change := range diff.Changes {
 				switch {
 				case !r.project.IsWork(settings, change.Path):
-				case i < comparisons:
+				case i < states:
 					differences[change.Path]++
 				case differences[change.Path] == len(u.frontier):
 					files = append(files, change.Path)
