@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -17,7 +18,7 @@ func eachLine(rule, text string) *lint.Result {
 	file, result := source.New("AGENTS.md", text), new(lint.Result)
 	for n := 1; n <= file.LineCount(); n++ {
 		if line := file.Line(n); line.Len() > 0 {
-			result.Findings = append(result.Findings, lint.Diagnostic{Rule: rule, File: file, Range: line, Message: "found " + file.Slice(line)})
+			result.Findings = append(result.Findings, lint.Diagnostic{Rule: rule, File: file, Range: line, Message: fmt.Sprintf("found %q on line %d", file.Slice(line), n)})
 		}
 	}
 	return result
@@ -47,9 +48,18 @@ func TestHide(t *testing.T) {
 	}
 }
 
+func TestUnderlinedTextCountsUnlessItIsAWholeLine(t *testing.T) {
+	of := func(text string, end int) string {
+		return Fingerprint(lint.Diagnostic{File: source.New("STATE.md", text), Range: source.Range{End: end}})
+	}
+	if of("# 16:05\n", 7) != of("# 17:30\n", 7) || of("one key\n", 3) == of("two key\n", 3) {
+		t.Error("a new title must match, and another word must not")
+	}
+}
+
 // Users commit fingerprints, so a change to this value needs a new version.
 func TestFingerprintIsStable(t *testing.T) {
-	if got := Fingerprint(eachLine("r", "line 12").Findings[0]); got != "f714aac6d9c5c741" {
+	if got := Fingerprint(eachLine("r", "line 12").Findings[0]); got != "f1ebf3bc67245253" {
 		t.Errorf("got %s", got)
 	}
 }

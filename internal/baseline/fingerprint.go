@@ -13,18 +13,33 @@ import (
 func Fingerprint(d lint.Diagnostic) string {
 	parts := []string{d.Rule, d.File.Path}
 	if !isAboutSize(d.Rule) {
-		// A message's numbers are mostly line numbers and counts, which drift.
-		parts = append(parts, strings.Join(strings.FieldsFunc(d.Message, isNumeric), " "),
-			strings.Join(strings.Fields(d.File.Slice(d.Range)), " "))
+		parts = append(parts, withoutNumbers(d.Message), underlined(d))
 	}
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:8])
 }
 
-// isAboutSize names the rules that point at whichever line a limit falls on,
+// isAboutSize names the rules that speak of whichever line a limit falls on,
 // which any edit above it changes.
 func isAboutSize(rule string) bool {
 	return rule == "size-budget" || rule == "size-near-budget" || rule == "state-bloated"
 }
 
-func isNumeric(r rune) bool { return '0' <= r && r <= '9' || r == ',' }
+// withoutNumbers drops a message's line numbers and counts, which drift. What
+// it quotes from the document stays.
+func withoutNumbers(message string) string {
+	parts := strings.Split(message, `"`)
+	for i := 0; i < len(parts); i += 2 {
+		parts[i] = strings.Join(strings.FieldsFunc(parts[i], func(r rune) bool { return '0' <= r && r <= '9' || r == ',' }), "")
+	}
+	return strings.Join(parts, `"`)
+}
+
+// underlined leaves out a whole line, since that is how a finding about a whole
+// file is shown: on its first line, or on a title that holds the time.
+func underlined(d lint.Diagnostic) string {
+	if line := d.File.Trim(d.File.LineAt(d.Range.Start)); d.Range.Start <= line.Start && d.Range.End >= line.End {
+		return ""
+	}
+	return strings.Join(strings.Fields(d.File.Slice(d.Range)), " ")
+}

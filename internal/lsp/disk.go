@@ -10,12 +10,16 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 )
 
+// clockLag is how far a file's time may trail the clock: systems update theirs once a tick.
+const clockLag = 20 * time.Millisecond
+
 // disk tells, without starting git, whether a project's remembered answers still hold.
 type disk struct {
 	project *project.Project
 	opened  time.Time
 	git     []string
 	stamps  map[watched]stamp
+	stale   bool // stays set, because a first sight cannot be repeated
 }
 
 type watched struct {
@@ -32,7 +36,7 @@ type stamp struct {
 
 func newDisk(p *project.Project) *disk {
 	// File times follow the machine's clock, whatever clock the rules are given.
-	d := &disk{project: p, opened: time.Now(), stamps: map[watched]stamp{}}
+	d := &disk{project: p, opened: time.Now().Add(-clockLag), stamps: map[watched]stamp{}}
 	if p.Git != nil {
 		d.git = p.Git.StateFiles()
 	}
@@ -45,8 +49,7 @@ func newDisk(p *project.Project) *disk {
 // is too frequent an event to start afresh for in the middle of a keystroke.
 func (d *disk) changed(folders bool) bool {
 	read, lookedUp := d.project.Inputs()
-	changed := false
-	see := func(file string, content bool) { changed = d.differs(watched{file, content}) || changed }
+	see := func(file string, content bool) { d.stale = d.differs(watched{file, content}) || d.stale }
 	for _, file := range d.git {
 		see(file, true)
 	}
@@ -65,7 +68,7 @@ func (d *disk) changed(folders bool) bool {
 			see(d.project.Abs(parent), true)
 		}
 	}
-	return changed
+	return d.stale
 }
 
 func (d *disk) differs(w watched) bool {

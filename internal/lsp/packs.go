@@ -129,7 +129,9 @@ func (s *server) checkDocument(doc *document) *check {
 	if s.reopen(doc.pack); doc.pack == nil {
 		return c
 	}
-	return s.newCheck(doc.pack, doc.name).run()
+	c = s.newCheck(doc.pack, doc.name).run()
+	doc.pack.disk.changed(false) // takes the new stamps; the next look acts on them
+	return c
 }
 
 // startRefresh checks the whole of one outdated pack, without holding up a keystroke.
