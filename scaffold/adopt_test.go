@@ -75,6 +75,7 @@ func TestExistingInstructions(t *testing.T) {
 			exactly: files{claudeMD: "Plan first.\n\n@AGENTS.md\n"},
 		},
 		"a pointer in prose": {files: files{claudeMD: "Read @AGENTS.md, then [begin](AGENTS.md).\n"}, holds: parts{claudeMD: {"\n\n@AGENTS.md\n"}}, stillBad: []string{"import-broken"}},
+		"an override":        {files: files{"AGENTS.override.md": "Be brief.\n"}, says: "in place of AGENTS.md"},
 		"two copies":         {files: files{agentsMD: "Be brief.\n", claudeMD: "Be brief.\n"}, says: "loads twice"},
 		"a nested AGENTS.md": {files: files{"api/AGENTS.md": "Be brief.\n"}, says: "such as api/AGENTS.md", kept: []string{"api/CLAUDE.md"}},
 		"a dead test command in CLAUDE.md": {

@@ -13,6 +13,9 @@ import (
 // pointers leads each agent that does not read AGENTS.md by itself to it. Codex
 // and Copilot need nothing.
 func (p *planner) pointers() {
+	if override := p.project.FromPack(project.OverrideFile); p.project.Kind(override) == project.File {
+		p.notef("Codex reads %s in place of AGENTS.md; rename it, or have it name AGENTS.md", override)
+	}
 	loadsAgents := func(entry string) bool { return agent.Loads(p.project, agent.Claude, entry, p.project.AgentsPath()) }
 	if !slices.ContainsFunc(agent.ClaudeFiles(p.project.PackDir), loadsAgents) {
 		own, _ := agent.SharedClaudeFiles(p.project, p.project.PackDir)

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/project"
@@ -73,7 +74,7 @@ func (s System) initPack(c *cli.Context) error {
 
 func (s System) openForInit(dir string) (*project.Project, error) {
 	if dir == "" {
-		return s.openProject()
+		return s.openEnclosingPack()
 	}
 	if info, err := os.Stat(dir); err != nil {
 		return nil, fmt.Errorf("%s: %w; name a folder that exists", dir, errors.Unwrap(err))
@@ -81,6 +82,24 @@ func (s System) openForInit(dir string) (*project.Project, error) {
 		return nil, fmt.Errorf("%s is not a folder; name the folder that the pack is for", dir)
 	}
 	return project.OpenAt(dir, s.Env)
+}
+
+// openEnclosingPack is openProject, but outside git a stray AGENTS.md above,
+// such as one in the home folder, does not draw init there.
+func (s System) openEnclosingPack() (*project.Project, error) {
+	p, err := s.openProject()
+	if err != nil {
+		return nil, err
+	}
+	_, noFolder := os.Stat(p.Abs(config.HandoffDir))
+	_, noConfig := os.Stat(p.Abs(config.FileName))
+	if p.Git == nil && noFolder != nil && noConfig != nil {
+		return project.OpenAt(".", s.Env)
+	}
+	if here, err := p.Rel("."); err == nil && here != p.PackDir {
+		s.notef("Using the pack in %s; `agentpack init .` would make one for this folder alone.", display.Line(p.Abs(p.PackDir)))
+	}
+	return p, nil
 }
 
 func (s System) initOptions(c *cli.Context, p *project.Project) (options scaffold.Options, err error) {
@@ -107,56 +126,4 @@ func pinnableVersion(version string) string {
 		return commit
 	}
 	return version
-}
-
-func changeLine(change scaffold.Change, plan *scaffold.Plan, dryRun bool, palette report.Palette) string {
-	verb := "update"
-	if change.Created {
-		verb = "create"
-	}
-	if dryRun {
-		verb = "would " + verb
-	} else {
-		verb += "d"
-	}
-	width := 0
-	for _, other := range plan.Changes {
-		width = max(width, display.Width(display.Line(other.Path)))
-	}
-	name := display.Line(change.Path)
-	padding := strings.Repeat(" ", width-display.Width(name))
-	return fmt.Sprintf("%s %s%s  %s\n", palette.Good(verb), name, padding, palette.Dim(display.Line(change.Summary)))
-}
-
-// initEnding gives the notes, and what to do next.
-func initEnding(p *project.Project, plan *scaffold.Plan, dryRun bool, palette report.Palette) string {
-	var out strings.Builder
-	if len(plan.Changes)+len(plan.Problems) == 0 {
-		out.WriteString("Nothing to write.\n")
-	}
-	if len(plan.Notes) > 0 {
-		out.WriteString("\n")
-	}
-	for _, note := range plan.Notes {
-		fmt.Fprintf(&out, "%s %s\n", palette.Warn("note:"), display.Line(note))
-	}
-	var steps []string
-	switch {
-	case len(plan.Problems) > 0:
-		return out.String()
-	case len(plan.Changes) == 0:
-		steps = []string{"Run `agentpack lint` to check the pack."}
-	case dryRun:
-		steps = []string{"Nothing was written. Run the command without --dry-run to write this."}
-	default:
-		steps = []string{"Read the new text, and add what only you know.", "Run `agentpack lint`, then commit the files."}
-		if p.Config.Handoff {
-			steps = append(steps, "Before you or an agent stop work, run `agentpack handoff --goal \"...\" --next \"...\"`.")
-		}
-	}
-	out.WriteString("\n" + palette.Bold("Next:") + "\n")
-	for _, step := range steps {
-		out.WriteString("  " + step + "\n")
-	}
-	return out.String()
 }
