@@ -63,35 +63,15 @@ func (p *Project) cacheFor(target string) *cache {
 
 func (p *Project) text(target string) (string, error) {
 	if text, ok := p.buffers[target]; ok {
-		return withinLimit(target, text)
+		if len(text) > safefile.MaxSize {
+			return "", fmt.Errorf("%s: %w", target, safefile.ErrTooLarge)
+		}
+		return text, nil
 	}
 	if p.staged {
 		return p.stagedText(target)
 	}
 	return safefile.Read(p.Root, target)
-}
-
-func (p *Project) stagedText(target string) (string, error) {
-	tree, err := p.Tree()
-	if err != nil {
-		return "", err
-	}
-	file, ok := tree.File(target)
-	if !ok {
-		return "", fmt.Errorf("%s: %w", target, fs.ErrNotExist)
-	}
-	text, err := p.Git.Blob(file.Object)
-	if err != nil {
-		return "", err
-	}
-	return withinLimit(target, text)
-}
-
-func withinLimit(name, text string) (string, error) {
-	if len(text) > safefile.MaxSize {
-		return "", fmt.Errorf("%s: %w", name, safefile.ErrTooLarge)
-	}
-	return text, nil
 }
 
 // IsAbsent reports whether err means that there is no file of ours to read:
