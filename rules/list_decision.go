@@ -2,4 +2,4 @@ package rules
 
 import "github.com/agentpack/agentpack/lint"
 
-func decisionRules() []*lint.Rule { return nil }
+func decisionRules() []*lint.Rule { return []*lint.Rule{decisionMalformed(), decisionConflict()} }

@@ -17,7 +17,7 @@ type Catalog struct {
 func NewCatalog(entries []*Entry) *Catalog {
 	c := &Catalog{Entries: entries, byName: make(map[string][]*Entry, 3*len(entries))}
 	for _, entry := range entries {
-		names := []string{letters(entry.Title), entry.Date.Date + letters(entry.Title), entry.Date.Date}
+		names := []string{entry.Name(), letters(entry.Title), entry.Date.Date + letters(entry.Title), entry.Date.Date}
 		if id := leadingID(entry.Title); id != "" {
 			names = append(names, letters(id), strings.TrimPrefix(letters(entry.Title), letters(id)))
 		}
@@ -37,7 +37,11 @@ func NewCatalog(entries []*Entry) *Catalog {
 // the ones dated after it are dropped.
 func (c *Catalog) Find(name string, from *Entry) []*Entry {
 	for _, attempt := range attempts(name) {
-		found := slices.DeleteFunc(slices.Clone(c.byName[nameKey(attempt)]), func(e *Entry) bool { return e == from })
+		found := c.byName[nameKey(attempt)]
+		if len(found) == 0 {
+			found = c.byName[attempt] // a title that begins like a time of day
+		}
+		found = slices.DeleteFunc(slices.Clone(found), func(e *Entry) bool { return e == from })
 		// "Use C++" and "Use C#" have the same letters.
 		found = narrowTo(found, func(e *Entry) bool { return strings.HasSuffix(attempt, e.Title) })
 		found = narrowTo(found, func(e *Entry) bool { return from == nil || e.Date.Date <= from.Date.Date })

@@ -121,11 +121,23 @@ func isWide(r rune) bool { return 0x2E80 <= r && r <= 0x9FFF }
 
 // IsBlank reports whether the entry is a template that nobody filled in.
 func (e *Entry) IsBlank() bool {
-	if len(Blanks(e.Doc, e.Head)) > 0 || strings.Contains(strings.ToUpper(e.Title), "YYYY-MM-DD") {
-		return true
-	}
-	return len(e.Fields) > 0 && !slices.ContainsFunc(e.Fields, func(v Value) bool {
-		return v.Range.Len() > 0 && !slices.Equal(Blanks(e.Doc, v.Range), []source.Range{v.Range})
+	return e.IsTemplate() || len(e.Fields) > 0 && !slices.ContainsFunc(e.Fields, Value.isFilled)
+}
+
+// IsTemplate reports whether even the heading is a blank, as in a form kept for copying.
+func (e *Entry) IsTemplate() bool {
+	return len(Blanks(e.Doc, e.Head)) > 0 || strings.Contains(strings.ToUpper(e.Title), "YYYY-MM-DD")
+}
+
+func (v Value) isFilled() bool {
+	return v.Range.Len() > 0 && !slices.Equal(Blanks(v.doc, v.Range), []source.Range{v.Range})
+}
+
+// Lacks returns the required fields that are absent, empty or still a blank.
+func (e *Entry) Lacks() []Field {
+	return slices.DeleteFunc(RequiredDecisionFields(), func(field Field) bool {
+		value, _ := e.Fields.Get(field)
+		return value.isFilled()
 	})
 }
 

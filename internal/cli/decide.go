@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/agentpack/agentpack/internal/decision"
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/scaffold"
+)
+
+func (s System) decideCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "decide",
+		Usage:     "append a decision to DECISIONS.md",
+		ArgsUsage: "TITLE",
+		Description: "At a terminal it asks for whatever is missing. An earlier entry is named by its title, with or without its date.\n\n" +
+			"Example:\n" +
+			"   agentpack decide \"Store cents\" --choice \"int64 cents\" --rejected float64 \\\n" +
+			"     --reason \"long sums drifted\" --revisit \"a currency needs three decimals\"",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "choice", Usage: "what was chosen (`TEXT`)"},
+			&cli.StringFlag{Name: "rejected", Usage: "what was turned down (`TEXT`)"},
+			&cli.StringFlag{Name: "reason", Usage: "why (`TEXT`)"},
+			&cli.StringFlag{Name: "revisit", Usage: "what would reopen the question (`TEXT`)"},
+			&cli.StringSliceFlag{Name: "supersedes", Usage: "the `ENTRY` that this one replaces"},
+			&cli.StringSliceFlag{Name: "amends", Usage: "the sealed `ENTRY` whose one edit or removal this one explains"},
+		},
+		Action: s.decide,
+	}
+}
+
+func (s System) decide(c *cli.Context) error {
+	if err := atMost(c, 1); err != nil {
+		return err
+	}
+	p, err := s.openProject()
+	if err != nil {
+		return err
+	}
+	if !p.Config.Handoff {
+		return errors.New("this project keeps no decision log: .agentpack.toml says handoff = false")
+	}
+	language := s.packLanguage(p)
+	draft, err := s.readDraft(c, language)
+	if err != nil {
+		return err
+	}
+	appender := decision.Appender{
+		Project: p, Now: s.Now(), Language: language, EmptyLog: scaffold.EmptyLog(language),
+		Sealed: func() ([]*handoff.Entry, error) { return history.SealedEntries(p, "") },
+	}
+	name, err := appender.Append(draft)
+	if err != nil {
+		return err
+	}
+	return s.print(fmt.Sprintf("%s \"%s\" to %s\n", s.palette(s.Stdout).Good("Added"), display.Line(name), display.Line(p.DecisionsPath())))
+}
+
+// readDraft takes the flags, and asks a person for the rest. An agent or a script
+// cannot answer, so it is told what is missing.
+func (s System) readDraft(c *cli.Context, language handoff.Language) (decision.Draft, error) {
+	var missing []string
+	answers := bufio.NewScanner(s.Stdin)
+	require := func(given, name, prompt string) string {
+		for strings.TrimSpace(given) == "" && len(missing) == 0 && isTerminal(s.Stdin) {
+			_, _ = fmt.Fprint(s.Stderr, prompt+language.Colon()) // a prompt that cannot be shown can still be answered
+			if !answers.Scan() {
+				s.notef("")
+				break
+			}
+			given = answers.Text()
+		}
+		if strings.TrimSpace(given) == "" {
+			missing = append(missing, name)
+		}
+		return given
+	}
+	draft := decision.Draft{
+		Title:      require(c.Args().First(), "TITLE", language.Pick("Title", "标题")),
+		Fields:     map[handoff.Field]string{},
+		Supersedes: c.StringSlice("supersedes"),
+		Amends:     c.StringSlice("amends"),
+	}
+	for i, flag := range []string{"choice", "rejected", "reason", "revisit"} {
+		field := handoff.RequiredDecisionFields()[i]
+		draft.Fields[field] = require(c.String(flag), "--"+flag, field.Label(language))
+	}
+	if len(missing) > 0 {
+		return draft, fmt.Errorf("nothing was written: a decision needs %s (\"None\" is a valid answer)", strings.Join(missing, ", "))
+	}
+	return draft, nil
+}

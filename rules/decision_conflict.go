@@ -1,0 +1,78 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/decision"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/lint"
+)
+
+func decisionConflict() *lint.Rule {
+	return &lint.Rule{
+		Name:         "decision-conflict",
+		Summary:      "Supersedes or Amends names no entry or several, or two entries supersede one",
+		Severity:     lint.Error,
+		NeedsHandoff: true,
+		Check: func(pass *lint.Pass) {
+			if doc := pass.Decisions(); doc == nil || !pass.Selected(doc.Path) {
+				return
+			}
+			catalog, err := decision.Load(pass.Project)
+			if err != nil {
+				pass.Fail(err)
+				return
+			}
+			checkLinks(pass, catalog)
+			checkRivals(pass, catalog)
+		},
+	}
+}
+
+func checkLinks(pass *lint.Pass, catalog *handoff.Catalog) {
+	sealed := func() ([]*handoff.Entry, error) { return history.SealedEntries(pass.Project, pass.Base) }
+	for _, entry := range catalog.Entries {
+		// Other formats name entries in ways of their own.
+		if !entry.UsesOurLabels() || entry.IsBlank() {
+			continue
+		}
+		for _, link := range entry.Links() {
+			_, err := decision.Resolve(catalog, link, entry, sealed)
+			if unclear, ok := errors.AsType[*decision.UnclearName](err); ok {
+				help := unclear.Help
+				if sealedNames(pass)[entry.Name()] {
+					help += " (this entry is sealed, so also record the edit with `agentpack decide --amends`)"
+				}
+				pass.Report(lint.Diagnostic{File: entry.Doc.File, Range: link.Range, Message: unclear.Message, Help: help})
+			}
+		}
+	}
+}
+
+// checkRivals finds what parallel branches cause: each replaced the same
+// decision, and after the merge both answers are in force.
+func checkRivals(pass *lint.Pass, catalog *handoff.Catalog) {
+	var inForce map[*handoff.Entry]bool
+	for old, successors := range catalog.Successors() {
+		if len(successors) < 2 {
+			continue
+		}
+		if inForce == nil {
+			inForce = map[*handoff.Entry]bool{}
+			for _, entry := range catalog.InForce() {
+				inForce[entry] = true
+			}
+		}
+		rivals := slices.DeleteFunc(successors, func(e *handoff.Entry) bool { return !inForce[e] })
+		for i := 1; i < len(rivals); i++ {
+			pass.Report(lint.Diagnostic{
+				File: rivals[i].Doc.File, Range: rivals[i].Head,
+				Message: fmt.Sprintf("this entry and %q both supersede %q, and both are in force", rivals[0].Name(), old.Name()),
+				Help:    "settle it with `agentpack decide --supersedes`, naming the one that loses",
+			})
+		}
+	}
+}
