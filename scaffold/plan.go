@@ -47,6 +47,10 @@ func New(p *project.Project, options Options) (*Plan, error) {
 	}
 	plan := &planner{writer: writer{p, options.Language}, options: options, tree: tree}
 	if p.Config.Handoff {
+		// First, since the files written next mark the pack as adopted.
+		if err := plan.since(); err != nil {
+			return nil, err
+		}
 		plan.card()
 		plan.log()
 	}
