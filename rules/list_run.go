@@ -2,4 +2,4 @@ package rules
 
 import "github.com/agentpack/agentpack/lint"
 
-func runRules() []*lint.Rule { return nil }
+func runRules() []*lint.Rule { return []*lint.Rule{commandFailed(), evidenceStale()} }

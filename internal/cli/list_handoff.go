@@ -2,4 +2,6 @@ package cli
 
 import "github.com/urfave/cli/v2"
 
-func (s System) handoffCommands() []*cli.Command { return nil }
+func (s System) handoffCommands() []*cli.Command {
+	return []*cli.Command{s.handoffCommand(), s.resumeCommand()}
+}

@@ -95,8 +95,9 @@ func (s *Snapshot) readFolder() error {
 	tree, err := s.project.Tree()
 	for _, file := range tree.Files {
 		full := s.project.Abs(file.Path)
-		if info, err := os.Lstat(full); err == nil && !info.IsDir() && s.covers(file.Path) {
+		if info, err := os.Lstat(full); err == nil && !info.IsDir() && s.Covers(file.Path) {
 			s.dirty[file.Path] = readWithoutGit(full, info, "")
+			s.Status.Files = append(s.Status.Files, git.DirtyFile{Path: file.Path, Untracked: true})
 		}
 	}
 	return err

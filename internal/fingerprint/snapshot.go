@@ -21,8 +21,10 @@ import (
 type Snapshot struct {
 	Work Sum // the files that project.IsWork accepts
 	All  Sum // documents and settings too
+	// Tracked is Work without the untracked files, among which a test may leave its reports.
+	Tracked Sum
 
-	Status *git.WorkStatus // empty outside git
+	Status *git.WorkStatus // outside git, every file is untracked
 
 	project *project.Project
 	index   []git.ListedFile   // sorted by path
@@ -47,6 +49,12 @@ func Take(p *project.Project) (*Snapshot, error) {
 			s.Work += weight
 		}
 	}
+	s.Tracked = s.Work
+	for _, file := range s.Status.Files {
+		if file.Untracked && p.IsWork(p.Config, file.Path) {
+			s.Tracked -= markOf(keyOf(file.Path), s.dirty[file.Path]).weight()
+		}
+	}
 	return s, nil
 }
 
@@ -56,15 +64,15 @@ func (s *Snapshot) readRepository() error {
 	listing.Go(func() { s.index, listErr = s.project.Git.ListFiles(false) })
 	s.Status, err = s.project.Git.WorkStatus(s.project.PackDir)
 	if err == nil {
-		s.dirty, err = readDirty(s.project.Git, s.Status, s.covers)
+		s.dirty, err = readDirty(s.project.Git, s.Status, s.Covers)
 	}
 	listing.Wait()
 	return cmp.Or(err, listErr)
 }
 
-// covers reports whether a file counts. The handoff's own files cannot, since
+// Covers reports whether a file counts. The handoff's own files cannot, since
 // writing the card would change the fingerprint in it.
-func (s *Snapshot) covers(name string) bool {
+func (s *Snapshot) Covers(name string) bool {
 	inPack, ok := s.project.InPack(name)
 	if !ok || strings.HasPrefix(inPack, config.HandoffDir+"/") || strings.Contains(name, ".agentpack-") && path.Base(name)[0] == '.' {
 		return false // the last is a writer's lock or temporary file
@@ -75,7 +83,7 @@ func (s *Snapshot) covers(name string) bool {
 // files yields each file that counts, in no order.
 func (s *Snapshot) files(yield func(string, content) bool) {
 	for _, file := range s.index {
-		if _, dirty := s.dirty[file.Path]; !dirty && s.covers(file.Path) && !yield(file.Path, contentOf(file.Object)) {
+		if _, dirty := s.dirty[file.Path]; !dirty && s.Covers(file.Path) && !yield(file.Path, contentOf(file.Object)) {
 			return
 		}
 	}
@@ -144,7 +152,7 @@ func (s *Snapshot) atHead() overlay {
 		before[name] = absent
 	}
 	for _, file := range s.Status.Files {
-		if !file.Untracked && s.covers(file.Path) {
+		if !file.Untracked && s.Covers(file.Path) {
 			before[file.Path] = contentOf(file.AtHead)
 		}
 	}
@@ -163,9 +171,12 @@ func (s *Snapshot) at(commit string) (overlay, error) {
 	if commit == "" || strings.HasPrefix(s.Status.Head, commit) {
 		return before, nil
 	}
-	objects, err := s.project.Git.ObjectsAt(commit, s.Status.Head)
+	type between struct{ commit, head string }
+	objects, err := project.MemoSaved(s.project, between{commit, s.Status.Head}, func() (map[string]string, error) {
+		return s.project.Git.ObjectsAt(commit, s.Status.Head)
+	})
 	for name, object := range objects {
-		if s.covers(name) {
+		if s.Covers(name) {
 			before[name] = contentOf(object)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/agentpack/agentpack/internal/command"
 	"github.com/agentpack/agentpack/internal/display"
 )
 
@@ -32,7 +33,8 @@ const (
 	Failed Outcome = iota
 	Passed
 	TimedOut
-	Empty // the runner found no test, or skipped them all
+	Empty    // the runner found no test, or skipped them all
+	Unproven // the command discards its status, as with `|| true`, and showed no pass
 )
 
 // Request is one command to run.
@@ -86,20 +88,21 @@ func Run(request Request) (Result, error) {
 		return Result{}, fmt.Errorf("the test command could not start: %w", err)
 	}
 	result := Result{Counts: output.finish(), ExitCode: cmd.ProcessState.ExitCode(), Timeout: request.Timeout}
-	result.Outcome = result.judge(err != nil && !errors.Is(err, exec.ErrWaitDelay) && ctx.Err() != nil)
+	result.Outcome = result.judge(request.Command, err != nil && !errors.Is(err, exec.ErrWaitDelay) && ctx.Err() != nil)
 	return result, nil
 }
 
-func (r Result) judge(timedOut bool) Outcome {
+func (r Result) judge(text string, timedOut bool) Outcome {
+	_, masked := command.MaskedStatus("set -e -o pipefail\n" + text)
 	switch {
 	case timedOut:
 		return TimedOut
-	case r.Failed > 0: // also with status 0: a script or `|| true` may have lost it
-		return Failed
-	case r.ExitCode != 0:
+	case r.ExitCode != 0 || r.Failed > 0: // a pipe inside a script may have lost the status
 		return Failed
 	case r.Seen && r.Passed == 0:
 		return Empty
+	case masked && !r.Seen:
+		return Unproven
 	}
 	return Passed
 }

@@ -1,0 +1,110 @@
+package card
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+func sectionOf(field handoff.Field) handoff.Section {
+	sections := handoff.CardSections()
+	return sections[slices.IndexFunc(sections, func(s handoff.Section) bool { return slices.Contains(s.Fields(), field) })]
+}
+
+// setFact writes a field that the tool owns. Only the value's first line is the
+// tool's: what a person wrote below it stays.
+func (e *editor) setFact(field handoff.Field, text string) {
+	value, ok := e.Field(field)
+	// "Base: main" and "Tried: x" are near enough for a reader, but they are a person's own.
+	if !ok || !value.Exact && sectionOf(field) == handoff.Workspace && field != handoff.Uncommitted && field != handoff.Branch {
+		e.addField(field, text)
+		return
+	}
+	end := e.Doc.LineAt(value.Range.Start).End
+	if block := e.Doc.BlockAt(value.Range.Start); block != markdown.None && e.Doc.Blocks[block].Kind == markdown.Code {
+		end = e.Doc.Blocks[block].Range.End
+	}
+	for _, span := range e.Doc.SpansIn(source.Range{Start: value.Range.Start, End: end}) {
+		end = max(end, span.Outer.End) // a span that a formatter wrapped
+	}
+	e.setValue(value, end, text)
+}
+
+// setCode is setFact for a command or a name. A value that already gives it is
+// left alone, with any remark beside it.
+func (e *editor) setCode(field handoff.Field, code string) {
+	if value, ok := e.Field(field); ok {
+		if written := value.Commands(); len(written) == 1 && written[0].Text == code {
+			return
+		}
+	}
+	e.setFact(field, handoff.CodeSpan(code))
+}
+
+// setProse writes a field that a person asked for, in place of all that it said.
+func (e *editor) setProse(field handoff.Field, text string) {
+	if value, ok := e.Field(field); ok {
+		e.setValue(value, value.Range.End, text)
+	} else {
+		e.addField(field, text)
+	}
+}
+
+// setValue replaces a value up to end, or up to a comment on its line.
+func (e *editor) setValue(value handoff.Value, end int, text string) {
+	r := source.Range{Start: value.Range.Start, End: min(value.Range.End, end)}
+	for _, comment := range e.Doc.Comments {
+		if r.Contains(comment.Start) {
+			r = e.Doc.Trim(source.Range{Start: r.Start, End: comment.Start})
+		}
+	}
+	switch holder := e.Doc.Blocks[e.Doc.BlockAt(value.Label.Start)]; {
+	case holder.Kind == markdown.TableRow:
+		e.replace(r, strings.ReplaceAll(text, "|", `\|`))
+	case holder.Kind == markdown.HeadingLine && r.Len() == 0:
+		e.insertBlock(holder.Range.End, text)
+	case holder.Kind == markdown.HeadingLine:
+		e.replace(r, text)
+	case strings.HasSuffix(e.Doc.Slice(value.Label), "："):
+		e.replace(source.Range{Start: value.Label.End, End: r.End}, text)
+	default:
+		e.replace(source.Range{Start: value.Label.End, End: r.End}, " "+text)
+	}
+}
+
+// addField puts a new field after the one that usually comes before it.
+func (e *editor) addField(field handoff.Field, text string) {
+	section := sectionOf(field)
+	line := field.Label(e.language) + e.language.Colon() + text
+	if before, ok := e.Field(field - 1); ok && sectionOf(field-1) == section {
+		if block := e.Doc.Blocks[e.Doc.BlockAt(before.Label.Start)]; block.Item != markdown.None && !block.Quoted {
+			e.addAfter(block, line)
+			return
+		}
+	}
+	e.add(section, line)
+}
+
+func (e *editor) setOwned(l label, text string) {
+	text = e.language.Pick(l.english, l.chinese) + e.language.Colon() + text
+	if line, ok := findOwned(e.Card, l); ok {
+		e.replace(line.Range, text)
+	} else {
+		e.add(l.section, text)
+	}
+}
+
+func (e *editor) removeOwned(l label) {
+	line, ok := findOwned(e.Card, l)
+	switch {
+	case !ok:
+	case e.Doc.Trim(line.block.Range).End <= line.End && !e.hasChildren(line.block):
+		e.apply(e.removal(source.Range{Start: line.block.Range.Start, End: line.End}))
+	default: // a person's remark stays, as the item's text
+		rest := strings.TrimLeft(e.Doc.Text[line.End:max(line.End, line.block.Range.End)], " \t\r\n")
+		e.replace(source.Range{Start: line.Start, End: max(line.End, line.block.Range.End) - len(rest)}, "")
+	}
+}

@@ -1,0 +1,199 @@
+package card
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/fingerprint"
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/testrun"
+)
+
+// Observed is all that one handoff saw or was told.
+type Observed struct {
+	Now      time.Time
+	By       string
+	Language handoff.Language
+
+	Status      *git.WorkStatus // nil outside git
+	Pushed      bool
+	Uncommitted int
+	Diff        []fingerprint.Change // with paths from the pack's folder
+	Work        fingerprint.Sum
+	Record      fingerprint.Record
+	// Moved means that the work has changed since the card was last written.
+	Moved bool
+
+	Run      *Run // nil if no test ran
+	Settings []Setting
+}
+
+// Run is a test run.
+type Run struct {
+	testrun.Result
+	Command string // on one line
+	Ended   time.Time
+	Work    fingerprint.Sum // what it ran on
+}
+
+// Write returns the card with the observations in it. Required sections that it
+// lacks are added, so an empty text becomes a whole card.
+func Write(c *handoff.Card, o Observed) (*handoff.Card, error) {
+	e := &editor{Card: c, language: o.Language}
+	e.stamp(o.Now, o.By)
+	for _, section := range handoff.RequiredCardSections() {
+		e.section(section)
+	}
+	if e.err != nil {
+		return nil, e.err
+	}
+	e.workspace(o)
+	e.test(o)
+	e.settings(o.Settings)
+	e.diff(o.Diff)
+	for _, section := range e.Missing(handoff.RequiredCardSections()) {
+		e.setBody(section, e.none())
+	}
+	e.setOwned(workLabel(), fmt.Sprintf("`%s` <!-- %s plan:%s -->", o.Work, o.Record, PlanOf(e.Card)))
+	if e.err == nil && ReadFacts(e.Card).Work != o.Work {
+		return nil, fmt.Errorf("%s: a code fence or a comment under Workspace is never closed; close it, and run the command again", c.Doc.Path)
+	}
+	return e.Card, e.err
+}
+
+// stamp renews each stamp where it stands, and gives the title one if there is none.
+func (e *editor) stamp(now time.Time, by string) {
+	whole := handoff.CardTitle(e.language, now, by)
+	remark := whole[strings.IndexAny(whole, "(（"):]
+	title, hasTitle := e.Title()
+	text := e.Doc.Slice(title.Range)
+	own := max(strings.Index(text, "(updated "), strings.Index(text, "(Updated "), strings.Index(text, "（更新于"))
+	closing := strings.LastIndexAny(text, ")）")
+
+	var edits []source.Edit
+	switch {
+	case own >= 0 && closing > own:
+		end := len(text) - len(strings.TrimLeft(text[closing:], ")）"))
+		edits = append(edits, source.Edit{Range: source.Range{Start: title.Range.Start + own, End: title.Range.Start + end}, Text: remark})
+	case len(e.Stamps) > 0:
+	case hasTitle:
+		edits = append(edits, source.Insert(title.Range.End, e.language.Pick(" ", "")+remark))
+	case e.Doc.FrontMatter.Len() > 0:
+		e.insertBlock(e.endOfText(e.Doc.FrontMatter.End), "# "+whole)
+		return
+	case e.Doc.Content() == "":
+		edits = append(edits, source.Insert(e.Doc.Start(), "# "+whole+"\n"))
+	default:
+		edits = append(edits, source.Insert(e.Doc.Start(), "# "+whole+"\n\n"))
+	}
+	for _, stamp := range e.Stamps {
+		switch {
+		case stamp.Place == handoff.InTitle && own >= 0 && closing > own:
+		case stamp.Place == handoff.InFrontMatter:
+			edits = append(edits, source.Edit{Range: stamp.Range, Text: now.Format(time.RFC3339)})
+		default:
+			edits = append(edits, source.Edit{Range: stamp.Range, Text: handoff.FormatTime(now)})
+			if name := strings.Fields(e.Doc.Slice(stamp.By)); len(name) == 1 && by != "" { // more than a word may be a remark
+				end := stamp.By.Start + len(strings.TrimRight(name[0], "*_"))
+				edits = append(edits, source.Edit{Range: source.Range{Start: stamp.By.Start, End: end}, Text: handoff.Inert(by)})
+			}
+		}
+	}
+	e.apply(edits...)
+}
+
+// ShortCommit is how the card and the brief name a commit.
+func ShortCommit(id string) string { return id[:min(len(id), 10)] }
+
+func (e *editor) workspace(o Observed) {
+	pick := e.language.Pick
+	switch {
+	case o.Status == nil:
+		e.setFact(handoff.Branch, pick("none (not a git repository)", "无（不是 git 仓库）"))
+	case o.Status.Branch == "":
+		e.setFact(handoff.Branch, pick("none (detached HEAD)", "无（HEAD 已分离）"))
+	default:
+		e.setCode(handoff.Branch, o.Status.Branch)
+	}
+	commit, pushed, uncommitted := pick("none", "无"), pick("no", "否"), pick("none", "无")
+	if o.Status != nil && o.Status.Head != "" {
+		commit = "`" + ShortCommit(o.Status.Head) + "`"
+	}
+	if o.Pushed {
+		pushed = pick("yes", "是")
+	} else if o.Status != nil && o.Status.Ahead > 0 {
+		pushed += pick(" ("+display.Count(o.Status.Ahead, "commit")+" to push)", fmt.Sprintf("（%d 个提交待推送）", o.Status.Ahead))
+	}
+	if o.Uncommitted > 0 {
+		uncommitted = pick(display.Count(o.Uncommitted, "file"), fmt.Sprintf("%d 个文件", o.Uncommitted))
+	}
+	e.setFact(handoff.BaseCommit, commit)
+	e.setFact(handoff.Pushed, pushed)
+	e.setFact(handoff.Uncommitted, uncommitted)
+}
+
+func (e *editor) test(o Observed) {
+	if o.Run != nil && o.Run.Outcome == testrun.Passed {
+		e.dropNoTestYet()
+		e.setCode(handoff.Command, o.Run.Command)
+		e.setCode(handoff.Directory, ".")
+		e.setFact(handoff.Result, o.Run.Describe(e.language))
+		e.setFact(handoff.Time, handoff.FormatTime(o.Run.Ended))
+		e.setOwned(testedLabel(), "`"+o.Run.Work.String()+"`")
+		e.removeOwned(attemptLabel())
+		return
+	}
+	if blocks := e.content(e.section(handoff.LastTest)); len(blocks) == 0 || len(blocks) == 1 && e.isVacant(blocks[0]) && o.Run != nil {
+		e.setBody(handoff.LastTest, e.language.Pick("No test has passed yet.", "还没有测试通过。"))
+	}
+	if _, hasPass := e.TestCommand(); hasPass && o.Moved && ReadFacts(e.Card).Tested == "" {
+		e.setOwned(testedLabel(), "`"+earlier+"`")
+	}
+	if o.Run != nil {
+		e.setOwned(attemptLabel(), e.attempt(o.Run))
+	}
+}
+
+// dropNoTestYet removes the sentence that a pass makes false, unless a person added a reason to it.
+func (e *editor) dropNoTestYet() {
+	blocks := e.content(e.section(handoff.LastTest))
+	if _, hasCommand := e.Field(handoff.Command); hasCommand || len(blocks) == 0 || e.hasChildren(blocks[0]) {
+		return
+	}
+	text := strings.TrimRight(e.Doc.PlainText(blocks[0]), ".。")
+	if e.isVacant(blocks[0]) || e.NoTestYet() && blocks[0].Kind == markdown.Paragraph && (handoff.IsTestPrompt(text) || !strings.ContainsAny(text, ".,;:(\n。，；：（")) {
+		e.apply(e.removal(blocks[0].Range))
+	}
+}
+
+// The attempt's line stays short: it is read on every turn until the tests pass.
+const (
+	maxFailures   = 8
+	maxNameLength = 100
+)
+
+// FailureName is a failed test's name as the card keeps it.
+func FailureName(name string) string { return display.Shorten(display.Line(name), maxNameLength) }
+
+func (e *editor) attempt(run *Run) string {
+	pick := e.language.Pick
+	text := handoff.CodeSpan(run.Command) + " " + run.Describe(e.language) + pick(", at ", "，") + handoff.FormatTime(run.Ended)
+	var names []string
+	for _, name := range run.Failures[:min(len(run.Failures), maxFailures)] {
+		if name = FailureName(name); !isToken(name) {
+			names = append(names, handoff.CodeSpan(name))
+		}
+	}
+	if len(names) > 0 {
+		text += pick("; failing ", "；失败的有 ") + strings.Join(names, pick(", ", "、"))
+	}
+	return text + pick("; fingerprint `", "；指纹 `") + run.Work.String() + "`"
+}
+
+// Truncated reports whether more tests may have failed than the card names.
+func (a *Attempt) Truncated() bool { return len(a.Failures) >= maxFailures }

@@ -1,0 +1,55 @@
+package git
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// LastChange returns the newest commit that changed a file, or "". cutOff means
+// that a shallow clone ends at that commit, so the change may be older.
+func (r *Repo) LastChange(name string) (commit string, cutOff bool, err error) {
+	out, err := r.run(historyCommand("--literal-pathspecs", "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--", name)...)
+	commit = strings.TrimSpace(out)
+	shallow, _ := os.ReadFile(filepath.Join(r.sharedDir(), "shallow")) // absent in a full clone
+	return commit, commit != "" && strings.Contains(string(shallow), commit), err
+}
+
+// HasCommit reports whether the repository holds the commit.
+func (r *Repo) HasCommit(id string) bool {
+	_, err := r.run("rev-parse", "--quiet", "--verify", "--end-of-options", id+"^{commit}")
+	return err == nil
+}
+
+// Tips returns the commit of each ref that the patterns match, by its full name.
+func (r *Repo) Tips(patterns ...string) (map[string]string, error) {
+	out, err := r.run(append([]string{"for-each-ref", "--format=%(refname) %(objectname)", "--"}, patterns...)...)
+	tips := map[string]string{}
+	for line := range strings.Lines(out) {
+		name, id, _ := strings.Cut(strings.TrimSpace(line), " ")
+		tips[name] = id
+	}
+	return tips, err
+}
+
+// OnRemote reports whether a remote's branch, as last fetched, holds HEAD.
+func (r *Repo) OnRemote() (bool, error) {
+	out, err := r.run("for-each-ref", "--count=1", "--contains=HEAD", "refs/remotes")
+	return out != "", err
+}
+
+// ForkPoint returns the last commit that HEAD shares with another, or "" if they share none.
+func (r *Repo) ForkPoint(other string) (string, error) {
+	out, err := r.run("merge-base", "--end-of-options", "HEAD", other)
+	if ExitCode(err) == 1 {
+		return "", nil
+	}
+	return strings.TrimSpace(out), err
+}
+
+// AuthorName is who git would say wrote a commit, or "" if it does not know.
+func (r *Repo) AuthorName() string {
+	out, _ := r.run("var", "GIT_AUTHOR_IDENT")
+	name, _, _ := strings.Cut(out, " <")
+	return name
+}

@@ -1,0 +1,56 @@
+package handover
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// position is where HEAD stands among the branches.
+type position struct {
+	pushed bool
+	// shared is the last commit in common with the default branch. Every clone has
+	// it, even after this branch is squashed and deleted.
+	shared string
+	// start is where Current diff begins: at shared or, on the default branch,
+	// where the card was last committed.
+	start string
+}
+
+func locate(p *project.Project, status *git.WorkStatus, cardPath string) (position, error) {
+	at := position{shared: status.Head, start: status.Head}
+	if status.Head == "" {
+		return at, nil
+	}
+	tips, err := p.Git.Tips("refs/remotes", "refs/heads/main", "refs/heads/master")
+	if err != nil {
+		return at, err
+	}
+	trunk := cmp.Or(tips["refs/remotes/origin/HEAD"], tips["refs/remotes/origin/main"], tips["refs/remotes/origin/master"],
+		tips["refs/heads/main"], tips["refs/heads/master"], status.Head)
+	if trunk != status.Head {
+		fork, err := p.Git.ForkPoint(trunk)
+		if err != nil {
+			return at, err
+		}
+		at.shared = cmp.Or(fork, status.Head)
+	}
+
+	maps.DeleteFunc(tips, func(name, _ string) bool { return !strings.HasPrefix(name, "refs/remotes/") })
+	if at.pushed = slices.Contains(slices.Collect(maps.Values(tips)), status.Head); !at.pushed && len(tips) > 0 {
+		if at.pushed, err = p.Git.OnRemote(); err != nil {
+			return at, err
+		}
+	}
+
+	if at.start = at.shared; at.shared == status.Head {
+		var last string
+		last, _, err = p.Git.LastChange(cardPath)
+		at.start = cmp.Or(last, status.Head)
+	}
+	return at, err
+}

@@ -1,0 +1,215 @@
+package resume
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/decision"
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/handoff"
+)
+
+// Reader is who a brief is for.
+type Reader int
+
+const (
+	// ForChat is a brief that a person pastes, and then waits for the plan.
+	ForChat Reader = iota
+	// ForHook is injected into a session that may have no person watching.
+	ForHook
+)
+
+// maxGist is the longest that one fact may be in a line that has to stay short.
+const maxGist = 300
+
+// Brief is the next agent's opening text, of at most MaxBytes.
+func (r *Report) Brief(reader Reader) string {
+	title := func(section handoff.Section) string { return section.Title(r.card.Language) }
+	more := func(name string) string { return r.sayf("(The rest is in %s.)", "（其余见 %s。）", code(name)) }
+	inCard := more(r.card.Doc.Path)
+	inJSON := r.sayf("(`agentpack resume --format json` lists them all.)", "（完整列表见 `agentpack resume --format json`。）")
+	ruledOut, _ := r.card.Field(handoff.RuledOut)
+	unstated := []string{r.sayf("The card does not say.", "状态卡没有写。")}
+	orUnstated := func(lines []string) []string {
+		if len(lines) == 0 {
+			return slices.Clone(unstated)
+		}
+		return lines
+	}
+
+	passages := []passage{
+		{lines: r.orientation()},
+		{title(handoff.HardConstraints), r.constraints(), more(r.project.AgentsPath()), 2},
+		{title(handoff.TaskRules), r.lines(handoff.TaskRules), inCard, 3},
+		{title(handoff.Goal), orUnstated(r.lines(handoff.Goal)), inCard, 2},
+		{r.sayf("Where the work stopped", "停在哪里"), r.stopped(ruledOut), inCard, 3},
+		{title(handoff.NextSteps), orUnstated(r.nextSteps()), inCard, 3},
+		{title(handoff.NeedsHuman), r.lines(handoff.NeedsHuman), inCard, 1},
+		{title(handoff.DoNotRedo), r.lines(handoff.DoNotRedo), inCard, 2},
+		{handoff.RuledOut.Label(r.card.Language), r.ruledOut(), inCard, 2},
+		{r.sayf("Decisions in force", "现行决策"), r.decisions(), r.sayf("(`agentpack decisions` lists the older ones.)", "（更早的决策见 `agentpack decisions`。）"), 2},
+		{title(handoff.VerifiedFacts), r.lines(handoff.VerifiedFacts), inCard, 1},
+		{title(handoff.Assumptions), r.lines(handoff.Assumptions), inCard, 1},
+		{r.sayf("What was verified and what drifted", "验证结果与漂移"), r.verdict(), inJSON, 6},
+		{r.sayf("Commits since the card, newest first", "状态卡之后的提交（从新到旧）"), r.commitLines(), inJSON, 3},
+		{title: r.sayf("Before you edit", "动手之前"), lines: r.request(reader)},
+	}
+	return fit(slices.DeleteFunc(passages, func(p passage) bool { return len(p.lines) == 0 }))
+}
+
+// orientation is three sentences: what the task is, whether the card holds, and where the pack lies.
+func (r *Report) orientation() []string {
+	short := func(text string) string { return clip(display.Line(text), maxGist) }
+	task := r.sayf("You are taking over work in progress whose goal was not written down.", "你正在接手一项进行中的工作，它的目标没有写下来。")
+	if doing := r.doing(); doing != "" {
+		task = r.sayf("You are taking over work in progress: %s.", "你正在接手一项进行中的工作：%s。", short(strings.TrimRight(doing, ".。")))
+	}
+	written := r.sayf("The last handoff", "上次交接")
+	if stamp, ok := r.card.Stamp(); ok {
+		by := strings.Trim(r.card.Doc.Slice(stamp.By), "*_")
+		if by != "" {
+			by = r.sayf(", by ", "，") + by
+		}
+		written += r.sayf(" (%s)", "（%s）", short(r.card.Doc.Slice(stamp.Range)+by))
+	}
+	state := r.sayf(" still matches the files.", "与现在的文件一致。")
+	switch {
+	case len(r.Changed) > 0:
+		state = r.sayf(" is out of date: work went on after it with no new handoff, so %s changed in ways that it does not describe.",
+			"已经过时：之后工作还在继续却没有再交接，有 %s的改动它没有记录。", r.files(len(r.Changed)))
+	case !r.Verified():
+		state = r.sayf(" could not be confirmed, for the reasons near the end.", "未能得到确认，原因见文末。")
+	}
+	files := r.sayf("From the repository's root, the rules are in %s, the card in %s and the decisions in %s.", "从仓库根目录算起，规则在 %s，状态卡在 %s，决策在 %s。",
+		short(code(r.project.AgentsPath())), short(code(r.project.StatePath())), short(code(r.project.DecisionsPath())))
+	return []string{r.sayf("# Handoff brief", "# 交接简报"), "", strings.Join([]string{task, written + state, files}, r.sayf(" ", ""))}
+}
+
+func (r *Report) constraints() []string {
+	doc, err := r.project.Markdown(r.project.AgentsPath())
+	if err != nil || doc.Garbled() {
+		return []string{r.sayf("%s is absent or unreadable, so they are not known.", "%s 不存在或无法读取，因此无从得知。", code(r.project.AgentsPath()))}
+	}
+	outline := handoff.ReadAgents(doc)
+	part, _ := outline.Find(handoff.HardConstraints)
+	forbidden, _ := outline.Find(handoff.Forbidden)
+	return append(sectionLines(outline, part), r.under(handoff.Forbidden, sectionLines(outline, forbidden))...)
+}
+
+// under nests a section's lines below its name.
+func (r *Report) under(section handoff.Section, lines []string) []string {
+	return r.nested(section.Title(r.card.Language), lines)
+}
+
+func (r *Report) nested(name string, lines []string) []string {
+	if len(lines) == 0 {
+		return nil
+	}
+	nested := []string{"- " + name + strings.TrimSpace(r.card.Language.Colon())}
+	for _, line := range lines {
+		nested = append(nested, "  "+line)
+	}
+	return nested
+}
+
+func (r *Report) stopped(ruledOut handoff.Value) []string {
+	var lines []string
+	if len(r.Changed) > 0 {
+		lines = append(lines, r.sayf("- After the card, with no handoff, so possibly half done: %s. The rest of this section is from before that.",
+			"- 状态卡之后未经交接的改动，可能只做了一半：%s。本节其余内容写于此前。", r.names(r.Changed)))
+	}
+	if workspace := r.fieldsOnOneLine(handoff.Workspace.Fields()); workspace != "" {
+		lines = append(lines, r.sayf("- At the handoff: ", "- 交接时：")+workspace)
+	}
+	test := r.sayf("none yet", "暂无")
+	if !r.card.NoTestYet() {
+		test = cmp.Or(r.fieldsOnOneLine(handoff.LastTest.Fields()), test)
+	}
+	lines = append(lines, "- "+handoff.LastTest.Title(r.card.Language)+r.card.Language.Colon()+test)
+	if r.facts.Attempt != nil {
+		lines = append(lines, r.sayf("- The last attempt did not pass: ", "- 最近一次尝试没有通过：")+r.facts.Attempt.Text)
+	}
+	return slices.Concat(lines, r.under(handoff.Blockers, r.lines(handoff.Blockers, ruledOut)), r.under(handoff.RecoveryPoint, r.lines(handoff.RecoveryPoint)),
+		r.under(handoff.CurrentDiff, r.lines(handoff.CurrentDiff)))
+}
+
+func (r *Report) fieldsOnOneLine(fields []handoff.Field) string {
+	var said []string
+	for _, field := range fields {
+		if value, ok := r.card.Field(field); ok && value.Range.Len() > 0 {
+			text := quote(r.card.Doc, value.Range)
+			if written, ok := r.card.TestCommand(); ok && field == handoff.Command {
+				text = code(written.Text)
+			}
+			said = append(said, strings.ToLower(field.Label(r.card.Language))+" "+text)
+		}
+	}
+	return strings.Join(said, r.sayf("; ", "；"))
+}
+
+// nextSteps flags each step whose file has changed since the card: after a
+// cut-off, that is the step that the last agent was on.
+func (r *Report) nextSteps() []string {
+	lines := r.lines(handoff.NextSteps)
+	const mostChecked = 200 // steps and files alike; more of either would not fit the brief
+	for i, line := range lines[:min(len(lines), mostChecked)] {
+		for _, change := range r.Changed[:min(len(r.Changed), mostChecked)] {
+			if name := path.Base(change.Path); strings.Contains(name, ".") && mentions(line, name) {
+				lines[i] += r.sayf(" [may be begun or done: %s changed after the card]", "【可能已开始或已完成：%s 在状态卡之后有改动】", code(change.Path))
+				break
+			}
+		}
+	}
+	return lines
+}
+
+func (r *Report) ruledOut() []string {
+	var lines []string
+	part, _ := r.card.Find(handoff.Blockers)
+	for _, value := range r.card.Fields(part) {
+		if value.Field == handoff.RuledOut && !isVacant(r.card.Doc, value.Range) {
+			lines = append(lines, "- "+gist(quote(r.card.Doc, value.Range)))
+		}
+	}
+	return lines
+}
+
+// decisions lists the newest first, so that a cut drops the oldest.
+func (r *Report) decisions() []string {
+	catalog, err := decision.Load(r.project)
+	if err != nil {
+		return []string{r.sayf("The log could not be read: %v", "决策日志无法读取：%v", err)}
+	}
+	entries := catalog.InForce()
+	slices.Reverse(entries)
+	slices.SortStableFunc(entries, func(a, b *handoff.Entry) int { return strings.Compare(b.Date.Date, a.Date.Date) })
+	var lines []string
+	for _, entry := range entries[:min(len(entries), MaxBytes/len("- 2027-01-02 Title"))] {
+		var said []string
+		for _, field := range []handoff.Field{handoff.Choice, handoff.Rejected, handoff.Reason} {
+			if value, ok := entry.Fields.Get(field); ok {
+				said = append(said, strings.ToLower(field.Label(r.card.Language))+r.card.Language.Colon()+display.Shorten(quote(entry.Doc, value.Range), maxGist/2))
+			}
+		}
+		line := "- " + display.Shorten(entry.Name(), maxGist)
+		if len(said) > 0 {
+			line += r.sayf(" (%s)", "（%s）", strings.Join(said, r.sayf("; ", "；")))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func (r *Report) request(reader Reader) []string {
+	text := r.sayf("Restate the plan in five lines: the goal, the progress, the next step, the files you will touch and what you will not redo. Then name what this pack lacks.",
+		"请用五行复述计划：目标、进度、下一步、要动的文件、不会返工的内容。然后指出这份交接包缺少什么。")
+	if len(r.Changed) > 0 {
+		text = r.sayf("Read the changes made after the card, and build on them instead of starting again. ", "先读状态卡之后的改动，在它们的基础上继续，不要从头再来。") + text
+	}
+	if reader == ForChat {
+		text += r.sayf(" Wait for a go-ahead before editing.", "等到确认之后再动手修改。")
+	}
+	return []string{text}
+}

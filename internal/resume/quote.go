@@ -1,0 +1,118 @@
+package resume
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// sectionLines quotes a section for the brief: a line for each paragraph, item or
+// line of code, without comments and without what says only "None". Subheadings
+// become bold, so that they cannot pose as the brief's own.
+func sectionLines(outline handoff.Outline, part handoff.Part, without ...handoff.Value) []string {
+	doc := outline.Doc
+	var lines []string
+	if part.Inline != "" && !handoff.IsNone(part.Inline) {
+		lines = append(lines, part.Inline)
+	}
+	fields := outline.Fields(part)
+	for _, value := range fields {
+		if !value.Shared && isVacant(doc, value.Range) {
+			without = append(without, value)
+		}
+	}
+	for _, block := range doc.BlocksIn(part.Body) {
+		left := slices.ContainsFunc(without, func(v handoff.Value) bool {
+			whole := source.Range{Start: v.Label.Start, End: v.Range.End}
+			return block.Range.Overlaps(whole) && !slices.ContainsFunc(fields, func(other handoff.Value) bool { return other != v && block.Range.Contains(other.Label.Start) })
+		})
+		if !left && len(block.Lines)+len(block.Cells) > 0 {
+			lines = append(lines, blockLines(doc, block)...)
+		}
+	}
+	return lines
+}
+
+func blockLines(doc *markdown.Document, block markdown.Block) []string {
+	switch block.Kind {
+	case markdown.ThematicBreak, markdown.LinkDefinition:
+		return nil
+	case markdown.HeadingLine:
+		return []string{"**" + doc.PlainText(block) + "**"}
+	case markdown.Code:
+		var lines []string
+		for _, line := range block.Lines {
+			lines = append(lines, "    "+doc.Slice(line))
+		}
+		return lines
+	case markdown.TableRow:
+		return []string{doc.Slice(block.Range)}
+	}
+	content := source.Range{Start: block.Lines[0].Start, End: block.Range.End}
+	if text := quote(doc, content); text != "" && !isVacant(doc, content) {
+		return []string{doc.Text[block.Range.Start:content.Start] + text}
+	}
+	return nil
+}
+
+// quote is the Markdown in r on one line, without comments.
+func quote(doc *markdown.Document, r source.Range) string {
+	var edits []source.Edit
+	for _, comment := range doc.Comments {
+		if comment.Overlaps(r) {
+			edits = append(edits, source.Edit{Range: source.Range{Start: max(comment.Start, r.Start) - r.Start, End: min(comment.End, r.End) - r.Start}})
+		}
+	}
+	var lines []string
+	for line := range strings.Lines(source.Apply(doc.Slice(r), edits)) {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return strings.TrimSpace(strings.Join(lines, " "))
+}
+
+// isVacant reports whether r says nothing: it is empty, a plain "None", a
+// template's blank, or the sentence that `init` writes.
+func isVacant(doc *markdown.Document, r source.Range) bool {
+	text := quote(doc, r)
+	if text == "" || handoff.IsBareNone(text) || handoff.IsTestPrompt(text) {
+		return true
+	}
+	return len(handoff.Blanks(doc, r)) > 0 && strings.Trim(text[strings.LastIndexAny(text, ">＞")+1:], "`.。 ") == ""
+}
+
+// mentions reports whether text holds name as a whole word or path.
+func mentions(text, name string) bool {
+	joins := func(c byte) bool { return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+	for from := 0; name != ""; from++ {
+		i := strings.Index(text[from:], name)
+		if i < 0 {
+			break
+		}
+		from += i
+		if end := from + len(name); (from == 0 || !joins(text[from-1])) && (end == len(text) || !joins(text[end])) {
+			return true
+		}
+	}
+	return false
+}
+
+// lines quotes a section of the card.
+func (r *Report) lines(section handoff.Section, without ...handoff.Value) []string {
+	var lines []string
+	for _, part := range r.card.All(section) {
+		lines = append(lines, sectionLines(r.card.Outline, part, without...)...)
+	}
+	return lines
+}
+
+// gist is the text of a quoted line, without its list marker.
+func gist(line string) string {
+	line = strings.TrimSpace(line)
+	if marker, rest, ok := strings.Cut(line, " "); ok && strings.Trim(marker, "0123456789.)-*+") == "" && strings.ContainsAny(marker[len(marker)-1:], ".)-*+") {
+		line = strings.TrimSpace(rest)
+	}
+	return strings.TrimPrefix(line, "[ ] ")
+}

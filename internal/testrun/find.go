@@ -1,0 +1,59 @@
+package testrun
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/command"
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// Commands returns an instruction file's test commands that a shell could run, best first.
+func Commands(doc *markdown.Document) []handoff.Written {
+	return slices.DeleteFunc(handoff.ReadAgents(doc).TestCommands(), func(w handoff.Written) bool { return !command.IsRunnable(w.Text) })
+}
+
+// PackCommand returns the test command of the pack's AGENTS.md, or "" if it has none yet.
+func PackCommand(p *project.Project) (string, error) {
+	doc, err := p.Markdown(p.AgentsPath())
+	if project.IsAbsent(err) {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	if doc.Garbled() {
+		return "", fmt.Errorf("%s is not UTF-8, so its test command cannot be read; save it as UTF-8", doc.Path)
+	}
+	if commands := Commands(doc); len(commands) > 0 {
+		return commands[0].Text, nil
+	}
+	return "", nil
+}
+
+// CardCommand returns the card's last passing test, if it has one that a shell could run.
+func CardCommand(c *handoff.Card) (handoff.Written, bool) {
+	written, ok := c.TestCommand()
+	return written, ok && command.IsRunnable(written.Text)
+}
+
+// CardDirectory returns the project path in which the card's last passing test
+// ran. It refuses one that is absent or that leads outside the repository.
+func CardDirectory(p *project.Project, c *handoff.Card) (string, error) {
+	written, _ := c.TestDirectory()
+	name := written
+	if !path.IsAbs(name) {
+		name = p.FromPack(name)
+	}
+	dir, err := p.Resolve(name)
+	if err == nil {
+		if info, err := os.Stat(p.Abs(dir)); err == nil && info.IsDir() {
+			return dir, nil
+		}
+	}
+	return "", fmt.Errorf("the test's directory %q is not a folder in this repository", written)
+}
