@@ -120,7 +120,7 @@ func (r *Report) readCommits() error {
 	if r.since == "" || strings.HasPrefix(r.snapshot.Status.Head, r.since) || r.snapshot.Status.Head == "" {
 		return nil
 	}
-	commits, err := r.project.Git.Log([]string{r.since + "..HEAD"}, []string{":(literal)" + r.project.PackDir})
+	commits, err := r.log(r.since + "..HEAD")
 	described := setOf(r.listedFiles())
 	for _, change := range r.Changed {
 		delete(described, change.Path)
@@ -131,6 +131,10 @@ func (r *Report) readCommits() error {
 		})
 	})
 	return err
+}
+
+func (r *Report) log(revisions string) ([]git.Commit, error) {
+	return r.project.Git.Log([]string{revisions}, []string{":(literal)" + r.project.PackDir})
 }
 
 // separateMissing takes a file that is back where it began for missing work,

@@ -67,8 +67,9 @@ func (r *Report) compareFiles(stored string, edited bool) error {
 	}))
 
 	// Without a base commit, the pending work may have gone into the card's own commit.
-	if r.since == stored && !edited {
-		storedWith, _ := r.project.Git.Diff(r.project.PackDir, []string{stored})
+	if r.since == stored && !edited && len(pending) > 0 && err == nil {
+		var storedWith []git.Commit
+		storedWith, err = r.log(stored + "^!")
 		for _, commit := range storedWith {
 			for _, change := range commit.Changes {
 				changes = append(changes, fingerprint.Change{Path: change.Path})

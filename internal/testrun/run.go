@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"path"
+	"slices"
 	"syscall"
 	"time"
 
@@ -93,7 +95,6 @@ func Run(request Request) (Result, error) {
 }
 
 func (r Result) judge(text string, timedOut bool) Outcome {
-	_, masked := command.MaskedStatus("set -e -o pipefail\n" + text)
 	switch {
 	case timedOut:
 		return TimedOut
@@ -101,8 +102,18 @@ func (r Result) judge(text string, timedOut bool) Outcome {
 		return Failed
 	case r.Seen && r.Passed == 0:
 		return Empty
-	case masked && !r.Seen:
+	case !r.Seen && discardsStatus("set -e -o pipefail\n"+text):
 		return Unproven
 	}
 	return Passed
+}
+
+// discardsStatus also looks into `sh -c` scripts, which the outer shell's options do not reach.
+func discardsStatus(text string) bool {
+	_, masked := command.MaskedStatus(text)
+	calls, _ := command.Split(text)
+	return masked || slices.ContainsFunc(calls, func(call command.Call) bool {
+		args := call.Unwrapped().Args()
+		return len(args) == 3 && slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(args[0])) && args[1] == "-c" && discardsStatus(args[2])
+	})
 }

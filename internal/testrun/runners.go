@@ -55,9 +55,12 @@ func (r *reader) readOthers(line string) {
 		if endsInNumber {
 			r.tests.count(word, n)
 		}
-	case first == "Tests:", first == "Tests", first == "test" && word == "result:": // jest, vitest, cargo
+	case first == "Tests:", first == "Tests" && strings.HasSuffix(line, ")"), first == "test" && word == "result:": // jest, vitest, cargo
 		r.tests.countPairs(rest)
-	case isPytestSummary(line), startsWithNumber && (word == "passing" || word == "failing" || word == "pending"):
+	case isPytestSummary(line):
+		r.tests.countPairs(line)
+		r.tests.Seen = true // also if it only collected them
+	case startsWithNumber && (word == "passing" || word == "failing" || word == "pending") && (value == "" || value[0] == '('): // mocha
 		r.tests.countPairs(line)
 	case first == "Ran" && strings.HasPrefix(value, "test") && strings.Contains(value, " in "): // unittest
 		ran, _ := number(word)
@@ -84,10 +87,13 @@ func (r *reader) readUnittestVerdict(verdict string) {
 // isPytestSummary accepts "=== 1 failed, 2 passed in 0.12s ===", and the same under -q.
 func isPytestSummary(line string) bool {
 	summary, duration, found := strings.Cut(strings.Trim(line, "= "), " in ")
-	first, _, _ := strings.Cut(summary, " ")
-	duration, _, _ = strings.Cut(duration, " ")
-	_, isCount := number(first)
-	return found && isCount && strings.Contains(duration, ".") && strings.Trim(duration, "0123456789.") == "s"
+	if duration, _, _ = strings.Cut(duration, " "); !found || !strings.Contains(duration, ".") || strings.Trim(duration, "0123456789.") != "s" {
+		return false
+	}
+	first, _, _ := strings.Cut(summary, ", ")
+	count, outcome, _ := strings.Cut(first, " ")
+	n, isCount := number(count)
+	return isCount && (new(Counts).count(outcome, n) || strings.HasSuffix(outcome, " collected") || strings.HasPrefix(outcome, "warning"))
 }
 
 func saysNoTests(line string) bool {
