@@ -98,16 +98,20 @@ func parse(file *source.File) (*Baseline, error) {
 	b := new(Baseline)
 	err := json.Unmarshal([]byte(file.Content()), b)
 	syntax, broken := errors.AsType[*json.SyntaxError](err)
+	value, mistyped := errors.AsType[*json.UnmarshalTypeError](err)
+	lineAt := func(read int64) int { return file.LineNumber(file.Start() + int(read) - 1) }
+	const remedy = "mend it, or record a new one with --write-baseline"
 	switch {
 	case b.Version > version:
 		return nil, fmt.Errorf("%s is a baseline of version %d, and this agentpack reads version %d; update agentpack", file.Path, b.Version, version)
 	case broken:
-		line := file.LineNumber(file.Start() + int(syntax.Offset) - 1)
-		return nil, fmt.Errorf("%s:%d: the baseline is not valid JSON: %w; mend it, or record a new one with --write-baseline", file.Path, line, err)
-	case err != nil || b.Version < 1:
+		return nil, fmt.Errorf("%s:%d: the baseline is not valid JSON: %w; %s", file.Path, lineAt(syntax.Offset), err, remedy)
+	case b.Version < 1:
 		return nil, fmt.Errorf("%s is not a baseline; give a file that --write-baseline wrote", file.Path)
+	case mistyped:
+		return nil, fmt.Errorf("%s:%d: the value of %s is of the wrong type; %s", file.Path, lineAt(value.Offset), value.Field, remedy)
 	}
-	return b, nil
+	return b, err
 }
 
 // Write saves the baseline at an operating system path. It replaces only an

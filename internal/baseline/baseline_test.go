@@ -88,6 +88,7 @@ func TestParseRefuses(t *testing.T) {
 		`{"findings": []}`:  "is not a baseline",
 		`[]`:                "is not a baseline",
 		`{"agentpack_baseline": 2, "findings": {}}`: "update agentpack",
+		`{"agentpack_baseline": 1, "findings": {}}`: "b.json:1: the value of findings is of the wrong type",
 	} {
 		if _, err := parse(source.New("b.json", text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

@@ -41,9 +41,6 @@ func fileURI(slashed string) string {
 // rootURI spells a project's root as the client did in the URI of the file with
 // this project path. Clients match URIs as text, and may have come through a symlink.
 func rootURI(uri, name, root string) string {
-	if !strings.HasSuffix(filepath.ToSlash(filePath(uri)), "/"+name) {
-		return fileURI(filepath.ToSlash(root))
-	}
 	parts := strings.Split(uri, "/")
 	spelled := strings.Join(parts[:max(len(parts)-1-strings.Count(name, "/"), 0)], "/")
 	if resolved, err := filepath.EvalSymlinks(filePath(spelled)); err != nil || resolved != root {
@@ -53,5 +50,5 @@ func rootURI(uri, name, root string) string {
 }
 
 func joinURI(root, name string) string {
-	return root + (&url.URL{Path: "/" + name}).EscapedPath()
+	return strings.TrimSuffix(root, "/") + (&url.URL{Path: "/" + name}).EscapedPath()
 }
