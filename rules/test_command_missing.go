@@ -46,11 +46,12 @@ func checkAgentsTestCommand(pass *lint.Pass) {
 	}
 	language := handoff.LanguageOf(doc.Document)
 	label := "- " + handoff.TestCommand.Label(language) + language.Colon()
-	if detected := command.Detect(pass.Project, pass.Project.PackDir).Test; len(detected) > 0 {
-		d.Help = fmt.Sprintf("write %q under %q", label+handoff.CodeSpan(detected[0]), part.Heading.Text)
+	// It is an error only where init would have had a command to write.
+	if detected := command.Detect(pass.Project, pass.Project.PackDir); detected.HasTests && len(detected.Test) > 0 {
+		d.Help = fmt.Sprintf("write %q under %q", label+handoff.CodeSpan(detected.Test[0]), part.Heading.Text)
 	} else {
 		d.Severity = lint.Warning
-		d.Help = fmt.Sprintf("once the project has tests, write %q under %q", label+"`COMMAND`", part.Heading.Text)
+		d.Help = fmt.Sprintf("once the project has a way to run tests, write %q under %q", label+"`COMMAND`", part.Heading.Text)
 	}
 	pass.Report(d)
 }
@@ -70,7 +71,7 @@ func checkCardTestCommand(pass *lint.Pass) {
 		Message: "this is not a command, so the next agent cannot run the test again",
 		Help:    "write the exact command that was run, or run `agentpack handoff`",
 	}
-	if detected := command.Detect(pass.Project, pass.Project.PackDir); !detected.HasTests && len(detected.Test) == 0 {
+	if !command.Detect(pass.Project, pass.Project.PackDir).HasTests {
 		d.Severity = lint.Warning
 	}
 	pass.Report(d)

@@ -18,8 +18,9 @@ type Problem struct {
 	File          *source.File
 	Range         source.Range // the simple command
 	Message, Help string
-	// Mild is set if a reader could still make use of it: it works in another
-	// folder, or it only shows how to run one test file.
+	// Mild is set if the fault is likely and not certain to matter: the command
+	// works in another folder, only shows how to run one test file, or may be the
+	// oddly named binary of a dependency.
 	Mild bool
 	// Replacement, if set, is a guess at the right text for Replaced.
 	Replaced    source.Range

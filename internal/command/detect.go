@@ -19,6 +19,7 @@ type Detected struct {
 
 	Install, Test, Check, Run []string
 
+	// HasTests is set if a file is named as tests are, or a script or a target is.
 	HasTests bool
 }
 
@@ -29,13 +30,14 @@ const maxParts = 4
 type offer struct {
 	toolchain, manager        string
 	install, test, check, run string
+	hasTests                  bool // beyond what file names show
 }
 
 // Detect finds the commands that the repository defines for dir, a project
 // path. If dir has no test command of its own, it looks for projects up to two
 // folders down.
 func Detect(p *project.Project, dir string) Detected {
-	d := Detected{HasTests: HasTests(p, dir)}
+	d := Detected{HasTests: hasTestFile(p, dir, "")}
 	d.addFolder(p, dir, "")
 	if len(d.Test) > 0 {
 		return d
@@ -96,7 +98,9 @@ func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool
 			}
 		}
 	}
+	d.HasTests = d.HasTests || chosen.test != ""
 	for _, o := range languages {
+		d.HasTests = d.HasTests || o.hasTests
 		d.Toolchains, d.PackageManagers = appendNew(d.Toolchains, o.toolchain), appendNew(d.PackageManagers, o.manager)
 	}
 	return found
@@ -139,18 +143,18 @@ func byConvention(prefix string, has func(string) bool) offer {
 		}
 		return ""
 	}
-	return offer{
+	o := offer{
 		install: pick("setup bootstrap deps install-deps install-dev"),
 		test:    pick("test tests test:unit test-unit unit-test unittest spec"),
 		check:   pick("check verify ci validate lint typecheck"),
 		run:     pick("dev start run serve"),
 	}
+	o.hasTests = o.test != ""
+	return o
 }
 
-// HasTests reports whether any file below dir is named as tests usually are.
-func HasTests(p *project.Project, dir string) bool { return hasTestFile(p, dir, "") }
-
-// hasTestFile looks only at files with one of the listed extensions, if any are listed.
+// hasTestFile reports whether a file below dir is named as tests usually are. It
+// looks only at files with one of the listed extensions, if any are listed.
 func hasTestFile(p *project.Project, dir, extensions string) bool {
 	tree, _ := p.Tree()
 	if extensions == "" {

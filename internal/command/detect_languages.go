@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/command/manifest"
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
 func languageOffers(p *project.Project, dir string) (offers []offer) {
 	for _, detect := range []func(folder) offer{detectGo, detectRust, detectPython, detectNode, detectDeno,
-		detectRuby, detectPHP, detectJVM, detectDotnet} {
+		detectRuby, detectPHP, detectJVM, detectDotnet, detectCMake} {
 		if o := detect(folder{p, dir}); o.toolchain != "" {
 			offers = append(offers, o)
 		}
@@ -46,7 +47,7 @@ func detectGo(f folder) offer {
 		return offer{}
 	}
 	o := offer{toolchain: versioned("Go", directive(manifest.Text(f.p, file), "go")), install: "go mod download",
-		test: when(hasTestFile(f.p, f.dir, ".go"), "go test ./..."), check: "go vet ./..."}
+		test: "go test ./...", check: "go vet ./..."}
 	programs := slices.DeleteFunc(f.children("cmd/*"), func(name string) bool {
 		return f.find("cmd/"+name+"main.go") == "" || !isPlainName(path.Clean(name))
 	})
@@ -78,104 +79,29 @@ func detectRust(f folder) offer {
 	version := cmp.Or(crate.Get("package", "rust-version").Text(), crate.Get("workspace", "package", "rust-version").Text())
 	programs := slices.Compact(crate.Targets(f.p, "bin"))
 	return offer{toolchain: versioned("Rust", version), install: "cargo fetch", test: "cargo test" + scope,
-		check: "cargo clippy" + scope, run: when(len(programs) == 1, "cargo run")}
+		check: "cargo clippy" + scope, run: when(len(programs) == 1, "cargo run"), hasTests: hasUnitTests(f)}
 }
 
-func detectPython(f folder) offer {
-	if f.find("pyproject.toml", "setup.py", "requirements.txt", "Pipfile", "pytest.ini", "tox.ini", "noxfile.py", "manage.py") == "" {
-		return offer{}
-	}
-	config := f.load("pyproject.toml")
-	o := offer{toolchain: versioned("Python", config.Get("project", "requires-python").Text()), manager: "pip"}
-	if locks := manifest.PythonLocks(f.p, f.dir); len(locks) > 0 {
-		o.manager = locks[0].Manager
-	} else if config.Get("tool", "poetry").Exists() {
-		o.manager = "poetry"
-	}
-	runner := when(o.manager != "pip", o.manager+" run ")
-	switch {
-	case o.manager == "uv":
-		o.install = "uv sync"
-	case o.manager != "pip":
-		o.install = o.manager + " install"
-	case f.find("requirements.txt") != "":
-		o.install = "pip install -r requirements.txt"
-	case config.Get("project").Exists() || f.find("setup.py") != "":
-		o.install = "pip install -e ."
-	}
-	switch {
-	case f.find("pytest.ini", "conftest.py", "tests/conftest.py") != "" || f.pythonUses("pytest"):
-		o.test = runner + "pytest"
-	case f.find("manage.py") != "":
-		o.test = runner + "python manage.py test"
-	case f.find("tox.ini", "tox.toml") != "":
-		o.test = "tox"
-	case f.find("noxfile.py") != "":
-		o.test = byConvention("nox -s ", manifest.Nox(f.p, f.find("noxfile.py")).Has).test
-	case hasTestFile(f.p, f.dir, ".py"):
-		o.test = runner + f.pythonTestRunner()
-	}
-	o.check = when(f.find("ruff.toml", ".ruff.toml") != "" || f.pythonUses("ruff"), runner+"ruff check .")
-	o.run = when(f.find("manage.py") != "", runner+"python manage.py runserver")
-	return o
-}
-
-func (f folder) pythonUses(tool string) bool {
-	return slices.ContainsFunc(append(f.children("requirements*.txt"), "pyproject.toml", "setup.cfg", "setup.py", "Pipfile"), func(name string) bool {
-		return f.find(name) != "" && strings.Contains(manifest.Text(f.p, f.find(name)), tool)
+// hasUnitTests looks for Rust's tests, which sit in the source files. A crate
+// with tests has them in one of its first few files.
+func hasUnitTests(f folder) bool {
+	const maxFiles = 20
+	tree, _ := f.p.Tree()
+	files := tree.Under(path.Join(f.dir, "src"))
+	return slices.ContainsFunc(files[:min(len(files), maxFiles)], func(file git.ListedFile) bool {
+		return strings.Contains(manifest.Text(f.p, file.Path), "test]")
 	})
 }
 
-// pythonTestRunner goes by how the first test file is written, where nothing declares a runner.
-func (f folder) pythonTestRunner() string {
-	for _, dir := range []string{"tests", "test", "."} {
-		if files := f.children(dir + "/test*.py"); len(files) > 0 && strings.Contains(manifest.Text(f.p, path.Join(f.dir, dir, files[0])), "TestCase") {
-			return "python -m unittest discover" + when(dir != ".", " -s "+dir)
-		}
-	}
-	return "pytest"
-}
-
-func detectNode(f folder) offer {
-	if f.find(manifest.PackageFile) == "" {
-		return offer{}
-	}
-	pkg, manager := f.load(manifest.PackageFile), "npm"
-	if locks := manifest.NodeLocks(f.p, f.dir); len(locks) > 0 && inList(nodeManagers, locks[0].Manager) {
-		manager = locks[0].Manager
-	}
-	o := byConvention(manager+" run ", func(name string) bool {
-		script := pkg.Get("scripts", name)
-		return script.Exists() && !strings.Contains(script.Text(), "no test specified") // what `npm init` writes only fails
-	})
-	if manager != "bun" && o.test == manager+" run test" { // `bun test` is Bun's own runner
-		o.test = manager + " test"
-	}
-	if manager == "bun" && o.test == "" && hasTestFile(f.p, f.dir, ".js .jsx .ts .tsx") {
-		o.test = "bun test"
-	}
-	version := pkg.Get("engines", "node").Text()
-	if file := f.find(".nvmrc", ".node-version"); file != "" {
-		version = strings.TrimPrefix(manifest.Text(f.p, file), "v")
-	}
-	o.toolchain, o.manager, o.install = cmp.Or(when(manager == "bun", "Bun"), versioned("Node", version)), manager, manager+" install"
-	return o
-}
-
-const nodeManagers = "npm pnpm yarn bun"
-
-func detectDeno(f folder) offer {
-	file := f.find("deno.json", "deno.jsonc")
+func detectCMake(f folder) offer {
+	file := f.find("CMakeLists.txt")
 	if file == "" {
 		return offer{}
 	}
-	o := byConvention("deno task ", manifest.Table(f.p, file, "tasks").Has)
-	if f.find(manifest.PackageFile) == "" {
-		o.test = cmp.Or(o.test, when(hasTestFile(f.p, f.dir, ".js .jsx .ts .tsx"), "deno test"))
-		o.check = cmp.Or(o.check, "deno lint")
-	}
-	o.toolchain = "Deno"
-	return o
+	text := manifest.Text(f.p, file)
+	hasTests := strings.Contains(text, "enable_testing") || strings.Contains(text, "include(CTest)")
+	return offer{toolchain: "CMake", hasTests: hasTests,
+		test: when(hasTests, "cmake -B build && cmake --build build && ctest --test-dir build")}
 }
 
 func detectRuby(f folder) offer {
@@ -221,6 +147,10 @@ func detectJVM(f folder) offer {
 
 func detectDotnet(f folder) offer {
 	files := slices.Concat(f.children("*.sln"), f.children("*.slnx"), f.children("*.csproj"), f.children("*.fsproj"))
+	// Of Shop.sln and Shop.Benchmarks.sln, the shorter is the whole.
+	slices.SortStableFunc(files, func(a, b string) int {
+		return cmp.Or(cmp.Compare(path.Ext(b)[1], path.Ext(a)[1]), len(a)-len(b))
+	})
 	if len(files) == 0 || len(files) > 1 && !isPlainName(files[0]) {
 		return offer{}
 	}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agentpack/agentpack/internal/command/manifest"
 	"github.com/agentpack/agentpack/internal/handoff"
@@ -19,39 +20,68 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	call, shown := s.calls[d.index], d.telling()
 	declared := c.isDeclared(call.Range)
 	switch {
-	case shown.doubtful && !declared,
+	case shown.doubtful && !declared && !c.entersMissingProject(s, d),
+		call.changesDir() && c.startsWithCloneName(shown),
 		!call.changesDir() && readsAsProse(call.Unwrapped(), c.doc.Text),
 		mention.IsStandIn(shown.word.Text) && (!declared || shown.path != ""),
 		isMadeEarlier(s.calls[:d.index], shown),
-		!c.isAsserted(s, call):
+		!c.isAsserted(s, call, declared):
 		return Problem{}, false
 	}
 	problem := d.problem(c.doc.File, s)
-	places := c.placesWhereItWorks(call, shown)
-	if len(places) == 0 || d.moved && shown.path == "" {
-		problem.Mild = shown.oneTest && !declared
-		return problem, !call.changesDir() || !c.startsWithCloneName(shown)
+	problem.Mild = shown.mild && !declared
+	if d.moved && shown.path == "" {
+		return problem, true
 	}
+	possible, sure := c.otherPlaces(call, shown)
 	saysRoot := slices.Contains(mention.Folders(c.doc, call.Range), mention.Root)
-	isShortForm := shown.path != "" && !call.changesDir() && !saysRoot
-	if !declared && (isShortForm || slices.ContainsFunc(places, func(place string) bool { return c.mayMean(s, call, place, saysRoot) })) {
+	// A sentence, like a path, often leaves out the folder that it has in mind.
+	isShortForm := len(sure) > 0 && !saysRoot && (s.inProse || shown.path != "" && !call.changesDir())
+	if !declared && (isShortForm || c.mayMeanOneOf(possible, call, saysRoot)) {
 		return Problem{}, false
 	}
-	nearest := slices.MinFunc(places, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	if len(sure) == 0 {
+		return problem, true
+	}
+	nearest := slices.MinFunc(sure, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	problem.Help, problem.Replacement = fmt.Sprintf("it works in %s: say so, or `cd` there first", describeDir(nearest)), ""
 	part, _ := c.outline.At(call.Range.Start)
 	problem.Mild = !declared && !saysRoot && (part.Section != handoff.Commands || !part.Exact)
 	return problem, true
 }
 
-func (c *checker) isAsserted(s snippet, call Call) bool {
+func (c *checker) isAsserted(s snippet, call Call, declared bool) bool {
 	r := call.Range
 	if c.doc.Blocks[c.doc.BlockAt(r.Start)].Kind != markdown.Code {
 		r = s.Range
 	}
 	stance := mention.StanceOf(c.doc, r)
-	// An example of a command is still meant to work, unless its path is made up.
-	return stance == mention.Asserted || stance == mention.Example && c.isDeclared(r)
+	return stance == mention.Asserted || stance == mention.Example && declared
+}
+
+// entersMissingProject spots `cd dashboard && npm run build`, where nothing
+// suggests that dashboard is the clone's own folder.
+func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
+	cd, next := s.calls[d.index], d.index+1
+	if !cd.changesDir() || s.inProse || next == len(s.calls) || s.calls[next].lastCd != d.index || resolverFor(s.calls[next].program()) == nil ||
+		slices.ContainsFunc(s.calls[:d.index], func(call Call) bool { return call.program() == "git" }) {
+		return false
+	}
+	return !c.isProjectName(path.Clean(d.telling().word.Text)) &&
+		(s.calls[next].statement == cd.statement || len(c.failsEverywhere(s.calls[next], c.starts)) > 0)
+}
+
+// isProjectName goes by the title and the manifests. The folder's own name would differ by machine.
+func (c *checker) isProjectName(name string) bool {
+	root := folder{c.p, c.p.PackDir}
+	names := []string{"project repo repository root", root.load(manifest.PackageFile).Get("name").Text(),
+		root.load("pyproject.toml").Get("project", "name").Text(), root.load(manifest.CargoFile).Get("package", "name").Text(),
+		directive(manifest.Text(c.p, root.find("go.mod")), "module")}
+	if len(c.doc.Headings) > 0 {
+		names = append(names, c.doc.Headings[0].Text)
+	}
+	plain := strings.NewReplacer("-", "", "_", "", " ", "")
+	return strings.Contains(plain.Replace(strings.ToLower(strings.Join(names, "/"))), plain.Replace(strings.ToLower(name)))
 }
 
 // isMadeEarlier reports whether a line above may have made the missing path, as
@@ -81,50 +111,54 @@ func (c *checker) startsWithCloneName(missing *fault) bool {
 	return nested && !inList(partNames, first) && len(pathref.EndingIn(c.p, first)) == 0 && slices.Contains(pathref.EndingIn(c.p, rest), rest)
 }
 
-// placesWhereItWorks tries the other folders that have the same kind of
-// manifest, or that hold the missing path.
-func (c *checker) placesWhereItWorks(call Call, missing *fault) (places []string) {
+// otherPlaces tries the other folders that have the same kind of manifest, or
+// that hold the missing path. The command may work in each possible one, and
+// each sure one spells its name out.
+func (c *checker) otherPlaces(call Call, missing *fault) (possible, sure []string) {
 	for _, name := range missing.manifests {
 		for _, file := range manifest.Named(c.p, name) {
-			if manifest.Text(c.p, file) != "" && c.judge(folder{c.p, path.Dir(file)}, call.Words) == nil {
-				places = appendNew(places, path.Dir(file))
+			if c.judge(folder{c.p, path.Dir(file)}, call.Words) != nil {
+				continue
+			}
+			if possible = append(possible, path.Dir(file)); missing.doubtful || strings.Contains(manifest.Text(c.p, file), missing.word.Text) {
+				sure = append(sure, path.Dir(file))
 			}
 		}
 	}
 	if len(missing.manifests) == 0 && missing.path != "" {
-		tail := strings.TrimLeft(path.Clean(missing.word.Text), "./")
+		tail := strings.TrimPrefix(path.Join("/", missing.word.Text), "/")
 		for _, name := range pathref.EndingIn(c.p, tail) {
-			places = appendNew(places, path.Clean(strings.TrimSuffix(name, tail)))
+			sure = append(sure, path.Clean(strings.TrimSuffix(name, tail)))
 		}
+		possible = sure
 	}
-	return places
-}
-
-// mayMean reports whether the document could be speaking of a folder without
-// saying "run this there": it is about the folders below it, its section names
-// the folder, or the command is only mentioned in a sentence.
-func (c *checker) mayMean(s snippet, call Call, place string, saysRoot bool) bool {
-	if slices.ContainsFunc(c.homes, func(home string) bool { return home != c.p.PackDir && strings.HasPrefix(place, home+"/") }) {
-		return true
-	}
-	if saysRoot {
-		return false
-	}
-	block := c.doc.Blocks[c.doc.BlockAt(call.Range.Start)]
-	context := source.Range{End: c.doc.LineAt(call.Range.End).End}
-	text := ""
-	if block.Heading != markdown.None {
-		context.Start = c.doc.Headings[block.Heading].Range.Start
-	}
-	for h := block.Heading; h > 0; h = c.doc.Headings[h].Parent {
-		text += " " + c.doc.Headings[h].Text
-	}
-	context.Start = max(context.Start, context.End-maxContext)
-	words := strings.FieldsFunc(strings.ToLower(text+" "+c.doc.Slice(context)), func(r rune) bool {
-		return !(r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '-' || r == '_')
-	})
-	return s.inProse || slices.Contains(words, strings.ToLower(path.Base(place)))
+	return possible, sure
 }
 
 // maxContext is about a screen of text: a folder named further up is not the subject.
 const maxContext = 2000
+
+// mayMeanOneOf reports whether the document could be speaking of one of the
+// folders without saying "run this there": it is about the folders below it, or
+// the command's section or headings name one.
+func (c *checker) mayMeanOneOf(places []string, call Call, saysRoot bool) bool {
+	if len(places) == 0 {
+		return false
+	}
+	heading := c.doc.Blocks[c.doc.BlockAt(call.Range.Start)].Heading
+	context := source.Range{Start: max(call.Range.Start-maxContext, 0), End: min(c.doc.LineAt(call.Range.End).End, call.Range.End+maxContext)}
+	if heading != markdown.None {
+		context.Start = max(context.Start, c.doc.Headings[heading].Range.Start)
+	}
+	text := c.doc.Slice(context)
+	for ; heading > 0; heading = c.doc.Headings[heading].Parent {
+		text += " " + c.doc.Headings[heading].Text
+	}
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+	})
+	return slices.ContainsFunc(places, func(place string) bool {
+		isBelow := slices.ContainsFunc(c.homes, func(home string) bool { return home != c.p.PackDir && strings.HasPrefix(place, home+"/") })
+		return isBelow || !saysRoot && slices.Contains(words, strings.ToLower(path.Base(place)))
+	})
+}

@@ -24,7 +24,7 @@ type fault struct {
 
 	path      string   // the project path that is missing, which an ignore rule may excuse
 	manifests []string // the names of files that mark other folders where it may work
-	oneTest   bool     // path is a single file given to a test runner or a linter
+	mild      bool     // see Problem.Mild
 	lockedTo  string   // the package manager that should have been used
 	// doubtful faults have an innocent reading, as when there is no Makefile at
 	// all. They are reported only for the pack's own declared commands.
@@ -164,7 +164,7 @@ func (f folder) needPaths(operands []Word) *fault {
 func (f folder) needTests(word Word) *fault {
 	missing := f.needPath(word, cmp.Or(when(isScriptName(word.Text), "file"), "folder or file"))
 	if missing != nil {
-		missing.oneTest = isScriptName(word.Text)
+		missing.mild = isScriptName(word.Text)
 	}
 	return missing
 }

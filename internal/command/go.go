@@ -67,10 +67,10 @@ func (f folder) needGoPackage(program, pattern Word) *fault {
 		if recursive && dir == "." {
 			return nil
 		}
-		return &fault{word: pattern, message: fmt.Sprintf("there are no Go files in %s", describeDir(name)),
+		return &fault{word: target, message: fmt.Sprintf("there are no Go files in %s", describeDir(name)),
 			advice: "name a folder that holds a package, or end the pattern in `/...`", manifests: []string{"go.mod"}, doubtful: dir == "."}
 	}
-	return f.needSameModule(pattern, module, name)
+	return f.needSameModule(target, module, name)
 }
 
 // needSameModule catches a pattern that reaches into a module that go would not load from here.
@@ -86,5 +86,5 @@ func (f folder) needSameModule(pattern Word, module, dir string) *fault {
 		return nil
 	}
 	return &fault{word: pattern, message: fmt.Sprintf("%s is a module of its own, which no go.work uses", describeDir(path.Dir(owner))),
-		advice: "start the command with a `cd` to that module", path: path.Join(f.dir, when(work == "", "go.work"))}
+		advice: "start the command with a `cd` to that module", path: when(work == "", path.Join(f.dir, "go.work"))}
 }

@@ -33,6 +33,10 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 			if missing == nil || f.p.Kind(path.Join(f.dir, target.Text)) == project.File || f.find(target.Text+".c", target.Text+".cc", target.Text+".cpp") != "" {
 				return nil
 			}
+			// Computed names are files or arguments, so hardly "test" or "lint".
+			if targets.Computed && (target != a.operands[0] || !inList(scriptWords, target.Text)) {
+				return nil
+			}
 			return missing
 		})
 	})

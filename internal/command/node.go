@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/command/manifest"
+	"github.com/agentpack/agentpack/internal/suggest"
 )
 
 // nodeRun is a request to run a script, as npm, pnpm, yarn and bun all make it.
@@ -53,8 +54,9 @@ func (f folder) runScript(run nodeRun) *fault {
 		return f.run(append([]Word{run.script}, run.args...))
 	}
 	// A package may give its binary any name, so only a name of the kind that
-	// scripts have is surely dead.
-	return missing.doubtfulIf(!isScriptLike(run.script.Text, scripts.List) && len(f.nodeDependencies(packages)) > 0)
+	// scripts have is surely dead. The shortest names are mostly such binaries.
+	missing.mild = !isScriptLike(run.script.Text, scripts.List) && len(f.nodeDependencies(packages)) > 0
+	return missing.doubtfulIf(missing.mild && len(run.script.Text) <= len("tsc"))
 }
 
 func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, missing *fault) {
@@ -91,26 +93,26 @@ func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, 
 	return packages, nil
 }
 
-// nodeDependencies includes those of the packages above, whose binaries are on the path too.
-func (f folder) nodeDependencies(packages []string) (names []string) {
-	for _, file := range packages {
-		for _, dir := range manifest.Upward(path.Dir(file)) {
-			pkg := folder{f.p, dir}.load(manifest.PackageFile)
-			names = slices.Concat(names, manifest.Dependencies(pkg), pkg.Get("bin").Keys())
-		}
+// nodeDependencies includes those of the whole workspace, whose binaries may be hoisted.
+func (f folder) nodeDependencies(packages []string) []string {
+	if workspace := manifest.NodeWorkspace(f.p, f.dir); workspace != nil {
+		return workspace.Dependencies()
 	}
-	return names
+	return manifest.Dependencies(f.p, packages)
 }
 
 // mayBeBinary goes by names, since node_modules is not part of a clone.
 func (f folder) mayBeBinary(packages []string, name string) bool {
-	const unlikeTheirPackage = "tsc tsgo tsserver ng sb cz git-cz run-p run-s nuxi svelte-kit attw ncu depcruise vp wdio sentry-cli"
-	if inList(unlikeTheirPackage, name) || resolverFor(name) != nil {
+	// These are unlike their package's name, come with another package, or are the system's.
+	const wellKnown = "tsc tsgo tsserver ng sb cz git-cz run-p run-s nuxi svelte-kit attw ncu depcruise vp wdio sentry-cli " +
+		"git docker babel jest eslint prettier postcss rimraf"
+	if inList(wellKnown, name) || resolverFor(name) != nil {
 		return true
 	}
 	return slices.ContainsFunc(f.nodeDependencies(packages), func(dependency string) bool {
 		// "eslint" and "@playwright/test" must not vouch for "lint" and "test".
-		return dependency == name || !inList(scriptWords, name) && strings.Contains(strings.ReplaceAll(dependency, "/", "-"), name)
+		return dependency == name || strings.HasPrefix(name, dependency+"-") ||
+			!inList(scriptWords, name) && strings.Contains(strings.ReplaceAll(dependency, "/", "-"), name)
 	})
 }
 
@@ -120,7 +122,8 @@ const scriptWords = "dev start serve build test tests lint format fmt check chec
 func isScriptLike(name string, scripts []string) bool {
 	head, _, _ := strings.Cut(name, "-")
 	return strings.Contains(name, ":") || inList(scriptWords, name) || inList(scriptWords, head) ||
-		slices.ContainsFunc(scripts, func(script string) bool { return strings.HasPrefix(script, name+":") })
+		slices.ContainsFunc(scripts, func(script string) bool { return strings.HasPrefix(script, name+":") }) ||
+		suggest.Nearest(name, scripts) != ""
 }
 
 // resolveNpx judges what npx and its like start. They fetch a package that is

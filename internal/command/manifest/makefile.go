@@ -54,6 +54,9 @@ func (m *makeReader) read(file string) {
 				m.addTargets(targets)
 			}
 		case keyword == "include" || keyword == "-include" || keyword == "sinclude":
+			if strings.Contains(rest, "ENV") && m.expand(rest) == "*" { // $(ENV_FILE)
+				continue
+			}
 			for name := range strings.FieldsSeq(m.expand(rest)) {
 				m.include(name, keyword != "include")
 			}
@@ -68,10 +71,14 @@ func (m *makeReader) statement(line string) {
 	left, operator, right := splitMakeLine(line)
 	switch operator {
 	case ":":
-		if left == ".PHONY" {
-			left = right
+		switch {
+		case left == ".PHONY":
+			m.addTargets(right)
+		case strings.HasPrefix(left, "$") && m.expand(left) == "*":
+			m.names.Computed = true
+		default:
+			m.addTargets(left)
 		}
-		m.addTargets(left)
 	case "=":
 		name := strings.TrimRight(left, "+?!: \t")
 		value := m.expand(right)
@@ -99,11 +106,7 @@ func (m *makeReader) statement(line string) {
 const maxMakeValue = 4 << 10
 
 func (m *makeReader) addTargets(targets string) {
-	for target := range strings.FieldsSeq(strings.TrimSuffix(targets, "&")) {
-		if target == ".DEFAULT" {
-			m.names.Open = true
-		}
-	}
+	m.names.Open = m.names.Open || targets == ".DEFAULT"
 	for target := range strings.FieldsSeq(m.expand(strings.TrimSuffix(targets, "&"))) {
 		m.names.add(strings.ReplaceAll(strings.ReplaceAll(target, "%", "*"), `\:`, ":"))
 	}

@@ -18,6 +18,8 @@ type Names struct {
 	// Open is set if there may be more: the file is empty or unreadable, or it
 	// makes names at run time.
 	Open bool
+	// Computed is set if a Makefile has a rule for files whose names only make knows.
+	Computed bool
 }
 
 // Has reports whether name is spelt out in the manifest.

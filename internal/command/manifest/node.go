@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -13,16 +14,24 @@ import (
 // PackageFile is the manifest of a JavaScript package.
 const PackageFile = "package.json"
 
-// Dependencies lists what a package.json depends on, in any way.
-func Dependencies(pkg Data) []string {
-	return slices.Concat(pkg.Get("dependencies").Keys(), pkg.Get("devDependencies").Keys(),
-		pkg.Get("optionalDependencies").Keys(), pkg.Get("peerDependencies").Keys())
+// Dependencies lists what package.json files depend on, in any way, and the
+// binaries that they declare themselves.
+func Dependencies(p *project.Project, files []string) (names []string) {
+	for _, file := range files {
+		for _, key := range []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies", "bin"} {
+			names = append(names, Load(p, file).Get(key).Keys()...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Workspace is a root package and its members.
 type Workspace struct {
 	Dir     string
 	Members []string // the package.json of each, without the root's
+	// Dependencies are those of the root and of every member.
+	Dependencies func() []string
 }
 
 type workspaceKey string
@@ -56,6 +65,9 @@ func workspaceAt(p *project.Project, dir string) *Workspace {
 			workspace.Members = append(workspace.Members, file)
 		}
 	}
+	workspace.Dependencies = sync.OnceValue(func() []string {
+		return Dependencies(p, append([]string{Find(p, dir, PackageFile)}, workspace.Members...))
+	})
 	return workspace
 }
 
