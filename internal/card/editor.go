@@ -123,14 +123,26 @@ func (e *editor) addAfter(block markdown.Block, items ...string) {
 	first := e.Doc.Slice(e.Doc.LineAt(item.Start))
 	indent := first[:len(first)-len(strings.TrimLeft(first, " "))]
 	marker, _, _ := strings.Cut(strings.Join(strings.Fields(first), " "), " ")
+	gap := "\n"
+	if e.isLoose(item) {
+		gap = "\n\n"
+	}
 	var text strings.Builder
 	for _, content := range items {
 		if n, err := strconv.Atoi(marker[:len(marker)-1]); err == nil {
 			marker = strconv.Itoa(n+1) + marker[len(marker)-1:]
 		}
-		text.WriteString("\n" + indent + marker + " " + content)
+		text.WriteString(gap + indent + marker + " " + content)
 	}
 	e.apply(source.Insert(item.End, text.String()))
+}
+
+// isLoose reports whether a blank line sets an item apart from the one before or after it.
+func (e *editor) isLoose(item source.Range) bool {
+	return slices.ContainsFunc(e.Doc.Items, func(other markdown.Item) bool {
+		between := e.Doc.Text[min(item.End, other.Range.End):max(item.Start, other.Range.Start, min(item.End, other.Range.End))]
+		return strings.TrimSpace(between) == "" && strings.Count(between, "\n") > 1
+	})
 }
 
 func (e *editor) outermost(item int) source.Range {

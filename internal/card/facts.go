@@ -38,6 +38,8 @@ type Facts struct {
 	HasRecord bool
 	// Plan is what PlanOf gave for the card as it was written, or "".
 	Plan string
+	// Base is how Base commit began when the tool wrote it, or "".
+	Base string
 
 	// Tested is the fingerprint of the code that the last passing test ran on, as
 	// written. It is empty if the tool did not see that run.
@@ -59,9 +61,16 @@ func ReadFacts(c *handoff.Card) Facts {
 	var facts Facts
 	if line, ok := findOwned(c, workLabel()); ok {
 		facts.Work, facts.HasWork = fingerprint.ParseSum(line.token.Text)
-		record, plan, _ := strings.Cut(line.comment, " plan:")
+		record, rest, _ := strings.Cut(line.comment, " ")
 		facts.Record, facts.HasRecord = fingerprint.ParseRecord(record)
-		facts.Plan = plan
+		for word := range strings.FieldsSeq(rest) { // a later version may add words
+			switch key, value, _ := strings.Cut(word, ":"); key {
+			case "plan":
+				facts.Plan = value
+			case "base":
+				facts.Base = value
+			}
+		}
 	}
 	if line, ok := findOwned(c, testedLabel()); ok && !c.NoTestYet() {
 		facts.Tested, facts.TestedRange = line.token.Text, line.token.Outer

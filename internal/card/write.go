@@ -59,7 +59,11 @@ func Write(c *handoff.Card, o Observed) (*handoff.Card, error) {
 	for _, section := range e.Missing(handoff.RequiredCardSections()) {
 		e.setBody(section, e.none())
 	}
-	e.setOwned(workLabel(), fmt.Sprintf("`%s` <!-- %s plan:%s -->", o.Work, o.Record, PlanOf(e.Card)))
+	comment := o.Record.String() + " plan:" + PlanOf(e.Card)
+	if o.Status != nil && o.Status.Head != "" {
+		comment += " base:" + o.Status.Head[:ShortestCommit]
+	}
+	e.setOwned(workLabel(), fmt.Sprintf("`%s` <!-- %s -->", o.Work, comment))
 	if e.err == nil && ReadFacts(e.Card).Work != o.Work {
 		return nil, fmt.Errorf("%s: a code fence or a comment under Workspace is never closed; close it, and run the command again", c.Doc.Path)
 	}
@@ -106,6 +110,9 @@ func (e *editor) stamp(now time.Time, by string) {
 	}
 	e.apply(edits...)
 }
+
+// ShortestCommit is the fewest digits by which git names a commit.
+const ShortestCommit = 7
 
 // ShortCommit is how the card and the brief name a commit.
 func ShortCommit(id string) string { return id[:min(len(id), 10)] }

@@ -41,6 +41,11 @@ func (s *Snapshot) Record(shared string) (Record, error) {
 	return Record{anchor: s.Status.Head, all: s.All, buckets: s.buckets(maxValues)}, nil
 }
 
+// Holds reports whether the record marks a file as holding a git object, or as gone if that is empty.
+func (r Record) Holds(name, object string) bool {
+	return slices.Contains(r.marks, markOf(keyOf(name), contentOf(object)))
+}
+
 func (s *Snapshot) buckets(count int) []Sum {
 	sums := make([]Sum, count)
 	for name, c := range s.files {

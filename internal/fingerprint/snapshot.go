@@ -27,6 +27,7 @@ type Snapshot struct {
 	Status *git.WorkStatus // outside git, every file is untracked
 
 	project *project.Project
+	own     []string           // the card and the log, which the config or a symlink may put anywhere
 	index   []git.ListedFile   // sorted by path
 	dirty   map[string]content // overrides index
 }
@@ -34,7 +35,10 @@ type Snapshot struct {
 // Take looks at the disk afresh. It costs one `git status`, with the index
 // listed beside it, and a read of the files that differ from HEAD.
 func Take(p *project.Project) (*Snapshot, error) {
-	s := &Snapshot{project: p}
+	s := &Snapshot{project: p, own: []string{p.StatePath(), p.DecisionsPath()}}
+	if target, err := p.Resolve(p.StatePath()); err == nil {
+		s.own = append(s.own, target)
+	}
 	read := s.readRepository
 	if p.Git == nil {
 		read = s.readFolder
@@ -77,7 +81,7 @@ func (s *Snapshot) Covers(name string) bool {
 	if !ok || strings.HasPrefix(inPack, config.HandoffDir+"/") || strings.Contains(name, ".agentpack-") && path.Base(name)[0] == '.' {
 		return false // the last is a writer's lock or temporary file
 	}
-	return inPack != s.project.Config.State.Path && inPack != s.project.Config.Decisions.Path
+	return !slices.Contains(s.own, name)
 }
 
 // files yields each file that counts, in no order.

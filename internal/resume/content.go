@@ -10,6 +10,16 @@ import (
 	"github.com/agentpack/agentpack/internal/git"
 )
 
+// outlivedFingerprint reports whether someone without the tool has since moved
+// the card to another commit, and left the old fingerprint in it.
+func (r *Report) outlivedFingerprint() bool {
+	if !r.facts.HasWork || r.facts.Base == "" || r.facts.Work == r.snapshot.Work {
+		return false
+	}
+	base, lost := r.baseCommit()
+	return base != "" && !lost && !strings.HasPrefix(base, r.facts.Base)
+}
+
 // compareContent checks a card that has a fingerprint. Where the work is kept
 // does not matter, so another branch or a lost commit is only a note.
 func (r *Report) compareContent() error {
@@ -127,7 +137,7 @@ func (r *Report) readCommits() error {
 	}
 	r.Commits = slices.DeleteFunc(commits, func(commit git.Commit) bool {
 		return len(commit.Parents) > 1 || !slices.ContainsFunc(commit.Changes, func(change git.Change) bool {
-			return r.snapshot.Covers(change.Path) && !described[change.Path]
+			return r.snapshot.Covers(change.Path) && !described[change.Path] && !r.facts.Record.Holds(change.Path, change.New)
 		})
 	})
 	return err

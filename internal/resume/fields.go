@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/card"
 	"github.com/agentpack/agentpack/internal/fingerprint"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/handoff"
@@ -118,9 +119,8 @@ func (r *Report) cardBranch() string {
 
 // baseCommit returns the commit that the card names, and whether this clone lacks it.
 func (r *Report) baseCommit() (id string, lost bool) {
-	const shortest = 7 // what git itself prints
 	for _, word := range r.fieldWords(handoff.BaseCommit) {
-		if id = strings.ToLower(strings.TrimSuffix(word, ".")); len(id) >= shortest && strings.Trim(id, "0123456789abcdef") == "" && r.project.Git != nil {
+		if id = strings.ToLower(strings.TrimSuffix(word, ".")); len(id) >= card.ShortestCommit && strings.Trim(id, "0123456789abcdef") == "" && r.project.Git != nil {
 			return id, !strings.HasPrefix(r.snapshot.Status.Head, id) && !r.project.Git.HasCommit(id)
 		}
 	}

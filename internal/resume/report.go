@@ -77,6 +77,9 @@ func Verify(p *project.Project) (*Report, error) {
 		r.drift(Conflict, []string{c.Doc.Path}, "The card has a merge conflict, so it may describe either side; `agentpack handoff` settles it.",
 			"状态卡有合并冲突，内容可能属于任何一方；运行 `agentpack handoff` 即可解决。")
 	}
+	if r.outlivedFingerprint() {
+		r.facts = card.Facts{}
+	}
 	compare := r.compareFields
 	if r.facts.HasWork {
 		compare = r.compareContent

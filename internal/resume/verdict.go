@@ -16,8 +16,8 @@ func (r *Report) verdict() []string {
 	case r.Verified() && r.facts.HasWork:
 		lines = append(lines, r.sayf("- Verified by content: the work is exactly what the card was written for.", "- 已按内容验证：工作内容与写状态卡时完全一致。"))
 	case r.Verified():
-		lines = append(lines, r.sayf("- Verified by the Workspace fields only: the card has no fingerprint, so a further edit to an uncommitted file would not show.",
-			"- 仅按工作区字段验证：状态卡没有指纹，未提交的文件若再被修改则看不出来。"))
+		lines = append(lines, r.sayf("- Verified by the Workspace fields only: the card was written without agentpack, so a further edit to an uncommitted file would not show.",
+			"- 仅按工作区字段验证：状态卡不是用 agentpack 写的，未提交的文件若再被修改则看不出来。"))
 	}
 	for _, drift := range r.Drift {
 		if listedBelow := drift.Kind == NewCommits || drift.Kind == FilesChanged && len(drift.Paths) > 0; !listedBelow {
