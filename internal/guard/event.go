@@ -1,0 +1,94 @@
+package guard
+
+// Kind is what an agent is doing.
+type Kind int
+
+// The zero Kind is an event that no guardrail is about.
+const (
+	Start      Kind = iota + 1 // a session begins or is resumed
+	Restart                    // it goes on after a compaction
+	Compact                    // a compaction is coming, and no Restart may follow
+	MayCompact                 // the same, from an agent that also says so when none is
+	Prompt
+	BeforeCall
+	AfterCall
+	Stop
+)
+
+// Event is one moment in an agent's session, in no agent's own terms.
+type Event struct {
+	Kind    Kind
+	Agent   string
+	Session string
+	Dir     string // absolute; relative paths start here
+
+	Prompt string
+	Call   Call
+	Result Result
+	// Continued means that a hook has already kept this turn from ending.
+	Continued bool
+	// Deaf means that the agent drops whatever is said in answer.
+	Deaf bool
+}
+
+// Effect is what kind of thing a tool does.
+type Effect int
+
+// A tool that is not known may do anything.
+const (
+	Acts  Effect = iota
+	Reads        // or plans, or asks a person
+	Waits        // for a background job, so repeating it is its purpose
+	Edits
+	Runs
+)
+
+// Call is one use of a tool.
+type Call struct {
+	Effect   Effect
+	Identity string  // equal for identical calls
+	Subagent string  // empty for the main agent
+	Command  string  // for Runs
+	Writes   []Write // apart from those that Command shows
+	// FailsSilently means that no AfterCall follows a failure.
+	FailsSilently bool
+}
+
+// Write is a change that a call would make to one file or folder.
+type Write struct {
+	Path string
+	// Apply gives the file's text after the change. It is nil if that cannot be told.
+	Apply   func(old string) string
+	Appends bool
+	Removes bool
+}
+
+// Outcome is how a call ended.
+type Outcome int
+
+// Some agents give the output of a command and not its exit status.
+const (
+	Unknown Outcome = iota
+	Succeeded
+	Failed
+)
+
+// Result is what a call gave.
+type Result struct {
+	Outcome Outcome
+	Output  string
+}
+
+// Verdict is the answer to an event. The zero value lets the agent go on in silence.
+type Verdict struct {
+	Refuse bool // deny the call, or keep the turn from ending
+	Text   string
+}
+
+// MaxText is the most that every agent passes to its model uncut.
+const MaxText = 10_000
+
+// signature opens every message, so that the model and the user know who speaks.
+const signature = "agentpack: "
+
+func refuse(text string) Verdict { return Verdict{Refuse: true, Text: signature + text} }

@@ -1,0 +1,39 @@
+package guard
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/display"
+)
+
+// onlyHandsOff reports whether the call does nothing but the handoff, which no limit may hinder.
+func (g *guard) onlyHandsOff() bool {
+	elsewhere := func(w Write) bool {
+		name, err := g.project.Rel(w.Path)
+		return err != nil || !g.isHandoff(name)
+	}
+	return !g.action.readOnly && !g.action.opaque && !slices.ContainsFunc(g.action.writes, elsewhere) &&
+		(g.action.handsOff || len(g.action.writes) > 0)
+}
+
+// leaseEnd says which limit has been reached after so many steps, or "".
+func (g *guard) leaseEnd(steps int) string {
+	var limit string
+	switch settings := g.project.Config.Guard; {
+	case settings.MaxSteps > 0 && steps >= settings.MaxSteps:
+		limit = display.Count(settings.MaxSteps, "step") + " (guard.max_steps)"
+	case settings.MaxMinutes > 0 && g.now.since(g.Turn.Began).Minutes() >= float64(settings.MaxMinutes):
+		limit = display.Count(settings.MaxMinutes, "minute") + " (guard.max_minutes)"
+	default:
+		return ""
+	}
+	return fmt.Sprintf("the lease of %s has ended. Only reading and writing the handoff are allowed until a person's next prompt. Run %s by itself, then stop and report.", limit, handoffCommand)
+}
+
+func (g *guard) enforceLease() Verdict {
+	if ended := g.leaseEnd(max(g.Turn.Asked-1, g.Turn.Answered)); ended != "" && !g.action.readOnly {
+		return refuse(ended)
+	}
+	return Verdict{}
+}

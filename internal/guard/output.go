@@ -1,0 +1,74 @@
+package guard
+
+import (
+	"strings"
+	"unicode"
+)
+
+// maxCompared is how much of each end of an output is looked at. Errors and
+// summaries are there, and agents cut the middle of a long output anyway.
+const maxCompared = 16 << 10
+
+func bothEnds(output string) string {
+	if len(output) <= 2*maxCompared {
+		return output
+	}
+	return output[:maxCompared] + "\n" + output[len(output)-maxCompared:]
+}
+
+// resultHash is equal for outputs that differ only in durations, clock times and
+// memory addresses. Other numbers count: two failures after three is news.
+func resultHash(output string) hash {
+	var steady strings.Builder
+	for rest := bothEnds(output); rest != ""; {
+		start := strings.IndexAny(rest, "0123456789")
+		if start < 0 {
+			steady.WriteString(rest)
+			break
+		}
+		steady.WriteString(rest[:start])
+		after := strings.TrimLeft(rest[start:], "0123456789.:")
+		number := rest[start : len(rest)-len(after)]
+		if address, ok := strings.CutPrefix(after, "x"); ok && number == "0" {
+			after = strings.TrimLeft(address, "0123456789abcdefABCDEF")
+		} else if !isClock(number) && !startsWithUnit(after) && !strings.HasSuffix(strings.TrimRight(rest[:start], ": "), "duration_ms") {
+			steady.WriteString(number)
+		}
+		rest = after
+	}
+	return hashOf(steady.String())
+}
+
+// isClock accepts 14:30:05 and not the 12:5: of a line and column.
+func isClock(number string) bool { return len(number) >= 8 && number[2] == ':' && number[5] == ':' }
+
+func startsWithUnit(text string) bool {
+	text = strings.TrimPrefix(text, " ")
+	switch strings.TrimSuffix(text, strings.TrimLeftFunc(text, unicode.IsLetter)) {
+	case "ns", "µs", "us", "ms", "s", "sec", "secs", "seconds":
+		return true
+	}
+	return false
+}
+
+// looksFailed stands in for an exit status that the agent does not give. A wrong
+// answer only moves the loop's limit by one call.
+func looksFailed(output string) bool {
+	for line := range strings.Lines(strings.ToLower(bothEnds(output))) {
+		line = strings.TrimSpace(line)
+		for _, start := range []string{"fail", "--- fail", "error", "fatal", "panic:", "traceback", "npm err", "make: ***", "exit status"} {
+			if strings.HasPrefix(line, start) {
+				return true
+			}
+		}
+		for _, end := range []string{"not found", "no such file or directory", "permission denied", "connection refused"} {
+			if strings.HasSuffix(line, end) {
+				return true
+			}
+		}
+		if strings.Contains(line, "error: ") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,56 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/fingerprint"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// progress is what is known of a pack's advance, whichever agent makes it.
+type progress struct {
+	Trees           recent
+	LookedAt        moment
+	Changed, Passed moment
+}
+
+func progressFile(p *project.Project) string {
+	return filepath.Join(Dir(p.Git), fmt.Sprintf("progress-%016x.json", hashOf(p.PackDir)))
+}
+
+// Progress is the latest sign that the work has advanced.
+type Progress struct {
+	At   time.Time // zero if there has been none
+	What string
+}
+
+// LastProgress looks at the tree, so it works with no hook installed, and adds the
+// tests that hooks have seen pass. A return to an earlier tree is no progress.
+func LastProgress(p *project.Project, now time.Time) (Progress, error) {
+	if p.Git == nil {
+		return Progress{}, errors.New("this is not a git repository, so there is no diff to watch; run it in the agent's worktree")
+	}
+	snapshot, err := fingerprint.Take(p)
+	if err != nil {
+		return Progress{}, err
+	}
+	var latest Progress
+	err = update(progressFile(p), func(known *progress) {
+		if known.Trees.add(hash(snapshot.All)) {
+			known.Changed = changedAt(p, snapshot, known.LookedAt, momentOf(now))
+		}
+		known.LookedAt = momentOf(now)
+		if known.Passed > known.Changed {
+			latest = Progress{known.Passed.time(), "a newly passing test"}
+		} else if known.Changed != 0 {
+			latest = Progress{known.Changed.time(), "a new diff"}
+		}
+	})
+	if errors.Is(err, errCorrupt) {
+		err = nil // the tree itself has just been read
+	}
+	return latest, err
+}

@@ -1,0 +1,73 @@
+package guard
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/resume"
+)
+
+// callsPerCompaction is about the fewest calls that fill a model's context. An
+// agent that announces a compaction before every request is believed that seldom.
+const callsPerCompaction = 100
+
+const reminder = "STATE.md is all that outlasts this context. If the work has moved since the last handoff, run " + handoffCommand + " at the next good moment."
+
+const handoffCommand = "`agentpack handoff --done \"WHAT IS FINISHED\" --next \"THE NEXT STEP\"`"
+
+func (g *guard) noteCompaction() {
+	if g.event.Kind == MayCompact && g.Compacted && g.Calls-g.Briefed < callsPerCompaction {
+		return
+	}
+	g.Compacted, g.Briefed = true, g.Calls
+	g.BriefDue, g.ReminderDue = true, true
+}
+
+func (g *guard) countPrompt() {
+	g.Prompts++
+	if interval := g.project.Config.Guard.SummaryInterval; interval > 0 && g.Prompts%interval == 0 {
+		g.ReminderDue = true
+	}
+}
+
+// brief is empty where there is no card to speak of.
+func (g *guard) brief() string {
+	g.BriefDue = false
+	if _, err := g.project.Read(g.project.StatePath()); project.IsAbsent(err) || !g.project.Config.Handoff {
+		return ""
+	}
+	report, err := resume.Verify(g.project)
+	if errors.Is(err, resume.ErrNoCard) {
+		return signature + display.Line(err.Error())
+	}
+	if g.failed(err) {
+		return ""
+	}
+	return report.Brief(resume.ForHook)
+}
+
+// advise says the warnings that are not empty, and whatever was waiting for a
+// chance to be said. What does not fit waits for the next.
+func (g *guard) advise(warnings ...string) Verdict {
+	if g.event.Deaf {
+		return Verdict{}
+	}
+	var parts []string
+	for _, warning := range slices.DeleteFunc(warnings, func(w string) bool { return w == "" }) {
+		parts = append(parts, signature+warning)
+	}
+	text := func(more ...string) string { return strings.TrimSpace(strings.Join(append(parts, more...), "\n\n")) }
+	if g.event.Call.Subagent != "" {
+		return Verdict{Text: text()} // the handoff is the main agent's business
+	}
+	if g.BriefDue && len(parts) == 0 {
+		parts = append(parts, g.brief())
+	}
+	if g.ReminderDue && g.project.Config.Handoff && len(text(signature+reminder)) <= MaxText {
+		g.ReminderDue, parts = false, append(parts, signature+reminder)
+	}
+	return Verdict{Text: text()}
+}
