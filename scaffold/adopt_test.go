@@ -95,7 +95,7 @@ func TestExistingInstructions(t *testing.T) {
 		},
 		"sections that lack the essentials": {
 			files: goProject(files{agentsMD: "## Before you start\n\nSay hello.\n\n## Commands\n\n- Build: `go build ./...`\n"}),
-			holds: parts{agentsMD: {"## Before you start\n\nBefore you edit, read `docs/handoff/STATE.md`", "## Commands\n\n- Test: `go test ./...`\n\n- Build"}},
+			holds: parts{agentsMD: {"## Before you start\n\nBefore you edit, read `docs/handoff/STATE.md`", "## Commands\n\n- Test: `go test ./...`\n- Build"}},
 		},
 		"a test line that says none": {
 			files: goProject(files{agentsMD: "## Commands\n\n- Test: None yet\n"}), says: "AGENTS.md:3 has no test command",

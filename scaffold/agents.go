@@ -72,7 +72,8 @@ func (p *planner) lacking(file target, outline handoff.Outline) []addition {
 		case section == handoff.StartHere && !p.namesState(outline.Doc):
 			additions = append(additions, addition{"a line that names " + p.project.Config.State.Path, part.Body.Start, p.prose("state line")})
 		case section == handoff.Commands && p.needsTestLine(outline, part):
-			additions = append(additions, addition{"a test command", part.Body.Start, strings.Join(p.commandLines(handoff.TestCommand), "\n")})
+			firstLine := outline.Doc.LineAt(outline.Doc.Trim(part.Body).Start)
+			additions = append(additions, addition{"a test command", max(firstLine.Start, part.Body.Start), strings.Join(p.commandLines(handoff.TestCommand), "\n")})
 		}
 	}
 	return additions

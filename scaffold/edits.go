@@ -66,7 +66,8 @@ func insertions(file *source.File, additions []addition) []source.Edit {
 	var edits []source.Edit
 	for _, offset := range offsets {
 		text := gapBefore(file, offset) + texts[offset] + "\n"
-		if offset < len(file.Text) && file.Trim(file.LineAt(offset)).Len() > 0 {
+		joinsList := strings.HasPrefix(texts[offset], "- ") && strings.HasPrefix(file.Text[offset:], "- ")
+		if offset < len(file.Text) && file.Trim(file.LineAt(offset)).Len() > 0 && !joinsList {
 			text += "\n"
 		}
 		edits = append(edits, source.Insert(offset, file.WithNewlines(text)))

@@ -14,7 +14,7 @@ import (
 
 func documents() *rapid.Generator[string] {
 	line := rapid.SampledFrom([]string{
-		"", "", "text", "# Title", "## Commands", "### Start here", "# Forbidden", "## 目录结构", "## Testing", "Guardrails", "---", "===",
+		"", "", "text", "# Title", "## Commands", "## Commands: none", "### Start here", "# Forbidden", "## 目录结构", "## Testing", "Guardrails", "---", "===",
 		"```", "~~~", "<!--", "-->", "<div>", "<pre>", "- item", "- Test:", "- Test: None", "    code", "> quote", "| a | b |", "@AGENTS.md", "`@AGENTS.md", " ",
 	})
 	return rapid.Custom(func(t *rapid.T) string {
