@@ -39,12 +39,11 @@ func checkPaths(pass *lint.Pass) {
 	}
 	statePath, _ := pass.Project.Resolve(pass.Project.StatePath())
 	for _, dead := range found {
-		outline := outlines[dead.Doc]
-		if isReportedElsewhere(pass.Project, dead, outline) {
+		if isReportedElsewhere(pass.Project, dead, outlines[dead.Doc]) {
 			continue
 		}
 		d := deadPathFinding(dead, dead.Doc.Path == statePath)
-		if dead.InMap && misleadsMap(pass, dead, outline) {
+		if misleadsMap(pass.Project, dead) {
 			d.Severity = lint.Error
 		}
 		pass.Report(d)
@@ -55,7 +54,11 @@ func scopeForPaths(doc *lint.Document) (*pathref.Document, handoff.Outline) {
 	scoped := &pathref.Document{Document: doc.Document, Names: doc.Names}
 	if doc.Role != lint.State {
 		outline := handoff.ReadAgents(doc.Document)
-		scoped.Maps = sectionBodies(outline, handoff.DirectoryMap)
+		for _, part := range outline.All(handoff.DirectoryMap) {
+			if scoped.Maps = append(scoped.Maps, part.Body); part.Exact {
+				scoped.Own = append(scoped.Own, part.Body)
+			}
+		}
 		return scoped, outline
 	}
 	// These speak of the past or the future. The last test's command and
@@ -87,15 +90,12 @@ func isReportedElsewhere(p *project.Project, dead pathref.Dead, outline handoff.
 }
 
 // misleadsMap reports whether a dead path in a map is an error. A section such
-// as "Architecture" was not written to be held to this, so there it takes a root
+// as "Structure" was not written to be held to this, so there it takes a root
 // file's own entry. Whether the pack is adopted plays no part, or adopting it
 // would bring new errors.
-func misleadsMap(pass *lint.Pass, dead pathref.Dead, outline handoff.Outline) bool {
-	exact := slices.ContainsFunc(outline.All(handoff.DirectoryMap), func(part handoff.Part) bool {
-		return part.Exact && part.Body.Overlaps(dead.Range)
-	})
-	atRoot := slices.ContainsFunc(dead.Doc.Names, func(name string) bool { return path.Dir(name) == pass.Project.PackDir })
-	return exact || atRoot && dead.Entry && dead.Plain && strings.Contains(dead.Path, "/")
+func misleadsMap(p *project.Project, dead pathref.Dead) bool {
+	atRoot := slices.ContainsFunc(dead.Doc.Names, func(name string) bool { return path.Dir(name) == p.PackDir })
+	return dead.InOwnMap || dead.InMap && atRoot && dead.Entry && dead.Plain && strings.Contains(dead.Path, "/")
 }
 
 // deadPathFinding offers no safe fix in the card, where any edit counts as an

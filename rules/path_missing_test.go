@@ -10,23 +10,23 @@ import (
 func TestPathMissingSeverity(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")
-	repo.Replace(testrepo.Agents, "- `model/` predicts", "- `cache2/` is fast.\n- lib/  helpers, see model/gone.go\n- `model/` predicts")
+	repo.Replace(testrepo.Agents, "- `model/` predicts", "- `cache2` is `fast`.\n- lib/  helpers, see model/gone.go\n- `model/` predicts")
 	repo.Append(testrepo.Agents, "\nSee `model/lost.go`.\n")
 	repo.Write(testrepo.Files{
 		"GEMINI.md":       "## Project structure\n\n- `model/` has `model/a.go`\n- `web/` is the site\n\n## Layout\n\n~~~\nmodel/\ncmd/\napi/\n~~~\n",
 		"model/AGENTS.md": "## Project structure\n\n- `model/old/`\n",
 	})
 	expect(t, repo, "path-missing",
-		"error path-missing «cache2/»", "error path-missing «lib/»", "error path-missing «model/gone.go»", "warning path-missing «model/lost.go»",
+		"error path-missing «cache2»", "error path-missing «lib/»", "error path-missing «model/gone.go»", "warning path-missing «model/lost.go»",
 		"warning path-missing «model/a.go»", "error path-missing «web/»", "warning path-missing «api/»", "warning path-missing «model/old/»")
 }
 
 func TestPathMissingInChineseMap(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "zh")
-	repo.Replace(testrepo.Agents, "- test/", "- util/：工具\n- 文档/  说明，入口在lib/gone.js里\n- test/")
+	repo.Replace(testrepo.Agents, "- test/", "- util/：工具\n- 文档/  说明，入口 main.js，另见lib/gone.js里，用 vue.js\n- test/")
 	repo.Write(testrepo.Files{testrepo.Agents: testrepo.AsWindows(repo.Read(testrepo.Agents))})
-	expect(t, repo, "path-missing", "error path-missing «util/»", "error path-missing «文档/»", "error path-missing «lib/gone.js»")
+	expect(t, repo, "path-missing", "error path-missing «util/»", "error path-missing «文档/»", "error path-missing «main.js»", "error path-missing «lib/gone.js»")
 }
 
 func TestPathMissingLeavesPastAndFuture(t *testing.T) {
@@ -38,6 +38,13 @@ func TestPathMissingLeavesPastAndFuture(t *testing.T) {
 	repo.Append(testrepo.Decisions, "\nSee `model/gone.go` and [this](gone.md).\n")
 	repo.Replace(testrepo.Agents, "- Check:", "- Deploy: `./model/deploy.sh`\n- Check:")
 	expect(t, repo, "path-missing", "warning path-missing «model/Blockers.go»")
+}
+
+func TestPathMissingLeavesPackFilesToFileMissing(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Remove("docs")
+	expect(t, repo, "path-missing")
 }
 
 func TestPathMissingFixes(t *testing.T) {

@@ -16,7 +16,7 @@ const (
 	options    cues = "optional|optionally|fallback|falls back|fall back|looks for|look for|searches for|checks for|detects|overrides via|override via|" +
 		"overrides in|override in|可选|可選|依序|依次|回退"
 
-	pastVerbs cues = "deleted|removed|dropped|renamed|moved|migrated|formerly|previously|originally|historically|used to be|used to live|was|were|replaces|" +
+	pastVerbs cues = "deleted|deleting|removing|removed|dropped|renamed|moved|migrated|formerly|previously|originally|historically|used to be|used to live|was|were|replaces|" +
 		"replaced|supersedes|deprecated|retired|删除|刪除|移除|删掉|废弃|弃用|原先|原来|以前|曾经|此前|取代|替代"
 	pastAdjectives cues = "old|former|legacy|obsolete|previous|旧|舊|原"
 	pastEnds       cues = "to|into|by|with|now|under|in|see|use|→|为|到|至|现|改"
@@ -26,10 +26,11 @@ const (
 		"新建|创建|建立|新增|生成|产出|產出|输出|輸出|写入|寫入|命名"
 	futures cues = "will|would|planned|todo|future|eventually|written to|saved to|saved as|saved in|save to|save as|save it|saves|stored to|" +
 		"copied to|copy to|copy it|copy § to|rename § to|generated in|generated at|generated to|generated into|generated under|created in|created at|" +
-		"created under|installed to|installed in|installs to|installed at|logs to|logged to|downloaded to|auto-downloaded to|add to|cached in|cached at|计划|将来|未来|保存到|保存为|保存至|复制为|复制到"
+		"created under|installed as|installed to|installed in|installs to|installed at|logs to|logged to|downloaded to|auto-downloaded to|add to|cached in|cached at|计划|将来|未来|保存到|保存为|保存至|复制为|复制到"
+	productions  cues = "generates|produces|creates|writes|outputs|emits|scaffolds|会生成|将生成|产出|產出"
 	creationEnds cues = "with|using|via|by|run|running|from|see|use|following|like|in the|in|under|inside|for|使用|运行|执行|通过|参考|见|用"
 
-	pointers cues = "see|read|edit|consult|follow|refer to|defined in|implemented in|declared in|documented in|described in|lives in|live in|is in|are in|" +
+	pointers cues = "see|see also|run|入口是|入口为|入口文件|check|update|open|look at|is under|are under|lives under|live under|located in|found in|read|edit|consult|follow|refer to|defined in|implemented in|declared in|documented in|described in|lives in|live in|is in|are in|" +
 		"entry point|entrypoint|见|見|参考|阅读|先读|位于|定义在|入口"
 
 	examples   cues = "e.g|eg|branch naming|branch name|branch names|branch prefix|分支命名|分支名|recommended|suggested|typical|named with|for example|for instance|example|examples|such as|say|suppose|imagine|例如|比如|示例|譬如|形如|诸如|举例|假设"

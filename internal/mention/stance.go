@@ -117,7 +117,7 @@ func PointsAt(doc *markdown.Document, r source.Range) bool {
 		strings.HasSuffix(doc.Text[:r.Start], "（`") && strings.HasPrefix(doc.Text[r.End:], "`）")
 	words := phraseOf(doc, before)
 	labelled := doc.Blocks[index].Item != markdown.None && strings.HasSuffix(string(words), " : ") && words.length() <= 4
-	return bracketed || labelled || governs(words, pointers, clauseBreaks, 1)
+	return bracketed || labelled || governs(words, pointers, clauseBreaks, 0)
 }
 
 // governs reports whether a cue comes at most gap words before the end of p,
@@ -171,6 +171,9 @@ func stanceOfLeadIn(lead phrase, fenced bool) Stance {
 		}
 	}
 	stance := stanceInSentence(lead, " ")
+	if stance == Asserted && lead.has(productions) {
+		stance = Planned
+	}
 	if fenced && (stance == Planned || stance == Example || stance == Conditional) {
 		return Asserted
 	}

@@ -19,13 +19,16 @@ func (d *Document) bareWords() []Reference {
 		}
 		for _, line := range block.Lines {
 			for word := range words(d.File, line) {
+				if !strings.ContainsAny(d.Slice(word), "/.") {
+					continue
+				}
 				name, ok := pathIn(d.Slice(word))
 				if !ok || d.InCode(word.Start) || d.InComment(word.Start) || d.inLink(word.Start) {
 					continue
 				}
 				ref := d.reference(Bare, name, word.Start)
 				ref.Entry = ref.InMap && d.opensEntry(block, word.Start)
-				if ref.Entry || strings.Contains(name, "/") {
+				if ref.InMap || strings.Contains(name, "/") {
 					found = append(found, ref)
 				}
 			}

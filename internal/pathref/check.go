@@ -138,13 +138,20 @@ func (c *checker) withoutStrayLists(found []Dead) []Dead {
 	return slices.DeleteFunc(found, func(d Dead) bool { return isLone(d) && lone[c.section(d)] > 1+2*c.liveEntries[c.section(d)] })
 }
 
-// repeatsOf keeps the doubtful references that name the same place as a dead one.
+// repeatsOf keeps the doubtful references that name a dead one's place, or a
+// place inside it.
 func repeatsOf(dead, doubtful []Dead) []Dead {
 	places := map[string]bool{}
 	for i := range dead {
 		places[dead[i].Places()[0]] = true
 	}
-	return slices.DeleteFunc(doubtful, func(d Dead) bool { return !places[d.Places()[0]] })
+	return slices.DeleteFunc(doubtful, func(d Dead) bool {
+		place := d.Places()[0]
+		for place != "." && !places[place] {
+			place = path.Dir(place)
+		}
+		return place == "."
+	})
 }
 
 // withoutExcused drops the references that the prose does not assert. A path

@@ -65,18 +65,18 @@ func TestCheck(t *testing.T) {
 	p := sampleRepo(t).Project()
 	for _, test := range []struct{ name, file, text string }{
 		{"anchored", "", "'store/db.go' '«store/gone.go»:12' '«store/old/»' '«store/cache2»' '«/docs/gone.md»' '«build/gone.go»'"},
-		{"unanchored", "", "'«lib/gone.ts»' '«test/unit/a.go»::TestA'. The jobs live in '«jobs/»'."},
+		{"unanchored", "", "See '«lib/gone.ts»' and '«test/unit/a.go»::TestA'. The jobs live in '«jobs/»'. It mirrors 'their/src/a.rs'."},
 		{"letter case", "", "'«docs/guide.md»' '«readme.md»' '«Store/»' 'Store/DB'"},
 		{"lone names", "", "See '«gone.go»'. It calls 'other.go' and 'db.go'.\n\n- '«lost.ts»' - helpers\n- 'app.ts' - entry"},
 		{"not paths", "", "- 'Node.js' 'text/plain' 'origin/main' 'actions/checkout' 'errors.Is/As' 'example.com/a/b.go' '.test.ts' '/api/users/' '@a/b.ts' '~/a/b.go'"},
 		{"short forms", "", "'model/track.rs' 'core/model/track.rs' 'util/time' 'web/src/app.js' 'store/sql.Open' 'py/src/tools/' 'myrepo/docs/Guide.md' 'web/config.json'"},
-		{"ignored or made", "", "'reports/a.md' 'store/a.db' 'src/bundle.js' 'web/dist/a.js' 'web/.env.test' 'docs/a.local.md'"},
+		{"ignored or made", "", "'reports/a.md' 'store/a.db' 'src/bundle.js' 'web/dist/a.js' 'web/.env.test' 'docs/a.local.md'. See '.tool/state.json'."},
 		{"stand-ins", "", "'store/foo.go' 'store/<name>.go' 'store/*.go' 'path/to/a.go'. '«store/gone/»*.go' 'web/app/[id]/page.tsx'"},
 		{"links and submodules", "", "'manual/Guide.md' '«manual/gone.md»' 'ext/any.go' '../sibling/a.go' '.git/hooks/a.sh'"},
 		{"excused", "", "Create 'store/a.go'. Then fill 'store/a.go'. We deleted 'store/b.go'. In '~/.tool/', see 'jobs/a.md'."},
 		{"named folder", "", "## In 'web/src'\n\n'../app/' and '«util/gone.ts»'"},
 		{"stray list", "", "- 'feat/' new\n- 'fix/' bugs\n- 'chore/' rest"},
-		{"repeat", "", "- '«jobs/»' holds jobs\n\nKeep '«jobs/»' small, and 'other/' too."},
+		{"repeat", "", "- '«jobs/»' holds jobs\n\nKeep '«jobs/»' and '«jobs/a.go»' small, and 'other/' too."},
 		{"links", "docs/AGENTS.md", "[a](Guide.md#x) [b](«gone.md»#x) [c](«README.md») [d](/README.md) [e](https://a.b/c.md) [f](#x) [g](../../issues) " +
 			"['gone/b.md'](«gone/b.md») ![i](«a%20b.png») [j](Guide) [k](/pricing/)\n\n[l]: «../lost.md»"},
 		{"nested", "web/AGENTS.md", "'src/app.ts' 'store/db.go' '../docs/Guide.md' '«src/gone.ts»' '«../docs/gone.md»'"},
@@ -102,6 +102,18 @@ func TestCheck(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestShortFormAmongManyNamesakes(t *testing.T) {
+	t.Parallel()
+	files := testrepo.Files{}
+	for i := range 2 * crowded {
+		files[fmt.Sprintf("web/Part%d/ui/index.ts", i)] = ""
+	}
+	dead := check(t, testrepo.New(t, files).Project(), "AGENTS.md", "`Part7/ui/index.ts` `Part7/index.ts` `web/part7/UI/index.ts`")
+	if len(dead) != 1 || dead[0].Repair != (Repair{WrongCase, "web/Part7/ui/index.ts", "web/Part7/ui/index.ts"}) {
+		t.Errorf("got %v", dead)
 	}
 }
 

@@ -22,17 +22,20 @@ func (c *checker) isMeantAsPath(dead Dead) bool {
 	case path.IsAbs(dead.Path):
 		return dead.Plain && ext != ""
 	case listed:
-		return ext != "" || folder || dead.Plain
+		return ext != "" || folder || dead.Plain || dead.InOwnMap && dead.Form == Span && dead.Path == strings.ToLower(dead.Path) && !strings.Contains(tail, ".")
+	case nested && isProgramFolder(cutAny(tail, "/")):
+		return false
 	case ext == "" && !folder:
 		return dead.Plain && dead.Form == Span && c.isPlainFolderName(dead)
 	case dead.Plain:
 		return true
-	case dead.Form == Bare, tail[0] == '.' && !isOutside(tail):
+	case dead.Form == Bare && nested, dead.Form == Bare && folder, tail[0] == '.' && !isOutside(tail):
 		return false
 	case folder:
 		return dead.InMap || dead.Entry || nested && len(c.namesakeBases(tail)) > 0 || c.isPointedAt(dead)
 	case nested:
-		return hasWord(codeExtensions, ext) || c.index().extensions[ext] && (dead.Entry || len(c.namesakeBases(tail)) > 0) || c.isPointedAt(dead)
+		// In passing, a path from an unknown folder is as often another project's.
+		return c.index().extensions[ext] && (dead.Entry || len(c.namesakeBases(tail)) > 0) || c.isPointedAt(dead)
 	}
 	// A name in passing is as often a dependency's file, or one that the program writes.
 	return c.index().extensions[ext] && hasWord(codeExtensions, ext) && (dead.Entry || strings.HasPrefix(dead.Path, "./") || ext != "h" && c.isPointedAt(dead))
@@ -77,6 +80,12 @@ func isMadeByTools(name string) bool {
 		}
 	}
 	return false
+}
+
+// isProgramFolder reports whether a folder is a hidden one in which some program
+// keeps its state, and not one that people write by hand.
+func isProgramFolder(name string) bool {
+	return name[0] == '.' && !hasWord(".. .github .gitlab .circleci .ci .husky .devcontainer .config .claude .codex .gemini .cursor .agents", name)
 }
 
 // isPersonal reports whether a file is one that each person makes for themselves.

@@ -4,13 +4,19 @@ import (
 	"iter"
 	"path"
 	"strings"
+	"sync"
 
 	"github.com/agentpack/agentpack/internal/project"
 )
 
+// crowded is how many paths with one stem are worth grouping before a search. A
+// monorepo has thousands called index.
+const crowded = 32
+
 // index finds files and folders by how their paths end.
 type index struct {
 	byStem     map[string][]string
+	crowds     sync.Map // stem to byFolder
 	extensions map[string]bool
 }
 
@@ -50,15 +56,37 @@ func stem(name string) string {
 	return strings.ToLower(name)
 }
 
-// matching yields the paths that have the stem of name and that accept takes.
-func (x *index) matching(name string, accept func(listed string) bool) iter.Seq[string] {
+// matching yields the paths that accept takes, of those that have the stem of
+// tail and pass through its last folder.
+func (x *index) matching(tail string, accept func(listed string) bool) iter.Seq[string] {
+	candidates := x.byStem[stem(tail)]
+	if folder := path.Base(path.Dir(tail)); len(candidates) > crowded && folder != "." && folder != ".." {
+		candidates = x.byFolder(stem(tail))[strings.ToLower(folder)]
+	}
 	return func(yield func(string) bool) {
-		for _, listed := range x.byStem[stem(name)] {
+		for _, listed := range candidates {
 			if accept(listed) && !yield(listed) {
 				return
 			}
 		}
 	}
+}
+
+// byFolder groups the paths of one stem by the name of each folder above them.
+func (x *index) byFolder(key string) map[string][]string {
+	if known, ok := x.crowds.Load(key); ok {
+		return known.(map[string][]string)
+	}
+	groups := map[string][]string{}
+	for _, listed := range x.byStem[key] {
+		for folder := range strings.SplitSeq(strings.ToLower(path.Dir(listed)), "/") {
+			if group := groups[folder]; len(group) == 0 || group[len(group)-1] != listed {
+				groups[folder] = append(group, listed)
+			}
+		}
+	}
+	x.crowds.Store(key, groups)
+	return groups
 }
 
 // endingIn yields the paths whose last names are those of tail.

@@ -27,7 +27,7 @@ const (
 // it, and if something shows that it is meant as a path of this repository.
 func (c *checker) judgePath(ref Reference) (Dead, verdict) {
 	dead := Dead{Reference: ref, Doc: c.doc, bases: c.bases, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
-	if !strings.Contains(ref.Path, "/") && !isFileName(ref.Path) {
+	if !strings.Contains(ref.Path, "/") && !isFileName(ref.Path) && (!ref.Entry || !ref.InOwnMap) {
 		return dead, fine
 	}
 	if c.resolves(c.bases, dead.tail) {
@@ -94,12 +94,13 @@ func (c *checker) namedFolders(ref Reference) (folders []string, elsewhere bool)
 
 // likelyBases orders the folders that tail may start from.
 func (c *checker) likelyBases(anchor string, named []string, tail string) []string {
-	var bases []string
-	if anchor != "" {
-		bases = append(bases, anchor)
+	var bases, namesakes []string
+	// Only a document that speaks for the whole tree may mean any package's src.
+	if anchor == "" || anchor == c.project.PackDir {
+		namesakes = c.namesakeBases(tail)
 	}
-	for _, base := range slices.Concat(c.bases, named, c.namesakeBases(tail)) {
-		if !isOutside(path.Join(base, tail)) {
+	for _, base := range slices.Concat([]string{anchor}, c.bases, named, namesakes) {
+		if base != "" && !isOutside(path.Join(base, tail)) {
 			bases = appendNew(bases, base)
 		}
 	}

@@ -16,6 +16,7 @@ type Document struct {
 	*markdown.Document
 	Names []string       // the project paths by which agents reach it
 	Maps  []source.Range // sections that list the project's folders
+	Own   []source.Range // those of Maps that are the pack's own, where every entry is a path
 	Skip  []source.Range // sections that are not about the present
 	Bare  bool           // paths outside code spans count everywhere, not only in Maps
 }
@@ -33,11 +34,12 @@ const (
 
 // Reference is text that is shaped like a path.
 type Reference struct {
-	Path  string       // without a line number, an anchor or escapes
-	Range source.Range // where Path is written
-	Form  Form
-	Entry bool // it opens a list item, a table cell or a line of a map
-	InMap bool
+	Path     string       // without a line number, an anchor or escapes
+	Range    source.Range // where Path is written
+	Form     Form
+	Entry    bool // it opens a list item, a table cell or a line of a map
+	InMap    bool
+	InOwnMap bool
 }
 
 // references returns every reference but those in drawings.
@@ -51,7 +53,7 @@ func within(ranges []source.Range, offset int) bool {
 }
 
 func (d *Document) reference(form Form, name string, start int) Reference {
-	return Reference{Path: name, Range: source.Range{Start: start, End: start + len(name)}, Form: form, InMap: within(d.Maps, start)}
+	return Reference{Path: name, Range: source.Range{Start: start, End: start + len(name)}, Form: form, InMap: within(d.Maps, start), InOwnMap: within(d.Own, start)}
 }
 
 func (d *Document) links() []Reference {
@@ -76,8 +78,9 @@ func (d *Document) spans() []Reference {
 	entryEnd := 0
 	for _, span := range d.Spans {
 		written := d.Trim(span.Range)
+		name, ok := pathIn(d.Slice(written))
 		// The text of a link is only its label.
-		if name, ok := pathIn(d.Slice(written)); ok && !d.inLink(span.Range.Start) {
+		if ok && (strings.ContainsAny(name, "/.") || within(d.Own, written.Start)) && !d.inLink(span.Range.Start) {
 			ref := d.reference(Span, name, written.Start)
 			// In "`a/`, `b/` and `c/` hold the code", each of the three opens the entry.
 			ref.Entry = d.opensEntry(&d.Blocks[span.Block], span.Outer.Start) ||

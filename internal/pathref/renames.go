@@ -29,7 +29,8 @@ func renamesOf(p *project.Project, dead []*Dead) map[string]string {
 	var docs, places []string
 	for _, d := range dead {
 		docs = append(docs, d.Doc.Path)
-		for _, place := range d.Places() {
+		// A path is nearly always written from its document's folder or from the root.
+		for _, place := range d.Places()[:min(len(d.bases), 3)] {
 			if len(places) < maxTraced {
 				places = appendNew(places, place)
 			}

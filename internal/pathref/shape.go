@@ -12,7 +12,7 @@ const maxPath = 260
 // pathIn returns the start of a word if that is shaped like a path. Of a pattern
 // such as src/api/*.ts, it is the folder.
 func pathIn(word string) (string, bool) {
-	if len(word) > maxPath || !strings.ContainsAny(word, "/.") || strings.ContainsAny(word, " \t\r\n") {
+	if len(word) > maxPath || strings.ContainsAny(word, " \t\r\n") {
 		return "", false
 	}
 	name := withoutLocation(cutAny(word, "#"))

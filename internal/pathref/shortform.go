@@ -18,7 +18,7 @@ func (c *checker) isShortForm(dead Dead) bool {
 	}
 	name, dirs := path.Base(tail), path.Dir(tail)
 	loose := !climbs && c.anchor(c.bases, tail) == ""
-	for listed := range c.index().matching(name, func(listed string) bool { return isNamed(listed, name, dead.isFolder()) }) {
+	for listed := range c.index().matching(tail, func(listed string) bool { return isNamed(listed, name, dead.isFolder()) }) {
 		dir := path.Dir(listed)
 		if (dirs == "." || endsIn(dir, dirs) || loose && passesThrough(dir, dirs) || c.omitsSourceFolder(dir, dirs)) && c.project.Kind(listed) != project.Missing {
 			return true
