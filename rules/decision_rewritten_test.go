@@ -185,6 +185,14 @@ func TestNotRewritten(t *testing.T) {
 			s.edit("Cache it is", "no cache")
 			s.finds("LOG.md:*" + rewritten)
 		},
+		"in a folder that is a symlink": func(s *story) {
+			s.Git("mv", "docs/handoff", "notes")
+			s.Symlink("docs/handoff", "../notes")
+			s.update("Move the folder")
+			s.finds()
+			s.edit("fixed point", "nothing")
+			s.finds("notes/DECISIONS.md:3 " + rewritten)
+		},
 		"a garbled or conflicted version seals nothing": func(s *story) {
 			s.decide("Caf\xe9")
 			s.Write(testrepo.Files{testrepo.Decisions: strings.ReplaceAll(s.Read(testrepo.Decisions), "\xe9", "é")})
@@ -311,6 +319,16 @@ func TestRewrittenAcrossBranches(t *testing.T) {
 			s.mergeAs("topic", testrepo.Decisions, log)
 			s.finds()
 		},
+		"a branch from before decisions.since": func(s *story) {
+			s.branch("topic")
+			s.decide("Ours")
+			s.checkout("main")
+			s.edit(firstEntry, "")
+			s.configure("[decisions]\nsince = '" + s.head() + "'\n")
+			s.Commit("Adopt")
+			s.merge("topic")
+			s.finds()
+		},
 		"both kept":                     func(s *story) { s.mergeAs("topic", testrepo.Decisions, bothAdd(s)+ours+theirs); s.finds() },
 		"both kept, in the other order": func(s *story) { s.mergeAs("topic", testrepo.Decisions, bothAdd(s)+theirs+ours); s.finds() },
 		"main's is lost": func(s *story) {
@@ -348,6 +366,13 @@ func TestRewrittenInOtherFormats(t *testing.T) {
 			s.restores(rewritten + "*changed")
 			s.Replace(testrepo.Decisions, "|D-2|No cgo|open|\n", "")
 			s.restores(rewritten + "*removed")
+		},
+		"a day's notes, which may grow": func(s *story) {
+			s.startLog("# Decisions\n\n## 2026-12-20\n\n- Use files.\n")
+			s.edit("files.\n", "files.\n- Lock them.\n")
+			s.finds()
+			s.edit("Use files", "Use SQL")
+			s.finds(rewritten)
 		},
 		"topic sections, which may grow": func(s *story) {
 			s.startLog("# Decisions\n\n## Storage\n\n- Use files.\n\n## Network\n\nNone.\n")

@@ -229,6 +229,10 @@ func TestBase(t *testing.T) {
 			fork.Replace(testrepo.Decisions, "Draft it is", "Final it is")
 			fork.Commit("Revise")
 			fork.finds(rewritten)
+			fork.Git("branch", "release", "origin/main")
+			fork.options.Base = "release"
+			fork.finds()
+			fork.options.Base = ""
 			fork.Env = append(fork.Env, "GITHUB_BASE_REF=main")
 			fork.finds()
 		},
@@ -421,7 +425,7 @@ func TestUsersGitConfigChangesNoVerdict(t *testing.T) {
 [i18n]
 	logOutputEncoding = UTF-16
 `)
-		s.Env = append(s.Env, "GIT_LITERAL_PATHSPECS=1")
+		s.Env = append(s.Env, "GIT_GLOB_PATHSPECS=1")
 		s.finds(want...)
 	}})
 }

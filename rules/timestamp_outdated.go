@@ -17,7 +17,7 @@ func timestampOutdated() *lint.Rule {
 			if h == nil || card == nil {
 				return
 			}
-			status := h.Card(card, pass.Now)
+			status := cardStatus(pass, h, card)
 			if status.Unavailable != nil {
 				pass.Skip(status.Unavailable.Reason)
 			}

@@ -40,14 +40,12 @@ func commitFormat() []string {
 	}
 }
 
-// Log lists every commit that the tips reach, with its changes to the files that
-// the pathspecs match. A tip that names nothing is passed over. The order is by
+// Log lists every commit that the tips reach, with its changes to the given files
+// and folders. A tip that names nothing is passed over. The order is by
 // date, so a parent may come before its child.
-func (r *Repo) Log(tips, pathspecs []string) ([]Commit, error) {
+func (r *Repo) Log(tips, paths []string) ([]Commit, error) {
 	options := []string{"--full-history", "--sparse", "--diff-merges=first-parent", "--ignore-missing", "--end-of-options"}
-	out, err := r.WithEnv("GIT_LITERAL_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0").
-		run(slices.Concat(historyCommand("log"), commitFormat(), options, tips, []string{"--"}, pathspecs)...)
-	return parseCommits(out), err
+	return r.commits("", slices.Concat(historyCommand("log"), commitFormat(), options, tips, []string{"--"}, paths))
 }
 
 // Comparison names two commits by their IDs. Old is empty to compare a root with nothing.
@@ -60,8 +58,12 @@ func (r *Repo) Diff(dir string, comparisons []Comparison) ([]Commit, error) {
 	for _, c := range comparisons {
 		input.WriteString(strings.TrimSpace(c.New+" "+c.Old) + "\n")
 	}
-	args := slices.Concat(historyCommand("--literal-pathspecs", "diff-tree", "--stdin", "--always"), commitFormat(), []string{"--", dir})
-	out, err := r.runWithInput(input.String(), args...)
+	return r.commits(input.String(), slices.Concat(historyCommand("diff-tree", "--stdin", "--always"), commitFormat(), []string{"--", dir}))
+}
+
+// commits takes paths literally, and keeps git from flushing after each commit.
+func (r *Repo) commits(input string, args []string) ([]Commit, error) {
+	out, err := r.WithEnv("GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_FLUSH=0").runWithInput(input, args...)
 	return parseCommits(out), err
 }
 
@@ -71,7 +73,7 @@ func parseCommits(out string) []Commit {
 		field, out, _ = strings.Cut(out, "\x00")
 		return field
 	}
-	var commits []Commit
+	commits := make([]Commit, 0, strings.Count(out, "\x00")/3)
 	for out != "" {
 		fields := strings.Split(strings.TrimSpace(next()), " ")
 		switch {

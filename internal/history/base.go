@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/project"
 )
@@ -50,7 +51,9 @@ func (r *repository) possibleTips(choice baseChoice) []string {
 }
 
 // isPlainlyDefault is true if the names alone show that HEAD is on the default branch.
-func (b baseChoice) isPlainlyDefault() bool { return b.target == "" && b.current == b.defaults[0] }
+func (b baseChoice) isPlainlyDefault() bool {
+	return b.flag == "" && b.target == "" && b.current == b.defaults[0]
+}
 
 // base is where HEAD stands.
 type base struct {
@@ -82,9 +85,11 @@ func (r *repository) findBase(choice baseChoice) (*base, error) {
 
 	whole := &base{onDefault: true, mergeBase: r.head, line: r.head.firstParents()}
 	holdsHead := func(tip *commit) bool { return slices.Contains(tip.firstParents(), r.head) }
+	// The default branch's name means little if HEAD is to be merged elsewhere, as from a fork.
+	proposed := choice.target != "" || r.namesOtherBranch(choice.flag, name)
 	switch {
 	case len(tips) == 0,
-		choice.current == name && name != "" && (choice.target == "" || holdsHead(tips[0])),
+		choice.current == name && name != "" && (!proposed || holdsHead(tips[0])),
 		choice.current == "" && named == "" && slices.ContainsFunc(defaultTips, holdsHead):
 		return whole, nil
 	}
@@ -95,6 +100,11 @@ func (r *repository) findBase(choice baseChoice) (*base, error) {
 		return nil, &Unavailable{Reason: "this shallow clone ends before HEAD meets " + cmp.Or(named, name), Help: choice.shallowHelp()}
 	}
 	return whole, nil // an orphan branch
+}
+
+func (r *repository) namesOtherBranch(revision, current string) bool {
+	name := strings.TrimPrefix(revision, "origin/")
+	return name != current && name != "HEAD" && !strings.ContainsAny(name, "~^@:") && len(r.commits(branchRefs(name)...)) > 0
 }
 
 // defaultBranch returns its name, and each copy of it: the local one may be

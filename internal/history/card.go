@@ -33,13 +33,14 @@ type cardHistory struct {
 
 func (r *repository) readCard(base *base, updates []*commit, settings *config.Config, shallowHelp string) *cardHistory {
 	card := &cardHistory{atHead: r.cardAt(r.head)}
+	if card.atHead == nil {
+		return card
+	}
 	writers := r.cardWriters(r.head)
 	for _, writer := range writers[:min(len(writers), recentVersions)] {
 		card.earlier = append(card.earlier, r.cardAt(writer))
 	}
-	if len(writers) > 0 {
-		card.written = writers[0].Committed
-	}
+	card.written = writers[0].Committed
 	if len(updates) > 0 {
 		card.update, card.restamped = updates[0].Commit, true
 		if parent := updates[0].firstParent(); parent != nil && r.cardAt(parent) != nil {
@@ -79,9 +80,8 @@ type CardStatus struct {
 	// Age is the time since the stamp or, if that is later, since its commit.
 	Age time.Duration
 
-	// Setback is the commit that put this card in place of a newer one, stamped Replaced.
-	Setback  *git.Commit
-	Replaced handoff.Timestamp
+	// Setback is the commit that put this card in place of a newer one.
+	Setback *git.Commit
 
 	// Unstamped is when the text was changed, if that was long after the stamp and left it alone.
 	Unstamped time.Time
@@ -102,7 +102,7 @@ func (h *History) Card(present *handoff.Card, now time.Time) CardStatus {
 
 	keptStamp := past.atHead != nil && sameStamp(past.atHead, text)
 	if keptStamp && isSame(past.atHead) && !past.replaced.Earliest.After(now) { // a stamp in the future was only a slip
-		status.Setback, status.Replaced = past.setback, past.replaced
+		status.Setback = past.setback
 	}
 	if text.stamp.Date == "" {
 		return status

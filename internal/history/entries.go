@@ -25,6 +25,21 @@ func newEntry(read *handoff.Entry) *entry {
 	return &entry{Entry: read, raw: read.Doc.Slice(read.Range), blocks: blocks, says: strings.Join(blocks, "\x00")}
 }
 
+// opensAfter reports whether e starts an entry right after another, or is only more of that one.
+func (e *entry) opensAfter(previous *entry) bool {
+	switch {
+	case e.Kind == handoff.Row:
+		return previous.Kind == handoff.Row
+	case e.Kind == handoff.Topic && previous.Kind != handoff.Row:
+		return e.level() <= previous.level()
+	}
+	return true
+}
+
+func (e *entry) level() int {
+	return e.Doc.Headings[e.Doc.Blocks[e.Doc.BlockAt(e.Range.Start)].Heading].Level
+}
+
 // logVersion is the entries of one file, or of a log and its archives.
 type logVersion struct {
 	entries []*entry
@@ -39,6 +54,10 @@ type logVersion struct {
 type entryReader struct {
 	byText      map[string]*entry
 	byFirstLine map[string][]*entry
+	// opening is the text above the first entry of the last version that was parsed.
+	// If known entries are all that follow it, there is nothing to parse.
+	opening []byte
+	scratch []*entry
 }
 
 func newEntryReader() *entryReader {
@@ -48,26 +67,42 @@ func newEntryReader() *entryReader {
 // skipped is known entries that were cut from a text, at an offset into what is left.
 type skipped struct {
 	offset  int
+	after   *entry // the one that stayed above them
 	entries []*entry
 }
 
 func (r *entryReader) read(text []byte) logVersion {
+	if body, ok := bytes.CutPrefix(text, r.opening); ok {
+		run, _, _, end := r.runAt(body, 0)
+		if end == len(body) && !slices.ContainsFunc(run, func(e *entry) bool { return e.Preamble }) {
+			return logVersion{entries: run}
+		}
+	}
 	rest, cuts := r.cutKnown(text)
+	version, ok := r.parse(rest, cuts)
+	if !ok {
+		version, _ = r.parse(string(text), nil)
+	}
+	return version
+}
+
+// parse fails if a cut was not between entries after all, but in a fence or a comment.
+func (r *entryReader) parse(rest string, cuts []skipped) (version logVersion, ok bool) {
 	doc, err := markdown.Parse(source.New("", rest))
 	if err != nil || isGarbled(rest) || len(openConflicts(doc)) > 0 {
-		return logVersion{unreadable: true}
+		return logVersion{unreadable: true}, true
 	}
-	var version logVersion
-	for _, read := range handoff.ReadLog(doc).Entries {
-		for ; len(cuts) > 0 && cuts[0].offset <= read.Range.Start; cuts = cuts[1:] {
-			if cuts[0].offset == read.Range.Start { // otherwise the run stood in a fence or a comment
-				version.entries = append(version.entries, cuts[0].entries...)
-			}
+	for i, read := range handoff.ReadLog(doc).Entries {
+		if i == 0 {
+			r.opening = []byte(rest[:read.Range.Start])
+		}
+		if len(cuts) > 0 && cuts[0].offset == read.Range.Start && i > 0 && version.entries[len(version.entries)-1] == cuts[0].after {
+			version.entries, cuts = append(version.entries, cuts[0].entries...), cuts[1:]
 		}
 		version.entries = append(version.entries, r.intern(read))
 		version.hasPreamble = version.hasPreamble || read.Preamble
 	}
-	return version
+	return version, len(cuts) == 0
 }
 
 func isGarbled(text string) bool { return !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 }
@@ -81,11 +116,18 @@ func (r *entryReader) intern(read *handoff.Entry) *entry {
 	known := r.byText[read.Doc.Slice(read.Range)]
 	if known == nil {
 		known = newEntry(read)
-		first, _, _ := strings.Cut(known.raw, "\n")
-		first = strings.TrimSuffix(first, "\r")
-		r.byText[known.raw], r.byFirstLine[first] = known, append(r.byFirstLine[first], known)
+		r.byText[known.raw] = known
+		if first := read.Doc.Slice(read.Doc.LineAt(read.Range.Start)); !mayBeUnclosed(read) {
+			r.byFirstLine[first] = append(r.byFirstLine[first], known)
+		}
 	}
 	return known
+}
+
+// mayBeUnclosed reports whether the entry could swallow one that followed it.
+func mayBeUnclosed(read *handoff.Entry) bool {
+	last := read.Doc.Blocks[len(read.Doc.Blocks)-1]
+	return (last.Kind == markdown.Code || last.Kind == markdown.HTML) && read.Range.Overlaps(last.Range)
 }
 
 // cutKnown takes the inside out of each run of known entries. The first and the
@@ -95,23 +137,32 @@ func (r *entryReader) cutKnown(text []byte) (string, []skipped) {
 	var cuts []skipped
 	copied := 0
 	for at := 0; at < len(text); {
-		var run []*entry
-		second, last := at, at
-		for known := r.knownAt(text[at:]); known != nil; known = r.knownAt(text[at:]) {
-			if run, last = append(run, known), at; len(run) == 2 {
-				second = at
-			}
-			at = len(text) - len(skipSeparators(text[at+len(known.raw):]))
-		}
+		run, second, last, end := r.runAt(text, at)
 		if len(run) > 2 {
 			rest.Write(text[copied:second])
-			cuts, copied = append(cuts, skipped{rest.Len(), run[1 : len(run)-1]}), last
+			cuts, copied = append(cuts, skipped{rest.Len(), run[0], run[1 : len(run)-1]}), last
 		}
-		line, _, _ := bytes.Cut(text[at:], []byte("\n"))
-		at += len(line) + 1
+		line, _, _ := bytes.Cut(text[end:], []byte("\n"))
+		at = end + len(line) + 1
 	}
 	rest.Write(text[copied:])
 	return rest.String(), cuts
+}
+
+// runAt returns the known entries that follow each other from an offset, where
+// the second and the last of them start, and where they end.
+func (r *entryReader) runAt(text []byte, at int) (run []*entry, second, last, end int) {
+	r.scratch = r.scratch[:0]
+	for known := r.knownAt(text[at:]); known != nil; known = r.knownAt(text[at:]) {
+		if len(r.scratch) > 0 && !known.opensAfter(r.scratch[len(r.scratch)-1]) {
+			break
+		}
+		if r.scratch, last = append(r.scratch, known), at; len(r.scratch) == 2 {
+			second = at
+		}
+		at = len(text) - len(skipSeparators(text[at+len(known.raw):]))
+	}
+	return slices.Clone(r.scratch), second, last, at
 }
 
 // knownAt returns the longest known entry whose whole lines open text, or nil.

@@ -43,9 +43,8 @@ func (w *watchList) addLog(name string) {
 }
 
 func (w *watchList) cover(name string) {
-	spec := ":(literal)" + name
-	if !slices.ContainsFunc(w.pathspecs, func(known string) bool { return strings.HasPrefix(spec+"/", known+"/") }) {
-		w.pathspecs = append(w.pathspecs, spec)
+	if !slices.ContainsFunc(w.pathspecs, func(known string) bool { return strings.HasPrefix(name+"/", known+"/") }) {
+		w.pathspecs = append(w.pathspecs, name)
 	}
 }
 

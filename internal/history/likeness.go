@@ -9,7 +9,7 @@ import (
 
 // isSealable leaves out templates, text about the log, and bare topic headings.
 func isSealable(e *entry, version logVersion) bool {
-	return !(e.Preamble && version.hasPreamble) && !e.IsBlank() && (e.Kind != handoff.Topic || len(e.blocks) > 1)
+	return (!e.Preamble || !version.hasPreamble) && !e.IsBlank() && (e.Kind != handoff.Topic || len(e.blocks) > 1)
 }
 
 // amends returns the entry's Amends lines. Without a reason they do not count.
@@ -53,16 +53,16 @@ func sharedEnds(a, b string) int {
 // hasGrownFrom reports whether e is a topic section that keeps each block of the
 // sealed one, perhaps with more text after it.
 func hasGrownFrom(e, sealed *entry) bool {
-	return sealed.Kind == handoff.Topic && len(lostBlocks(e, sealed)) == 0
-}
-
-func lostBlocks(e, sealed *entry) []string {
+	// A date with no title and no choice heads a day's notes, not one decision.
+	if sealed.Kind != handoff.Topic && (sealed.Title != "" || sealed.Fields.Has(handoff.Choice)) {
+		return false
+	}
 	kept := make(map[string]bool, len(e.blocks))
 	for _, block := range e.blocks {
 		kept[block] = true
 	}
-	return slices.DeleteFunc(slices.Clone(sealed.blocks), func(old string) bool {
-		return kept[old] || slices.ContainsFunc(e.blocks, func(block string) bool { return continues(block, old) })
+	return !slices.ContainsFunc(sealed.blocks, func(old string) bool {
+		return !kept[old] && !slices.ContainsFunc(e.blocks, func(block string) bool { return continues(block, old) })
 	})
 }
 

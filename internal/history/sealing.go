@@ -12,7 +12,6 @@ const replayGap = 2 * time.Second
 
 // logHistory is what the commits say of DECISIONS.md.
 type logHistory struct {
-	*graph
 	ledger      *ledger // as of the merge base
 	known       map[string]*entry
 	lastChange  *commit // the last step on the base that changed the log
@@ -20,14 +19,8 @@ type logHistory struct {
 	unavailable *Unavailable
 }
 
-// branchVersion is the log in a commit that is not on the base.
-type branchVersion struct {
-	commit  *commit
-	entries []*entry
-}
-
 func (r *repository) readLog(base *base, since, shallowHelp string) *logHistory {
-	log := &logHistory{graph: r.graph, ledger: newLedger()}
+	log := &logHistory{ledger: newLedger()}
 	line, found := r.since(base.line, since)
 	switch {
 	case !found && r.isShallow():
@@ -43,7 +36,7 @@ func (r *repository) readLog(base *base, since, shallowHelp string) *logHistory 
 	}
 
 	steps := r.steps(line)
-	branch := r.branchChanges(base)
+	log.branch = r.branchVersions(base)
 	var needed []*commit
 	for i, c := range steps {
 		if i > 0 && c.isMerge() {
@@ -51,11 +44,14 @@ func (r *repository) readLog(base *base, since, shallowHelp string) *logHistory 
 		}
 		needed = append(needed, c)
 	}
-	versions := r.readVersions(append(needed, branch...))
+	for _, version := range slices.Backward(log.branch) {
+		needed = append(needed, version.commit)
+	}
+	versions := r.readVersions(needed)
 	log.known = versions.byText
 	r.replay(log, steps, versions)
-	for _, c := range slices.Backward(branch) {
-		log.branch = append(log.branch, branchVersion{c, versions.join(r.logBlobs(c)).entries})
+	for i := range log.branch {
+		log.branch[i].entries = versions.at(log.branch[i].commit).entries
 	}
 	return log
 }
@@ -98,36 +94,14 @@ func replayedTogether(parent, child *commit) bool {
 		parent.Authored.Before(parent.Committed) && child.Authored.Before(parent.Committed)
 }
 
-// branchChanges returns the commits off the base that changed the log, oldest first.
-func (r *repository) branchChanges(base *base) []*commit {
-	var changes []*commit
-	onBase := r.ancestors(base.mergeBase)
-	for _, c := range r.order {
-		if !r.reached.has(c) || onBase.has(c) {
-			continue
-		}
-		blobs := r.logBlobs(c)
-		same := func(parent *commit) bool { return slices.Equal(r.logBlobs(parent), blobs) }
-		if c.isMerge() || !slices.ContainsFunc(c.parents, same) {
-			changes = append(changes, c)
-		}
-	}
-	return changes
-}
-
-func (r *repository) replay(log *logHistory, steps []*commit, versions logVersions) {
+func (r *repository) replay(log *logHistory, steps []*commit, versions *logVersions) {
 	var previous []string
-	seen := map[string]bool{}
 	for i, c := range steps {
-		blobs := r.logBlobs(c)
-		version := versions.join(blobs)
-		for _, id := range blobs {
-			seen[id] = true
-		}
+		blobs, version := r.logBlobs(c), versions.at(c)
 		var lost []*entry
-		for n, side := range c.parents {
-			if ids := r.logBlobs(side); i > 0 && n > 0 && !version.unreadable && slices.ContainsFunc(ids, func(id string) bool { return !seen[id] }) {
-				lost = append(lost, r.lostInMerge(log.ledger, side, versions.join(ids), version)...)
+		if i > 0 && c.isMerge() && !version.unreadable {
+			for _, side := range c.parents[1:] {
+				lost = append(lost, r.lostInMerge(log.ledger, c, side, versions)...)
 			}
 		}
 		if len(lost) > 0 {
@@ -141,38 +115,34 @@ func (r *repository) replay(log *logHistory, steps []*commit, versions logVersio
 }
 
 // lostInMerge returns the entries that a merged branch added and the merge did not keep.
-func (r *repository) lostInMerge(l *ledger, side *commit, brought, kept logVersion) []*entry {
-	var lost []*entry
-	for _, e := range brought.entries {
-		if _, seen := l.present[e.says]; seen || !isSealable(e, brought) || holds(kept.entries, e) {
-			continue
-		}
-		// The branch's rewrite of a sealed entry is no entry of its own.
-		rewrites := slices.ContainsFunc(l.seals, func(s seal) bool {
-			return isRevisionOf(e, s.latest()) && !holds(brought.entries, s.latest()) && r.ancestors(side).has(s.sealedIn)
-		})
-		if !rewrites {
-			lost = append(lost, e)
-		}
+func (r *repository) lostInMerge(l *ledger, merge, side *commit, versions *logVersions) []*entry {
+	if !versions.isNewIn(side) {
+		return nil
 	}
-	return lost
+	brought, kept := versions.at(side), versions.at(merge)
+	lost := slices.DeleteFunc(slices.Clone(brought.entries), func(e *entry) bool {
+		_, seen := l.present[e.says]
+		return seen || holds(kept.entries, e) || !isSealable(e, brought)
+	})
+	if len(lost) == 0 {
+		return nil
+	}
+	ours, theirs := r.ancestors(merge.firstParent()), r.ancestors(side)
+	fork := r.newest(func(c *commit) bool { return ours.has(c) && theirs.has(c) })
+	if fork == nil {
+		return lost
+	}
+	// What the branch started with is not its own, and neither is its rewrite of that.
+	inherited := versions.at(fork).entries
+	return slices.DeleteFunc(lost, func(e *entry) bool {
+		return slices.ContainsFunc(inherited, func(old *entry) bool {
+			return old.says == e.says || isRevisionOf(e, old) && !slices.Contains(brought.entries, old)
+		})
+	})
 }
 
 func holds(entries []*entry, e *entry) bool {
 	return slices.ContainsFunc(entries, func(other *entry) bool {
 		return other.says == e.says || other.Title == e.Title && hasGrownFrom(other, e)
 	})
-}
-
-// culprit returns the commit on the branch since which a sealed text is gone, or
-// nil if HEAD still has it.
-func (log *logHistory) culprit(s seal) *commit {
-	var culprit *commit
-	for _, version := range log.branch {
-		if holds(version.entries, s.latest()) || s.sealedIn != nil && !log.ancestors(version.commit).has(s.sealedIn) {
-			break
-		}
-		culprit = version.commit
-	}
-	return culprit
 }

@@ -12,15 +12,18 @@ import (
 // less than unpacking each version.
 const manyVersions = 40
 
-// logVersions holds what each blob of the log or of an archive says.
+// logVersions reads the log and its archives as any commit has them.
 type logVersions struct {
 	*entryReader
-	byBlob map[string]logVersion
+	repository *repository
+	byBlob     map[string]logVersion
+	visited    map[string]bool // the blobs that at has returned
 }
 
-// readVersions reads the log and its archives in each of the commits, given oldest first.
-func (r *repository) readVersions(commits []*commit) logVersions {
-	versions := logVersions{newEntryReader(), map[string]logVersion{}}
+// readVersions reads ahead for the commits, which are given oldest first. It
+// starts at the newest, whose entries are nearly all that the others hold.
+func (r *repository) readVersions(commits []*commit) *logVersions {
+	versions := &logVersions{newEntryReader(), r, map[string]logVersion{}, map[string]bool{}}
 	var blobs []string
 	for _, c := range slices.Backward(commits) {
 		for _, id := range r.logBlobs(c) {
@@ -45,17 +48,26 @@ func (r *repository) readVersions(commits []*commit) logVersions {
 	return versions
 }
 
-// join reads a log and its archives as one.
-func (v logVersions) join(blobs []string) logVersion {
-	if len(blobs) == 1 {
-		return v.byBlob[blobs[0]]
-	}
+// at returns a commit's archives and then its log, as one.
+func (v *logVersions) at(c *commit) logVersion {
 	var all logVersion
-	for _, id := range slices.Backward(blobs) { // the log last, since that is where the changes are
-		version := v.byBlob[id]
-		all = logVersion{append(all.entries, version.entries...), all.hasPreamble || version.hasPreamble, all.unreadable || version.unreadable}
+	for _, id := range slices.Backward(v.repository.logBlobs(c)) {
+		version, known := v.byBlob[id]
+		if !known {
+			version = v.read([]byte(v.repository.blob(id)))
+		}
+		v.byBlob[id], v.visited[id] = version, true
+		if len(all.entries) > 0 {
+			version.entries = slices.Concat(all.entries, version.entries)
+		}
+		all = logVersion{version.entries, all.hasPreamble || version.hasPreamble, all.unreadable || version.unreadable}
 	}
 	return all
+}
+
+// isNewIn spares most merges a closer look: their branch has a log that was seen before.
+func (v *logVersions) isNewIn(c *commit) bool {
+	return slices.ContainsFunc(v.repository.logBlobs(c), func(id string) bool { return !v.visited[id] })
 }
 
 // shrinkingText follows a log back in time. An older version is nearly always

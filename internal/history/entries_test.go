@@ -1,0 +1,92 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+func wordings(version logVersion) []string {
+	var all []string
+	for _, e := range version.entries {
+		all = append(all, e.says)
+	}
+	return all
+}
+
+// Skipping known entries is only a shortcut: each version must read as it does alone.
+func TestReadingVersionsInTurnChangesNothing(t *testing.T) {
+	t.Parallel()
+	forms := []struct{ opening, entry string }{
+		{"# Decisions\n\n", "## 2026-12-01 Number %d\n\n- Choice: a\n\n"},
+		{"", "## 2026-12-01 Number %d\n- Choice: a\n"},
+		{"# Decisions\n\n## About\n\nText.\n\n", "### ADR-%03d: Title\n\n#### Why\n\nBecause.\n\n---\n\n"},
+		{"# Decisions\n\n| ID | What |\n|---|---|\n", "| D-%d | a |\n"},
+		{"# Decisions\n\n", "## Topic %d\n\n- a\n\n"},
+		{"# Decisions\n\n", "- 2026-12-01 Number %d\n"},
+	}
+	strays := []string{"  more\n", "- Status: gone\n", "\n```\n", "\n<!--\n", "-->\n", "---\n", "\n### Notes\n\nx\n\n"}
+	rapid.Check(t, func(t *rapid.T) {
+		form, newline := rapid.SampledFrom(forms).Draw(t, "form"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
+		var pieces []string
+		for n := range 8 {
+			pieces = append(pieces, fmt.Sprintf(form.entry, n))
+		}
+		reader := newEntryReader()
+		for n := range 8 {
+			text := []byte(strings.ReplaceAll(form.opening+strings.Join(pieces, ""), "\n", newline))
+			if got, want := wordings(reader.read(text)), wordings(newEntryReader().read(text)); !slices.Equal(got, want) {
+				t.Fatalf("%s\n got %q\nwant %q", text, got, want)
+			}
+			switch at := rapid.IntRange(0, len(pieces)-1).Draw(t, "at"); rapid.IntRange(0, 3).Draw(t, "edit") {
+			case 0:
+				pieces = slices.Insert(pieces, at, fmt.Sprintf(form.entry, 100+n))
+			case 1:
+				pieces = slices.Insert(pieces, at, rapid.SampledFrom(strays).Draw(t, "stray"))
+			default:
+				pieces = slices.Delete(pieces, at, at+1)
+			}
+		}
+	})
+}
+
+func FuzzEntryReader(f *testing.F) {
+	const log = "# D\n\n## 2026-12-01 A\n\n- Choice: a\n\n## D-2 B\nb\n\n---\n## C\nc\n## 2026-12-02 D\n- Reason: r\n- Amends: A\n"
+	f.Add(log, strings.Replace(log, "Choice: a", "Choice: b", 1))
+	f.Add("| a |\n|-|\n| 1 |\n| 2 |\n| 3 |", "| a |\n|-|\n| 1 |\n|\n")
+	f.Fuzz(func(t *testing.T, original, edited string) {
+		reader, ledger := newEntryReader(), newLedger()
+		first := reader.read([]byte(original))
+		ledger.advance(first, nil)
+		ledger.advance(reader.read([]byte(edited)), nil)
+		ledger.advance(first, nil)
+		for _, i := range ledger.broken {
+			if slices.Contains(wordings(first), ledger.seals[i].latest().says) && !first.unreadable {
+				t.Errorf("restoring %q does not mend it", ledger.seals[i].latest().says)
+			}
+		}
+	})
+}
+
+func FuzzCardText(f *testing.F) {
+	f.Add("---\nupdated: 2026-12-20\n---\n# State (2026-12-20 16:05Z)\n\n## Goal: x\n\n- a <!-- b --> `c`\n\n<!-- agentpack: 1\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		if strings.Contains(text, "\r") || strings.HasPrefix(text, source.BOM) || isGarbled(text) {
+			t.Skip()
+		}
+		doc, err := markdown.Parse(source.New("", source.BOM+strings.ReplaceAll(text, "\n", "\r\n")))
+		if err != nil {
+			t.Skip()
+		}
+		if plain, windows := parseCardText(text), readCardText(handoff.ReadCard(doc)); !sameText(plain, windows) {
+			t.Errorf("%q with a BOM and CRLF is %q", plain.says, windows.says)
+		}
+	})
+}

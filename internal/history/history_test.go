@@ -1,0 +1,118 @@
+package history_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/testrepo"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func names(rewrites []history.Rewrite) []string {
+	var all []string
+	for _, rewrite := range rewrites {
+		all = append(all, rewrite.Sealed.Title)
+	}
+	return all
+}
+
+func rewrites(r *testrepo.Repo) []history.Rewrite {
+	p := r.Project()
+	return must(must(history.Open(p, "")).Rewrites(p))
+}
+
+func TestWouldRewrite(t *testing.T) {
+	t.Parallel()
+	r := testrepo.Pack(t, "en")
+	r.Replace(testrepo.Decisions, "fixed point", "nothing")
+	r.Commit("A rewrite that is not the edit's fault")
+	log := r.Read(testrepo.Decisions)
+	for _, repo := range []*testrepo.Repo{r, r.Clone("--depth=1")} {
+		for text, want := range map[string][]string{
+			log + "\n## 2026-12-21 New\n\n- Choice: x\n": nil,
+			strings.Replace(log, "finer", "coarser", 1):  {"Store heights in millimetres"},
+		} {
+			if got := names(must(history.WouldRewrite(repo.Project(), testrepo.Decisions, text))); !slices.Equal(got, want) {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	}
+	if got := must(history.WouldRewrite(testrepo.Plain(t, nil).Project(), testrepo.Decisions, "")); got != nil {
+		t.Errorf("outside git: %v", got)
+	}
+}
+
+func TestAdoptionPointAndSealedEntries(t *testing.T) {
+	t.Parallel()
+	r := testrepo.Pack(t, "en")
+	if since := must(history.AdoptionPoint(r.Project())); since != "" {
+		t.Errorf("a clean log needs since = %q", since)
+	}
+	before, _, _ := strings.Cut(r.Read(testrepo.Decisions), "## 2026-12-20")
+	r.Write(testrepo.Files{testrepo.Decisions: before})
+	r.Commit("Remove one")
+	want := r.Git("rev-parse", "HEAD")
+	r.Git("checkout", "--quiet", "-b", "adopt")
+	r.Append(testrepo.Decisions, "## 2026-12-21 Draft\n\n- Choice: x\n")
+	r.Commit("Draft")
+
+	sealed := must(history.SealedEntries(r.Project(), ""))
+	if len(sealed) != 2 || len(handoff.NewCatalog(sealed).Find("Store heights in millimetres", nil)) != 1 {
+		t.Errorf("sealed: %v", sealed)
+	}
+	since := must(history.AdoptionPoint(r.Project()))
+	r.Write(testrepo.Files{".agentpack.toml": "[decisions]\nsince = '" + since + "'\n"})
+	if left := rewrites(r); since != want || len(left) > 0 {
+		t.Errorf("since is %s, want %s; it leaves %q", since, want, names(left))
+	}
+}
+
+func TestLastUpdate(t *testing.T) {
+	t.Parallel()
+	r := testrepo.Pack(t, "en")
+	r.Append(testrepo.State, "\nMore.\n")
+	r.Commit("Update")
+	r.Replace(testrepo.State, "16:05", "16:09")
+	r.Commit("Stamp")
+	if update := must(history.LastUpdate(r.Project())); update == nil || update.Subject != "Update" {
+		t.Errorf("got %v", update)
+	}
+	if update := must(history.LastUpdate(r.Clone("--depth=2").Project())); update != nil {
+		t.Errorf("a boundary commit was taken for an update: %v", update)
+	}
+}
+
+// A long history is checked by blob IDs, which must not let a version slip by.
+func TestLongLog(t *testing.T) {
+	t.Parallel()
+	for place, index := range map[string]func(int) int{"end": func(n int) int { return n }, "top": func(int) int { return 0 }, "middle": func(n int) int { return n / 2 }} {
+		r := testrepo.New(t, nil)
+		var stream strings.Builder
+		var entries []string
+		text := ""
+		for n := range 60 {
+			if n == 31 {
+				entries = slices.DeleteFunc(entries, func(e string) bool { return strings.Contains(e, "Number 30") })
+			}
+			entries = slices.Insert(entries, index(len(entries)), fmt.Sprintf("\n## 2026-12-01 Number %d\n\n- Choice: %d\n", n, n))
+			text = "# Decisions\n" + strings.Join(entries, "")
+			fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter T <t@example.com> %d +0000\ndata 2\n%02d\nM 100644 inline %s\ndata %d\n%s\n",
+				1797790000+n, n, testrepo.Decisions, len(text), text)
+		}
+		r.Write(testrepo.Files{".git/stream": stream.String(), testrepo.Decisions: text})
+		must(r.Try("sh", "-c", "git fast-import --quiet < .git/stream"))
+		if got := rewrites(r); len(got) != 1 || got[0].SealedIn.Subject != "30" || got[0].ChangedIn.Subject != "31" {
+			t.Errorf("%s: %q", place, names(got))
+		}
+	}
+}
