@@ -76,7 +76,7 @@ func TestEmptyTextBecomesAWholeCard(t *testing.T) {
 - Base commit: '0123456789'
 - Pushed: no
 - Uncommitted: 1 file
-- Fingerprint: 'v1:0000000000000007' <!-- v1:0000000000000000 plan:PLAN base:0123456 -->
+- Fingerprint: 'v1:0000000000000007' <!--v1:0000000000000000;plan:PLAN;base:0123456-->
 
 ## Current diff
 
@@ -125,6 +125,7 @@ func TestFormsThatPeopleKeep(t *testing.T) {
 		"diff notes":     {"## Current diff\n\n- `old.go` (added)\n- `gone.go` (added): why\n- a.go：因为\n- and 3 more files\n", "## Current diff\n\n- `gone.go` (added): why\n- a.go：因为\n\n"},
 		"own attempt":    {"## Last passing test\n\n- Last attempt: by hand\n- Last attempt: `x` failed; fingerprint `v1:1` ask Lee\n", "- Last attempt: by hand\n", "- ask Lee\n", "!`x`"},
 		"loose list":     {"## Workspace\n\n- Branch: old\n\n- Pushed: no\n", "`topic`\n\n- Base commit: `0123456789`\n\n- Pushed: no\n\n- Uncommitted"},
+		"only Notes":     {"## Last passing test\n\n* Notes: mocked\n", "## Last passing test\n\n* Command: ", "+00:00\n* Notes: mocked\n"},
 		"later version":  {"## Workspace\n\n- Fingerprint: `v2:abc` <!-- v2:abc -->\n", "!v2:"},
 	} {
 		t.Run(name, func(t *testing.T) {

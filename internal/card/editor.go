@@ -123,10 +123,7 @@ func (e *editor) addAfter(block markdown.Block, items ...string) {
 	first := e.Doc.Slice(e.Doc.LineAt(item.Start))
 	indent := first[:len(first)-len(strings.TrimLeft(first, " "))]
 	marker, _, _ := strings.Cut(strings.Join(strings.Fields(first), " "), " ")
-	gap := "\n"
-	if e.isLoose(item) {
-		gap = "\n\n"
-	}
+	gap := e.gapAround(item)
 	var text strings.Builder
 	for _, content := range items {
 		if n, err := strconv.Atoi(marker[:len(marker)-1]); err == nil {
@@ -137,12 +134,16 @@ func (e *editor) addAfter(block markdown.Block, items ...string) {
 	e.apply(source.Insert(item.End, text.String()))
 }
 
-// isLoose reports whether a blank line sets an item apart from the one before or after it.
-func (e *editor) isLoose(item source.Range) bool {
-	return slices.ContainsFunc(e.Doc.Items, func(other markdown.Item) bool {
+// gapAround is what sets an item apart from the others of its list: a line end, or a blank line too.
+func (e *editor) gapAround(item source.Range) string {
+	loose := slices.ContainsFunc(e.Doc.Items, func(other markdown.Item) bool {
 		between := e.Doc.Text[min(item.End, other.Range.End):max(item.Start, other.Range.Start, min(item.End, other.Range.End))]
 		return strings.TrimSpace(between) == "" && strings.Count(between, "\n") > 1
 	})
+	if loose {
+		return "\n\n"
+	}
+	return "\n"
 }
 
 func (e *editor) outermost(item int) source.Range {

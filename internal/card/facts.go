@@ -61,9 +61,9 @@ func ReadFacts(c *handoff.Card) Facts {
 	var facts Facts
 	if line, ok := findOwned(c, workLabel()); ok {
 		facts.Work, facts.HasWork = fingerprint.ParseSum(line.token.Text)
-		record, rest, _ := strings.Cut(line.comment, " ")
+		record, rest, _ := strings.Cut(line.comment, ";")
 		facts.Record, facts.HasRecord = fingerprint.ParseRecord(record)
-		for word := range strings.FieldsSeq(rest) { // a later version may add words
+		for word := range strings.SplitSeq(rest, ";") { // a later version may add words
 			switch key, value, _ := strings.Cut(word, ":"); key {
 			case "plan":
 				facts.Plan = value
@@ -136,7 +136,7 @@ func findOwned(c *handoff.Card, l label) (ownedLine, bool) {
 
 func (line ownedLine) withComment(doc *markdown.Document) ownedLine {
 	for _, comment := range doc.Comments {
-		text := strings.Join(strings.Fields(strings.TrimSuffix(strings.TrimPrefix(doc.Slice(comment), "<!--"), "-->")), " ")
+		text := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(doc.Slice(comment), "<!--"), "-->"))
 		if comment.Start >= line.End && isToken(text) && strings.TrimSpace(doc.Text[line.End:comment.Start]) == "" {
 			line.End, line.comment = comment.End, text
 			break

@@ -75,17 +75,29 @@ func (e *editor) setValue(value handoff.Value, end int, text string) {
 	}
 }
 
-// addField puts a new field after the one that usually comes before it.
+// addField puts a new field in its usual place among those that are there.
 func (e *editor) addField(field handoff.Field, text string) {
 	section := sectionOf(field)
 	line := field.Label(e.language) + e.language.Colon() + text
-	if before, ok := e.Field(field - 1); ok && sectionOf(field-1) == section {
-		if block := e.Doc.Blocks[e.Doc.BlockAt(before.Label.Start)]; block.Item != markdown.None && !block.Quoted {
-			e.addAfter(block, line)
-			return
+	var earlier, later []markdown.Block
+	for _, value := range e.Fields(e.section(section)) {
+		switch block := e.Doc.Blocks[e.Doc.BlockAt(value.Label.Start)]; {
+		case block.Item == markdown.None || block.Quoted || e.outermost(block.Item).Start != block.Range.Start:
+		case value.Field <= field:
+			earlier = append(earlier, block)
+		default:
+			later = append(later, block)
 		}
 	}
-	e.add(section, line)
+	switch {
+	case len(earlier) > 0:
+		e.addAfter(earlier[len(earlier)-1], line)
+	case len(later) > 0:
+		first := later[0]
+		e.apply(source.Insert(first.Range.Start, e.Doc.Text[first.Range.Start:first.Lines[0].Start]+line+e.gapAround(e.outermost(first.Item))))
+	default:
+		e.add(section, line)
+	}
 }
 
 func (e *editor) setOwned(l label, text string) {

@@ -59,11 +59,12 @@ func Write(c *handoff.Card, o Observed) (*handoff.Card, error) {
 	for _, section := range e.Missing(handoff.RequiredCardSections()) {
 		e.setBody(section, e.none())
 	}
-	comment := o.Record.String() + " plan:" + PlanOf(e.Card)
+	// With no space in it, no formatter wraps the comment and no linter asks to.
+	comment := o.Record.String() + ";plan:" + PlanOf(e.Card)
 	if o.Status != nil && o.Status.Head != "" {
-		comment += " base:" + o.Status.Head[:ShortestCommit]
+		comment += ";base:" + o.Status.Head[:ShortestCommit]
 	}
-	e.setOwned(workLabel(), fmt.Sprintf("`%s` <!-- %s -->", o.Work, comment))
+	e.setOwned(workLabel(), fmt.Sprintf("`%s` <!--%s-->", o.Work, comment))
 	if e.err == nil && ReadFacts(e.Card).Work != o.Work {
 		return nil, fmt.Errorf("%s: a code fence or a comment under Workspace is never closed; close it, and run the command again", c.Doc.Path)
 	}
@@ -72,6 +73,9 @@ func Write(c *handoff.Card, o Observed) (*handoff.Card, error) {
 
 // stamp renews each stamp where it stands, and gives the title one if there is none.
 func (e *editor) stamp(now time.Time, by string) {
+	if _, isSection := handoff.CardSectionNamed(markdown.Plain(handoff.CardTitle(e.language, now, by))); isSection {
+		by = strings.NewReplacer("/", " ", "／", " ", "|", " ", "｜", " ").Replace(by) // "claude/next" would head Next steps
+	}
 	whole := handoff.CardTitle(e.language, now, by)
 	remark := whole[strings.IndexAny(whole, "(（"):]
 	title, hasTitle := e.Title()

@@ -176,12 +176,12 @@ func (s *Snapshot) at(commit string) (overlay, error) {
 		return before, nil
 	}
 	type between struct{ commit, head string }
-	objects, err := project.MemoSaved(s.project, between{commit, s.Status.Head}, func() (map[string]string, error) {
-		return s.project.Git.ObjectsAt(commit, s.Status.Head)
+	changes, err := project.MemoSaved(s.project, between{commit, s.Status.Head}, func() ([]git.TreeChange, error) {
+		return s.project.Git.TreeChanges(commit, s.Status.Head, s.project.PackDir)
 	})
-	for name, object := range objects {
-		if s.Covers(name) {
-			before[name] = contentOf(object)
+	for _, change := range changes {
+		if s.Covers(change.Old.Path) {
+			before[change.Old.Path] = contentOf(change.Old.Object)
 		}
 	}
 	return before, err

@@ -1,18 +1,11 @@
 package git
 
-import (
-	"os"
-	"path/filepath"
-	"strings"
-)
+import "strings"
 
-// LastChange returns the newest commit that changed a file, or "". cutOff means
-// that a shallow clone ends at that commit, so the change may be older.
-func (r *Repo) LastChange(name string) (commit string, cutOff bool, err error) {
+// LastChange returns the newest commit that changed a file, or "".
+func (r *Repo) LastChange(name string) (string, error) {
 	out, err := r.run(historyCommand("--literal-pathspecs", "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--", name)...)
-	commit = strings.TrimSpace(out)
-	shallow, _ := os.ReadFile(filepath.Join(r.sharedDir(), "shallow")) // absent in a full clone
-	return commit, commit != "" && strings.Contains(string(shallow), commit), err
+	return strings.TrimSpace(out), err
 }
 
 // HasCommit reports whether the repository holds the commit.

@@ -12,9 +12,8 @@ func (r *Repo) HashFiles(names []string, raw bool) ([]string, error) {
 		return nil, nil
 	}
 	var input strings.Builder
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
 	for _, name := range names {
-		input.WriteString(`"` + quote.Replace(name) + "\"\n")
+		input.WriteString(quotePath(name) + "\n")
 	}
 	args := []string{"-c", "core.safecrlf=false", "hash-object", "--stdin-paths"}
 	if raw {

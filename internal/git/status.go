@@ -77,20 +77,6 @@ func objectOrNone(object string) string {
 	return object
 }
 
-// ObjectsAt returns each path that differs between two commits with its object
-// in the first, which is empty if the path is not there.
-func (r *Repo) ObjectsAt(commit, other string) (map[string]string, error) {
-	out, err := r.run("diff-tree", "-r", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "--end-of-options", commit, other, "--")
-	if err != nil {
-		return nil, err
-	}
-	records, objects := splitNUL(out), map[string]string{}
-	for i := 0; i+1 < len(records); i += 2 {
-		objects[records[i+1]] = objectOrNone(strings.Fields(records[i])[2])
-	}
-	return objects, nil
-}
-
 // Submodule returns the repository checked out at a path, or nil.
 func (r *Repo) Submodule(name string) *Repo {
 	root := filepath.Join(r.Root, name)

@@ -26,12 +26,12 @@ func locate(p *project.Project, status *git.WorkStatus, cardPath string) (positi
 	if status.Head == "" {
 		return at, nil
 	}
-	tips, err := p.Git.Tips("refs/remotes", "refs/heads/main", "refs/heads/master")
+	tips, err := p.Git.Tips("refs/remotes", "refs/heads/main", "refs/heads/master", "refs/heads/trunk")
 	if err != nil {
 		return at, err
 	}
 	trunk := cmp.Or(tips["refs/remotes/origin/HEAD"], tips["refs/remotes/origin/main"], tips["refs/remotes/origin/master"],
-		tips["refs/heads/main"], tips["refs/heads/master"], status.Head)
+		tips["refs/heads/main"], tips["refs/heads/master"], tips["refs/heads/trunk"], status.Head)
 	if trunk != status.Head {
 		fork, err := p.Git.ForkPoint(trunk)
 		if err != nil {
@@ -49,7 +49,7 @@ func locate(p *project.Project, status *git.WorkStatus, cardPath string) (positi
 
 	if at.start = at.shared; at.shared == status.Head {
 		var last string
-		last, _, err = p.Git.LastChange(cardPath)
+		last, err = p.Git.LastChange(cardPath)
 		at.start = cmp.Or(last, status.Head)
 	}
 	return at, err

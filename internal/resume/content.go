@@ -35,7 +35,7 @@ func (r *Report) compareContent() error {
 	same := r.facts.Work == r.snapshot.Work
 	if !same && r.since == "" && r.project.Git != nil {
 		var err error
-		if r.since, _, err = r.project.Git.LastChange(r.card.Doc.Path); err != nil {
+		if r.since, err = r.project.Git.LastChange(r.card.Doc.Path); err != nil {
 			return err
 		}
 	}
@@ -65,7 +65,7 @@ func (r *Report) difference(sameWork bool) fingerprint.Difference {
 		if sameWork || r.project.Git == nil {
 			return r.snapshot.Status.Head
 		}
-		commit, _, _ := r.project.Git.LastChange(r.card.Doc.Path) // without it the list is only less exact
+		commit, _ := r.project.Git.LastChange(r.card.Doc.Path) // without it the list is only less exact
 		return cmp.Or(commit, r.snapshot.Status.Head)
 	})
 }

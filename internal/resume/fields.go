@@ -9,6 +9,7 @@ import (
 	"github.com/agentpack/agentpack/internal/fingerprint"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/history"
 )
 
 // compareFields checks a card that was written without the tool, by what its
@@ -33,17 +34,19 @@ func (r *Report) compareFields() error {
 		r.drift(OtherBranch, nil, "The card was written on %s; this is %s.", "状态卡写于分支 %s，当前分支是 %s。", code(branch), code(status.Branch))
 	}
 
-	// The card covers the commit that stored it; one that is being edited covers HEAD.
+	// The card covers the commit that last really updated it; one that is being edited covers HEAD.
 	stored := status.Head
 	edited := status.Head == "" || slices.ContainsFunc(status.Files, func(file git.DirtyFile) bool { return file.Path == r.card.Doc.Path })
 	if !edited {
-		commit, cutOff, err := r.project.Git.LastChange(r.card.Doc.Path)
+		update, err := history.LastUpdate(r.project)
 		if err != nil {
 			return err
 		}
-		if stored = cmp.Or(commit, stored); cutOff && base == "" {
-			r.drift(Unverifiable, nil, "This shallow clone does not show what was committed after the card; run `git fetch --unshallow`.",
-				"这是浅克隆，看不到状态卡之后的提交；请运行 `git fetch --unshallow`。")
+		if update != nil {
+			stored = update.ID
+		} else if base == "" {
+			r.drift(Unverifiable, nil, "The history here does not show what was committed after the card. In a shallow clone, run `git fetch --unshallow`.",
+				"这里的历史看不出状态卡之后有哪些提交。若是浅克隆，请运行 `git fetch --unshallow`。")
 		}
 	}
 	r.since = cmp.Or(base, stored)

@@ -58,12 +58,22 @@ func blockLines(doc *markdown.Document, block markdown.Block) []string {
 	return nil
 }
 
-// quote is the Markdown in r on one line, without comments.
+// escapable is what a backslash can escape in Markdown.
+const escapable = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+
+// quote is the Markdown in r on one line, without comments, and without the
+// backslashes that kept a flag's text from being read as markup.
 func quote(doc *markdown.Document, r source.Range) string {
 	var edits []source.Edit
 	for _, comment := range doc.Comments {
 		if comment.Overlaps(r) {
 			edits = append(edits, source.Edit{Range: source.Range{Start: max(comment.Start, r.Start) - r.Start, End: min(comment.End, r.End) - r.Start}})
+		}
+	}
+	for i := r.Start; i < r.End-1; i++ {
+		if doc.Text[i] == '\\' && strings.IndexByte(escapable, doc.Text[i+1]) >= 0 && !doc.InCode(i) && !doc.InComment(i) {
+			edits = append(edits, source.Edit{Range: source.Range{Start: i - r.Start, End: i + 1 - r.Start}})
+			i++
 		}
 	}
 	var lines []string

@@ -78,7 +78,7 @@ func TestCutOffWithNoHandoff(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")
 	repo.Write(files{"model/sun.go": "sun\n", "model/kept.go": "kept\n"})
-	handOver(t, repo, "true", card.Adding(handoff.DoNotRedo, "the solar term"), card.ForField(handoff.RuledOut, "the clock"), card.ForSection(handoff.TaskRules, "keep the API"))
+	handOver(t, repo, "true", card.Adding(handoff.DoNotRedo, "the solar term"), card.ForField(handoff.RuledOut, "the clock"), card.ForSection(handoff.TaskRules, "keep the API of a[0] and `\\*`"))
 	repo.Commit("Store the card's work")
 	expect(t, repo, "")
 
@@ -87,7 +87,7 @@ func TestCutOffWithNoHandoff(t *testing.T) {
 	repo.Write(files{"model/sun.go": "again\n", "scratch.go": "x", "README.md": "x"})
 	repo.Remove("Makefile")
 	brief := expect(t, repo, "changed Makefile model/moon.go model/sun.go scratch.go; commits; evidence-stale")
-	inOrder(t, brief, "predict spring tides", "no new handoff", "standard library only", "keep the API", "Not doing: storm surges", "possibly half done",
+	inOrder(t, brief, "predict spring tides", "no new handoff", "standard library only", "keep the API of a[0] and `\\*`", "Not doing: storm surges", "possibly half done",
 		"lunar term. [may be begun or done: `model/moon.go`", "the solar term", "the clock", "Store heights in millimetres", "no drift: `README.md`",
 		"`Makefile`: deleted, uncommitted", "`scratch.go`: added, untracked", "`model/moon.go`: added, committed", "Begin the moon", "five lines", "go-ahead",
 		"!Store the card's work", "!Store heights in metres", "!<!--")
@@ -172,9 +172,14 @@ func TestCardWrittenWithoutTheTool(t *testing.T) {
 		act  func(*testrepo.Repo)
 		want string
 	}{
-		"as committed":    {func(*testrepo.Repo) {}, ""},
-		"an edit":         {func(r *testrepo.Repo) { r.Append("model/level.go", "x") }, "changed model/level.go; evidence-stale"},
-		"a commit":        {func(r *testrepo.Repo) { r.Append("model/level.go", "x"); r.Commit("More") }, "changed model/level.go; commits; evidence-stale"},
+		"as committed": {func(*testrepo.Repo) {}, ""},
+		"an edit":      {func(r *testrepo.Repo) { r.Append("model/level.go", "x") }, "changed model/level.go; evidence-stale"},
+		"a commit":     {func(r *testrepo.Repo) { r.Append("model/level.go", "x"); r.Commit("More") }, "changed model/level.go; commits; evidence-stale"},
+		"only a new time": {func(r *testrepo.Repo) {
+			r.Append("model/level.go", "x")
+			r.Replace(testrepo.State, "16:05", "16:30")
+			r.Commit("More")
+		}, "changed model/level.go; commits; evidence-stale"},
 		"another branch":  {func(r *testrepo.Repo) { r.Git("switch", "--quiet", "--create", "other") }, "branch"},
 		"CI's checkout":   {func(r *testrepo.Repo) { r.Git("switch", "--quiet", "--detach") }, ""},
 		"no Workspace":    {func(r *testrepo.Repo) { r.Replace(testrepo.State, "`main`", "None yet") }, "unverifiable"},
