@@ -2,9 +2,11 @@ package rules
 
 import (
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
@@ -75,6 +77,26 @@ func playExample(t *testing.T, page *markdown.Document, example markdown.Heading
 		}
 	}
 	return repo
+}
+
+func TestTheManualsPackIsClean(t *testing.T) {
+	text, err := os.ReadFile("../docs/pack.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page, err := markdown.Parse(source.New("pack.md", string(text)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	repo := playExample(t, page, page.Headings[0])
+	if changed := repo.Git("diff", "--name-only"); changed != testrepo.Decisions+"\n"+testrepo.State {
+		t.Fatalf("the examples changed %q", changed)
+	}
+	repo.Clock = time.Date(2026, 12, 21, 8, 30, 0, 0, time.UTC)
+	repo.Commit("Hand over")
+	if found := lintWith(t, repo, lint.Options{}).Findings; len(found) > 0 {
+		t.Errorf("got %q", describeAll(found))
+	}
 }
 
 func TestCleanPacks(t *testing.T) {
