@@ -17,6 +17,8 @@ func TestPlantedFaults(t *testing.T) {
 		{"zh", agents, "- 同样的失败出现三次就停下汇报。", "", `error section-missing «护栏» required sections are empty: "护栏"`},
 		{"en", state, "## Last passing test", "## Odds", `error section-missing «Current state`},
 		{"en", agents, "## Commands", "## Odds", `absent: "Commands"`},
+		{"zh", agents, "## 护栏", "##护栏", "error section-missing «##护栏» required sections are absent: \"护栏\"; write a plain # and a space"},
+		{"en", agents, "## Guardrails", "```\n## Guardrails", "«```» required sections are absent: \"Guardrails\", \"Before you stop\"; close this code fence"},
 		{"en", state, "- Result: 1 passed, 0 failed", "", "error field-missing «Last passing test» the last passing test lacks Result"},
 		{"zh", state, "- 命令：npm test", "- 命令：", "lacks 命令"},
 		{"en", agents, "`go test ./...`", "`<command>`", "AGENTS.md:20 error placeholder «`<command>`»"},

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
@@ -53,12 +54,40 @@ func checkSections(pass *lint.Pass, outline handoff.Outline, required []handoff.
 	if len(empty) > 0 {
 		faults = append(faults, "empty: "+strings.Join(empty, ", "))
 	}
-	pass.Report(lint.Diagnostic{
-		File: doc.File, Range: at,
-		Message: "required sections are " + strings.Join(faults, "; "),
-		Help:    fmt.Sprintf("write them, with %q where there is nothing to say", language.Pick("None", "无")),
-		Fixes:   addSections(pass, outline, language, missing),
-	})
+	finding := lint.Diagnostic{File: doc.File, Range: at, Message: "required sections are " + strings.Join(faults, "; ")}
+	if line, help := lostHeading(outline, missing); help != "" {
+		finding.Range, finding.Help = line, help
+	} else {
+		finding.Help = fmt.Sprintf("write them, with %q where there is nothing to say", language.Pick("None", "无"))
+		finding.Fixes = addSections(pass, outline, language, missing)
+	}
+	pass.Report(finding)
+}
+
+// lostHeading finds a missing section's title that Markdown does not take for a
+// heading. Adding the section again would be the wrong cure.
+func lostHeading(outline handoff.Outline, missing []handoff.Section) (source.Range, string) {
+	doc := outline.Doc
+	for i, block := range doc.Blocks {
+		unclosed := block.Fenced && i == len(doc.Blocks)-1 && len(block.Lines) > 0 && block.Lines[len(block.Lines)-1].End == block.Range.End
+		if block.Kind != markdown.Paragraph && !unclosed {
+			continue
+		}
+		for _, line := range block.Lines {
+			title, marked := strings.CutPrefix(strings.Replace(doc.Slice(line), "＃", "#", 1), "#")
+			if !marked {
+				continue
+			}
+			if section, ok := handoff.SectionNamed(title, missing[0].InCard()); !ok || !slices.Contains(missing, section) {
+				continue
+			}
+			if unclosed {
+				return doc.LineAt(block.Range.Start), "close this code fence; it holds the rest of the file"
+			}
+			return line, "write a plain # and a space before the title; without them this is not a heading"
+		}
+	}
+	return source.Range{}, ""
 }
 
 // addSections is not safe if the new text would push the file over the budget,

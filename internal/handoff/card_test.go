@@ -21,7 +21,7 @@ func TestHeadingsAsPeopleWriteThem(t *testing.T) {
 	for _, heading := range []string{
 		"# commands", "### COMMANDS ###", "## 4. Commands", "## 4.2 🔧 **Commands** (from the root)", "## IV. Commands", "## 四、常用命令",
 		"## 4️⃣ 常用命令（必读）", "## Commands / 常用命令", "## 常用命令 Commands", "## Ｃｏｍｍａｎｄｓ：", "## Development Commands", "Commands\n---",
-		"## Build and Test", "## 【常用命令】", "## Step 4: Commands", "## Commands — run these", "## [Commands](#commands)", "## `Commands`",
+		"##\u00A0Commands", "##\u3000常用命令", "## Build and Test", "## 【常用命令】", "## Step 4: Commands", "## Commands — run these", "## [Commands](#commands)", "## `Commands`",
 	} {
 		if _, ok := ReadAgents(parse(t, heading+"\n\ntext\n")).Find(Commands); !ok {
 			t.Errorf("%q is not read as Commands", heading)

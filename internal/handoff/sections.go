@@ -28,8 +28,11 @@ type Outline struct {
 func ReadAgents(doc *markdown.Document) Outline { return readOutline(doc, false) }
 
 // CardSectionNamed finds the section of STATE.md that a user means by name.
-func CardSectionNamed(name string) (Section, bool) {
-	part, ok := matchHeading(name, true)
+func CardSectionNamed(name string) (Section, bool) { return SectionNamed(name, true) }
+
+// SectionNamed finds the section, of STATE.md or else of AGENTS.md, that has this title.
+func SectionNamed(name string, card bool) (Section, bool) {
+	part, ok := matchHeading(name, card)
 	return part.Section, ok
 }
 

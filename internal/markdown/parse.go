@@ -3,6 +3,7 @@ package markdown
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/text"
 
@@ -10,20 +11,16 @@ import (
 )
 
 // Parse reads a file as CommonMark with tables. It fails only for a file past
-// the limits in guard.go.
+// the limits in guard.go, or one with no line feeds between its lines.
 func Parse(file *source.File) (*Document, error) {
+	if !strings.Contains(strings.TrimSpace(file.Text), "\n") && strings.Count(strings.TrimSpace(file.Text), "\r") > 1 {
+		return nil, fmt.Errorf("%s: its lines end in CR alone, which git reads as one line; save it with LF or CRLF", file.Path)
+	}
 	doc := &Document{File: file, FrontMatter: frontMatter(file), Conflicts: findConflicts(file)}
 	// goldmark reads a BOM as text and front matter as a heading, so it sees neither.
 	base := max(file.Start(), doc.FrontMatter.End)
 	doc.parsed = []byte(file.Text[base:])
-	// Markers would read as headings and quotes, and one fault would look like many.
-	for _, conflict := range doc.Conflicts {
-		for _, marker := range conflict.Markers {
-			if marker.Start >= base {
-				copy(doc.parsed[marker.Start-base:], strings.Repeat(" ", marker.Len()))
-			}
-		}
-	}
+	doc.blankOutNoise(base)
 
 	var limits guard
 	root := limits.newParser().Parse(text.NewReader(doc.parsed))
@@ -34,6 +31,30 @@ func Parse(file *source.File) (*Document, error) {
 	builder.addChildren(root, container{item: None})
 	builder.closeHeadings()
 	return doc, nil
+}
+
+// blankOutNoise overwrites with spaces, so that no offset moves, what would hide
+// the structure that the writer meant: conflict markers, which read as headings
+// and quotes, and a no-break or full-width space after a "#" or a list marker.
+func (d *Document) blankOutNoise(base int) {
+	blank := func(start, length int) { copy(d.parsed[start-base:], strings.Repeat(" ", length)) }
+	for _, conflict := range d.Conflicts {
+		for _, marker := range conflict.Markers {
+			if marker.Start >= base {
+				blank(marker.Start, marker.Len())
+			}
+		}
+	}
+	start := base
+	for line := range strings.Lines(d.Text[base:]) {
+		rest := strings.TrimLeft(strings.TrimLeft(line, " "), "#-*+0123456789.")
+		if space, size := utf8.DecodeRuneInString(rest); space == '\u00A0' || space == '\u3000' {
+			if marker := strings.TrimSpace(line[:len(line)-len(rest)]); marker != "" {
+				blank(start+len(line)-len(rest), size)
+			}
+		}
+		start += len(line)
+	}
 }
 
 // frontMatter finds a leading YAML block. Its first line must look like a key,

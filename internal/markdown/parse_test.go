@@ -55,6 +55,12 @@ func TestAnOpeningRuleIsNotFrontMatter(t *testing.T) {
 	}
 }
 
+func TestLinesThatEndInCRAreRefused(t *testing.T) {
+	if _, err := Parse(source.New("a.md", "# A\r\rtext\r")); err == nil || !strings.Contains(err.Error(), "CR alone") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestQuadraticInputsAreRefused(t *testing.T) {
 	var indented, backticks strings.Builder
 	for depth := range 1400 {
