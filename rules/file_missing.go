@@ -38,7 +38,7 @@ func checkFilesPresent(pass *lint.Pass) {
 		required = required[:1]
 	}
 	for _, name := range required {
-		if target, err := p.Resolve(name); err != nil || p.Kind(target) != project.File {
+		if target, err := p.Resolve(name); pass.Selected(name) && (err != nil || p.Kind(target) != project.File) {
 			message, help := whyMissing(p, tree, name)
 			pass.Report(lint.Diagnostic{File: source.New(name, ""), Message: message, Help: help})
 		}

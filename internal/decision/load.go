@@ -22,7 +22,6 @@ func IsArchive(logPath, name string) bool {
 }
 
 type (
-	logKey      string
 	archivesKey struct{}
 	catalogKey  struct{}
 )
@@ -33,22 +32,16 @@ func ReadLog(p *project.Project, name string) (*handoff.Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	memo := project.MemoSaved[*handoff.Log]
-	if p.IsBuffer(doc.Path) {
-		memo = project.Memo[*handoff.Log]
+	if doc.Garbled() {
+		return nil, fmt.Errorf("%s is not UTF-8; save it as UTF-8", doc.Path)
 	}
-	return memo(p, logKey(doc.Path), func() (*handoff.Log, error) {
-		if doc.Garbled() {
-			return nil, fmt.Errorf("%s is not UTF-8; save it as UTF-8", doc.Path)
-		}
-		return handoff.ReadLog(doc), nil
-	})
+	return handoff.ReadLog(doc), nil
 }
 
 // Load returns the entries of the archives and then of the log, which may be absent.
 func Load(p *project.Project) (*handoff.Catalog, error) {
 	return project.Memo(p, catalogKey{}, func() (*handoff.Catalog, error) {
-		archives, err := project.MemoSaved(p, archivesKey{}, func() ([]string, error) { return findArchives(p) })
+		archives, err := Archives(p)
 		if err != nil {
 			return nil, err
 		}
@@ -67,8 +60,12 @@ func Load(p *project.Project) (*handoff.Catalog, error) {
 	})
 }
 
-// findArchives reads the one folder, since listing a large tree would cost
-// `decide` and the hooks far more than all else they do.
+// Archives lists the DECISIONS-*.md files beside the log. It reads the one folder,
+// since listing a large tree would cost `decide` and the hooks more than all else.
+func Archives(p *project.Project) ([]string, error) {
+	return project.MemoSaved(p, archivesKey{}, func() ([]string, error) { return findArchives(p) })
+}
+
 func findArchives(p *project.Project) ([]string, error) {
 	dir := path.Dir(p.DecisionsPath())
 	names, err := listFolder(p, dir)

@@ -19,7 +19,9 @@ type Card struct {
 }
 
 // ReadCard reads STATE.md. Whatever is absent is simply not found.
-func ReadCard(doc *markdown.Document) *Card {
+func ReadCard(doc *markdown.Document) *Card { return markdown.Derive(doc, readCard) }
+
+func readCard(doc *markdown.Document) *Card {
 	card := &Card{Outline: readOutline(doc, true), Language: LanguageOf(doc)}
 	card.Stamps = card.readStamps()
 	return card

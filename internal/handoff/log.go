@@ -42,7 +42,9 @@ type Log struct {
 }
 
 // ReadLog splits a log, in agentpack's format or another, into entries.
-func ReadLog(doc *markdown.Document) *Log {
+func ReadLog(doc *markdown.Document) *Log { return markdown.Derive(doc, readLog) }
+
+func readLog(doc *markdown.Document) *Log {
 	log := &Log{Doc: doc}
 	var open *Entry
 	level := 0

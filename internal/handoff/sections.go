@@ -25,7 +25,9 @@ type Outline struct {
 }
 
 // ReadAgents finds the sections of an instruction file.
-func ReadAgents(doc *markdown.Document) Outline { return readOutline(doc, false) }
+func ReadAgents(doc *markdown.Document) Outline {
+	return markdown.Derive(doc, func(doc *markdown.Document) Outline { return readOutline(doc, false) })
+}
 
 // CardSectionNamed finds the section of STATE.md that a user means by name.
 func CardSectionNamed(name string) (Section, bool) { return SectionNamed(name, true) }

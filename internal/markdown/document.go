@@ -4,6 +4,7 @@ package markdown
 
 import (
 	"sort"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 
@@ -27,7 +28,8 @@ type Document struct {
 	InlineHTML  []source.Range // inline tags and autolinks
 	Conflicts   []Conflict     // their marker lines are parsed as blank ones
 
-	parsed []byte // the part of the text that goldmark saw
+	parsed  []byte // the part of the text that goldmark saw
+	derived sync.Map
 }
 
 // BlockKind tells the leaf blocks apart.
