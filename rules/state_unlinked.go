@@ -2,8 +2,8 @@ package rules
 
 import (
 	"path"
-	"strings"
 
+	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -15,7 +15,7 @@ func stateUnlinkedRule() *lint.Rule {
 		NeedsHandoff: true,
 		Check: func(pass *lint.Pass) {
 			doc, card := pass.Agents(), pass.Project.Config.State.Path
-			if doc == nil || namesFile(doc.Text, path.Base(card)) {
+			if doc == nil || agent.NamesFile(doc.Text, path.Base(card)) {
 				return
 			}
 			pass.Report(lint.Diagnostic{
@@ -26,17 +26,4 @@ func stateUnlinkedRule() *lint.Rule {
 			})
 		},
 	}
-}
-
-// namesFile looks for the name as a word, so that PROJECT_STATE.md is not
-// STATE.md. Code and comments count: Codex reads them like any other text.
-func namesFile(text, name string) bool {
-	pieces := strings.Split(strings.ReplaceAll(text, `\_`, "_"), name)
-	for _, before := range pieces[:len(pieces)-1] {
-		before = strings.ToLower(strings.TrimRight(before, "_-"))
-		if before == "" || !strings.Contains("abcdefghijklmnopqrstuvwxyz0123456789", before[len(before)-1:]) {
-			return true
-		}
-	}
-	return false
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -165,4 +166,17 @@ func (l *loader) noteCodexConfig(name string) {
 	if len(settings.Fallbacks) > 0 {
 		remark(&l.Settings, name, fmt.Sprintf("adds the file names %q%s", settings.Fallbacks, ifTrusted))
 	}
+}
+
+// NamesFile looks for a file name as a word, so that PROJECT_STATE.md is not
+// STATE.md. Code and comments count: Codex reads them like any other text.
+func NamesFile(text, name string) bool {
+	pieces := strings.Split(strings.ReplaceAll(text, `\_`, "_"), name)
+	for _, before := range pieces[:len(pieces)-1] {
+		before = strings.ToLower(strings.TrimRight(before, "_-"))
+		if before == "" || !strings.Contains("abcdefghijklmnopqrstuvwxyz0123456789", before[len(before)-1:]) {
+			return true
+		}
+	}
+	return false
 }

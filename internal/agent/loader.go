@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -52,9 +53,9 @@ func (l *loader) read(name string) *source.File {
 	return file
 }
 
-// isNoFile also covers words after an @ that no file could be named.
+// isNoFile covers absence, and words after an @ that no file could be named.
 func isNoFile(err error) bool {
-	return project.IsAbsent(err) || !errors.Is(err, fs.ErrPermission) && !errors.Is(err, safefile.ErrTooLarge)
+	return !errors.Is(err, fs.ErrPermission) && !errors.Is(err, safefile.ErrTooLarge)
 }
 
 func (l *loader) exists(name string) bool {
@@ -87,12 +88,32 @@ func remark(list *[]Remark, name, text string) {
 // setText joins the parts with a blank line, as every agent does.
 func (l *loader) setText(parts []string) { l.Text = strings.Join(parts, "\n\n") }
 
+// Open opens the project that an agent started in dir sees. To an agent any
+// .git marks a root, even an empty one that git itself passes over.
+func Open(dir string, env []string) (*project.Project, error) {
+	p, err := project.Open(dir, env)
+	if err != nil || p.Git != nil {
+		return p, err
+	}
+	for at := p.Root; at != filepath.Dir(at); at = filepath.Dir(at) {
+		if isRoot(at) {
+			return project.OpenAt(at, env)
+		}
+	}
+	return p, nil
+}
+
+func isRoot(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
 // repositoryFolders lists the folders from the nearest one with a .git down to
 // Dir. Without one, an agent looks in Dir alone.
 func (l *loader) repositoryFolders() []string {
 	folders := Folders(l.Dir)
 	for i, dir := range slices.Backward(folders) {
-		if _, err := os.Stat(l.project.Abs(path.Join(dir, ".git"))); err == nil {
+		if isRoot(l.project.Abs(dir)) {
 			return folders[i:]
 		}
 	}
@@ -128,23 +149,16 @@ func (l *loader) filesUnder(dir, suffix string) []string {
 }
 
 // readSettings decodes an agent's JSON settings, which may have comments.
-func readSettings(p *project.Project, name string, settings any) error {
-	file, err := p.Read(name)
-	if project.IsAbsent(err) {
-		return nil
-	} else if err != nil {
-		return err
+func (l *loader) readSettings(name string, settings any) {
+	file := l.read(name)
+	if file == nil || isBlank(file.Content()) {
+		return
 	}
 	data, err := hujson.Standardize([]byte(file.Content()))
 	if err != nil {
-		return err
-	}
-	return json.Unmarshal(data, settings)
-}
-
-func (l *loader) readSettings(name string, settings any) {
-	if err := readSettings(l.project, name, settings); err != nil {
-		remark(&l.Settings, name, "could not be read, so the defaults are shown: "+err.Error())
+		remark(&l.Settings, name, "is not valid JSON, so the defaults are shown: "+strings.TrimPrefix(err.Error(), "hujson: "))
+	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(data, settings)); ok {
+		remark(&l.Settings, name, fmt.Sprintf("has an unexpected %s at %q, so the default is shown", wrong.Value, wrong.Field))
 	}
 }
 

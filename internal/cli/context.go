@@ -88,7 +88,7 @@ func (s System) openFolder(arg string) (p *project.Project, dir string, err erro
 	} else if !info.IsDir() {
 		return nil, "", fmt.Errorf("%s is not a folder; give the one that the agent starts in", arg)
 	}
-	if p, err = project.Open(arg, s.Env); err != nil {
+	if p, err = agent.Open(arg, s.Env); err != nil {
 		return nil, "", err
 	}
 	dir, err = p.Rel(arg)
