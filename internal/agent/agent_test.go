@@ -1,0 +1,186 @@
+package agent
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/testrepo"
+)
+
+type files = testrepo.Files
+
+func load(t *testing.T, repo *testrepo.Repo, name Name, dir string) *Context {
+	t.Helper()
+	loaded, err := Load(repo.Project(), name, dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return loaded
+}
+
+// expectOrder takes the names in load order, with a ">" for each import followed.
+func expectOrder(t *testing.T, loaded *Context, want string) {
+	t.Helper()
+	var names []string
+	for _, file := range loaded.Files {
+		names = append(names, strings.Repeat(">", file.Hops)+file.Name)
+	}
+	if got := strings.Join(names, " "); got != want {
+		t.Errorf("%s loads %q, want %q", loaded.Agent, got, want)
+	}
+}
+
+func expectLeftOut(t *testing.T, loaded *Context, name, reason string) {
+	t.Helper()
+	if !slices.ContainsFunc(loaded.LeftOut, func(r Remark) bool { return r.Name == name && strings.Contains(r.Text, reason) }) {
+		t.Errorf("no remark that %s %s in %q", name, reason, loaded.LeftOut)
+	}
+}
+
+func TestCodexBudget(t *testing.T) {
+	t.Parallel()
+	x := func(n int) string { return strings.Repeat("x", n) }
+	for name, c := range map[string]struct {
+		root, nested, want string
+		lost               int
+	}{
+		"exactly full":           {x(Budget), "", x(Budget), 0},
+		"one byte over":          {x(Budget + 1), "", x(Budget), 1},
+		"separators are free":    {x(Budget / 2), x(Budget / 2), x(Budget/2) + "\n\n" + x(Budget/2), 0},
+		"nested file cut":        {x(30000), x(5000), x(30000) + "\n\n" + x(2768), 2232},
+		"nested file lost":       {x(Budget), "rule", x(Budget), 4},
+		"blank costs nothing":    {strings.Repeat(" ", 30000), x(Budget), x(Budget), 0},
+		"a split character":      {strings.Repeat("规", 11000), "", strings.Repeat("规", 10922) + "\uFFFD", 232},
+		"a BOM is not blank":     {source.BOM, "a\r\n", source.BOM + "\n\na\r\n", 0},
+		"each bad byte replaced": {"\xff\xfe\xe4\xb8", "", "\uFFFD\uFFFD\uFFFD", 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			repo := testrepo.New(t, files{"AGENTS.md": c.root, "a/AGENTS.md": c.nested, "a/b/AGENTS.md": "below the start"})
+			loaded, chain := load(t, repo, Codex, "a"), Chain(repo.Project(), "a")
+			if loaded.Text != c.want || loaded.Lost() != c.lost || chain.Lost() != c.lost || chain.Kept() != loaded.Kept() {
+				t.Errorf("got %d bytes with %d lost (%d in the chain), want %d with %d lost", len(loaded.Text), loaded.Lost(), chain.Lost(), len(c.want), c.lost)
+			}
+		})
+	}
+}
+
+func TestCodexPicksOneFileAFolder(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, files{".gitignore": "/AGENTS.override.md", "AGENTS.md": "shared", "AGENTS.override.md": "mine",
+		"a/AGENTS.md": "hidden", "a/AGENTS.override.md": "\n", "a/b/AGENTS.md": "b", "a/b/AGENTS.override.md/folder": "",
+		".codex/config.toml": "project_doc_max_bytes = 65536", "sub/.git/keep": "", "sub/AGENTS.md": "sub"})
+	loaded := load(t, repo, Codex, "a/b")
+	expectOrder(t, loaded, "AGENTS.override.md a/b/AGENTS.md")
+	expectLeftOut(t, loaded, "a/AGENTS.md", "hidden by a/AGENTS.override.md")
+	if loaded.Budget != Budget || len(loaded.Settings) != 1 {
+		t.Errorf("budget %d, settings %q", loaded.Budget, loaded.Settings)
+	}
+	expectOrder(t, Chain(repo.Project(), "a/b"), "AGENTS.md a/b/AGENTS.md")
+	expectOrder(t, load(t, repo, Codex, "sub"), "sub/AGENTS.md")
+	repo.Symlink("a/b/AGENTS.md", "AGENTS.md")
+	expectOrder(t, load(t, repo, Codex, "a/b"), "")
+}
+
+func TestNothingOutsideIsRead(t *testing.T) {
+	t.Parallel()
+	private := testrepo.Plain(t, files{"notes.md": "PRIVATE"}).Path("notes.md")
+	imports := "@" + private + "\n@link.md\n@.git/HEAD\n@" + strings.Repeat("../", 20) + private
+	repo := testrepo.New(t, files{"CLAUDE.md": imports, "GEMINI.md": imports})
+	repo.Symlink("AGENTS.md", private)
+	repo.Symlink("link.md", private)
+	for _, name := range Names() {
+		if text := load(t, repo, Name(name), ".").Text; strings.Contains(text, "PRIVATE") || strings.Contains(text, "refs/heads") {
+			t.Errorf("%s: %q", name, text)
+		}
+	}
+}
+
+func TestClaude(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, files{
+		"CLAUDE.md": "<!-- for people -->\n@AGENTS.md\n@1.md\n", "AGENTS.md": "@CLAUDE.md", "CLAUDE.local.md": "mine",
+		"1.md": "@2.md", "2.md": "@3.md", "3.md": "@4.md", "4.md": "@5.md", "5.md": "too deep",
+		".claude/CLAUDE.md": "@../AGENTS.md", ".claude/rules/all.md": "---\nname: all\n---\nAlways.",
+		".claude/rules/go.md": "---\npaths: ['**/*.go']\n---\nScoped.", ".claude/rules/old.md": "Old.",
+		".claude/settings.json": `{"claudeMdExcludes": ["**/old.md"], /* a comment */}`, "a/AGENTS.md": "nested",
+	})
+	loaded := load(t, repo, Claude, ".")
+	expectOrder(t, loaded, "CLAUDE.md >AGENTS.md >1.md >>2.md >>>3.md >>>>4.md .claude/CLAUDE.md .claude/rules/all.md CLAUDE.local.md")
+	expectLeftOut(t, loaded, "5.md", "more than 4")
+	if !strings.HasPrefix(loaded.Text, "@AGENTS.md\n") || !strings.HasSuffix(loaded.Text, "\n\nAlways.\n\nmine") {
+		t.Errorf("got %q", loaded.Text)
+	}
+	nested := load(t, repo, Claude, "a")
+	expectLeftOut(t, nested, "a/AGENTS.md", "not imported")
+	if !strings.Contains(nested.Files[1].Note, "approved") {
+		t.Errorf("an import from above the start folder has the note %q", nested.Files[1].Note)
+	}
+	for _, name := range []string{"CLAUDE.md", ".claude"} {
+		repo.Remove(name)
+	}
+	expectOrder(t, load(t, repo, Claude, "a"), "CLAUDE.local.md")
+	repo.Remove("CLAUDE.local.md")
+	expectOrder(t, load(t, repo, Claude, "a"), "AGENTS.md a/AGENTS.md")
+}
+
+func TestGemini(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, files{"GEMINI.md": "@AGENTS.md\n@types/node `@x.md`\n", "AGENTS.md": "rules"})
+	want := fmt.Sprintf("--- Context from: %[1]s ---\n<!-- Imported from: AGENTS.md -->\nrules\n<!-- End of import from: AGENTS.md -->\n"+
+		"<!-- Import failed: types/node - ENOENT: no such file or directory, access '%[2]s' --> `@x.md`\n--- End of Context from: %[1]s ---",
+		repo.Path("GEMINI.md"), repo.Path("types/node"))
+	if got := load(t, repo, Gemini, ".").Text; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	repo.Write(files{".gemini/settings.json": `{"context": {"fileName": "AGENTS.md"}}`})
+	expectOrder(t, load(t, repo, Gemini, "."), "AGENTS.md GEMINI.md >AGENTS.md")
+}
+
+func TestCopilot(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, files{".github/copilot-instructions.md": "own", "AGENTS.md": "@x.md", "CLAUDE.md": "@AGENTS.md", "GEMINI.md": "@AGENTS.md", "x.md": "@x.md", "a/AGENTS.md": "a"})
+	expectOrder(t, load(t, repo, Copilot, "a"), ".github/copilot-instructions.md AGENTS.md >x.md CLAUDE.md >AGENTS.md >>x.md GEMINI.md a/AGENTS.md")
+}
+
+func TestImportsCannotMultiplyWithoutEnd(t *testing.T) {
+	t.Parallel()
+	content := files{"GEMINI.md": "@./0.md", "CLAUDE.md": "@0.md"}
+	for i := range 6 {
+		content[fmt.Sprint(i, ".md")] = strings.Repeat(fmt.Sprintf("@./%d.md\n", i+1), 100)
+	}
+	repo := testrepo.New(t, content)
+	for _, name := range []Name{Gemini, Copilot} {
+		if _, err := Load(repo.Project(), name, "."); err == nil || !strings.Contains(err.Error(), "past the limit") {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	expectOrder(t, load(t, repo, Claude, "."), "CLAUDE.md >0.md >>1.md >>>2.md >>>>3.md")
+}
+
+func TestLoadsReadsBuffers(t *testing.T) {
+	t.Parallel()
+	p := testrepo.New(t, files{"via.md": "@AGENTS.md"}).Project()
+	for text, want := range map[string][2]bool{ // for Claude and for Gemini
+		"@AGENTS.md":                   {true, true},
+		"Read @./AGENTS.md first\r\n":  {true, true},
+		"- @via.md":                    {true, true},
+		source.BOM + "@AGENTS.md":      {true, false},
+		"**@AGENTS.md**":               {true, false},
+		"~~~\n@AGENTS.md\n~~~":         {false, true},
+		"<!-- @AGENTS.md -->":          {false, true},
+		"```\n@AGENTS.md\n```":         {false, false},
+		"`@AGENTS.md`":                 {false, false},
+		"Read @AGENTS.md, then begin.": {false, false},
+		"(@AGENTS.md)":                 {false, false},
+		"[rules](AGENTS.md)":           {false, false},
+	} {
+		view := p.WithBuffers(files{"entry.md": text, "AGENTS.md": "unsaved"})
+		if got := [2]bool{Loads(view, Claude, "entry.md", "AGENTS.md"), Loads(view, Gemini, "entry.md", "AGENTS.md")}; got != want {
+			t.Errorf("%q: got %v, want %v", text, got, want)
+		}
+	}
+}
