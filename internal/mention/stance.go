@@ -1,6 +1,7 @@
 package mention
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -80,6 +81,9 @@ func fillsPattern(doc *markdown.Document, before source.Range, text string) bool
 	return slices.ContainsFunc(doc.SpansIn(before), func(span markdown.CodeSpan) bool {
 		blank := strings.IndexAny(span.Text, "{<")
 		folder := span.Text[:strings.LastIndexByte(span.Text[:max(blank, 0)], '/')+1]
+		if strings.Count(folder, "/") > 2 {
+			folder = path.Dir(path.Clean(folder)) + "/" // a variant beside it is as much an instance
+		}
 		return folder != "" && strings.HasPrefix(text, folder)
 	})
 }
