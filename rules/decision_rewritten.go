@@ -75,6 +75,9 @@ func changedWhere(rewrite history.Rewrite) string {
 func rewrittenEntry(log *handoff.Log, rewrite history.Rewrite) lint.Diagnostic {
 	name := display.Shorten(rewrite.Sealed.Name(), quotedLength)
 	removed, added := rewrite.Difference()
+	for i := range min(len(removed), len(added)) {
+		removed[i], added[i] = fromDifference(removed[i], added[i])
+	}
 	finding := lint.Diagnostic{
 		File: log.Doc.File, Range: opening(log.Doc),
 		Message: fmt.Sprintf("the decision %q, sealed in %s, was removed %s", name, shortID(rewrite.SealedIn), changedWhere(rewrite)),
@@ -82,7 +85,7 @@ func rewrittenEntry(log *handoff.Log, rewrite history.Rewrite) lint.Diagnostic {
 		Help: "restore its text, and record a change of mind with `agentpack decide --supersedes`; " +
 			"if the edit must stay (a typo, a secret), record it with `agentpack decide --amends`",
 	}
-	original := strings.ReplaceAll(rewrite.Sealed.Doc.Slice(rewrite.Sealed.Range), "\r\n", "\n")
+	original := rewrite.Sealed.Doc.Slice(rewrite.Sealed.Range)
 	edit := reinsertion(log, rewrite.Sealed, original)
 	if present := rewrite.Present; present != nil {
 		finding.File, finding.Range, edit = present.Doc.File, present.Head, source.Edit{Range: present.Range, Text: original}
@@ -134,9 +137,23 @@ func removedLog(name string, rewrites []history.Rewrite) lint.Diagnostic {
 	}
 }
 
+// fromDifference drops a long common start, so that the change is in the part that is quoted.
+func fromDifference(before, after string) (string, string) {
+	const context = quotedLength / 4
+	a, b := []rune(secret.Redact(before)), []rune(secret.Redact(after)) // a cut secret would not be recognised
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same < 2*context {
+		return before, after
+	}
+	return "…" + string(a[same-context:]), "…" + string(b[same-context:])
+}
+
 func gist(removed, added []string) string {
 	first := func(blocks []string) string {
-		return fmt.Sprintf("%q", display.Shorten(strings.TrimLeft(blocks[0], "-*+ "), quotedLength))
+		return fmt.Sprintf("%q", display.Shorten(blocks[0], quotedLength))
 	}
 	switch {
 	case len(removed) == 0:

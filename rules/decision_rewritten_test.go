@@ -45,7 +45,7 @@ func TestRewritten(t *testing.T) {
 			changedIn := s.head()
 			s.decide("Cache")
 			s.edit("fixed width", "fixed rate")
-			s.restores(":3 " + rewritten + "*changed in " + changedIn + "*was: - Rejected: fixed point; now: - Rejected: fixed rate")
+			s.restores(":3 " + rewritten + "*changed in " + changedIn + "*was: Rejected: fixed point; now: Rejected: fixed rate")
 			s.Commit("Restore")
 			s.finds()
 		},
@@ -58,10 +58,15 @@ func TestRewritten(t *testing.T) {
 			s.Replace(testrepo.Decisions, "Choice: Use `a  b`", "Choice: Use `a b`")
 			s.restores(rewritten + "*changed")
 		},
+		"the end of a long line": func(s *story) {
+			s.decide("Long", "- Notes: "+strings.Repeat("很长 ", 100)+"yes\n")
+			s.Replace(testrepo.Decisions, " yes", " no")
+			s.finds(rewritten + `*"…*很长 yes" became "…*很长 no"`)
+		},
 		"an entry removed": func(s *story) {
 			s.edit(firstEntry, "")
 			s.Write(testrepo.Files{testrepo.Decisions: testrepo.AsWindows(s.Read(testrepo.Decisions))})
-			s.restores(rewritten + "*removed in " + s.head() + "*was: - Choice: float64 metres")
+			s.restores(rewritten + "*removed in " + s.head() + "*was: Choice: float64 metres")
 			if text := s.Read(testrepo.Decisions); strings.Count(text, "\n") != strings.Count(text, "\r\n") {
 				s.t.Errorf("mixed line endings: %q", text)
 			}
@@ -133,6 +138,18 @@ func TestNotRewritten(t *testing.T) {
 			s.finds()
 			s.Commit("Format")
 			s.finds()
+		},
+		"a footer that stays last": func(s *story) {
+			const footer = "\n---\n\n_Add entries above._\n\n<!-- end -->\n"
+			s.Append(testrepo.Decisions, footer)
+			s.Commit("Footer")
+			s.edit(footer, decisionText("Cache")+footer)
+			s.finds()
+			s.Replace(testrepo.Decisions, "Cache it is", "no cache")
+			s.restores(rewritten)
+			if changed := s.Git("status", "--short"); changed != "" {
+				s.t.Errorf("restoring left %s", changed)
+			}
 		},
 		"Status and Superseded by": func(s *story) {
 			s.edit("flaky\n", "flaky\n- Status: accepted\n")

@@ -393,7 +393,12 @@ func TestTimestampOutdated(t *testing.T) {
 }
 
 func TestUsersGitConfigChangesNoVerdict(t *testing.T) {
-	tell(t, map[string]func(*story){"all at once": func(s *story) {
+	tell(t, map[string]func(*story){"a checkout with autocrlf": func(s *story) {
+		s.Append(testrepo.State, "\n-\n")
+		s.update("a")
+		s.code("a.go")
+		s.in(s.Clone("--config=core.autocrlf=true")).finds(stale)
+	}, "all at once": func(s *story) {
 		s.Write(testrepo.Files{".mailmap": "dependabot[bot] <bot@example.com> <test@example.com>\n"})
 		s.update("a")
 		s.Git("mv", "model/level.go", "model/高 度.go")

@@ -30,7 +30,7 @@ func (r *repository) cardAt(c *commit) *cardText {
 func sameText(a, b *cardText) bool { return a == b || a != nil && b != nil && a.says == b.says }
 
 func parseCardText(text string) *cardText {
-	doc, err := markdown.Parse(source.New("", text))
+	doc, err := markdown.Parse(source.New("", withLF(text)))
 	if err != nil {
 		return &cardText{says: text} // past the parser's limits, only the bytes can be compared
 	}
@@ -38,6 +38,9 @@ func parseCardText(text string) *cardText {
 }
 
 func readCardText(card *handoff.Card) *cardText {
+	if strings.Contains(card.Doc.Text, "\r\n") {
+		return parseCardText(card.Doc.Text)
+	}
 	doc, text := card.Doc, new(cardText)
 	if stamp, ok := card.Stamp(); ok {
 		text.stamp = stamp.Timestamp

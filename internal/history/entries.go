@@ -15,14 +15,38 @@ import (
 // alike share one.
 type entry struct {
 	*handoff.Entry
-	raw    string
+	raw    string // as written, with any footer
 	blocks []string
 	says   string // equal for two entries that differ only in formatting
 }
 
 func newEntry(read *handoff.Entry) *entry {
-	blocks := read.Says()
-	return &entry{Entry: read, raw: read.Doc.Slice(read.Range), blocks: blocks, says: strings.Join(blocks, "\x00")}
+	own := withoutFooter(read)
+	blocks := own.Says()
+	return &entry{Entry: own, raw: read.Doc.Slice(read.Range), blocks: blocks, says: strings.Join(blocks, "\x00")}
+}
+
+// withoutFooter leaves out what closes the file, and so passes from each last entry
+// to the next: comments, link definitions, and a lone remark below a rule.
+func withoutFooter(read *handoff.Entry) *handoff.Entry {
+	doc, blocks := read.Doc, read.Doc.BlocksIn(read.Range)
+	kept := len(blocks)
+	for ; kept > 1; kept-- {
+		last := blocks[kept-1]
+		text := doc.Trim(last.Range)
+		isComment := last.Kind == markdown.HTML && doc.InComment(text.Start) && doc.InComment(text.End-1)
+		isRemark := last.Kind == markdown.Paragraph && last.Item == markdown.None && blocks[kept-2].Kind == markdown.ThematicBreak &&
+			!slices.ContainsFunc(read.Fields, func(field handoff.Value) bool { return last.Range.Contains(field.Label.Start) })
+		if !isComment && !isRemark && last.Kind != markdown.LinkDefinition && last.Kind != markdown.ThematicBreak {
+			break
+		}
+	}
+	if kept == len(blocks) {
+		return read
+	}
+	own := *read
+	own.Range.End = blocks[kept-1].Range.End
+	return &own
 }
 
 // opensAfter reports whether e starts an entry right after another, or is only more of that one.
@@ -72,6 +96,9 @@ type skipped struct {
 }
 
 func (r *entryReader) read(text []byte) logVersion {
+	if bytes.IndexByte(text, '\r') >= 0 {
+		text = []byte(withLF(string(text)))
+	}
 	if body, ok := bytes.CutPrefix(text, r.opening); ok {
 		run, _, _, end := r.runAt(body, 0)
 		if end == len(body) && !slices.ContainsFunc(run, func(e *entry) bool { return e.Preamble }) {
@@ -104,6 +131,10 @@ func (r *entryReader) parse(rest string, cuts []skipped) (version logVersion, ok
 	}
 	return version, len(cuts) == 0
 }
+
+// withLF keeps autocrlf from changing a verdict: the parser takes an empty list
+// item for text if CRLF ends it.
+func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 func isGarbled(text string) bool { return !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 }
 
@@ -168,9 +199,9 @@ func (r *entryReader) runAt(text []byte, at int) (run []*entry, second, last, en
 // knownAt returns the longest known entry whose whole lines open text, or nil.
 func (r *entryReader) knownAt(text []byte) (longest *entry) {
 	first, _, _ := bytes.Cut(text, []byte("\n"))
-	for _, known := range r.byFirstLine[string(bytes.TrimSuffix(first, []byte("\r")))] {
+	for _, known := range r.byFirstLine[string(first)] {
 		end := len(known.raw)
-		whole := end <= len(text) && string(text[:end]) == known.raw && (end == len(text) || text[end] == '\n' || text[end] == '\r')
+		whole := end <= len(text) && string(text[:end]) == known.raw && (end == len(text) || text[end] == '\n')
 		if whole && (longest == nil || end > len(longest.raw)) {
 			longest = known
 		}
@@ -180,9 +211,9 @@ func (r *entryReader) knownAt(text []byte) (longest *entry) {
 
 // skipSeparators passes line endings, and a "---" that has a blank line above it.
 func skipSeparators(text []byte) []byte {
-	rest := bytes.TrimLeft(text, "\r\n")
+	rest := bytes.TrimLeft(text, "\n")
 	after, isRule := bytes.CutPrefix(rest, []byte("---"))
-	if next := bytes.TrimLeft(after, "\r\n"); isRule && len(next) < len(after) && bytes.Count(text[:len(text)-len(rest)], []byte("\n")) > 1 {
+	if next := bytes.TrimLeft(after, "\n"); isRule && len(next) < len(after) && len(text)-len(rest) > 1 {
 		return next
 	}
 	return rest

@@ -12,7 +12,7 @@ import (
 
 // Rewrite is a sealed entry that no longer says the same.
 type Rewrite struct {
-	Sealed   *handoff.Entry // its Doc is a piece of an old version
+	Sealed   *handoff.Entry // its Doc is a piece of an old version, with LF endings
 	Present  *handoff.Entry // the entry as it now reads; nil if it is gone
 	SealedIn *git.Commit
 	// ChangedIn is nil if the change is not committed.
@@ -30,13 +30,12 @@ func (h *History) Rewrites(p *project.Project) ([]Rewrite, error) {
 		return nil, err
 	}
 	var version logVersion
-	present := make(map[*entry]*handoff.Entry, len(catalog.Entries))
 	for _, read := range catalog.Entries {
-		e := h.log.known[read.Doc.Slice(read.Range)]
+		e := h.log.known[withLF(read.Doc.Slice(read.Range))]
 		if e == nil {
 			e = newEntry(read)
 		}
-		version.entries, version.hasPreamble, present[e] = append(version.entries, e), version.hasPreamble || read.Preamble, read
+		version.entries, version.hasPreamble = append(version.entries, e), version.hasPreamble || read.Preamble
 	}
 	ledger := h.log.ledger.clone()
 	ledger.advance(version, nil)
@@ -46,7 +45,7 @@ func (h *History) Rewrites(p *project.Project) ([]Rewrite, error) {
 		s := ledger.seals[i]
 		rewrite := Rewrite{Sealed: s.latest().Entry, SealedIn: s.sealedIn.Commit}
 		if s.standIn != nil && isRevisionOf(s.standIn, s.latest()) {
-			rewrite.Present = present[version.entries[slices.IndexFunc(version.entries, func(e *entry) bool { return e.says == s.standIn.says })]]
+			rewrite.Present = withoutFooter(catalog.Entries[slices.IndexFunc(version.entries, func(e *entry) bool { return e.says == s.standIn.says })])
 		}
 		if s.brokenIn == nil {
 			s.brokenIn = h.log.culprit(s)
@@ -88,14 +87,14 @@ func (r Rewrite) Difference() (removed, added []string) {
 	return removed, added
 }
 
-// readableBlocks returns, as written, the entry's blocks that say none of the given things.
+// readableBlocks returns, a line each, the entry's blocks that say none of the given things.
 func readableBlocks(e *handoff.Entry, except []string) []string {
 	var blocks []string
 	for _, block := range e.Doc.BlocksIn(e.Range) {
 		part := *e
 		part.Range = block.Range
 		if says := part.Says(); len(says) > 0 && !slices.Contains(except, says[0]) {
-			blocks = append(blocks, strings.Join(strings.Fields(e.Doc.Slice(block.Range)), " "))
+			blocks = append(blocks, strings.ReplaceAll(e.Doc.ComparableText(block), "\n", " "))
 		}
 	}
 	return blocks
