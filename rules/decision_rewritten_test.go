@@ -290,7 +290,7 @@ func TestRewrittenAcrossBranches(t *testing.T) {
 			clone := s.in(s.Clone())
 			clone.checkout("topic")
 			clone.finds()
-			s.testMerge("topic").finds()
+			s.testMerge().finds()
 		},
 		"merged, and seen from the branch afterwards": func(s *story) {
 			revisedBranch(s)
@@ -304,7 +304,7 @@ func TestRewrittenAcrossBranches(t *testing.T) {
 		"squashed": func(s *story) { revisedBranch(s); s.squash("topic"); s.finds() },
 		"rebase-merged": func(s *story) {
 			revisedBranch(s)
-			s.rebaseMerge("topic")
+			s.rebaseMerge()
 			s.finds()
 			s.edit("Final it is", "Later it is")
 			s.finds(rewritten + "*Final it is")
@@ -324,8 +324,8 @@ func TestRewrittenAcrossBranches(t *testing.T) {
 			want := rewritten + "*changed in " + s.head()
 			s.decide("Cache")
 			s.finds(want)
-			s.testMerge("topic").finds(want)
-			s.rebaseMerge("topic")
+			s.testMerge().finds(want)
+			s.rebaseMerge()
 			s.finds(rewritten)
 		},
 		"a merge that undoes the branch's rewrite": func(s *story) {

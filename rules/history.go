@@ -3,13 +3,10 @@ package rules
 import (
 	"errors"
 	"maps"
-	"time"
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/history"
-	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -49,16 +46,6 @@ func openHistory(pass *lint.Pass, name string) *history.History {
 		return h
 	}
 	return nil
-}
-
-// cardStatus is worked out once for the three rules that need it.
-func cardStatus(pass *lint.Pass, h *history.History, card *handoff.Card) history.CardStatus {
-	type key struct {
-		history *history.History
-		now     time.Time
-	}
-	status, _ := project.Memo(pass.Project, key{h, pass.Now}, func() (history.CardStatus, error) { return h.Card(card, pass.Now), nil })
-	return status
 }
 
 // shortID is long enough to stay unique in all but the very largest repositories.

@@ -47,11 +47,11 @@ func (s *story) squash(name string) {
 	s.Commit("Squash " + name)
 }
 
-// rebaseMerge replays a branch onto main, as the button of that name does.
-func (s *story) rebaseMerge(name string) {
-	s.Git("rebase", "--quiet", "--force-rebase", "main", name)
+// rebaseMerge replays "topic" onto main, as the button of that name does.
+func (s *story) rebaseMerge() {
+	s.Git("rebase", "--quiet", "--force-rebase", "main", "topic")
 	s.checkout("main")
-	s.Git("merge", "--quiet", "--ff-only", name)
+	s.Git("merge", "--quiet", "--ff-only", "topic")
 }
 
 // mergeAs merges a branch, and settles a file by hand.
@@ -92,10 +92,10 @@ func (s *story) decide(title string, more ...string) {
 	s.Commit("Decide " + title)
 }
 
-// testMerge clones as actions/checkout does for a pull request: detached at a merge that no branch holds.
-func (s *story) testMerge(branch string, fetchOptions ...string) *story {
+// testMerge clones as actions/checkout does for a pull request from "topic": detached at a merge that no branch holds.
+func (s *story) testMerge(fetchOptions ...string) *story {
 	s.Git("checkout", "--quiet", "--detach", "main")
-	s.merge(branch)
+	s.merge("topic")
 	s.Git("update-ref", "refs/pull/1/merge", "HEAD")
 	s.checkout("main")
 	ci := s.in(testrepo.New(s.t, nil))
@@ -296,7 +296,7 @@ func TestHistoryUnavailable(t *testing.T) {
 		"GitHub's default checkout": func(s *story) {
 			s.branch("topic")
 			s.update("a")
-			s.testMerge("topic", "--depth=1").finds(unavailable + "*; add `fetch-depth: 0`")
+			s.testMerge("--depth=1").finds(unavailable + "*; add `fetch-depth: 0`")
 		},
 		"a branch that does not reach its base": func(s *story) {
 			s.branch("topic")
@@ -379,7 +379,7 @@ func TestTimestampOutdated(t *testing.T) {
 			s.Append(testrepo.State, "\nSoon.\n")
 			s.Commit("Soon")
 			s.Clock = s.Clock.Add(48 * time.Hour)
-			s.rebaseMerge("topic")
+			s.rebaseMerge()
 			s.Replace(testrepo.State, "- Doing:", "- **Doing:**")
 			s.Commit("Format")
 			s.finds()

@@ -24,7 +24,7 @@ func historyUnavailable() *lint.Rule {
 				doc, gap = log, missingHistory(pass, (*history.History).LogUnavailable)
 			}
 			if card := readCard(pass); gap == nil && card != nil && levels["state-stale"] != "off" && isReported(pass, p.StatePath()) {
-				doc, gap = pass.State(), missingHistory(pass, func(h *history.History) *history.Unavailable { return cardStatus(pass, h, card).Unavailable })
+				doc, gap = pass.State(), missingHistory(pass, func(h *history.History) *history.Unavailable { return h.Card(card, pass.Now).Unavailable })
 			}
 			if gap == nil {
 				return

@@ -30,7 +30,7 @@ func stateStale() *lint.Rule {
 			if h == nil || card == nil {
 				return
 			}
-			for _, finding := range staleFindings(pass, cardStatus(pass, h, card), h.Settings.State, card) {
+			for _, finding := range staleFindings(pass, h.Card(card, pass.Now), h.Settings.State, card) {
 				finding.File, finding.Range = card.Doc.File, opening(card.Doc)
 				if pass.InProgress {
 					finding.Severity = lint.Warning

@@ -177,7 +177,7 @@ func TestStaleOnOneBranch(t *testing.T) {
 func TestStaleAcrossBranches(t *testing.T) {
 	tell(t, map[string]func(*story){
 		"squashed": func(s *story) { s.updatedBranch(); s.squash("topic"); s.finds() },
-		"rebased":  func(s *story) { s.updatedBranch(); s.rebaseMerge("topic"); s.finds() },
+		"rebased":  func(s *story) { s.updatedBranch(); s.rebaseMerge(); s.finds() },
 		"merged": func(s *story) {
 			s.updatedBranch()
 			s.merge("topic")
@@ -193,7 +193,7 @@ func TestStaleAcrossBranches(t *testing.T) {
 			s.finds()
 			s.merge("main")
 			s.finds()
-			s.testMerge("topic").finds()
+			s.testMerge().finds()
 		},
 		"an update, then more code": func(s *story) {
 			s.updatedBranch()
@@ -201,7 +201,7 @@ func TestStaleAcrossBranches(t *testing.T) {
 			s.code("late.go")
 			const want = stale + "*1 work commit*to late.go;"
 			s.finds(want)
-			s.testMerge("topic").finds(want)
+			s.testMerge().finds(want)
 			s.merge("topic")
 			s.finds(want)
 		},
@@ -210,7 +210,7 @@ func TestStaleAcrossBranches(t *testing.T) {
 			s.code("a.go")
 			s.checkout("main")
 			s.update("theirs")
-			s.testMerge("topic").finds(stale + "*a.go")
+			s.testMerge().finds(stale + "*a.go")
 			s.checkout("topic")
 			s.merge("main")
 			s.finds(stale + "*a.go")

@@ -17,7 +17,7 @@ func timestampOutdated() *lint.Rule {
 			if h == nil || card == nil {
 				return
 			}
-			status := cardStatus(pass, h, card)
+			status := h.Card(card, pass.Now)
 			if status.Unavailable != nil {
 				pass.Skip(status.Unavailable.Reason)
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
@@ -89,7 +90,7 @@ type CardStatus struct {
 
 // Card holds the present card against the history. It starts no process.
 func (h *History) Card(present *handoff.Card, now time.Time) CardStatus {
-	past, text := h.card, readCardText(present)
+	past, text := h.card, markdown.Derive(present.Doc, readCardText)
 	status := CardStatus{Update: past.update}
 	isSame := func(old *cardText) bool { return sameText(old, text) }
 	status.Uncommitted = !isSame(past.atHead) && !slices.ContainsFunc(past.earlier, isSame)

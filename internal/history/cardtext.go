@@ -34,14 +34,14 @@ func parseCardText(text string) *cardText {
 	if err != nil {
 		return &cardText{says: text} // past the parser's limits, only the bytes can be compared
 	}
-	return readCardText(handoff.ReadCard(doc))
+	return readCardText(doc)
 }
 
-func readCardText(card *handoff.Card) *cardText {
-	if strings.Contains(card.Doc.Text, "\r\n") {
-		return parseCardText(card.Doc.Text)
+func readCardText(doc *markdown.Document) *cardText {
+	if strings.Contains(doc.Text, "\r\n") {
+		return parseCardText(doc.Text)
 	}
-	doc, text := card.Doc, new(cardText)
+	card, text := handoff.ReadCard(doc), new(cardText)
 	if stamp, ok := card.Stamp(); ok {
 		text.stamp = stamp.Timestamp
 	}

@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -33,7 +33,7 @@ func TestReadingVersionsInTurnChangesNothing(t *testing.T) {
 		{"# Decisions\n\n", "- 2026-12-01 Number %d\n"},
 	}
 	strays := []string{"  more\n", "- Status: gone\n", "\n```\n", "\n<!--\n", "-->\n", "---\n", "\n### Notes\n\nx\n\n"}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		form, newline := rapid.SampledFrom(forms).Draw(t, "form"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
 		var pieces []string
 		for n := range 8 {
@@ -85,7 +85,7 @@ func FuzzCardText(f *testing.F) {
 		if err != nil {
 			t.Skip()
 		}
-		if plain, windows := parseCardText(text), readCardText(handoff.ReadCard(doc)); !sameText(plain, windows) {
+		if plain, windows := parseCardText(text), readCardText(doc); !sameText(plain, windows) {
 			t.Errorf("%q with a BOM and CRLF is %q", plain.says, windows.says)
 		}
 	})
