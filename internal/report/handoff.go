@@ -40,11 +40,12 @@ func HandoffAdvice(o *handover.Outcome, palette Palette) []string {
 	var advice []string
 	say := func(label, text string) { advice = append(advice, label+" "+display.Line(text)) }
 	note, warning := palette.Hint("note:"), palette.Warn("warning:")
-	if o.Run != nil && o.Run.Outcome != testrun.Passed {
+	switch {
+	case o.Run != nil && o.Run.Outcome != testrun.Passed:
 		say(palette.Bad("error:"), "the test command "+o.Run.Describe(handoff.English)+"; the card records that as an attempt, not as a pass")
-	} else if o.Run != nil && o.Run.Work != o.Work {
+	case o.Run != nil && o.Run.Work != o.Work:
 		say(warning, "a tracked file changed while the tests ran, so they did not run on this code; run `agentpack handoff` again")
-	} else if card.ReadFacts(o.Card).EvidenceStale() {
+	case card.ReadFacts(o.Card).EvidenceStale():
 		say(warning, "the last passing test ran on earlier code; run `agentpack handoff` with the tests to renew it")
 	}
 	if o.CheckpointErr != nil {

@@ -144,7 +144,7 @@ func (r *Report) readCommits() error {
 }
 
 func (r *Report) log(revisions string) ([]git.Commit, error) {
-	return r.project.Git.Log([]string{revisions}, []string{":(literal)" + r.project.PackDir})
+	return r.project.Git.Log([]string{revisions}, []string{r.project.PackDir})
 }
 
 // separateMissing takes a file that is back where it began for missing work,

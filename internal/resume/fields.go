@@ -10,6 +10,7 @@ import (
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/project"
 )
 
 // compareFields checks a card that was written without the tool, by what its
@@ -124,7 +125,11 @@ func (r *Report) cardBranch() string {
 func (r *Report) baseCommit() (id string, lost bool) {
 	for _, word := range r.fieldWords(handoff.BaseCommit) {
 		if id = strings.ToLower(strings.TrimSuffix(word, ".")); len(id) >= card.ShortestCommit && strings.Trim(id, "0123456789abcdef") == "" && r.project.Git != nil {
-			return id, !strings.HasPrefix(r.snapshot.Status.Head, id) && !r.project.Git.HasCommit(id)
+			type lostKey string
+			lost, _ = project.MemoSaved(r.project, lostKey(id), func() (bool, error) {
+				return !strings.HasPrefix(r.snapshot.Status.Head, id) && !r.project.Git.HasCommit(id), nil
+			})
+			return id, lost
 		}
 	}
 	return "", false

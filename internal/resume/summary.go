@@ -90,7 +90,8 @@ func (r *Report) doing() string {
 // next is the first step that is not ticked off.
 func (r *Report) next() string {
 	for _, line := range r.nextSteps() {
-		if step := gist(line); !strings.HasPrefix(strings.ToLower(step), "[x] ") && !(strings.HasPrefix(step, "**") && strings.HasSuffix(step, "**") && step == line) {
+		isSubheading := strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**")
+		if step := gist(line); !isSubheading && !strings.HasPrefix(strings.ToLower(step), "[x] ") {
 			return step
 		}
 	}

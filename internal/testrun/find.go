@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/command"
 	"github.com/agentpack/agentpack/internal/handoff"
@@ -29,10 +30,29 @@ func PackCommand(p *project.Project) (string, error) {
 	if doc.Garbled() {
 		return "", fmt.Errorf("%s is not UTF-8, so its test command cannot be read; save it as UTF-8", doc.Path)
 	}
-	if commands := Commands(doc); len(commands) > 0 {
-		return commands[0].Text, nil
+	return wholeSuite(Commands(doc)), nil
+}
+
+// wholeSuite is the first command. In a monorepo, where each starts with a `cd`,
+// it is the first for each folder: one folder's pass is not the project's.
+func wholeSuite(commands []handoff.Written) string {
+	var folders, parts []string
+	for _, written := range commands {
+		folder, _, _ := strings.Cut(written.Text, " && ")
+		if !strings.HasPrefix(folder, "cd ") {
+			break
+		}
+		if !slices.Contains(folders, folder) {
+			folders, parts = append(folders, folder), append(parts, "("+written.Text+")")
+		}
 	}
-	return "", nil
+	switch {
+	case len(parts) > 1:
+		return strings.Join(parts, " && ")
+	case len(commands) > 0:
+		return commands[0].Text
+	}
+	return ""
 }
 
 // CardCommand returns the card's last passing test, if it has one that a shell could run.

@@ -64,6 +64,10 @@ func Run(request Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	// A reader that leaves early, as `head` does, must not end us while the tests go on.
+	brokenPipe := make(chan os.Signal, 1)
+	signal.Notify(brokenPipe, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipe)
 	if _, err := fmt.Fprintf(request.Output, "$ %s\n", display.Text(request.Command)); err != nil {
 		return Result{}, err // a command that cannot be shown is not run
 	}

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
 // The outputs are abridged from the runners' own.
@@ -96,6 +97,21 @@ func FuzzReadOutput(f *testing.F) {
 			t.Errorf("got %+v", c)
 		}
 	})
+}
+
+func TestPackCommand(t *testing.T) {
+	for list, want := range map[string]string{
+		"- Test: None yet":                        "",
+		"- Test: tested, works":                   "",
+		"- Test: `make test`\n- Test: `make e2e`": "make test",
+		"- Test: `cd a && make test`":             "cd a && make test",
+		"- Test: `cd a && make test`\n- Test: `cd a && make e2e`\n- Test: `cd b && npm test`": "(cd a && make test) && (cd b && npm test)",
+	} {
+		p := testrepo.Plain(t, testrepo.Files{testrepo.Agents: "## Commands\n\n" + list}).Project()
+		if got, err := PackCommand(p); got != want || err != nil {
+			t.Errorf("%s: got %q, %v", list, got, err)
+		}
+	}
 }
 
 func run(t *testing.T, command string, timeout time.Duration) (Result, string, error) {
