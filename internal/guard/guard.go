@@ -34,7 +34,7 @@ type guard struct {
 func Judge(p *project.Project, e Event, settings []string, now time.Time) (Verdict, error) {
 	g := &guard{
 		session: new(session), project: p, settings: settings, event: e, now: momentOf(now),
-		action: actionOf(e.Call, e.Dir), callHash: hashOf(e.Call.Subagent, e.Call.Identity),
+		action: actionOf(e.Call, e.Dir), callHash: hashOf(e.Call.Subagent, e.Dir, e.Call.Identity),
 	}
 	var verdict Verdict
 	counted := false
@@ -128,8 +128,7 @@ func (g *guard) afterCall() Verdict {
 	if g.event.Call.Effect == Runs && !g.action.readOnly {
 		tests = testrun.ReadOutput(bothEnds(g.event.Result.Output))
 	}
-	result := g.event.Result
-	failed := result.Outcome == Failed || tests.Failed > 0 || result.Outcome == Unknown && looksFailed(result.Output)
+	failed := tests.Failed > 0 || g.event.Result.failed(g.action.readOnly)
 
 	progressed := g.noteEdit(failed)
 	progressed = g.noteTests(tests) || progressed

@@ -51,8 +51,15 @@ func startsWithUnit(text string) bool {
 	return false
 }
 
-// looksFailed stands in for an exit status that the agent does not give. A wrong
-// answer only moves the loop's limit by one call.
+// failed guesses from the output where the agent gives no exit status. A command
+// that only reads fails in a line or two; more is the text that it was to show.
+func (r Result) failed(readOnly bool) bool {
+	if r.Outcome != Unknown {
+		return r.Outcome == Failed
+	}
+	return (!readOnly || strings.Count(r.Output, "\n") <= 2) && looksFailed(r.Output)
+}
+
 func looksFailed(output string) bool {
 	for line := range strings.Lines(strings.ToLower(bothEnds(output))) {
 		line = strings.TrimSpace(line)

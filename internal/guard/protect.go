@@ -18,10 +18,15 @@ import (
 // maxShown keeps a path or a title in a message far below MaxText.
 const maxShown = 200
 
+const askAPerson = "If the change is needed, leave it to a person: say what and why, and go on without it."
+
 func shown(text string) string { return display.Line(display.Shorten(text, maxShown)) }
 
 // protect refuses a write to a protected file, and one that rewrites a sealed decision.
 func (g *guard) protect() Verdict {
+	if g.action.unhooks {
+		return refuse("the hook settings are protected, since they set these guardrails. " + askAPerson)
+	}
 	for _, write := range g.action.writes {
 		for _, name := range g.touched(write) {
 			if why := g.objection(name, write); why != "" {
@@ -89,15 +94,14 @@ func (g *guard) ownFiles() []string {
 
 // objection says why the file may not be written, or "".
 func (g *guard) objection(name string, write Write) string {
-	const ask = "If the change is needed, leave it to a person: say what and why, and go on without it."
 	inPack, ok := g.project.InPack(name)
 	switch {
 	case slices.Contains(g.ownFiles(), name):
-		return fmt.Sprintf("%s is protected, since it sets these guardrails. %s", shown(name), ask)
+		return fmt.Sprintf("%s is protected, since it sets these guardrails. %s", shown(name), askAPerson)
 	case g.isLog(name):
 		return g.rewriting(name, write)
 	case ok && !g.isHandoff(name) && config.Match(g.project.Config.Guard.Protect, inPack):
-		return fmt.Sprintf("%s is protected by guard.protect in %s. %s", shown(name), config.FileName, ask)
+		return fmt.Sprintf("%s is protected by guard.protect in %s. %s", shown(name), config.FileName, askAPerson)
 	}
 	return ""
 }

@@ -18,8 +18,8 @@ type action struct {
 	commands [][]string // the words of each simple command
 	readOnly bool
 	// opaque means that it may do more than read, make its writes and hand off.
-	opaque                    bool
-	commits, sleeps, handsOff bool
+	opaque                             bool
+	commits, sleeps, handsOff, unhooks bool
 }
 
 func actionOf(call Call, dir string) action {
@@ -123,7 +123,9 @@ func (c simpleCommand) addAgentpack(args []string) {
 	case len(args) == 0:
 	case args[0] == "handoff" || args[0] == "decide":
 		c.handsOff = true
-	case args[0] == "init" || has("--fix", "--run", "--write-baseline", "restore", "install", "uninstall"):
+	case args[0] == "hooks" && has("uninstall") && !has("--help", "-h"):
+		c.unhooks, c.opaque = true, true
+	case args[0] == "init" || has("--fix", "--run", "--write-baseline", "restore", "install"):
 		c.opaque = true
 	}
 }

@@ -109,6 +109,17 @@ func TestASlowTestIsNotPolling(t *testing.T) {
 	c.told(last, "3 times")
 }
 
+func TestReadingAboutErrorsIsNoFailure(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "codex", "")
+	for range 3 {
+		c.quiet(c.run("cat build.log", 0, "one\ntwo\nerror: three\n"))
+	}
+	c.quiet(c.run("cat absent", 1, "cat: absent: No such file or directory\n"))
+	c.quiet(c.run("cat absent", 1, "cat: absent: No such file or directory\n"))
+	c.told(c.run("cat absent", 1, "cat: absent: No such file or directory\n"), "failed in the same way")
+}
+
 // Codex sends no PostToolUse for a patch that does not apply.
 func TestAPatchThatKeepsFailing(t *testing.T) {
 	t.Parallel()

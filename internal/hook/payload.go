@@ -138,11 +138,13 @@ func copilotResult(p payload) guard.Result {
 func geminiResult(p payload) guard.Result {
 	response := p.object("tool_response")
 	result := guard.Result{Outcome: guard.Succeeded}
+	ranCommand := effectOf(p.text("tool_name")) == guard.Runs
 	var output strings.Builder
 	for line := range strings.Lines(asText(response["llmContent"])) {
 		label, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		if (label == "Exit Code" || label == "Signal") && value != "0" && value != "(none)" ||
-			strings.HasPrefix(label, "Command was") && strings.Contains(label, "cancelled") {
+		exited := (label == "Exit Code" || label == "Signal") && value != "0" && value != "(none)"
+		cancelled := strings.HasPrefix(label, "Command was") && strings.Contains(label, "cancelled")
+		if ranCommand && (exited || cancelled) {
 			result.Outcome = guard.Failed
 		}
 		if label != "Process Group PGID" {

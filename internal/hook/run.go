@@ -24,6 +24,7 @@ func SwitchedOff(env []string) bool {
 // agents take one for a refusal.
 func Run(args []string, stdin io.Reader, stdout io.Writer, env []string, now time.Time) (err error) {
 	if SwitchedOff(env) {
+		_, _ = io.Copy(io.Discard, stdin) // or the agent's write could fail
 		return nil
 	}
 	dir := "."

@@ -120,17 +120,19 @@ func TestWhichStopsAreBlocked(t *testing.T) {
 		play    func(*client)
 		blocked bool
 	}{
-		"a commit":              {func(c *client) { c.writeMany("a", 1); c.commit() }, true},
-		"work after a handoff":  {func(c *client) { handOff(c); c.writeMany("a", 5) }, true},
-		"an interrupted turn":   {func(c *client) { c.writeMany("a", 5); c.prompt("stop") }, true},
-		"a decision only":       {func(c *client) { c.writeMany("a", 5); c.run("agentpack decide x", 0, "") }, true},
-		"a commit of documents": {func(c *client) { c.write("README.md", "x"); c.commit() }, false},
-		"a handoff":             {func(c *client) { c.writeMany("a", 5); handOff(c) }, false},
-		"a committed handoff":   {func(c *client) { c.writeMany("a", 5); handOff(c); c.commit() }, false},
-		"a little more":         {func(c *client) { c.writeMany("a", 5); handOff(c); c.writeMany("b", 1) }, false},
-		"an unseen handoff":     {func(c *client) { c.writeMany("a", 5); c.Append(testrepo.State, "\nMore.\n") }, false},
-		"reading a stale pack":  {func(c *client) { byAPerson(c); c.wander(2) }, false},
-		"a person's commit":     {func(c *client) { c.stop(); byAPerson(c); c.prompt("test it"); c.fail(1) }, false},
+		"a commit":                  {func(c *client) { c.writeMany("a", 1); c.commit() }, true},
+		"work after a handoff":      {func(c *client) { handOff(c); c.writeMany("a", 5) }, true},
+		"an interrupted turn":       {func(c *client) { c.writeMany("a", 5); c.prompt("stop") }, true},
+		"a decision only":           {func(c *client) { c.writeMany("a", 5); c.run("agentpack decide x", 0, "") }, true},
+		"four files and a document": {func(c *client) { c.writeMany("a", 4); c.write("README.md", "x") }, true},
+		"a resumed session":         {func(c *client) { c.fail(1); byAPerson(c); c.start("resume"); c.fail(1) }, false},
+		"a commit of documents":     {func(c *client) { c.write("README.md", "x"); c.commit() }, false},
+		"a handoff":                 {func(c *client) { c.writeMany("a", 5); handOff(c) }, false},
+		"a committed handoff":       {func(c *client) { c.writeMany("a", 5); handOff(c); c.commit() }, false},
+		"a little more":             {func(c *client) { c.writeMany("a", 5); handOff(c); c.writeMany("b", 1) }, false},
+		"an unseen handoff":         {func(c *client) { c.writeMany("a", 5); c.Append(testrepo.State, "\nMore.\n") }, false},
+		"reading a stale pack":      {func(c *client) { byAPerson(c); c.wander(2) }, false},
+		"a person's commit":         {func(c *client) { c.stop(); byAPerson(c); c.prompt("test it"); c.fail(1) }, false},
 		"a checkout": {func(c *client) {
 			c.Git("switch", "-qc", "other")
 			byAPerson(c)
