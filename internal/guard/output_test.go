@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/seeded"
 )
 
 func TestWhichOutputsAreTheSameResult(t *testing.T) {
@@ -32,7 +34,7 @@ func TestWhichOutputsAreTheSameResult(t *testing.T) {
 func TestADurationNeverChangesAResult(t *testing.T) {
 	t.Parallel()
 	duration := rapid.StringMatching(` [1-9][0-9]{0,3}(\.[0-9]{1,3})?s `)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		before, after := rapid.String().Draw(t, "before"), rapid.String().Draw(t, "after")
 		if resultHash(before+duration.Draw(t, "one")+after) != resultHash(before+duration.Draw(t, "other")+after) {
 			t.Fatal("the hashes differ")

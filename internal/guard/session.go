@@ -28,7 +28,7 @@ type session struct {
 
 // turn is what a person's prompt resets.
 type turn struct {
-	Began moment
+	Began, Progressed moment
 	// Asked and Answered count the calls that began and ended. Some never end,
 	// and an agent's user may have approved only one of the two hooks.
 	Asked, Answered int

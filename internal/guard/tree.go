@@ -31,7 +31,7 @@ func (g *guard) look() bool {
 		if t.Denied = nil; changed > t.Pending.Began {
 			t.Pending.Tries = 0
 		}
-		if g.Seen.add(tree) && changed > t.Began {
+		if g.Seen.add(tree) && changed > max(t.Began, t.Progressed) {
 			since := slices.DeleteFunc(slices.Clone(t.Steps), func(s step) bool { return s.Ended.since(changed) < clockTick })
 			t.Idle = min(t.Idle, len(since))
 		}
@@ -78,7 +78,7 @@ func (g *guard) countIdle(progressed bool) string {
 	t, limit := &g.Turn, g.project.Config.Guard.MaxIdleSteps
 	switch {
 	case progressed:
-		t.Idle = 0
+		t.Idle, t.Progressed = 0, g.now
 		return ""
 	case limit == 0 || g.event.Call.Subagent != "": // subagents are often sent only to read
 		return ""

@@ -148,6 +148,8 @@ func TestNoProgress(t *testing.T) {
 		c.wander(5)
 		c.write("a.go", "new")
 		c.wander(5)
+		c.told(c.run("pwd", 0, ""), "no progress")
+		c.wander(5)
 		c.quiet(c.run(goTest, 0, goPassed))
 		c.wander(5)
 		c.told(c.run(goTest, 0, goPassed), "no progress") // it passed before

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
@@ -126,7 +127,7 @@ func TestObstacles(t *testing.T) {
 func TestHooksComeOutOfAnyLayout(t *testing.T) {
 	t.Parallel()
 	gap := rapid.SampledFrom([]string{"", " ", "\n", "\n\n  ", "\t", " // c \n", " /* , */ ", "\n// }\n  "})
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		shape := rapid.SampledFrom([]string{
 			`{ "a" : 1 }`, `{ "a" : [ ] , }`, `{ "hooks" : { "Other" : [ ] } , "z" : null }`,
 			`{ "hooks" : { "Stop" : [ { "hooks" : [ { "command" : "x" } ] } , ] , } }`,
