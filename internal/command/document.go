@@ -14,7 +14,7 @@ import (
 type instructions struct {
 	snippets []snippet
 	outline  handoff.Outline
-	labelled []source.Range // the values of Install, Test, Check and Run in Commands
+	labelled []handoff.Written // the values of Install, Test, Check and Run in Commands
 }
 
 type instructionsKey struct{ doc *markdown.Document }
@@ -39,7 +39,7 @@ func (in *instructions) isIn(section handoff.Section, r source.Range) bool {
 }
 
 func (in *instructions) isLabelled(r source.Range) bool {
-	return slices.ContainsFunc(in.labelled, r.Overlaps)
+	return slices.ContainsFunc(in.labelled, func(w handoff.Written) bool { return w.Range.Overlaps(r) })
 }
 
 func (in *instructions) addLabelled(doc *markdown.Document) {
@@ -51,7 +51,7 @@ func (in *instructions) addLabelled(doc *markdown.Document) {
 				doc.Blocks[doc.BlockAt(value.Label.Start)].Kind == markdown.HeadingLine {
 				continue
 			}
-			in.labelled = append(in.labelled, commands[0].Range)
+			in.labelled = append(in.labelled, commands[0])
 			if commands[0].Bare && namesTool(commands[0].Text) {
 				in.snippets = append(in.snippets, readSnippet(doc, []source.Range{commands[0].Range}, false))
 			}

@@ -20,7 +20,8 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	call, shown := s.calls[d.index], d.telling()
 	declared := c.isDeclared(call.Range)
 	switch {
-	case shown.doubtful && !declared && !c.entersMissingProject(s, d),
+	case shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d),
+		shown.mild && s.inProse,
 		call.changesDir() && c.startsWithCloneName(shown),
 		!call.changesDir() && readsAsProse(call.Unwrapped(), c.doc.Text),
 		mention.IsStandIn(shown.word.Text) && (!declared || shown.path != ""),
@@ -29,15 +30,15 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 		return Problem{}, false
 	}
 	problem := d.problem(c.doc.File, s)
-	problem.Mild = shown.mild && !declared
-	if d.moved && shown.path == "" {
+	problem.Mild = (shown.mild || shown.doubtful && !d.moved) && !declared
+	if d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1) {
 		return problem, true
 	}
 	possible, sure := c.otherPlaces(call, shown)
 	saysRoot := slices.Contains(mention.Folders(c.doc, call.Range), mention.Root)
 	// A sentence, like a path, often leaves out the folder that it has in mind.
 	isShortForm := len(sure) > 0 && !saysRoot && (s.inProse || shown.path != "" && !call.changesDir())
-	if !declared && (isShortForm || c.mayMeanOneOf(possible, call, saysRoot)) {
+	if !declared && (isShortForm || shown.doubtful && len(possible) > 0 || c.mayMeanOneOf(possible, call, saysRoot)) {
 		return Problem{}, false
 	}
 	if len(sure) == 0 {
@@ -69,6 +70,14 @@ func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
 	}
 	return !c.isProjectName(path.Clean(d.telling().word.Text)) &&
 		(s.calls[next].statement == cd.statement || len(c.failsEverywhere(s.calls[next], c.starts)) > 0)
+}
+
+// lacksItsManifest spots a tool with nothing to read, where the document does
+// say that it is run here: after a cd, or among the root file's own commands.
+func (c *checker) lacksItsManifest(call Call, d deadCall) bool {
+	missing := d.telling()
+	return missing.path != "" && len(missing.manifests) > 0 && missing.word.Text != "task" && // many programs are called task
+		(d.moved || c.isIn(handoff.Commands, call.Range) && slices.Contains(c.homes, c.p.PackDir))
 }
 
 // isProjectName goes by the title and the manifests. The folder's own name would differ by machine.

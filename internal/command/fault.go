@@ -24,6 +24,7 @@ type fault struct {
 
 	path      string   // the project path that is missing, which an ignore rule may excuse
 	manifests []string // the names of files that mark other folders where it may work
+	anchored  bool     // the path starts with a folder that exists
 	mild      bool     // see Problem.Mild
 	lockedTo  string   // the package manager that should have been used
 	// doubtful faults have an innocent reading, as when there is no Makefile at
@@ -56,11 +57,12 @@ func needName(names *manifest.Names, kind string, word Word) *fault {
 		advice: fmt.Sprintf("use a %s that exists, or add this one", kind), manifests: []string{path.Base(names.File)}}
 }
 
-// isJudgeableName leaves out "build/test", "test:", "TARGET" and the like, which
-// are shorthand for names.
+// isJudgeableName leaves out "build/test", "test:", "TARGET", "recipe" and the
+// like, which stand for names.
 func isJudgeableName(word Word) bool {
 	name := word.Text
-	return word.Literal && strings.ContainsFunc(name, unicode.IsLower) && !strings.ContainsAny(name[len(name)-1:], ":-_.") &&
+	return word.Literal && !inList("target recipe script task command cmd name pkg crate session", name) &&
+		strings.ContainsFunc(name, unicode.IsLower) && !strings.ContainsAny(name[len(name)-1:], ":-_.") &&
 		(!strings.Contains(name, "/") || name[0] == '@') &&
 		!strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune(" ,*=", r) })
 }
@@ -96,7 +98,7 @@ func (f folder) needPath(word Word, kind string) *fault {
 	if slices.ContainsFunc(strings.Split(strings.TrimPrefix(name, path.Dir(gap)+"/"), "/"), isOutputFolder) && (gap != name || kind == "folder") {
 		return nil
 	}
-	missing := &fault{word: word, message: fmt.Sprintf("there is no %s %q", kind, word.Text), path: name,
+	missing := &fault{word: word, message: fmt.Sprintf("there is no %s %q", kind, word.Text), path: name, anchored: path.Dir(gap) != f.dir,
 		advice: "correct the path, or remove the command"}
 	if f.dir != "." {
 		missing.message += " in " + describeDir(f.dir)

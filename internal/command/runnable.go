@@ -8,7 +8,7 @@ import (
 )
 
 // proseWords are words that reports of testing use and command lines do not.
-const proseWords = "a an the and or but is are was were be been it its i we you this that these there not no none nothing " +
+const proseWords = "a an the and or but is are was were be been it its we you this that these there not no none nothing " +
 	"yet n/a na tbd todo unknown see ask sure of by via please should will have has with without to " +
 	"tested works worked working passed passes passing verified checked looks seems fine good ok okay green " +
 	"manual manually locally everything later above below same"

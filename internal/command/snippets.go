@@ -20,13 +20,8 @@ type snippet struct {
 	Range   source.Range
 	calls   []Call
 	invalid []invalidLine
-	isShell bool // the document says that it is shell, by a fence's language or by a label
+	isShell bool // a fence that says so
 	inProse bool // a code span in a sentence
-}
-
-type invalidLine struct {
-	Range  source.Range
-	reason string
 }
 
 // readSnippet parses lines of a document as people write shell: with prompts,
@@ -64,7 +59,7 @@ func promptLength(line string) int {
 	return 0
 }
 
-// maskLine turns each <blank> into a glob of the same length, which no resolver
+// maskLine turns each blank into a glob of the same length, which no resolver
 // judges, and cuts off a remark that is not written as a comment.
 func maskLine(line string) []byte {
 	masked := []byte(line)
@@ -72,23 +67,36 @@ func maskLine(line string) []byte {
 	for i := 0; i < len(line); i++ {
 		switch c := line[i]; {
 		case c == '\\':
-			i++
+			if i++; quote == 0 && strings.HasPrefix(line[i:], "|") { // as a table cell must write it
+				masked[i-1] = ' '
+			}
 		case quote != 0:
 			if c == quote {
 				quote = 0
 			}
 		case c == '"' || c == '\'':
 			quote = c
-		case c == '<':
-			if end := strings.IndexAny(line[i+1:], "<>") + i + 1; end > i+1 && line[end] == '>' && !strings.ContainsAny(line[i+1:i+2], " (&") && line[end-1] != ' ' {
-				copy(masked[i:], strings.Repeat("*", end+1-i))
-				i = end
+		case c == '<' || c == '[' || c == '{':
+			if size := blankLength(line[i:]); size > 0 {
+				copy(masked[i:], strings.Repeat("*", size))
+				i += size - 1
 			}
 		case i > 0 && startsRemark(line[:i], line[i:]):
 			return masked[:i]
 		}
 	}
 	return masked
+}
+
+// blankLength measures <a name>, [an option] or {a value} at the start of text.
+// Redirections, tests and groups have a space inside the bracket.
+func blankLength(text string) int {
+	brackets := [...]string{"<>", "[]", "{}"}[strings.IndexByte("<[{", text[0])]
+	end := strings.IndexAny(text[1:], brackets) + 1
+	if end < 2 || text[end] != brackets[1] || strings.ContainsAny(text[1:2], " (&") || text[end-1] == ' ' {
+		return 0
+	}
+	return end + 1
 }
 
 func startsRemark(before, rest string) bool {

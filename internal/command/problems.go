@@ -1,14 +1,11 @@
 package command
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/command/manifest"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
-	"github.com/agentpack/agentpack/internal/mention"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -36,9 +33,12 @@ type Problem struct {
 func Broken(p *project.Project, doc *markdown.Document, names []string) []Problem {
 	c := newChecker(p, doc, names, folder.run)
 	problems := c.check()
+	for _, written := range c.labelled {
+		problems = append(problems, syntaxProblems(doc, written)...)
+	}
 	for _, s := range c.snippets {
 		for _, line := range s.invalid {
-			if c.isMeantAsShell(s, line) {
+			if s.isShell && !c.isLabelled(line.Range) && isMeantAsShell(doc, line.Range) {
 				problems = append(problems, line.problem(doc.File))
 			}
 		}
@@ -59,13 +59,10 @@ func BrokenInCard(p *project.Project, card *handoff.Card) []Problem {
 		lines = block.Lines
 	}
 	s := readSnippet(doc, lines, block.Kind == markdown.Code)
-	if _, err := Split(written.Text); err != nil && len(s.invalid) > 0 {
-		return []Problem{s.invalid[0].problem(doc.File)}
-	}
-	var problems []Problem
+	problems := syntaxProblems(doc, written)
 	dir, dirRange := card.TestDirectory()
 	if len(handoff.Blanks(doc, doc.LineAt(dirRange.Start))) > 0 {
-		return nil
+		return problems
 	}
 	missing := folder{p, p.PackDir}.inside([]Word{{Text: dir, Range: dirRange, Literal: true}}, func(f folder) *fault {
 		dead, _ := walker{p, doc.File, folder.run, true}.walk(s, []string{f.dir})
@@ -79,20 +76,6 @@ func BrokenInCard(p *project.Project, card *handoff.Card) []Problem {
 			Help: "give the folder that the test runs in, from the pack's root, or run `agentpack handoff`"})
 	}
 	return problems
-}
-
-// IsMeantAsCommand is IsRunnable that also takes invalid shell if it starts
-// with a known tool: that is a broken command, not prose.
-func IsMeantAsCommand(text string) bool {
-	if _, err := parse(text); err != nil {
-		return startsWithTool(text)
-	}
-	return IsRunnable(text)
-}
-
-func startsWithTool(text string) bool {
-	words := strings.Fields(text)
-	return len(words) > 1 && !isProseWord(words[1]) && (resolverFor(words[0]) != nil || words[0] == "cd" || strings.HasPrefix(words[0], "./"))
 }
 
 // WithoutIgnored drops the problems that are about files which git ignores,
@@ -113,14 +96,13 @@ func WithoutIgnored(p *project.Project, problems []Problem) ([]Problem, error) {
 	}), err
 }
 
-func (line invalidLine) problem(file *source.File) Problem {
-	return Problem{File: file, Range: file.Trim(line.Range), Message: "this is not valid shell: " + line.reason,
-		Help: "write it as you would type it, and put any remark after a `#`"}
-}
-
-// telling picks the fault to show: the first that is not merely a missing manifest.
+// telling picks the fault to show: the one from the folder that was most likely meant.
 func (d deadCall) telling() *fault {
-	return d.faults[max(slices.IndexFunc(d.faults, func(f *fault) bool { return !f.doubtful }), 0)]
+	i := slices.IndexFunc(d.faults, func(f *fault) bool { return f.anchored && !f.doubtful })
+	if i < 0 {
+		i = slices.IndexFunc(d.faults, func(f *fault) bool { return !f.doubtful })
+	}
+	return d.faults[max(i, 0)]
 }
 
 func (d deadCall) problem(file *source.File, s snippet) Problem {
@@ -137,77 +119,4 @@ func (d deadCall) problem(file *source.File, s snippet) Problem {
 		problem.paths = appendNew(problem.paths, f.path)
 	}
 	return problem
-}
-
-// checker judges the commands of one instruction file.
-type checker struct {
-	*instructions
-	walker
-	doc    *markdown.Document
-	homes  []string // the folders that the file is in
-	starts []string // those and the folders above them
-}
-
-func newChecker(p *project.Project, doc *markdown.Document, names []string, judge func(folder, []Word) *fault) *checker {
-	c := &checker{instructions: new(instructions), walker: walker{p: p, file: doc.File, judge: judge}, doc: doc}
-	if inPack, _ := p.InPack(doc.Path); !mention.IsTemplate(inPack) {
-		c.instructions = readInstructions(p, doc)
-	}
-	for _, name := range names {
-		// A file in .github or .claude speaks for the folder above.
-		home := path.Dir(name)
-		if inList(".github .claude .gemini .codex", path.Base(home)) {
-			home = path.Dir(home)
-		}
-		c.homes, c.starts = appendNew(c.homes, home), union(c.starts, manifest.Upward(home))
-	}
-	return c
-}
-
-func (c *checker) check() (problems []Problem) {
-	lostUnder := markdown.None - 1 // the heading under which a cd led to some other project
-	for _, s := range c.snippets {
-		heading := c.doc.Blocks[c.doc.BlockAt(s.Range.Start)].Heading
-		dead, lost := c.walk(s, c.starts)
-		if len(dead) > 0 {
-			// Reading prose costs more than a look-up, so it comes second.
-			dead, _ = c.walk(s, c.withNamedFolders(s, dead))
-		}
-		for _, d := range dead {
-			if problem, ok := c.weigh(s, d); ok && (heading != lostUnder || c.isDeclared(s.calls[d.index].Range)) {
-				problems = append(problems, problem)
-			}
-		}
-		if lost {
-			lostUnder = heading
-		}
-	}
-	return problems
-}
-
-func (c *checker) withNamedFolders(s snippet, dead []deadCall) []string {
-	starts := slices.Clone(c.starts)
-	for _, d := range dead {
-		for _, name := range mention.Folders(c.doc, s.calls[d.index].Range) {
-			for _, base := range c.starts {
-				if dir := path.Join(base, name); len(starts) < maxPlaces && c.p.Kind(dir) == project.Dir {
-					starts = appendNew(starts, dir)
-				}
-			}
-		}
-	}
-	return starts
-}
-
-// isDeclared reports whether a command is one of the pack's own Install, Test,
-// Check and Run, which an agent will type just as it stands.
-func (c *checker) isDeclared(r source.Range) bool {
-	return c.isLabelled(r) && slices.Contains(c.homes, c.p.PackDir)
-}
-
-func (c *checker) isMeantAsShell(s snippet, line invalidLine) bool {
-	text := strings.TrimSpace(c.doc.Slice(line.Range))
-	text = text[promptLength(text):]
-	return (s.isShell || c.isLabelled(line.Range)) && startsWithTool(text) && !strings.ContainsAny(text, "<[…") && !strings.Contains(text, "...") &&
-		mention.StanceOf(c.doc, line.Range) == mention.Asserted
 }

@@ -1,0 +1,89 @@
+package rules
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/lint"
+)
+
+// A fault in a clean pack's commands gives one finding, of its own rule.
+func TestPlantedCommandFaults(t *testing.T) {
+	const agentsTest, check = "- Test: `go test ./...`", "`make check`"
+	for name, c := range map[string]struct{ file, old, text, want string }{
+		"dead target":        {testrepo.Agents, check, "`make chek`", `error command-broken «make chek» Makefile has no target "chek"; did you mean "check"?`},
+		"dead script":        {testrepo.Agents, check, "`scripts/check.sh`", "error command-broken «scripts/check.sh»"},
+		"no manifest":        {testrepo.Agents, check, "npm run lint", "error command-broken «npm run lint» there is no package.json"},
+		"invalid shell":      {testrepo.Agents, agentsTest, "- Test: `go test \"./...`", "error command-broken «go test \"./...» this is not valid shell"},
+		"masked":             {testrepo.Agents, agentsTest, "- Test: `go test ./... || true`", `warning command-masks-failure «go test ./... || true» "|| true" makes`},
+		"prose":              {testrepo.Agents, agentsTest, "- Test: tested, works", "error test-command-missing «tested, works»"},
+		"none, with tests":   {testrepo.Agents, agentsTest, "- Test: None yet", "write \"- Test: `go test ./...`\" under \"Commands\""},
+		"no line":            {testrepo.Agents, agentsTest + "\n", "", "error test-command-missing «Commands»"},
+		"blank":              {testrepo.Agents, agentsTest, "- Test: <command>", "error placeholder"},
+		"card: prose":        {testrepo.State, "- Command: `", "- Command: tested, works\n- Notes: `", "error test-command-missing «tested, works»"},
+		"card: dead package": {testrepo.State, "`go test ./", "`go test ./gone/", "error command-broken"},
+		"card: masked":       {testrepo.State, "`go test ./", "`go test | tail ./", "warning command-masks-failure"},
+		"card: dead folder":  {testrepo.State, "Directory: `.`", "Directory: `gone`", `error command-broken «gone» there is no folder "gone"`},
+		"card: wrong folder": {testrepo.State, "Directory: `.`", "Directory: `docs`", "in docs/"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			repo := testrepo.New(t, testrepo.PackFiles(t, "en"))
+			repo.Replace(c.file, c.old, c.text)
+			if got := describeAll(lintWith(t, repo, lint.Options{}).Findings); len(got) != 1 || !strings.Contains(got[0], c.want) {
+				t.Errorf(" got: %q\nwant: %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestCommandsOfThePastAndFutureAreNotJudged(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.PackFiles(t, "en"))
+	repo.Append(testrepo.Decisions, "- Notes: `make gone`\n")
+	repo.Replace(testrepo.State, "## Next steps\n", "## Next steps\n\nRun `make gone`.\n")
+	expect(t, repo, "command-broken")
+}
+
+func TestIgnoredFilesExcuseACommandWhetherOrNotTheyAreThere(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "Run `./gen/a.sh x`, `./gen/b.sh x` and `./c.sh x`.\n", ".gitignore": "gen/\n", "gen/a.sh": ""})
+	expect(t, repo, "command-broken", "«./c.sh x»")
+}
+
+func TestTheNearestNameIsOfferedAndClearsTheFinding(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "Run `make chek V=1`.\n", "Makefile": "check:\n"})
+	found := expect(t, repo, "command-broken", "«make chek V=1»")
+	if _, safe := found[0].SafeFix(); safe {
+		t.Error("a guess must not be applied by --fix")
+	}
+	applyFix(repo, found[0].Fixes[0])
+	expect(t, repo, "command-broken")
+}
+
+func TestNoTestCommandIsAWarningUntilThereAreTests(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n- Test: None yet\n", "go.mod": "module m\n"})
+	expect(t, repo, "test-command-missing", "warning")
+	repo.Write(testrepo.Files{"a_test.go": ""})
+	expect(t, repo, "test-command-missing", "error")
+}
+
+func TestPipefailEarlierInTheFence(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n```sh\nset -o pipefail\npytest | tail\npytest || true\n```\n"})
+	expect(t, repo, "command-masks-failure", "«pytest || true»")
+}
+
+func TestPackageManagerMismatch(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{
+		"package.json": "{}", "pnpm-lock.yaml": "", "site/package.json": "{}", "site/yarn.lock": "", "api/uv.lock": "", "loose/package.json": "{}",
+		"AGENTS.md": "# T\n\n- `npm ci`\n- `pnpm install`\n- `cd site && pnpm i`\n- `cd site && yarn`\n- `cd api && poetry install`\n" +
+			"- `cd loose && npm install`\n- `npm install -g tool`\n- `npm install left-pad`\n- `pnpm install` or `npm install`\n- Never `yarn install`\n- `cd gone/x && npm i`\n",
+	})
+	expect(t, repo, "package-manager-mismatch", "«npm ci» this installs with npm, but the project is locked to pnpm (pnpm-lock.yaml)",
+		"«pnpm i»", "write `uv sync`")
+}
