@@ -13,7 +13,7 @@ func TestPlantedCommandFaults(t *testing.T) {
 	const agentsTest, check = "- Test: `go test ./...`", "`make check`"
 	for name, c := range map[string]struct{ file, old, text, want string }{
 		"dead target":        {testrepo.Agents, check, "`make chek`", `error command-broken «make chek» Makefile has no target "chek"; did you mean "check"?`},
-		"dead script":        {testrepo.Agents, check, "`scripts/check.sh`", "error command-broken «scripts/check.sh»"},
+		"dead script":        {testrepo.Agents, check, "`./scripts/check.sh`", "error command-broken «./scripts/check.sh»"},
 		"no manifest":        {testrepo.Agents, check, "npm run lint", "error command-broken «npm run lint» there is no package.json"},
 		"invalid shell":      {testrepo.Agents, agentsTest, "- Test: `go test \"./...`", "error command-broken «go test \"./...» this is not valid shell"},
 		"masked":             {testrepo.Agents, agentsTest, "- Test: `go test ./... || true`", `warning command-masks-failure «go test ./... || true» "|| true" makes`},

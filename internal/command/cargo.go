@@ -46,12 +46,12 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 		})
 	}
 	packages := a.values("-p --package")
-	missing := need("package", packages, func(c manifest.Crate) []string { return append(c.Dependencies(), c.Name()) })
 	if len(packages) == 1 {
 		if i := slices.IndexFunc(crates, func(c manifest.Crate) bool { return c.Name() == packages[0].Text }); i >= 0 {
 			crates, file = crates[i:i+1], crates[i].File
 		}
 	}
+	missing := need("package", packages, func(c manifest.Crate) []string { return append(c.Dependencies(), c.Name()) })
 	for _, kind := range []string{"bin", "example", "test", "bench"} {
 		missing = cmp.Or(missing, need(kind+" target", a.values("--"+kind), func(c manifest.Crate) []string { return c.Targets(f.p, kind) }))
 	}

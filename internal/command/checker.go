@@ -23,7 +23,7 @@ type checker struct {
 func newChecker(p *project.Project, doc *markdown.Document, names []string, judge func(folder, []Word) *fault) *checker {
 	c := &checker{instructions: new(instructions), walker: walker{p: p, file: doc.File, judge: judge}, doc: doc}
 	if inPack, _ := p.InPack(doc.Path); !mention.IsTemplate(inPack) {
-		c.instructions = readInstructions(p, doc)
+		c.instructions = readInstructions(doc)
 	}
 	for _, name := range names {
 		// A file in .github or .claude speaks for the folder above.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
-	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -17,20 +16,17 @@ type instructions struct {
 	labelled []handoff.Written // the values of Install, Test, Check and Run in Commands
 }
 
-type instructionsKey struct{ doc *markdown.Document }
-
 // readInstructions is shared by the rules that read commands.
-func readInstructions(p *project.Project, doc *markdown.Document) *instructions {
-	read, _ := project.Memo(p, instructionsKey{doc}, func() (*instructions, error) {
+func readInstructions(doc *markdown.Document) *instructions {
+	return markdown.Derive(doc, func(doc *markdown.Document) *instructions {
 		in := &instructions{outline: handoff.ReadAgents(doc)}
 		in.addLabelled(doc)
 		in.addSpans(doc)
 		in.addFences(doc)
 		in.snippets = slices.DeleteFunc(in.snippets, func(s snippet) bool { return in.isIn(handoff.Forbidden, s.Range) })
 		slices.SortFunc(in.snippets, func(a, b snippet) int { return a.Range.Start - b.Range.Start })
-		return in, nil
+		return in
 	})
-	return read
 }
 
 func (in *instructions) isIn(section handoff.Section, r source.Range) bool {
@@ -67,7 +63,8 @@ func (in *instructions) addSpans(doc *markdown.Document) {
 		inCommands := in.isIn(handoff.Commands, span.Range)
 		// Any other lone word is a tool's name, or a path for path-missing to judge.
 		isScript := strings.HasPrefix(span.Text, "./") || strings.HasSuffix(span.Text, ".sh")
-		if !strings.Contains(strings.TrimSpace(span.Text), " ") && !(inCommands && isScript) && (!in.isLabelled(span.Range) || strings.Contains(span.Text, "/")) {
+		isCommand := strings.Contains(strings.TrimSpace(span.Text), " ") || inCommands && isScript || !strings.Contains(span.Text, "/") && in.isLabelled(span.Range)
+		if !isCommand {
 			continue
 		}
 		block := &doc.Blocks[span.Block]
@@ -93,7 +90,8 @@ func linesOf(block *markdown.Block, r source.Range) (lines []source.Range) {
 func (in *instructions) addFences(doc *markdown.Document) {
 	for _, block := range doc.Blocks {
 		isShell := isShellLanguage(block.Lang)
-		if block.Kind == markdown.Code && len(block.Lines) > 0 && (isShell || block.Lang == "" || block.Lang == "text") {
+		if block.Kind == markdown.Code && (isShell || block.Lang == "" || block.Lang == "text") &&
+			slices.ContainsFunc(block.Lines, func(line source.Range) bool { return namesTool(doc.Slice(line)) }) {
 			s := readSnippet(doc, block.Lines, true)
 			s.isShell = isShell
 			in.snippets = append(in.snippets, s)

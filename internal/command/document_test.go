@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
@@ -78,7 +79,7 @@ func TestExactlyTheDeadLinesAreReported(t *testing.T) {
 	t.Parallel()
 	p := testrepo.Plain(t, monorepo()).Project()
 	lines := []string{"make gone", "make check", "", "# it's a comment", "(cd web && npm run dev)", "echo <value> | cat", "Output (3 lines)", "  CI=1 make check  # 说明"}
-	rapid.Check(t, func(rt *rapid.T) {
+	seeded.Check(t, func(rt *rapid.T) {
 		fence := rapid.SliceOfN(rapid.SampledFrom(lines), 0, 15).Draw(rt, "fence")
 		found := broken(t, p, "AGENTS.md", "```sh\n"+strings.Join(fence, "\n")+"\n```\n")
 		dead := slices.DeleteFunc(slices.Clone(fence), func(line string) bool { return line != "make gone" })

@@ -25,7 +25,7 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 		call.changesDir() && c.startsWithCloneName(shown),
 		!call.changesDir() && readsAsProse(call.Unwrapped(), c.doc.Text),
 		mention.IsStandIn(shown.word.Text) && (!declared || shown.path != ""),
-		isMadeEarlier(s.calls[:d.index], shown),
+		isMadeEarlier(s.callsBefore(d.index), shown),
 		!c.isAsserted(s, call, declared):
 		return Problem{}, false
 	}
@@ -65,7 +65,7 @@ func (c *checker) isAsserted(s snippet, call Call, declared bool) bool {
 func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
 	cd, next := s.calls[d.index], d.index+1
 	if !cd.changesDir() || s.inProse || next == len(s.calls) || s.calls[next].lastCd != d.index || resolverFor(s.calls[next].program()) == nil ||
-		slices.ContainsFunc(s.calls[:d.index], func(call Call) bool { return call.program() == "git" }) {
+		slices.ContainsFunc(s.callsBefore(d.index), func(call Call) bool { return call.program() == "git" }) {
 		return false
 	}
 	return !c.isProjectName(path.Clean(d.telling().word.Text)) &&
@@ -92,6 +92,9 @@ func (c *checker) isProjectName(name string) bool {
 	plain := strings.NewReplacer("-", "", "_", "", " ", "")
 	return strings.Contains(plain.Replace(strings.ToLower(strings.Join(names, "/"))), plain.Replace(strings.ToLower(name)))
 }
+
+// callsBefore looks back about a screen, so that a long fence costs no more for each line.
+func (s snippet) callsBefore(index int) []Call { return s.calls[max(index-40, 0):index] }
 
 // isMadeEarlier reports whether a line above may have made the missing path, as
 // mkdir, git clone, `-o` and a redirection do.
@@ -126,10 +129,12 @@ func (c *checker) startsWithCloneName(missing *fault) bool {
 func (c *checker) otherPlaces(call Call, missing *fault) (possible, sure []string) {
 	for _, name := range missing.manifests {
 		for _, file := range manifest.Named(c.p, name) {
-			if c.judge(folder{c.p, path.Dir(file)}, call.Words) != nil {
+			spelt := missing.doubtful || strings.Contains(manifest.Text(c.p, file), missing.word.Text)
+			// JSON includes nothing, and a monorepo has hundreds of such files.
+			if !spelt && path.Ext(name) == ".json" || c.judge(folder{c.p, path.Dir(file)}, call.Words) != nil {
 				continue
 			}
-			if possible = append(possible, path.Dir(file)); missing.doubtful || strings.Contains(manifest.Text(c.p, file), missing.word.Text) {
+			if possible = append(possible, path.Dir(file)); spelt {
 				sure = append(sure, path.Dir(file))
 			}
 		}

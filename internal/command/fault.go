@@ -54,7 +54,7 @@ func needName(names *manifest.Names, kind string, word Word) *fault {
 		return nil
 	}
 	return &fault{word: word, message: fmt.Sprintf("%s has no %s %q", names.File, kind, word.Text), nearby: names.List,
-		advice: fmt.Sprintf("use a %s that exists, or add this one", kind), manifests: []string{path.Base(names.File)}}
+		advice: "name one that exists, or define this " + kind, manifests: []string{path.Base(names.File)}}
 }
 
 // isJudgeableName leaves out "build/test", "test:", "TARGET", "recipe" and the

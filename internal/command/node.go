@@ -63,31 +63,29 @@ func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, 
 	if len(run.filters) == 0 && !run.recursive {
 		return []string{nearest}, nil
 	}
-	members := manifest.Named(f.p, manifest.PackageFile) // pnpm searches without a workspace, too
-	if workspace := manifest.NodeWorkspace(f.p, f.dir); workspace != nil {
-		members = appendNew(slices.Clone(workspace.Members), manifest.Find(f.p, workspace.Dir, manifest.PackageFile))
+	members, filters := manifest.Packages(f.p, manifest.NodeWorkspace(f.p, f.dir)), run.filters
+	if len(filters) == 0 {
+		filters = []Word{{Text: "*", Literal: true}}
 	}
-	if len(run.filters) == 0 {
-		return members, nil
-	}
-	for _, filter := range run.filters {
+	for _, filter := range filters {
 		if !filter.Literal || strings.ContainsAny(filter.Text, "!^[{") || strings.Contains(filter.Text, "...") {
 			return nil, nil // by git history or by the dependency graph
 		}
-		var names []string
-		before := len(packages)
+		before, dir := len(packages), path.Join(f.dir, filter.Text)
 		for _, member := range members {
-			pkg, dir := manifest.Load(f.p, member), path.Dir(member)
-			name := pkg.Get("name").Text()
-			names = append(names, name)
-			byName := manifest.Match(filter.Text, name) || manifest.Match(filter.Text, path.Base(name)) || name == "" && filter.Text == path.Base(dir)
-			if folder := path.Join(f.dir, filter.Text); byName || !pkg.Exists() || manifest.Match(folder, dir) || strings.HasPrefix(dir, folder+"/") {
-				packages = append(packages, member)
+			// The scope may be left out, and a package without a name goes by its folder's.
+			byName := manifest.Match(filter.Text, member.Name) || manifest.Match(filter.Text, path.Base(cmp.Or(member.Name, member.Dir)))
+			if byName || member.Unreadable || manifest.Match(dir, member.Dir) || dir == path.Dir(member.Dir) {
+				packages = append(packages, member.File)
 			}
 		}
 		if len(packages) == before {
-			return nil, &fault{word: filter, message: fmt.Sprintf("no workspace package matches %q", filter.Text), nearby: names,
+			missing = &fault{word: filter, message: fmt.Sprintf("no workspace package matches %q", filter.Text),
 				advice: "use the name in that package's package.json", manifests: []string{manifest.PackageFile}}
+			for _, member := range members {
+				missing.nearby = append(missing.nearby, member.Name)
+			}
+			return nil, missing
 		}
 	}
 	return packages, nil
@@ -109,10 +107,11 @@ func (f folder) mayBeBinary(packages []string, name string) bool {
 	if inList(wellKnown, name) || resolverFor(name) != nil {
 		return true
 	}
+	// "eslint" and "@playwright/test" must not vouch for "lint" and "test".
+	isUsualScript := inList(scriptWords, name)
 	return slices.ContainsFunc(f.nodeDependencies(packages), func(dependency string) bool {
-		// "eslint" and "@playwright/test" must not vouch for "lint" and "test".
 		return dependency == name || strings.HasPrefix(name, dependency+"-") ||
-			!inList(scriptWords, name) && strings.Contains(strings.ReplaceAll(dependency, "/", "-"), name)
+			!isUsualScript && strings.Contains(strings.ReplaceAll(dependency, "/", "-"), name)
 	})
 }
 

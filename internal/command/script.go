@@ -20,7 +20,7 @@ func (f folder) needProgram(program Word, hasArguments bool) *fault {
 	var isScript bool
 	switch {
 	case isScriptName(name):
-		isScript = explicit || path.Ext(name) == ".sh" || hasArguments && inList("bin script scripts tools", parent)
+		isScript = explicit || path.Ext(name) == ".sh" || hasArguments && isScriptFolder(path.Dir(name))
 	case path.Ext(name) == "" && !strings.HasSuffix(name, "/"):
 		// Any other name is most likely something that a build leaves behind.
 		isScript = inList("gradlew mvnw", path.Base(name)) || inList("script scripts", parent) ||
@@ -31,6 +31,8 @@ func (f folder) needProgram(program Word, hasArguments bool) *fault {
 	}
 	return f.needPath(program, "script").doubtfulIf(!isScript)
 }
+
+func isScriptFolder(dir string) bool { return inList("bin script scripts tools", path.Base(dir)) }
 
 // resolveInterpreter judges the script that a shell or a language is given.
 func resolveInterpreter(f folder, program Word, args []Word) *fault {
@@ -76,16 +78,14 @@ func resolveInputOptions(f folder, program Word, args []Word) *fault {
 // the files whose path contains them.
 func resolveTestFilters(f folder, _ Word, args []Word) *fault {
 	a := grammar{switches: "--run --watch --coverage --runInBand --verbose --headed --ui"}.parse(args)
-	filters := append(a.operands, grammar{}.parse(a.passed).operands...)
-	return firstFault(filters, func(filter Word) *fault {
+	return firstFault(slices.Concat(a.operands, grammar{}.parse(a.passed).operands), func(filter Word) *fault {
 		filter = filter.before(":")
-		isTestFile := strings.Contains(filter.Text, ".test.") || strings.Contains(filter.Text, ".spec.")
-		missing := f.needTests(filter)
-		if !isTestFile || missing == nil {
+		if !strings.Contains(filter.Text, ".test.") && !strings.Contains(filter.Text, ".spec.") {
 			return nil
 		}
+		missing, part := f.needTests(filter), strings.TrimLeft(filter.Text, "./")
 		tree, _ := f.p.Tree()
-		if part := strings.TrimLeft(filter.Text, "./"); slices.ContainsFunc(tree.Files, func(file git.ListedFile) bool { return strings.Contains(file.Path, part) }) {
+		if missing == nil || slices.ContainsFunc(tree.Files, func(file git.ListedFile) bool { return strings.Contains(file.Path, part) }) {
 			return nil
 		}
 		return missing.doubtfulIf(!strings.Contains(filter.Text, "/"))

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -121,12 +122,20 @@ func startsRemark(before, rest string) bool {
 // maxInvalidLines ends the search for commands in a fence that is plainly something else.
 const maxInvalidLines = 20
 
+// parsers keeps their buffers, which are larger than most snippets.
+var parsers sync.Pool
+
 // parse takes up again on the line after each syntax error.
 func (s *snippet) parse(text string) {
 	split := newSplitter(text)
+	parser, reusable := parsers.Get().(*syntax.Parser)
+	if !reusable {
+		parser = syntax.NewParser()
+	}
+	defer parsers.Put(parser)
 	for split.base < len(text) && len(s.invalid) < maxInvalidLines {
 		start, failure := split.base, error(nil)
-		for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text[split.base:])) {
+		for stmt, err := range parser.StmtsSeq(strings.NewReader(text[split.base:])) {
 			if failure = err; err == nil {
 				split.addStatement(stmt)
 			}
@@ -156,10 +165,10 @@ func shift(r source.Range, by int) source.Range {
 
 // namesTool is a quick test, on unparsed text, for a command that a resolver may judge.
 func namesTool(text string) bool {
-	first, _, _ := strings.Cut(strings.TrimLeft(text, "$( \t"), " ")
+	first, _, _ := strings.Cut(strings.TrimLeft(text[promptLength(text):], "( \t"), " ")
 	_, isWrapper := unwrap([]Word{{Text: first}, {}, {}})
-	return resolverFor(path.Base(first)) != nil || isWrapper || inList("cd pushd export", first) ||
-		strings.Contains(first, "=") || strings.Contains(first, "/") || strings.Contains(text, "&&")
+	return resolverFor(path.Base(first)) != nil || isWrapper || inList("cd pushd", first) || strings.Contains(text, "&&") ||
+		strings.Contains(first, "=") || strings.Contains(first, "./") || strings.HasSuffix(first, ".sh") || isScriptFolder(path.Dir(first))
 }
 
 func isShellLanguage(language string) bool {

@@ -41,10 +41,13 @@ func (n *Names) add(name string) {
 
 // Match reports whether name fits a pattern in which * stands for any text.
 func Match(pattern, name string) bool {
+	if !strings.Contains(pattern, "*") {
+		return pattern == name
+	}
 	parts := strings.Split(pattern, "*")
 	rest, ok := strings.CutPrefix(name, parts[0])
-	if !ok || len(parts) == 1 {
-		return ok && rest == ""
+	if !ok {
+		return false
 	}
 	for _, part := range parts[1 : len(parts)-1] {
 		if _, rest, ok = strings.Cut(rest, part); !ok {
@@ -86,7 +89,10 @@ func Upward(dir string) []string {
 	return dirs
 }
 
-type namedKey string
+type (
+	namedKey string
+	textKey  string
+)
 
 // Named lists every file of the repository that has this base name.
 func Named(p *project.Project, base string) []string {
@@ -105,11 +111,13 @@ func Named(p *project.Project, base string) []string {
 // Text returns a file's content with LF endings, or "" if it is blank, is not
 // UTF-8 or cannot be read: in each case nothing can be judged from it.
 func Text(p *project.Project, name string) string {
-	file, err := p.Read(name)
-	if err != nil || strings.TrimSpace(file.Content()) == "" || strings.Contains(file.Text, "\x00") {
-		return ""
-	}
-	return strings.ReplaceAll(file.Content(), "\r\n", "\n")
+	return remember(p, textKey(name), func() string {
+		file, err := p.Read(name)
+		if err != nil || strings.TrimSpace(file.Content()) == "" || strings.Contains(file.Text, "\x00") {
+			return ""
+		}
+		return strings.ReplaceAll(file.Content(), "\r\n", "\n")
+	})
 }
 
 func remember[T any](p *project.Project, key any, compute func() T) T {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
@@ -39,7 +40,7 @@ func (r reader) readText(t rapid.TB, repo *testrepo.Repo, text string) *Names {
 func TestReadersFindExactlyWhatIsDefined(t *testing.T) {
 	repo := testrepo.Plain(t, nil)
 	for _, r := range readers() {
-		rapid.Check(t, func(t *rapid.T) {
+		seeded.Check(t, func(t *rapid.T) {
 			defined := rapid.SliceOfNDistinct(rapid.StringMatching(`x[a-z0-9_]{1,8}`), 1, 6, rapid.ID).Draw(t, "names")
 			text := ""
 			for _, name := range defined {

@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -29,7 +30,7 @@ func Dependencies(p *project.Project, files []string) (names []string) {
 // Workspace is a root package and its members.
 type Workspace struct {
 	Dir     string
-	Members []string // the package.json of each, without the root's
+	members map[string]bool // the package.json of each, without the root's
 	// Dependencies are those of the root and of every member.
 	Dependencies func() []string
 }
@@ -58,17 +59,39 @@ func workspaceAt(p *project.Project, dir string) *Workspace {
 	if len(globs) == 0 {
 		return nil
 	}
-	workspace := &Workspace{Dir: dir}
+	workspace := &Workspace{Dir: dir, members: map[string]bool{}}
 	for _, file := range Named(p, PackageFile) {
 		isMember := func(glob string) bool { return doublestar.MatchUnvalidated(path.Join(dir, glob, PackageFile), file) }
 		if path.Dir(file) != dir && slices.ContainsFunc(globs, isMember) {
-			workspace.Members = append(workspace.Members, file)
+			workspace.members[file] = true
 		}
 	}
 	workspace.Dependencies = sync.OnceValue(func() []string {
-		return Dependencies(p, append([]string{Find(p, dir, PackageFile)}, workspace.Members...))
+		return Dependencies(p, slices.AppendSeq([]string{Find(p, dir, PackageFile)}, maps.Keys(workspace.members)))
 	})
 	return workspace
+}
+
+// Package is a package.json.
+type Package struct {
+	File, Dir, Name string
+	Unreadable      bool
+}
+
+type packagesKey struct{ workspace *Workspace }
+
+// Packages lists a workspace's packages, its root among them. For nil it lists
+// all in the repository, as pnpm searches without a workspace.
+func Packages(p *project.Project, workspace *Workspace) []Package {
+	return remember(p, packagesKey{workspace}, func() (packages []Package) {
+		for _, file := range Named(p, PackageFile) {
+			if workspace == nil || path.Dir(file) == workspace.Dir || workspace.members[file] {
+				data := Load(p, file)
+				packages = append(packages, Package{file, path.Dir(file), data.Get("name").Text(), !data.Exists()})
+			}
+		}
+		return packages
+	})
 }
 
 // Lock is a file that ties a folder to a package manager.
@@ -93,7 +116,7 @@ func NodeLocks(p *project.Project, dir string) []Lock {
 
 func isWorkspaceMember(p *project.Project, file string) bool {
 	workspace := NodeWorkspace(p, path.Dir(path.Dir(file)))
-	return workspace != nil && slices.Contains(workspace.Members, file)
+	return workspace != nil && workspace.members[file]
 }
 
 // PythonLocks returns the lock files of the Python project that dir is in.
