@@ -100,9 +100,13 @@ func codexInstructions(t *testing.T, promptInput []byte) string {
 
 // codexTree makes a repository and returns the folder to start in.
 func codexTree(t *testing.T, random *rand.Rand) string {
-	repo := pick(random, testrepo.New, testrepo.New, testrepo.New, testrepo.New, testrepo.New, testrepo.New, testrepo.Plain)(t, testrepo.Files{
+	repo := testrepo.Plain(t, testrepo.Files{
 		".gitignore": "AGENTS.override.md\n", "shared.md": codexText(random), "CLAUDE.md": "not read", "a/模 块/c/below/AGENTS.md": "not read",
 	})
+	inGit := random.IntN(7) > 0
+	if inGit {
+		repo.Git("init", "--quiet")
+	}
 	folders := agent.Folders("a/模 块/c")
 	for _, dir := range folders {
 		agents, override := path.Join(dir, "AGENTS.md"), path.Join(dir, "AGENTS.override.md")
@@ -110,7 +114,9 @@ func codexTree(t *testing.T, random *rand.Rand) string {
 		case 0:
 			repo.Write(testrepo.Files{path.Join(dir, "agents.md"): "wrong case"})
 		case 1, 2:
-			repo.Symlink(agents, repo.Path("shared.md"))
+			if inGit { // otherwise the link leaves the project, and agentpack does not follow it
+				repo.Symlink(agents, repo.Path("shared.md"))
+			}
 		default:
 			repo.Write(testrepo.Files{agents: codexText(random)})
 		}

@@ -28,10 +28,11 @@ func agentsNotLoadedRule() *lint.Rule {
 func checkAgentsLoaded(pass *lint.Pass) {
 	p := pass.Project
 	names, _ := p.Instructions() // the runner reports a failure to list them
+	selected := selectedFolders(pass, names)
 	var unpaired []string
 	for _, name := range names {
 		isRoot := name == p.AgentsPath()
-		if path.Base(name) != project.AgentsFile || !isRoot && mention.IsTemplate(name) || agent.IsInSkill(p, name) {
+		if path.Base(name) != project.AgentsFile || !selected[path.Dir(name)] || !isRoot && mention.IsTemplate(name) || agent.IsInSkill(p, name) {
 			continue
 		}
 		agents, err := p.Read(name)
@@ -55,11 +56,23 @@ func checkAgentsLoaded(pass *lint.Pass) {
 			if d, ok := missingImport(p, own[0], name, agents); ok {
 				report(d)
 			}
-		case (isRoot || len(all) > 0) && pass.Selected(agents.Path):
+		case isRoot || len(all) > 0:
 			unpaired = append(unpaired, path.Join(path.Dir(name), project.ClaudeFile))
 		}
 	}
 	reportUnpaired(pass, unpaired)
+}
+
+// selectedFolders holds each folder with an instruction file whose findings would be shown.
+func selectedFolders(pass *lint.Pass, names []string) map[string]bool {
+	selected := map[string]bool{}
+	for _, name := range names {
+		if target, _ := pass.Project.Resolve(name); pass.Selected(name) || pass.Selected(target) {
+			selected[path.Dir(name)] = true
+			selected[path.Dir(path.Dir(name))] = true // for .claude/CLAUDE.md
+		}
+	}
+	return selected
 }
 
 // reportUnpaired warns of each AGENTS.md that lacks one of these CLAUDE.md files.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/display"
@@ -25,23 +26,29 @@ func sizeBudgetRule() *lint.Rule {
 // checkSizeBudget reports each cut once, in the file where it falls. The files
 // below that one are lost whole, and are only named.
 func checkSizeBudget(pass *lint.Pass) {
-	var cutHere []*agent.Context
-	lostBelow := map[string][]string{}
-	for _, chain := range agent.Chains(pass.Project) {
-		i := slices.IndexFunc(chain.Files, func(f agent.File) bool { return f.Cut && pass.Project.IsInstruction(f.Name) })
-		if i == len(chain.Files)-1 {
-			cutHere = append(cutHere, chain)
-		} else if i >= 0 {
-			lostBelow[chain.Files[i].Name] = append(lostBelow[chain.Files[i].Name], chain.Last().Name)
+	p := pass.Project
+	firstCut := func(chain *agent.Context) string {
+		if i := slices.IndexFunc(chain.Files, func(f agent.File) bool { return f.Cut && p.IsInstruction(f.Name) }); i >= 0 {
+			return chain.Files[i].Name
 		}
+		return ""
 	}
-	for _, chain := range cutHere {
+	lostBelow := sync.OnceValue(func() map[string][]string {
+		lost := map[string][]string{}
+		for _, chain := range agent.Chains(p, func(string) bool { return true }) {
+			if cut := firstCut(chain); cut != chain.Last().Name {
+				lost[cut] = append(lost[cut], chain.Last().Name)
+			}
+		}
+		return lost
+	})
+	for _, chain := range agent.Chains(p, pass.Selected) {
 		file := chain.Last()
-		if !pass.Selected(file.Source.Path) {
+		if firstCut(chain) != file.Name {
 			continue
 		}
 		details := chainSum(chain)
-		if below := lostBelow[file.Name]; len(below) > 0 {
+		if below := lostBelow()[file.Name]; len(below) > 0 {
 			details = append(details, "not read at all: "+firstNames(below))
 		}
 		pass.Report(lint.Diagnostic{

@@ -9,6 +9,10 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 )
 
+// maxBroken bounds the findings in one file, since each costs a reading of its
+// paragraph. The rest show once these are mended.
+const maxBroken = 200
+
 // Fault is why an import does not load.
 type Fault int
 
@@ -68,7 +72,7 @@ func BrokenImports(p *project.Project, wanted func(name string) bool) []BrokenIm
 func BrokenImportsIn(p *project.Project, n Name, file File) []BrokenImport {
 	var broken []BrokenImport
 	for _, imported := range Imports(p, n, file.Source) {
-		if b := (BrokenImport{Import: imported, Agent: n, From: file}); b.judge(p) {
+		if b := (BrokenImport{Import: imported, Agent: n, From: file}); len(broken) < maxBroken && b.judge(p) {
 			broken = append(broken, b)
 		}
 	}

@@ -49,16 +49,20 @@ func Chain(p *project.Project, dir string) *Context {
 
 type chainKey string
 
-// Chains returns the chain of each folder in the pack that adds a file to one.
-// That file is the chain's last.
-func Chains(p *project.Project) []*Context {
+// Chains returns the chain of each folder in the pack that adds a wanted file to
+// one. That file is the chain's last.
+func Chains(p *project.Project, wanted func(target string) bool) []*Context {
 	names, _ := p.Instructions() // the linter reports a failure to list them
 	var chains []*Context
 	for _, name := range names {
-		if base := path.Base(name); (base == project.AgentsFile || base == project.OverrideFile) && !IsInSkill(p, name) {
-			if chain := Chain(p, path.Dir(name)); len(chain.Files) > 0 && chain.Last().Name == name {
-				chains = append(chains, chain)
-			}
+		if base := path.Base(name); base != project.AgentsFile && base != project.OverrideFile {
+			continue
+		}
+		if target, err := p.Resolve(name); err != nil || !wanted(target) || IsInSkill(p, name) {
+			continue
+		}
+		if chain := Chain(p, path.Dir(name)); len(chain.Files) > 0 && chain.Last().Name == name {
+			chains = append(chains, chain)
 		}
 	}
 	return chains

@@ -107,7 +107,11 @@ func (l *loader) geminiRefusal(written, target string, inside bool, trail []stri
 	case errors.Is(err, safefile.ErrNotFile):
 		cause = "EISDIR: illegal operation on a directory, read"
 	case err != nil && isNoFile(err):
-		cause = "ENOENT: no such file or directory, access '" + l.project.Abs(target) + "'"
+		cause = "ENOENT: no such file or directory"
+		if slices.ContainsFunc(Folders(path.Dir(target)), l.exists) {
+			cause = "ENOTDIR: not a directory"
+		}
+		cause += ", access '" + l.project.Abs(target) + "'"
 	default:
 		return ""
 	}
@@ -135,7 +139,7 @@ func geminiImports(text string) []Import {
 			code = code[1:]
 		}
 		name := text[word.Start+1 : word.End]
-		if name == "" || !startsGeminiPath(name[0]) || len(code) > 0 && code[0].Contains(word.Start) {
+		if name == "" || len(name) > maxPath || !startsGeminiPath(name[0]) || len(code) > 0 && code[0].Contains(word.Start) {
 			continue
 		}
 		imports = append(imports, Import{Range: word, Path: name, Glued: word.Start > 0 && strings.IndexByte(space, text[word.Start-1]) < 0})

@@ -128,7 +128,8 @@ func wordLength(text string) int {
 func (n Name) Target(p *project.Project, from File, written string) (string, bool) {
 	target := path.Join(path.Dir(from.Name), written)
 	// Gemini starts from a symlink's own folder. The others do not say, so either counts.
-	if beside := path.Join(path.Dir(from.Source.Path), written); n != Gemini && beside != target {
+	if n != Gemini && from.Name != from.Source.Path {
+		beside := path.Join(path.Dir(from.Source.Path), written)
 		if _, err := p.Read(beside); err == nil {
 			target = beside
 		}

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -44,7 +45,7 @@ func pieces(choices ...string) *rapid.Generator[string] {
 func TestImportRanges(t *testing.T) {
 	t.Parallel()
 	text := pieces("@", "a.md", ".", "/", " ", `\`, "\n", "\r\n", "\t", "`", "**", "_", "#", "，", "文", "|", "- ", ">", "<!--", "-->", source.BOM)
-	rapid.Check(t, func(t *rapid.T) { checkImports(t, text.Draw(t, "text")) })
+	seeded.Check(t, func(t *rapid.T) { checkImports(t, text.Draw(t, "text")) })
 }
 
 func FuzzImports(f *testing.F) {
@@ -71,7 +72,7 @@ func backtrack(text string) []source.Range {
 
 func TestBacktickRegions(t *testing.T) {
 	t.Parallel()
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := pieces("`", "``", "```", "a").Draw(t, "text")
 		if got, want := backtickRegions(text), backtrack(text); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
