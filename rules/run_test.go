@@ -7,11 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
 	"github.com/agentpack/agentpack/internal/card"
 	"github.com/agentpack/agentpack/internal/handover"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/lint"
-	"pgregory.net/rapid"
 )
 
 func handOver(t *testing.T, repo *testrepo.Repo, test string, settings ...card.Setting) {

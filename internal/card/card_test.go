@@ -13,6 +13,7 @@ import (
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/internal/testrun"
 )
@@ -257,7 +258,7 @@ func anyText() *rapid.Generator[string] {
 }
 
 func TestFlagTextForgesNothing(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"Goal", "Workspace", "Current diff", "Last passing test", "Symptom", "Blockers", "Next steps", "Task rules"}).Draw(t, "name")
 		shape := func(text string) string {
 			setting, _ := ParseSetting(name + "=" + text)
@@ -287,7 +288,7 @@ func TestProseIsKeptProperty(t *testing.T) {
 		cards = append(cards, write(t, text, observed(testrun.Failed)))
 	}
 	forms := []string{"note %d  ", "- note %d: *x*", "  - note %d", "\n> note %d\n", "\n```\n- Branch: note %d\n```\n", "<!-- note %d -->", "\n### Note %d\n", "\n| a | b |\n|-|-|\n| note | %d |\n"}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		lines := strings.Split(rapid.SampledFrom(cards).Draw(t, "card"), "\n")
 		var notes []string
 		for i := 1; i < len(lines)-1; i++ {

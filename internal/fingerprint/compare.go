@@ -31,8 +31,8 @@ func (s *Snapshot) Compare(r Record, names []string, fallback func() string) Dif
 		best = other
 	}
 	// The whole sum is one bucket, which needs no commit to name a single change.
-	if alone := s.changesFrom(s.solveBuckets([]Sum{r.all}, nil, names)); !best.Exact && len(alone) > 0 {
-		return Difference{Changes: alone, Exact: true}
+	if alone := s.solveBuckets([]Sum{r.all}, nil, names); !best.Exact && s.sumWith(alone) == r.all {
+		return Difference{Changes: s.changesFrom(alone), Exact: true}
 	}
 	return best
 }
@@ -55,20 +55,27 @@ func (s *Snapshot) compareAt(commit string, r Record, names []string) (Differenc
 		unnamed = s.applyMarks(r.marks, before, names)
 	}
 
-	sum := s.All
-	for name, then := range before {
-		key := keyOf(name)
-		sum += markOf(key, then).weight() - markOf(key, s.content(name)).weight()
-	}
+	sum := s.sumWith(before)
 	for _, m := range unnamed {
 		sum += m.weight()
 	}
 	changes := s.changesFrom(before)
 	for i, change := range changes {
 		atAnchor, differs := anchor[change.Path]
-		changes[i].Undone = commit == r.anchor && (!differs || atAnchor == s.content(change.Path))
+		// Another commit than the record's may be newer than the card, so it shows only what is gone.
+		changes[i].Undone = (commit == r.anchor || change.Kind == Deleted) && (!differs || atAnchor == s.content(change.Path))
 	}
 	return Difference{Changes: changes, Unnamed: len(unnamed), Exact: sum == r.all}, true
+}
+
+// sumWith is what All would be in an earlier state.
+func (s *Snapshot) sumWith(before overlay) Sum {
+	sum := s.All
+	for name, then := range before {
+		key := keyOf(name)
+		sum += markOf(key, then).weight() - markOf(key, s.content(name)).weight()
+	}
+	return sum
 }
 
 // applyMarks sets each marked file in before, and returns the marks of files
@@ -92,7 +99,8 @@ func (s *Snapshot) applyMarks(marks []mark, before overlay, names []string) []ma
 
 // solveBuckets finds the earlier state from the sums. Where one file of a bucket
 // changed, the sum without that file's present weight gives back its old mark.
-// In any other bucket that changed, the anchor is the best guess.
+// In any other bucket that changed, the best guess is the anchor, plus the files
+// that the card names and the tree lacks.
 func (s *Snapshot) solveBuckets(recorded []Sum, anchor overlay, names []string) overlay {
 	gaps := s.buckets(len(recorded))
 	for i := range gaps {
@@ -107,8 +115,14 @@ func (s *Snapshot) solveBuckets(recorded []Sum, anchor overlay, names []string) 
 			}
 		}
 	}
+	unsolved := func(name string) bool { return gaps[keyOf(name).bucket(len(gaps))] != 0 }
+	for _, name := range names {
+		if unsolved(name) && s.content(name) == absent {
+			before[name] = unknown
+		}
+	}
 	for name, then := range anchor {
-		if gaps[keyOf(name).bucket(len(gaps))] != 0 {
+		if unsolved(name) {
 			before[name] = then
 		}
 	}

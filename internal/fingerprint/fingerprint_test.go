@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
@@ -223,7 +224,7 @@ func TestCompareProperty(t *testing.T) {
 		s.All = s.buckets(1)[0]
 		return s
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		then := map[string]content{}
 		for i := range rapid.IntRange(0, 2*maxValues).Draw(t, "files") {
 			then[fmt.Sprint("f", i)] = 1

@@ -27,7 +27,10 @@ func ParseSum(text string) (Sum, bool) {
 // content is the first 32 bits of a file's git object: one edit in four billion goes unseen.
 type content uint32
 
-const absent content = 0
+const (
+	absent  content = 0
+	unknown content = 1 // there, but not known to hold anything in particular
+)
 
 func contentOf(object string) content {
 	if object == "" {

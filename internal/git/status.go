@@ -8,11 +8,10 @@ import (
 
 // WorkStatus is how the work tree stands against HEAD, and HEAD against its upstream.
 type WorkStatus struct {
-	Head     string // empty before the first commit
-	Branch   string // empty if HEAD is detached
-	Upstream string // empty if there is none, or if it is gone
-	Ahead    int    // commits that the upstream lacks
-	Files    []DirtyFile
+	Head   string // empty before the first commit
+	Branch string // empty if HEAD is detached
+	Ahead  int    // commits that the upstream lacks
+	Files  []DirtyFile
 }
 
 // DirtyFile is a path that differs from HEAD, in the index or on disk.
@@ -20,7 +19,6 @@ type DirtyFile struct {
 	Path      string
 	AtHead    string // the object at HEAD; empty if HEAD has none
 	Untracked bool
-	Unmerged  bool
 	Submodule bool
 }
 
@@ -37,7 +35,7 @@ func (r *Repo) WorkStatus(dir string) (*WorkStatus, error) {
 	if err != nil {
 		return nil, err
 	}
-	status, upstream := &WorkStatus{}, ""
+	status := &WorkStatus{}
 	for _, record := range splitNUL(out) {
 		kind, rest, _ := strings.Cut(record, " ")
 		switch kind {
@@ -47,19 +45,16 @@ func (r *Repo) WorkStatus(dir string) (*WorkStatus, error) {
 				status.Head = value
 			case key == "branch.head" && value != "(detached)":
 				status.Branch = value
-			case key == "branch.upstream":
-				upstream = value
-			case key == "branch.ab": // only given for an upstream that still exists
+			case key == "branch.ab":
 				ahead, _, _ := strings.Cut(value, " ")
 				status.Ahead, _ = strconv.Atoi(ahead)
-				status.Upstream = upstream
 			}
 		case "1":
 			f := strings.SplitN(rest, " ", 8)
 			status.Files = append(status.Files, DirtyFile{Path: f[7], AtHead: objectOrNone(f[5]), Submodule: f[1][0] == 'S'})
 		case "u":
 			f := strings.SplitN(rest, " ", 10)
-			status.Files = append(status.Files, DirtyFile{Path: f[9], AtHead: objectOrNone(f[7]), Submodule: f[1][0] == 'S', Unmerged: true})
+			status.Files = append(status.Files, DirtyFile{Path: f[9], AtHead: objectOrNone(f[7]), Submodule: f[1][0] == 'S'})
 		case "?":
 			if !strings.HasSuffix(rest, "/") {
 				status.Files = append(status.Files, DirtyFile{Path: rest, Untracked: true})

@@ -132,6 +132,13 @@ func TestWorkThatWasNeverPushed(t *testing.T) {
 	origin.Write(files{testrepo.State: repo.Read(testrepo.State)})
 	origin.Commit("Only the card")
 	inOrder(t, expect(t, origin.Clone(), "missing Makefile committed.go untracked.go; evidence-stale"), "never committed and pushed")
+
+	for i := range 1000 {
+		repo.Write(files{fmt.Sprintf("gen/%03d.go", i): "x"})
+	}
+	handOver(t, repo, "")
+	origin.Write(files{testrepo.State: repo.Read(testrepo.State)})
+	inOrder(t, verify(t, origin).Brief(resume.ForChat), "`gen/000.go`", "is missing here", "cannot all be named")
 }
 
 func TestLinkedWorktreesKeepToThemselves(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
@@ -63,7 +64,7 @@ func TestOutputMayArriveInAnyPieces(t *testing.T) {
 	for _, c := range outputs() {
 		texts = append(texts, c.text)
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		size := rapid.IntRange(1, 40).Draw(t, "size")
 		for _, text := range texts {
 			var r reader
