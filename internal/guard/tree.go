@@ -55,10 +55,13 @@ func changedAt(p *project.Project, snapshot *fingerprint.Snapshot, lastLook, now
 	for _, change := range snapshot.Uncommitted() {
 		newest = max(newest, modifiedAt(p, change.Path))
 	}
-	if lastLook != 0 && newest <= lastLook {
+	switch {
+	case lastLook == 0:
+		return min(newest, now)
+	case lastLook.since(newest) > clockTick:
 		return now
 	}
-	return min(newest, now)
+	return min(max(newest, lastLook+1), now)
 }
 
 // modifiedAt dates a deleted file by the nearest folder that is left.
