@@ -12,8 +12,8 @@ import (
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
-	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/seeded"
+	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/internal/testrun"
 )
