@@ -41,7 +41,7 @@ func TestImportsGoOneWay(t *testing.T) {
 		"github.com/yuin/goldmark/parser":        {"markdown"},
 		"github.com/go-playground/validator/v10": {"config"},
 		"github.com/fatih/color":                 {"report"},
-		"os/exec":                                {"git", "testrun", "testrepo", "bench"},
+		"os/exec":                                {"git", "testrun", "testrepo", "bench", "cli"}, // cli only looks on PATH
 	}
 	for line := range strings.Lines(string(listed)) {
 		imports := strings.Fields(line)

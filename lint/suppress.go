@@ -37,6 +37,15 @@ func suppress(findings []Diagnostic, docs []*Document, passes []*Pass, ran []boo
 	for _, doc := range docs {
 		byFile[doc.Path] = suppressionsIn(doc.Document)
 	}
+	// A finding may be in a document that was only reached through an import.
+	for _, d := range findings {
+		if _, known := byFile[d.File.Path]; !known && strings.HasSuffix(d.File.Path, ".md") {
+			byFile[d.File.Path] = nil
+			if doc, err := passes[0].Project.Markdown(d.File.Path); err == nil {
+				byFile[d.File.Path] = suppressionsIn(doc)
+			}
+		}
+	}
 	rules := make([]*Rule, len(passes))
 	for i, pass := range passes {
 		rules[i] = pass.rule

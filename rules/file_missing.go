@@ -56,11 +56,10 @@ func whyMissing(p *project.Project, tree *project.Tree, name string) (message, h
 			"rename it to " + target + " with `git mv`"
 	}
 	_, err = p.Read(name)
-	ignored, _ := p.Ignored(target) // without an answer, the plain message below is still true
 	switch {
 	case p.Kind(name) == project.Dir:
 		return name + " is a folder, not a file", "move the folder, then run `agentpack init`"
-	case err == nil && ignored[target]:
+	case err == nil && isIgnored(p, target):
 		return target + " is git-ignored and untracked, so no clone has it",
 			"take it out of .gitignore, or track it anyway with `git add -f`"
 	case err == nil:
@@ -74,4 +73,10 @@ func whyMissing(p *project.Project, tree *project.Tree, name string) (message, h
 		return name + " does not exist", "run `agentpack init`, or set `handoff = false` in .agentpack.toml to check instruction files alone"
 	}
 	return name + " does not exist", "run `agentpack init`"
+}
+
+// isIgnored is false without an answer, since the plainer message is true anyway.
+func isIgnored(p *project.Project, name string) bool {
+	ignored, _ := p.Ignored(name)
+	return ignored[name]
 }

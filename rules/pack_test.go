@@ -127,3 +127,10 @@ func TestSuppressions(t *testing.T) {
 		expect(t, repo, "suppression-unused", c.unused...)
 	}
 }
+
+func TestSuppressionInAnImportedFile(t *testing.T) {
+	repo := testrepo.New(t, testrepo.Files{testrepo.Claude: "@docs/style.md\n", "docs/style.md": "@gone.md\n"})
+	expect(t, repo, "import-broken", "docs/style.md:1")
+	repo.Append("docs/style.md", "\n<!-- agentpack-disable-file import-broken: written at build time -->\n")
+	expect(t, repo, "import-broken")
+}

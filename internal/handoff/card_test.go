@@ -36,7 +36,7 @@ func TestHeadingsAsPeopleWriteThem(t *testing.T) {
 
 func TestEmptySections(t *testing.T) {
 	for body, empty := range map[string]bool{
-		"": true, "<!-- fill in -->": true, "-\n-": true, "---": true, "### Later": true, "### Workspace\n\nmain": true,
+		"": true, "<!-- fill in -->": true, "-\n-": true, "-\r\n\r\n1.\r": true, "---": true, "### Later": true, "### Workspace\n\nmain": true,
 		"None": false, "- 无": false, "### Later\n\ntext": false, "<!-- a --> text": false, "```\nx\n```": false,
 	} {
 		missing := ReadCard(parse(t, "## Goal\n\n"+body+"\n")).Missing([]Section{Goal})

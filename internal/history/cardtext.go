@@ -30,7 +30,7 @@ func (r *repository) cardAt(c *commit) *cardText {
 func sameText(a, b *cardText) bool { return a == b || a != nil && b != nil && a.says == b.says }
 
 func parseCardText(text string) *cardText {
-	doc, err := markdown.Parse(source.New("", withLF(text)))
+	doc, err := markdown.Parse(source.New("", text))
 	if err != nil {
 		return &cardText{says: text} // past the parser's limits, only the bytes can be compared
 	}
@@ -38,9 +38,6 @@ func parseCardText(text string) *cardText {
 }
 
 func readCardText(doc *markdown.Document) *cardText {
-	if strings.Contains(doc.Text, "\r\n") {
-		return parseCardText(doc.Text)
-	}
 	card, text := handoff.ReadCard(doc), new(cardText)
 	if stamp, ok := card.Stamp(); ok {
 		text.stamp = stamp.Timestamp

@@ -132,8 +132,7 @@ func (r *entryReader) parse(rest string, cuts []skipped) (version logVersion, ok
 	return version, len(cuts) == 0
 }
 
-// withLF keeps autocrlf from changing a verdict: the parser takes an empty list
-// item for text if CRLF ends it.
+// withLF lets an entry be recognised by its bytes under autocrlf too.
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 func isGarbled(text string) bool { return !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 }

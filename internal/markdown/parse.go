@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -35,7 +36,8 @@ func Parse(file *source.File) (*Document, error) {
 
 // blankOutNoise overwrites with spaces, so that no offset moves, what would hide
 // the structure that the writer meant: conflict markers, which read as headings
-// and quotes, and a no-break or full-width space after a "#" or a list marker.
+// and quotes; a no-break or full-width space after a "#" or a list marker; and
+// the CR of an empty list item, which goldmark would take for text.
 func (d *Document) blankOutNoise(base int) {
 	blank := func(start, length int) { copy(d.parsed[start-base:], strings.Repeat(" ", length)) }
 	for _, conflict := range d.Conflicts {
@@ -48,13 +50,17 @@ func (d *Document) blankOutNoise(base int) {
 	start := base
 	for line := range strings.Lines(d.Text[base:]) {
 		rest := strings.TrimLeft(strings.TrimLeft(line, " "), "#-*+0123456789.")
-		if space, size := utf8.DecodeRuneInString(rest); space == '\u00A0' || space == '\u3000' {
+		if space, size := utf8.DecodeRuneInString(rest); space == '\u00A0' || space == '\u3000' || rest == "\r\n" && isEmptyItem(line) {
 			if marker := strings.TrimSpace(line[:len(line)-len(rest)]); marker != "" {
 				blank(start+len(line)-len(rest), size)
 			}
 		}
 		start += len(line)
 	}
+}
+
+func isEmptyItem(line string) bool {
+	return slices.Contains([]string{"-", "*", "+", "."}, strings.TrimLeft(strings.TrimSpace(line), "0123456789"))
 }
 
 // frontMatter finds a leading YAML block. Its first line must look like a key,

@@ -41,5 +41,5 @@ func isUpkeep(name string) bool {
 	case ".github", ".gitlab", ".circleci", ".buildkite", ".claude", ".codex", ".gemini", ".cursor", ".windsurf", ".agents", ".qwen":
 		return true
 	}
-	return strings.HasPrefix(name, config.HandoffDir+"/")
+	return strings.HasPrefix(name+"/", config.HandoffDir+"/")
 }
