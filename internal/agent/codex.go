@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -177,8 +179,7 @@ func (l *loader) noteCodexConfig(name string) {
 func NamesFile(text, name string) bool {
 	pieces := strings.Split(strings.ReplaceAll(text, `\_`, "_"), name)
 	for _, before := range pieces[:len(pieces)-1] {
-		before = strings.ToLower(strings.TrimRight(before, "_-"))
-		if before == "" || !strings.Contains("abcdefghijklmnopqrstuvwxyz0123456789", before[len(before)-1:]) {
+		if last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, "_-")); !unicode.In(last, unicode.Latin, unicode.Digit) {
 			return true
 		}
 	}

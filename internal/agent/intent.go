@@ -24,7 +24,7 @@ func (i Import) BarePaths() []string {
 			end = at
 			break
 		}
-		inExtension = r == '.' && at > 0 && !strings.Contains("./", trimmed[at-1:at]) || inExtension && r != '/' && r < utf8.RuneSelf
+		inExtension = r == '.' && at > 0 && trimmed[at-1] != '.' && trimmed[at-1] != '/' || inExtension && r != '/' && r < utf8.RuneSelf
 	}
 	// A brace or a star makes it a pattern, and ":12" a place in a file.
 	if rest := trimmed[end:]; rest == "" || strings.ContainsAny(rest[:1], `{<*$[\`) || len(rest) > 1 && rest[0] == ':' && unicode.IsDigit(rune(rest[1])) {

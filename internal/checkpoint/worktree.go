@@ -20,19 +20,23 @@ import (
 // never writes through one, because a checkpoint holds the link itself.
 type workTree struct{ *project.Project }
 
-// remove deletes a file and the folders that this empties, but for the one
-// that the user's shell is in.
 func (w workTree) remove(name string) error {
 	if err := os.Remove(w.Abs(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
+	w.prune(path.Dir(name))
+	return nil
+}
+
+// prune removes dir and the folders above it while they are empty, but not the
+// one that the user's shell is in.
+func (w workTree) prune(dir string) {
 	here, _ := os.Stat(".")
-	for dir := path.Dir(name); dir != w.PackDir; dir = path.Dir(dir) {
+	for ; dir != w.PackDir; dir = path.Dir(dir) {
 		if info, _ := os.Lstat(w.Abs(dir)); os.SameFile(here, info) || os.Remove(w.Abs(dir)) != nil {
-			break
+			return
 		}
 	}
-	return nil
 }
 
 // makeRoom prepares a path that the present snapshot does not hold. Whatever is
