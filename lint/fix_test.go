@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/lint"
@@ -61,7 +62,7 @@ func TestFixes(t *testing.T) {
 func TestFixesKeepEveryOtherByte(t *testing.T) {
 	t.Parallel()
 	p := testrepo.Plain(t, nil).Project()
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"bad", "\r\n", "\n", " ", "潮", "🌊", source.BOM}), 0, 12).Draw(t, "pieces")
 		text := "bad" + strings.Join(pieces, "")
 		view := p.WithBuffers(map[string]string{testrepo.Agents: text})

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/lint"
@@ -67,7 +68,7 @@ func TestFingerprintIsStable(t *testing.T) {
 func TestWriteThenRead(t *testing.T) {
 	repo := testrepo.Plain(t, testrepo.Files{FileName: testrepo.AsWindows("{\n\"agentpack_baseline\": 1,\n<<<<<<< HEAD\n")})
 	token := "ghp_" + strings.Repeat("k3Qm9vTz1", 4)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		b := New(eachLine("r", token+"\n"+rapid.String().Draw(t, "text")).Findings, nil)
 		if err := b.Write(repo.Path(FileName)); err != nil {
 			t.Fatal(err)

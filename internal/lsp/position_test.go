@@ -5,10 +5,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/seeded"
 )
 
 func TestPositionsRoundTrip(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		pieces := rapid.SliceOf(rapid.SampledFrom([]string{"a", "é", "潮", "🌊", "\xff", "\n", "\r\n", "\r "}))
 		before, after := strings.Join(pieces.Draw(t, "before"), ""), strings.Join(pieces.Draw(t, "after"), "")
 		e := rapid.SampledFrom([]encoding{encodingUTF8, encodingUTF16, encodingUTF32}).Draw(t, "encoding")

@@ -17,11 +17,11 @@ func plantedToken() string { return "ghp_" + strings.Repeat("k3Qm9vTz1", 4) }
 func writeAwkward(t *testing.T, format string) (out, notes string) {
 	t.Helper()
 	d := lint.Diagnostic{
-		Rule: "r", Severity: lint.Error, File: source.New("a:b,c d%/AGENTS.md", "潮🌊 x\nx\n"), Range: source.Range{Start: 8, End: 9},
+		Rule: "r", Severity: lint.Error, File: source.New("a:b,c d%/AGENTS.md", "潮🌊 x\n-x\n"), Range: source.Range{Start: 8, End: 9},
 		Message: "100%0A\r\n::error::{0} [a](b)", Help: "drop " + plantedToken(),
 	}
 	again := d
-	again.Severity, again.Range = lint.Warning, source.Range{Start: 10, End: 12}
+	again.Severity, again.Range = lint.Warning, source.Range{Start: 11, End: 13}
 	result := &lint.Result{Findings: []lint.Diagnostic{d, again}, Skipped: []lint.Skip{{Rule: "s", Reason: "no git"}}, Failures: []error{errors.New("unreadable")}}
 	write, err := FindFormat(format)
 	var stdout, stderr strings.Builder
@@ -46,7 +46,7 @@ func TestEveryFormatHidesSecretsAndTellsOfSkips(t *testing.T) {
 func TestAnAnnotationStaysOneLine(t *testing.T) {
 	const message = "100%250A%0A::error::{0} [a](b)%0Ahelp: drop ghp_[redacted]\n"
 	const want = "::error file=a%3Ab%2Cc d%25/AGENTS.md,line=1,col=4,endColumn=5,endLine=1,title=agentpack r::a:b,c d%25/AGENTS.md:1:4: " + message +
-		"::warning file=a%3Ab%2Cc d%25/AGENTS.md,line=2,endLine=3,title=agentpack r::a:b,c d%25/AGENTS.md:2:1: " + message
+		"::warning file=a%3Ab%2Cc d%25/AGENTS.md,line=2,endLine=3,title=agentpack r::a:b,c d%25/AGENTS.md:2:2: " + message
 	if got, _ := writeAwkward(t, "github"); got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
 	}
