@@ -26,6 +26,11 @@ type Detected struct {
 // maxParts keeps what init writes short: these files cost tokens on every turn.
 const maxParts = 4
 
+// maxFolders bounds the search for parts in a repository of many folders and no manifest.
+const maxFolders = 100
+
+type detectedKey string
+
 // offer is what one tool contributes.
 type offer struct {
 	toolchain, manager        string
@@ -37,20 +42,26 @@ type offer struct {
 // path. If dir has no test command of its own, it looks for projects up to two
 // folders down.
 func Detect(p *project.Project, dir string) Detected {
+	d, _ := project.MemoSaved(p, detectedKey(dir), func() (Detected, error) { return detect(p, dir), nil })
+	return d
+}
+
+func detect(p *project.Project, dir string) Detected {
 	d := Detected{HasTests: hasTestFile(p, dir, "")}
 	d.addFolder(p, dir, "")
 	if len(d.Test) > 0 {
 		return d
 	}
-	own, parts := d, 0
+	own, parts, visited := d, 0, 0
 	var descend func(at string, depth int)
 	descend = func(at string, depth int) {
 		tree, _ := p.Tree()
 		for _, child := range tree.Children(path.Join(dir, at)) {
 			name, isDir := strings.CutSuffix(child, "/")
-			if !isDir || parts == maxParts || isSideFolder(name) {
+			if !isDir || parts == maxParts || visited == maxFolders || isSideFolder(name) {
 				continue
 			}
+			visited++
 			part := path.Join(at, name)
 			if quoted, err := syntax.Quote(part, syntax.LangPOSIX); err == nil && d.addFolder(p, path.Join(dir, part), "cd "+quoted+" && ") {
 				parts++
@@ -123,8 +134,8 @@ func runnerOffers(p *project.Project, dir string) (offers []offer) {
 	if file := manifest.Find(p, dir, manifest.TaskfileNames()...); file != "" {
 		offers = append(offers, byConvention("task ", manifest.Task(p, file).Has))
 	}
-	if tasks := manifest.Mise(p, dir); dir == "." || path.Dir(tasks.File) == dir {
-		offers = append(offers, byConvention("mise run ", tasks.Has))
+	if dir == "." || manifest.Find(p, dir, "mise.toml", ".mise.toml") != "" {
+		offers = append(offers, byConvention("mise run ", manifest.Mise(p, dir).Has))
 	}
 	if file := manifest.Find(p, dir, manifest.MakefileNames()...); file != "" {
 		offers = append(offers, byConvention("make ", manifest.Make(p, file, dir).Has))

@@ -12,9 +12,9 @@ import (
 )
 
 func languageOffers(p *project.Project, dir string) (offers []offer) {
-	for _, detect := range []func(folder) offer{detectGo, detectRust, detectPython, detectNode, detectDeno,
+	for _, language := range []func(folder) offer{detectGo, detectRust, detectPython, detectNode, detectDeno,
 		detectRuby, detectPHP, detectJVM, detectDotnet, detectCMake} {
-		if o := detect(folder{p, dir}); o.toolchain != "" {
+		if o := language(folder{p, dir}); o.toolchain != "" {
 			offers = append(offers, o)
 		}
 	}

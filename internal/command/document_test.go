@@ -75,6 +75,14 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
+func TestOneDeadCdDoesNotHideTheNext(t *testing.T) {
+	t.Parallel()
+	p := testrepo.Plain(t, monorepo()).Project()
+	if found := broken(t, p, "AGENTS.md", "```sh\ncd backend && make a\ncd web && npm run gone\n```\n"); len(found) != 2 {
+		t.Errorf("got %q", found)
+	}
+}
+
 func TestExactlyTheDeadLinesAreReported(t *testing.T) {
 	t.Parallel()
 	p := testrepo.Plain(t, monorepo()).Project()

@@ -24,7 +24,7 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 		shown.mild && s.inProse,
 		call.changesDir() && c.startsWithCloneName(shown),
 		!call.changesDir() && readsAsProse(call.Unwrapped(), c.doc.Text),
-		mention.IsStandIn(shown.word.Text) && (!declared || shown.path != ""),
+		isStandIn(shown.word.Text) && (!declared || shown.path != ""),
 		isMadeEarlier(s.callsBefore(d.index), shown),
 		!c.isAsserted(s, call, declared):
 		return Problem{}, false
@@ -49,6 +49,11 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	part, _ := c.outline.At(call.Range.Start)
 	problem.Mild = !declared && !saysRoot && (part.Section != handoff.Commands || !part.Exact)
 	return problem, true
+}
+
+func isStandIn(name string) bool {
+	name = path.Clean(name)
+	return mention.IsStandIn(name) || name == "pkg" || name == "package"
 }
 
 func (c *checker) isAsserted(s snippet, call Call, declared bool) bool {

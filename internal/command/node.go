@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/command/manifest"
-	"github.com/agentpack/agentpack/internal/suggest"
 )
 
 // nodeRun is a request to run a script, as npm, pnpm, yarn and bun all make it.
@@ -53,10 +52,13 @@ func (f folder) runScript(run nodeRun) *fault {
 		}
 		return f.run(append([]Word{run.script}, run.args...))
 	}
-	// A package may give its binary any name, so only a name of the kind that
-	// scripts have is surely dead. The shortest names are mostly such binaries.
-	missing.mild = !isScriptLike(run.script.Text, scripts.List) && len(f.nodeDependencies(packages)) > 0
-	return missing.doubtfulIf(missing.mild && len(run.script.Text) <= len("tsc"))
+	if strings.Contains(manifest.Text(f.p, file), run.program.Text+" "+run.script.Text+" ") && !isScriptLike(run.script.Text) {
+		return nil // a script calls it, so it is a command that we do not know
+	}
+	// A package may give its binary any name, and the managers gain commands, so
+	// only a name of the kind that scripts have is surely dead.
+	missing.mild = !isScriptLike(run.script.Text)
+	return missing.doubtfulIf(missing.mild && len(run.script.Text) <= len("tsc")) // hardly a script
 }
 
 func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, missing *fault) {
@@ -118,11 +120,9 @@ func (f folder) mayBeBinary(packages []string, name string) bool {
 const scriptWords = "dev start serve build test tests lint format fmt check checks typecheck type-check types clean watch preview e2e coverage " +
 	"docs generate gen codegen migrate seed release verify validate compile fix bench bootstrap analyse analyze"
 
-func isScriptLike(name string, scripts []string) bool {
+func isScriptLike(name string) bool {
 	head, _, _ := strings.Cut(name, "-")
-	return strings.Contains(name, ":") || inList(scriptWords, name) || inList(scriptWords, head) ||
-		slices.ContainsFunc(scripts, func(script string) bool { return strings.HasPrefix(script, name+":") }) ||
-		suggest.Nearest(name, scripts) != ""
+	return strings.Contains(name, ":") || inList(scriptWords, name) || inList(scriptWords, head)
 }
 
 // resolveNpx judges what npx and its like start. They fetch a package that is

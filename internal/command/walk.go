@@ -33,7 +33,7 @@ func (w walker) walk(s snippet, starts []string) (dead []deadCall, lost bool) {
 		dirs := starts
 		if call.lastCd != noCall {
 			dirs = after[call.lastCd]
-			if len(dirs) > 0 && !w.follows(s.calls, call.lastCd, i) {
+			if (len(dirs) > 0 || startsOver(s.calls, dead, call)) && !w.follows(s.calls, call.lastCd, i) {
 				dirs = union(dirs, starts)
 			}
 		}
@@ -50,6 +50,14 @@ func (w walker) walk(s snippet, starts []string) (dead []deadCall, lost bool) {
 		}
 	}
 	return dead, lost
+}
+
+// startsOver spots a list of `cd x && …` lines, so that one dead cd does not hide the next.
+func startsOver(calls []Call, dead []deadCall, call Call) bool {
+	if len(dead) == 0 || dead[len(dead)-1].index != call.lastCd || !call.changesDir() {
+		return false
+	}
+	return !dead[len(dead)-1].telling().doubtful || slices.Equal(calls[call.lastCd].Args(), call.Args())
 }
 
 // follows reports whether a call surely runs after a cd: on its line, or below

@@ -52,6 +52,8 @@ func (m *makeReader) read(file string) {
 			// $(eval) may turn the body into rules, with any text for its arguments.
 			if targets, operator, _ := splitMakeLine(line); operator == ":" && !strings.ContainsAny(targets, `"'@`) {
 				m.addTargets(targets)
+			} else if strings.Contains(line, "$(eval ") {
+				m.addHiddenRule(line)
 			}
 		case keyword == "include" || keyword == "-include" || keyword == "sinclude":
 			if strings.Contains(rest, "ENV") && m.expand(rest) == "*" { // $(ENV_FILE)
@@ -74,7 +76,7 @@ func (m *makeReader) statement(line string) {
 		switch {
 		case left == ".PHONY":
 			m.addTargets(right)
-		case strings.HasPrefix(left, "$") && m.expand(left) == "*":
+		case strings.HasPrefix(left, "$") && m.expand(left) == "*" && !strings.Contains(left, "MAKECMDGOALS"):
 			m.names.Computed = true
 		default:
 			m.addTargets(left)
@@ -94,11 +96,18 @@ func (m *makeReader) statement(line string) {
 		}
 		m.variables[name] = value
 	default:
-		if _, inline, ok := strings.Cut(line, "$(eval "); ok {
-			if targets, operator, _ := splitMakeLine(inline); operator == ":" {
-				m.addTargets(targets)
-			}
+		m.addHiddenRule(line)
+	}
+}
+
+// addHiddenRule looks inside a function call, which may expand to a rule.
+func (m *makeReader) addHiddenRule(line string) {
+	if _, inline, ok := strings.Cut(line, "$(eval "); ok {
+		if targets, operator, _ := splitMakeLine(inline); operator == ":" {
+			m.addTargets(targets)
 		}
+	} else if strings.HasPrefix(line, "$(if ") || strings.HasPrefix(line, "$(foreach ") {
+		m.names.Open = m.names.Open || strings.Contains(line, ":") && !strings.Contains(line, "$(error ")
 	}
 }
 
