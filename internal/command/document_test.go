@@ -48,6 +48,7 @@ func TestDocuments(t *testing.T) {
 		{"a template", "templates/app/AGENTS.md", "Run 'make gone'.", ""},
 		{"made by an earlier line", "", "'''sh\ngit clone https://example.com/kit.git\ncd kit/src\nmake gone\n'''", ""},
 		{"after a cd out of sight", "", "'''sh\ncd <project>\n'''\nThen 'make gone'.", ""},
+		{"the entry point of a plugin's users", "", "'''sh\nphp artisan migrate\n'''", ""},
 		{"one test file in a fence", "", "'''sh\npytest tests/test_orders.py\n'''", "mild «pytest"},
 		{"a tool with nothing to read, in passing", "", "Users run 'cargo build'.", ""},
 		{"a tool with nothing to read, as a command", "", "## Commands\n'''sh\ncargo build\n'''", "mild «cargo build» there is no Cargo.toml"},

@@ -100,6 +100,8 @@ func (f folder) needPath(word Word, kind string) *fault {
 	}
 	missing := &fault{word: word, message: fmt.Sprintf("there is no %s %q", kind, word.Text), path: name, anchored: path.Dir(gap) != f.dir,
 		advice: "correct the path, or remove the command"}
+	// A framework's plugin speaks of the entry point in its users' projects.
+	missing.doubtful = inList("artisan manage.py bin/rails bin/console", path.Clean(word.Text))
 	if f.dir != "." {
 		missing.message += " in " + describeDir(f.dir)
 	}
