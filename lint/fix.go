@@ -31,7 +31,6 @@ func Fixes(p *project.Project, rules []*Rule, options Options) ([]Change, error)
 		if err != nil {
 			return nil, err
 		}
-		result.HoldBackFixes(rules)
 		round := compatibleFixes(result.Findings)
 		// A rule that failed may be the one that would have held a fix back.
 		if len(round) == 0 || len(result.Failures) > 0 {
@@ -61,9 +60,9 @@ func Fixes(p *project.Project, rules []*Rule, options Options) ([]Change, error)
 	return sorted, nil
 }
 
-// HoldBackFixes leaves to a person every fix to a file that a guarded rule
+// holdBackFixes leaves to a person every fix to a file that a guarded rule
 // reports on: any edit to a stale card would pass for an update of it.
-func (r *Result) HoldBackFixes(rules []*Rule) {
+func (r *Result) holdBackFixes(rules []*Rule) {
 	guarded, held := GuardedNames(rules), map[string]bool{}
 	for _, d := range r.Findings {
 		held[d.File.Path] = held[d.File.Path] || slices.Contains(guarded, d.Rule)

@@ -40,6 +40,7 @@ func Run(p *project.Project, rules []*Rule, options Options) (*Result, error) {
 			result.Files = append(result.Files, doc.Path)
 		}
 	}
+	result.holdBackFixes(rules)
 	result.sort()
 	return result, nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/agentpack/agentpack/lint"
 )
 
-func agentsNotLoadedRule() *lint.Rule {
+func agentsNotLoaded() *lint.Rule {
 	return &lint.Rule{
 		Name:     "agents-not-loaded",
 		Summary:  "Claude Code or Codex will not load an AGENTS.md",

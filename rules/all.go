@@ -3,14 +3,24 @@ package rules
 
 import (
 	"embed"
-	"slices"
 
 	"github.com/agentpack/agentpack/lint"
 )
 
 // All lists every rule, in the order of the reference.
 func All() []*lint.Rule {
-	return slices.Concat(cardRules(), []*lint.Rule{secretRule()}, agentRules(), commandRules(), runRules(), pathRules(), historyRules(), decisionRules())
+	return []*lint.Rule{
+		fileMissing(), sectionMissing(), fieldMissing(), placeholder(),
+		conflictMarker(), secretExposed(), notUTF8(), hiddenText(),
+		sizeBudget(), sizeNearBudget(), stateBloated(),
+		agentsNotLoaded(), importBroken(), stateUnlinked(),
+		testCommandMissing(), commandBroken(), commandMasksFailure(), commandFailed(), packageManagerMismatch(),
+		pathMissing(),
+		timestampInvalid(), timestampVague(), timestampOutdated(),
+		stateStale(), evidenceStale(),
+		decisionMalformed(), decisionConflict(), decisionRewritten(),
+		historyUnavailable(), suppressionUnused(),
+	}
 }
 
 //go:embed docs/*.md

@@ -110,7 +110,7 @@ func (s *story) testMerge(fetchOptions ...string) *story {
 
 func (s *story) lint() *lint.Result {
 	s.t.Helper()
-	result, err := lint.Run(s.Project(), historyRules(), s.options)
+	result, err := lint.Run(s.Project(), []*lint.Rule{timestampOutdated(), stateStale(), decisionRewritten(), historyUnavailable()}, s.options)
 	if err != nil || len(result.Failures) > 0 {
 		s.t.Fatalf("lint failed: %v, %v", err, result)
 	}
@@ -471,7 +471,7 @@ func TestHistorySpawns(t *testing.T) {
 	p := s.Project()
 	typed := func(text string) {
 		buffers := map[string]string{testrepo.State: text, testrepo.Decisions: text}
-		if result, _ := lint.Run(p.WithBuffers(buffers), historyRules(), s.options); len(only(result, "decision-rewritten")) != 2 {
+		if result, _ := lint.Run(p.WithBuffers(buffers), []*lint.Rule{timestampOutdated(), stateStale(), decisionRewritten(), historyUnavailable()}, s.options); len(only(result, "decision-rewritten")) != 2 {
 			t.Errorf("got %q", describeAll(result.Findings))
 		}
 	}

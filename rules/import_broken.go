@@ -16,7 +16,7 @@ import (
 	"github.com/agentpack/agentpack/lint"
 )
 
-func importBrokenRule() *lint.Rule {
+func importBroken() *lint.Rule {
 	return &lint.Rule{
 		Name:     "import-broken",
 		Summary:  "An @import will not load: its file is absent, it is too deep, or punctuation touches it",

@@ -14,7 +14,7 @@ import (
 	"github.com/agentpack/agentpack/lint"
 )
 
-func pathMissingRule() *lint.Rule {
+func pathMissing() *lint.Rule {
 	return &lint.Rule{
 		Name:     "path-missing",
 		Summary:  "A path or a relative link names nothing",

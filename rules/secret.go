@@ -5,7 +5,7 @@ import (
 	"github.com/agentpack/agentpack/lint"
 )
 
-func secretRule() *lint.Rule {
+func secretExposed() *lint.Rule {
 	return &lint.Rule{
 		Name:     "secret",
 		Summary:  "A credential is written in a file that agents load",

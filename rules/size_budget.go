@@ -14,7 +14,7 @@ import (
 // maxLostNames keeps a message to a few lines. `agentpack context` lists more.
 const maxLostNames = 8
 
-func sizeBudgetRule() *lint.Rule {
+func sizeBudget() *lint.Rule {
 	return &lint.Rule{
 		Name:     "size-budget",
 		Summary:  "The AGENTS.md files from the root to a folder pass the 32,768 bytes that Codex reads",

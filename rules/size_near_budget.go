@@ -8,7 +8,7 @@ import (
 	"github.com/agentpack/agentpack/lint"
 )
 
-func sizeNearBudgetRule() *lint.Rule {
+func sizeNearBudget() *lint.Rule {
 	return &lint.Rule{
 		Name:     "size-near-budget",
 		Summary:  "The AGENTS.md files from the root to a folder fill over 90% of Codex's budget",

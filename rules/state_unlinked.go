@@ -7,7 +7,7 @@ import (
 	"github.com/agentpack/agentpack/lint"
 )
 
-func stateUnlinkedRule() *lint.Rule {
+func stateUnlinked() *lint.Rule {
 	return &lint.Rule{
 		Name:         "state-unlinked",
 		Summary:      "AGENTS.md never names STATE.md, so Codex will not read it",

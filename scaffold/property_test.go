@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/scaffold"
 )
@@ -26,7 +27,7 @@ func documents() *rapid.Generator[string] {
 func TestAnyTextKeepsItsLinesAndSettles(t *testing.T) {
 	t.Parallel()
 	r := testrepo.Plain(t, goProject(nil))
-	rapid.Check(t, func(rt *rapid.T) {
+	seeded.Check(t, func(rt *rapid.T) {
 		before := files{agentsMD: documents().Draw(rt, agentsMD), claudeMD: documents().Draw(rt, claudeMD), "GEMINI.md": documents().Draw(rt, "GEMINI.md")}
 		r.Write(before)
 		c := adoption{options: scaffold.Options{Language: handoff.Language(rapid.IntRange(0, 1).Draw(rt, "language")), Agents: []agent.Name{agent.Gemini}}}

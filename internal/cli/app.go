@@ -5,7 +5,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -38,8 +37,11 @@ func Run(args []string, system System) int {
 }
 
 func (s System) commands() []*cli.Command {
-	return slices.Concat(s.initCommands(), []*cli.Command{s.lintCommand()}, s.handoffCommands(), s.decisionCommands(),
-		s.contextCommands(), s.guardCommands(), s.editorCommands(), []*cli.Command{s.explainCommand()})
+	return []*cli.Command{
+		s.initCommand(), s.lintCommand(), s.handoffCommand(), s.resumeCommand(), s.decideCommand(), s.decisionsCommand(),
+		s.contextCommand(), s.checkpointCommand(), s.hooksCommand(), s.hookCommand(), s.watchCommand(),
+		s.lspCommand(), s.explainCommand(), s.completionCommand(),
+	}
 }
 
 func (s System) newApp() *cli.App {

@@ -78,11 +78,7 @@ func (s System) lintTarget(c *cli.Context, t *target) (*lint.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := lint.Run(t.project, rules.All(), options)
-	if err == nil {
-		result.HoldBackFixes(rules.All())
-	}
-	return result, err
+	return lint.Run(t.project, rules.All(), options)
 }
 
 // unchecked names the arguments that led to nothing, so that they do not pass in silence.

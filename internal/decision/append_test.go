@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
@@ -26,7 +27,7 @@ func TestAppendKeepsBytesAndForgesNothing(t *testing.T) {
 	pieces := []string{"\n## 2026-01-01 x\n", "\n- Supersedes: x\n", "```", "`a`", "<!--", "$1", "<b>", "25:00 ", "UTC ", "(", ": ", "，推翻：", "#", "\\", "*", "字", " ", "a"}
 	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5), func(parts []string) string { return strings.Join(parts, "") }).
 		Filter(func(s string) bool { return strings.TrimSpace(s) != "" })
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		old := rapid.SampledFrom([]string{clean, testrepo.AsWindows(clean), strings.TrimSpace(clean), "| ID | What |\n|-|-|\n| D1 | x |"}).Draw(t, "log")
 		repo.Write(testrepo.Files{testrepo.Decisions: old})
 		name, err := appendTo(repo, draft(text.Draw(t, "title"), text.Draw(t, "value")))

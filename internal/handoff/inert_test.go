@@ -7,6 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/seeded"
 )
 
 func hostileText() *rapid.Generator[string] {
@@ -17,7 +18,7 @@ func hostileText() *rapid.Generator[string] {
 
 func TestInertTextStaysText(t *testing.T) {
 	visible := func(text string) string { return strings.NewReplacer("`", "", " ", "", "\n", "").Replace(text) }
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := hostileText().Filter(func(s string) bool { return strings.TrimSpace(s) != "" }).Draw(t, "text")
 		place := rapid.SampledFrom([]string{"", "- ", "## "}).Draw(t, "place")
 		doc := parse(t, place+Inert(text)+"\n\nafter\n")
@@ -29,7 +30,7 @@ func TestInertTextStaysText(t *testing.T) {
 }
 
 func TestCodeSpanKeepsItsText(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := hostileText().Filter(func(s string) bool { return !strings.Contains(s, "\n") && strings.TrimSpace(s) != "" }).Draw(t, "text")
 		if doc := parse(t, "- "+CodeSpan(text)+"\n"); len(doc.Spans) != 1 || doc.Spans[0].Text != text {
 			t.Fatalf("%q was written as %q", text, CodeSpan(text))

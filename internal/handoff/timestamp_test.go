@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -69,7 +70,7 @@ func TestRefusedTimestamps(t *testing.T) {
 }
 
 func TestWrittenTitlesReadBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		zone := time.FixedZone("", rapid.IntRange(-48, 56).Draw(t, "quarter hours")*15*60)
 		now := time.Unix(rapid.Int64Range(0, 1<<26).Draw(t, "minutes")*60, 0).In(zone)
 		language := Language(rapid.IntRange(0, 1).Draw(t, "language"))

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/agentpack/agentpack/internal/project"
@@ -39,9 +40,6 @@ func (c *check) run() (same *check) {
 		return c
 	}
 	result, err := lint.Run(c.view, c.rules, c.options)
-	if c.err = err; err == nil {
-		result.HoldBackFixes(c.rules)
-		c.result = result
-	}
+	c.result, c.err = cmp.Or(result, c.result), err
 	return c
 }

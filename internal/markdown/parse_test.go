@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -119,7 +120,7 @@ func checkRanges(t interface{ Fatalf(string, ...any) }, text string) {
 
 func TestRangesHoldForAnyText(t *testing.T) {
 	pieces := []string{"\n", "\n", "\r\n", "\t", " ", "  ", "- ", "1. ", ">", "# ", "---", "===", "```", "~~~", "`", "|", "|-|", "[a]", "(b)", ": c", "<!--", "-->", "<p>", "字", "*"}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		checkRanges(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 24).Draw(t, "pieces"), ""))
 	})
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
@@ -120,7 +121,7 @@ func TestShortFormAmongManyNamesakes(t *testing.T) {
 func TestRepairOfLetterCaseRestoresThePath(t *testing.T) {
 	t.Parallel()
 	p := sampleRepo(t).Project()
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"docs/Guide.md", "core/src/model/track.rs", "web/src/util/", "./store/db.go"}).Draw(t, "name")
 		form := rapid.SampledFrom([]string{"Read `%s`.", "Read [it](%s#top).", "# Map\n\n- %s 说明"}).Draw(t, "form")
 		at := rapid.IntRange(0, len(name)-len(".md")-1).Draw(t, "at")

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/seeded"
 )
 
 func TestPositionsIgnoreBOMAndCountCodePoints(t *testing.T) {
@@ -20,7 +22,7 @@ func TestPositionsIgnoreBOMAndCountCodePoints(t *testing.T) {
 }
 
 func TestApplyKeepsEveryOtherByte(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var old, want string
 		var edits []Edit
 		for range rapid.IntRange(0, 5).Draw(t, "edits") {
