@@ -59,13 +59,14 @@ func scopeForPaths(doc *lint.Document) (*pathref.Document, handoff.Outline) {
 				scoped.Own = append(scoped.Own, part.Body)
 			}
 		}
+		scoped.InPack = len(scoped.Own) > 0
 		return scoped, outline
 	}
 	// These speak of the past or the future. The last test's command and
 	// directory are command-broken's.
 	outline := handoff.ReadCard(doc.Document).Outline
 	scoped.Skip = sectionBodies(outline, handoff.Workspace, handoff.CurrentDiff, handoff.LastTest, handoff.NextSteps)
-	scoped.Bare = true
+	scoped.InPack = true
 	return scoped, outline
 }
 
@@ -79,10 +80,11 @@ func sectionBodies(outline handoff.Outline, sections ...handoff.Section) []sourc
 	return bodies
 }
 
-// isReportedElsewhere leaves a lone ./script among the commands to command-broken,
-// and the pack's own files to file-missing.
+// isReportedElsewhere leaves a script or a plain-text argument among the commands
+// to command-broken, and the pack's own files to file-missing.
 func isReportedElsewhere(p *project.Project, dead pathref.Dead, outline handoff.Outline) bool {
-	if dead.Form != pathref.Link && strings.HasPrefix(dead.Path, "./") && slices.ContainsFunc(sectionBodies(outline, handoff.Commands), dead.Range.Overlaps) {
+	isScript := strings.HasPrefix(dead.Path, "./") || strings.HasSuffix(dead.Path, ".sh")
+	if (dead.Form == pathref.Bare || dead.Form == pathref.Span && isScript) && slices.ContainsFunc(sectionBodies(outline, handoff.Commands), dead.Range.Overlaps) {
 		return true
 	}
 	own := []string{p.AgentsPath(), p.StatePath(), p.DecisionsPath(), path.Dir(p.StatePath())}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -19,6 +20,38 @@ func TestPathMissingSeverity(t *testing.T) {
 	expect(t, repo, "path-missing",
 		"error path-missing «cache2»", "error path-missing «lib/»", "error path-missing «model/gone.go»", "warning path-missing «model/lost.go»",
 		"warning path-missing «model/a.go»", "error path-missing «web/»", "warning path-missing «api/»", "warning path-missing «model/old/»")
+}
+
+func TestPathMissingFindsEachPlantedPath(t *testing.T) {
+	t.Parallel()
+	forms := []string{
+		"The parser is %s.", "Keep %s small.", "Never edit %s by hand.", "If you change %s, run the tests.", "Add new routes to %s.",
+		"%s stores the user's session on the server.", "CI will read %s.", "%s is loaded at runtime.", "- %s: the parser", "- Parsing is done by %s",
+		"| Part | Where |\n|-|-|\n| Parser | %s |", "解析器在 %s 中。", "修改%s后请运行测试。", "不要手改 %s。", "- %s：解析器",
+	}
+	paths := []string{"src/gone.ts", "gone/", "old-api/v1/", "model/gone.go", "model/cache/store.go", "model/gone", "lib/go.mod", ".github/gone.yml", "MODEL/"}
+	for _, language := range []string{"en", "zh"} {
+		repo := testrepo.Pack(t, language)
+		repo.Write(testrepo.Files{"model/a.go": "", "go.mod": ""})
+		text, want := "\n## Notes\n", []string{}
+		for _, form := range forms {
+			for _, name := range paths {
+				text, want = text+"\n"+fmt.Sprintf(form, "`"+name+"`")+"\n", append(want, "«"+name+"»")
+			}
+			text, want = text+"\n"+fmt.Sprintf(form, "[it](gone.md)")+"\n", append(want, "«gone.md»")
+			text, want = text+"\n"+fmt.Sprintf(form, "src/gone.ts")+"\n", append(want, "«src/gone.ts»")
+		}
+		repo.Append(testrepo.Agents, text)
+		expect(t, repo, "path-missing", want...)
+	}
+}
+
+func TestPathMissingSeesAFolderMovedDown(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(testrepo.Files{"web/ui/views/a.ts": ""})
+	repo.Replace(testrepo.Agents, "- `model/` predicts", "- `ui/` the screens\n- `web/`\n  - `ui/`\n    - `views/`\n- `model/` predicts")
+	expect(t, repo, "path-missing", "error path-missing «ui/»")
 }
 
 func TestPathMissingInChineseMap(t *testing.T) {

@@ -72,7 +72,11 @@ func stanceInBlock(doc *markdown.Document, block *markdown.Block, r source.Range
 	if fillsPattern(doc, before, doc.Slice(r)) {
 		return Example
 	}
-	return stanceInSentence(phraseOf(doc, before), phraseOf(doc, after))
+	head, tail := phraseOf(doc, before), phraseOf(doc, after)
+	if text := doc.Slice(r); !strings.ContainsAny(text, " .") && strings.Count(text, "/") == 1 && (head + tail).has(branches) {
+		return Example
+	}
+	return stanceInSentence(head, tail)
 }
 
 // fillsPattern reports whether text starts as a pattern earlier in its sentence
@@ -92,6 +96,9 @@ func stanceInSentence(before, after phrase) Stance {
 	clause, _ := before.after(clauseBreaks)
 	// What is said of a list of references is said of each.
 	rest := after.withoutList()
+	if governs(clause, edits, ",", 1) {
+		before, clause = " ", " "
+	}
 	switch {
 	case governs(before, negations, negationEnds, 12) && !before.has(falseNegations), rest.opensWith(absences, 3), rest.has(wrongMarks):
 		return Negated
@@ -99,7 +106,8 @@ func stanceInSentence(before, after phrase) Stance {
 		return Conditional
 	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastAdjectives, pastEnds, 1), rest.opensWith(pastPredicates, 1):
 		return Past
-	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6), rest.opensWith(products, 4):
+	case governs(clause, creations, creationEnds, 5), governs(clause, additions, creationEnds+"|to|into", 5),
+		governs(clause, futures, creationEnds, 6), rest.opensWith(products, 4):
 		return Planned
 	case governs(before, examples, ")|;|—", 6), governs(clause, likenesses, ")", 0):
 		return Example

@@ -14,23 +14,29 @@ func (d *Document) bareWords() []Reference {
 	var found []Reference
 	for i := range d.Blocks {
 		block := &d.Blocks[i]
-		if block.Kind != markdown.Paragraph && block.Kind != markdown.TableRow || !d.Bare && !within(d.Maps, block.Range.Start) {
+		if block.Kind != markdown.Paragraph && block.Kind != markdown.TableRow {
 			continue
 		}
+		// Outside a map, a word needs a slash to be taken for a path.
+		marks := "/"
+		if within(d.Maps, block.Range.Start) {
+			marks = "/."
+		}
 		for _, line := range block.Lines {
+			if !strings.ContainsAny(d.Slice(line), marks) {
+				continue
+			}
 			for word := range words(d.File, line) {
-				if !strings.ContainsAny(d.Slice(word), "/.") {
+				if !strings.ContainsAny(d.Slice(word), marks) || d.InCode(word.Start) {
 					continue
 				}
 				name, ok := pathIn(d.Slice(word))
-				if !ok || d.InCode(word.Start) || d.InComment(word.Start) || d.inLink(word.Start) {
+				if !ok || d.InComment(word.Start) || d.inLink(word.Start) {
 					continue
 				}
 				ref := d.reference(Bare, name, word.Start)
 				ref.Entry = ref.InMap && d.opensEntry(block, word.Start)
-				if ref.InMap || strings.Contains(name, "/") {
-					found = append(found, ref)
-				}
+				found = append(found, ref)
 			}
 		}
 	}

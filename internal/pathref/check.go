@@ -71,7 +71,7 @@ type checker struct {
 
 	liveEntries map[int]int // by section, how many entries name something
 	live        int         // how many references lead from homes to something
-	mapFits     bool        // one of them is in a map
+	mapFits     bool        // one of those is in a map
 }
 
 func newChecker(p *project.Project, tree *project.Tree, doc *Document) *checker {
@@ -99,22 +99,21 @@ func appendNew(list []string, name string) []string {
 func (c *checker) index() *index { return indexOf(c.project, c.tree) }
 
 func (c *checker) suspects() []Dead {
-	byVerdict := map[verdict][]Dead{}
+	var found []Dead
 	for _, ref := range c.doc.references() {
 		judge := c.judgePath
 		if ref.Form == Link {
 			judge = c.judgeLink
 		}
-		if dead, outcome := judge(ref); outcome != fine {
-			byVerdict[outcome] = append(byVerdict[outcome], dead)
+		if dead, missing := judge(ref); missing {
+			found = append(found, dead)
 		}
 	}
-	found := slices.Concat(c.withoutExcused(c.withoutStrayLists(byVerdict[missing])), c.drawnSuspects())
+	found = append(c.withoutExcused(c.withoutStrayNames(found)), c.drawnSuspects()...)
 	// A template that mostly names real files is this repository's own document.
 	if inPack, _ := c.project.InPack(c.doc.Path); mention.IsTemplate(inPack) && c.live <= max(len(found), 2) {
 		return nil
 	}
-	found = append(found, c.withoutExcused(repeatsOf(found, byVerdict[doubtful]))...)
 	for i := range found {
 		found[i].Plain = found[i].Plain || found[i].InMap && c.mapFits
 	}
@@ -125,32 +124,22 @@ func (c *checker) section(d Dead) int {
 	return c.doc.Blocks[c.doc.BlockAt(d.Range.Start)].Heading
 }
 
-// withoutStrayLists drops lists of lone names of which few exist. They are about
-// something else: branch prefixes, a user's notes, what a program writes.
-func (c *checker) withoutStrayLists(found []Dead) []Dead {
-	isLone := func(d Dead) bool { return d.Entry && !d.InMap && !d.Plain && !strings.Contains(d.tail, "/") }
+// withoutStrayNames drops lone names that come in numbers, unless they are in a
+// list of which much exists. They are about something else: branch prefixes, a
+// user's notes, what a program writes.
+func (c *checker) withoutStrayNames(found []Dead) []Dead {
+	isLone := func(d Dead) bool {
+		return !c.doc.InPack && (d.Entry || d.isFolder()) && !d.InMap && !d.Plain && !strings.Contains(d.tail, "/")
+	}
 	lone := map[int]int{}
 	for _, d := range found {
 		if isLone(d) {
 			lone[c.section(d)]++
 		}
 	}
-	return slices.DeleteFunc(found, func(d Dead) bool { return isLone(d) && lone[c.section(d)] > 1+2*c.liveEntries[c.section(d)] })
-}
-
-// repeatsOf keeps the doubtful references that name a dead one's place, or a
-// place inside it.
-func repeatsOf(dead, doubtful []Dead) []Dead {
-	places := map[string]bool{}
-	for i := range dead {
-		places[dead[i].Places()[0]] = true
-	}
-	return slices.DeleteFunc(doubtful, func(d Dead) bool {
-		place := d.Places()[0]
-		for place != "." && !places[place] {
-			place = path.Dir(place)
-		}
-		return place == "."
+	return slices.DeleteFunc(found, func(d Dead) bool {
+		count := lone[c.section(d)]
+		return isLone(d) && count > 1 && (!d.Entry || count > 1+2*c.liveEntries[c.section(d)])
 	})
 }
 

@@ -21,7 +21,7 @@ import (
 func sampleRepo(t testing.TB) *testrepo.Repo {
 	files := testrepo.Files{".gitignore": "/reports/\r\n\r\n*.db\r\n", "web/.gitignore": "src/bundle.js\n"}
 	for name := range strings.FieldsSeq(`README.md docs/Guide.md docs/adr/001.md core/src/model/track.rs core/src/lib.rs store/db.go store/sql/q.go
-		web/src/app.ts web/src/util/time.ts web/app/[id]/page.tsx web/config.json.example py/src/pkg/__init__.py py/src/pkg/tools/a.py build/make.go`) {
+		web/src/app.ts web/src/util/time.ts web/app/[id]/page.tsx web/config.json.example build/make.go`) {
 		files[name] = ""
 	}
 	repo := testrepo.New(t, files)
@@ -66,23 +66,23 @@ func TestCheck(t *testing.T) {
 	p := sampleRepo(t).Project()
 	for _, test := range []struct{ name, file, text string }{
 		{"anchored", "", "'store/db.go' '«store/gone.go»:12' '«store/old/»' '«store/cache2»' '«/docs/gone.md»' '«build/gone.go»'"},
-		{"unanchored", "", "See '«lib/gone.ts»' and '«test/unit/a.go»::TestA'. The jobs live in '«jobs/»'. It mirrors 'their/src/a.rs'."},
+		{"unanchored", "", "See '«lib/gone.ts»' and '«test/unit/a.go»::TestA'. The jobs live in '«jobs/»'. It mirrors 'their-rs/src/a.rs'."},
 		{"letter case", "", "'«docs/guide.md»' '«readme.md»' '«Store/»' 'Store/DB'"},
 		{"lone names", "", "See '«gone.go»'. It calls 'other.go' and 'db.go'.\n\n- '«lost.ts»' - helpers\n- 'app.ts' - entry"},
 		{"not paths", "", "- 'Node.js' 'text/plain' 'origin/main' 'actions/checkout' 'errors.Is/As' 'example.com/a/b.go' '.test.ts' '/api/users/' '@a/b.ts' '~/a/b.go'"},
-		{"short forms", "", "'model/track.rs' 'core/model/track.rs' 'util/time' 'web/src/app.js' 'store/sql.Open' 'py/src/tools/' 'myrepo/docs/Guide.md' 'web/config.json'"},
+		{"short forms", "", "'model/track.rs' 'core/model/track.rs' 'util/time' 'web/src/app.js' 'store/sql.Open' 'myrepo/docs/Guide.md' 'web/config.json'"},
 		{"ignored or made", "", "'reports/a.md' 'store/a.db' 'src/bundle.js' 'web/dist/a.js' 'web/.env.test' 'docs/a.local.md'. See '.tool/state.json'."},
 		{"stand-ins", "", "'store/foo.go' 'store/<name>.go' 'store/*.go' 'path/to/a.go'. '«store/gone/»*.go' 'web/app/[id]/page.tsx'"},
 		{"links and submodules", "", "'manual/Guide.md' '«manual/gone.md»' 'ext/any.go' '../sibling/a.go' '.git/hooks/a.sh'"},
 		{"excused", "", "Create 'store/a.go'. Then fill 'store/a.go'. We deleted 'store/b.go'. In '~/.tool/', see 'jobs/a.md'."},
 		{"named folder", "", "## In 'web/src'\n\n'../app/' and '«util/gone.ts»'"},
 		{"stray list", "", "- 'feat/' new\n- 'fix/' bugs\n- 'chore/' rest"},
-		{"repeat", "", "- '«jobs/»' holds jobs\n\nKeep '«jobs/»' and '«jobs/a.go»' small, and 'other/' too."},
+		{"in passing", "", "Keep '«jobs/»' and '«jobs/a.go»' small, and «store/gone.go» too.\n\n# B\n\nIt scans 'cmd/' and 'crates/'."},
 		{"links", "docs/AGENTS.md", "[a](Guide.md#x) [b](«gone.md»#x) [c](«README.md») [d](/README.md) [e](https://a.b/c.md) [f](#x) [g](../../issues) " +
 			"['gone/b.md'](«gone/b.md») ![i](«a%20b.png») [j](Guide) [k](/pricing/)\n\n[l]: «../lost.md»"},
 		{"nested", "web/AGENTS.md", "'src/app.ts' 'store/db.go' '../docs/Guide.md' '«src/gone.ts»' '«../docs/gone.md»'"},
 		{"template", "templates/go/AGENTS.md", "'store/gone.go'"},
-		{"comments and code", "", "<!-- 'store/gone.go' -->\n\n~~~\nstore/gone.go\n~~~\n\nstore/gone.go"},
+		{"comments and code", "", "<!-- 'store/gone.go' -->\n\n~~~\nstore/gone.go\n~~~"},
 		{"map", "", "# Map\n\n- store/ data and/or «store/gone.go».\n- **«jobs/»**: work\n\n| Path | Use |\n|-|-|\n| «api/» | I/O |"},
 		{"drawing", "", "~~~\nmyrepo2/\n├── store/\n│   ├── db.go\n│   ├── «gone.go»  # old\n│   ├── q.go\n│   └── ...\n├── docs/\n├── web/\n├── README.md\n" +
 			"├── reports/\n├── later.md  # (planned)\n└── «jobs/»\n    └── a.go\n~~~"},

@@ -150,14 +150,14 @@ func (c *checker) missingFrom(folder string, level []*node) []Dead {
 	for _, n := range level {
 		name, ok := pathIn(n.Path)
 		tail := path.Clean(strings.TrimPrefix(n.Path, "/"))
-		bases := []string{folder}
+		suspect := Dead{Reference: n.Reference, Doc: c.doc, bases: []string{folder}, tail: tail}
 		switch place := path.Join(folder, tail); {
 		case c.isDir(place):
 			dead = append(dead, c.missingFrom(place, n.children)...)
 		case !ok || name != n.Path || !strings.HasSuffix(name, "/") && !isFileName(path.Base(name)) || extension(path.Dir(tail)) != "":
-		case c.resolves(bases, tail) || c.isMadeUp(bases, tail) || c.isBelow(folder, tail, strings.HasSuffix(name, "/")):
+		case c.resolves(suspect.bases, tail) || c.isMadeUp(suspect) || c.isBelow(folder, tail, suspect.isFolder()):
 		case mention.StanceOf(c.doc.Document, n.Range) == mention.Asserted:
-			dead = append(dead, Dead{Reference: n.Reference, Doc: c.doc, bases: bases, tail: tail})
+			dead = append(dead, suspect)
 		}
 	}
 	return dead

@@ -13,79 +13,83 @@ import (
 // isMeantAsPath weighs the signs that text is a path in this repository, and not
 // a package, a slug, a branch, a route or a file of some other program.
 func (c *checker) isMeantAsPath(dead Dead) bool {
-	tail := dead.tail
-	ext, folder, nested := extension(tail), dead.isFolder(), strings.Contains(tail, "/")
-	listed := dead.Entry && dead.InMap
+	first, _, nested := strings.Cut(dead.tail, "/")
+	ext, folder := extension(dead.tail), dead.isFolder()
 	switch {
-	case strings.Contains(path.Dir(tail), ".") && extension(path.Dir(tail)) != "": // a.go/b.go
+	case extension(path.Dir(dead.tail)) != "": // a.go/b.go
 		return false
-	case path.IsAbs(dead.Path):
+	case path.IsAbs(dead.Path): // more often a route
 		return dead.Plain && ext != ""
-	case listed:
-		return ext != "" || folder || dead.Plain || dead.InOwnMap && dead.Form == Span && dead.Path == strings.ToLower(dead.Path) && !strings.Contains(tail, ".")
-	case nested && isProgramFolder(cutAny(tail, "/")):
-		return false
+	case dead.Entry && dead.InMap:
+		return ext != "" || folder || dead.Plain || dead.InOwnMap && dead.Form == Span && dead.Path == strings.ToLower(dead.Path) && !strings.Contains(dead.tail, ".")
+	case first[0] == '.' && first != "..":
+		return hasWord(writtenByHand, first) && (ext != "" || folder) && (dead.Plain || c.doc.InPack)
 	case ext == "" && !folder:
 		return dead.Plain && dead.Form == Span && c.isPlainFolderName(dead)
 	case dead.Plain:
 		return true
-	case dead.Form == Bare && nested, dead.Form == Bare && folder, tail[0] == '.' && !isOutside(tail):
+	case strings.Contains(first, ".") && (nested || folder): // a host or a module
 		return false
+	case dead.Form == Bare && (nested || folder): // vue/nuxt.js is a choice of two
+		return c.doc.InPack && ext != "" && ext != "js"
 	case folder:
-		return dead.InMap || dead.Entry || nested && len(c.namesakeBases(tail)) > 0 || c.isPointedAt(dead)
+		return c.doc.InPack || dead.InMap || !nested && isWord(first) || c.isSingledOut(dead)
 	case nested:
-		// In passing, a path from an unknown folder is as often another project's.
-		return c.index().extensions[ext] && (dead.Entry || len(c.namesakeBases(tail)) > 0) || c.isPointedAt(dead)
+		return c.doc.InPack || isWord(first) && c.index().extensions[ext] || c.isSingledOut(dead)
 	}
 	// A name in passing is as often a dependency's file, or one that the program writes.
-	return c.index().extensions[ext] && hasWord(codeExtensions, ext) && (dead.Entry || strings.HasPrefix(dead.Path, "./") || ext != "h" && c.isPointedAt(dead))
+	return c.index().extensions[ext] && hasWord(codeExtensions, ext) && (strings.HasPrefix(dead.Path, "./") || c.isSingledOut(dead))
 }
 
-func (c *checker) isPointedAt(dead Dead) bool { return mention.PointsAt(c.doc.Document, dead.Range) }
+// writtenByHand are the hidden folders that people edit. In any other, some program keeps its state.
+const writtenByHand = ".github .gitlab .circleci .ci .husky .devcontainer .config .claude .codex .gemini .cursor .agents"
+
+// isWord tells a folder such as src or jobs from the name of another project,
+// which tends to have a hyphen, a dot or a capital.
+func isWord(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLower(r) && !unicode.IsDigit(r) })
+}
+
+// isSingledOut reports whether a reference opens an entry or the prose points at it.
+func (c *checker) isSingledOut(dead Dead) bool {
+	return dead.Entry || mention.PointsAt(c.doc.Document, dead.Range)
+}
 
 // isPlainFolderName is false for a/b/c that offers a choice of names, and for
 // what is likely an import, a branch or a member.
 func (c *checker) isPlainFolderName(dead Dead) bool {
 	base := dead.bases[0]
 	dir, rest := c.deepest(base, dead.tail)
-	if strings.ContainsAny(rest, "./") || strings.ContainsFunc(rest, unicode.IsUpper) {
+	switch {
+	case strings.Contains(rest, ".") || strings.ContainsFunc(rest, unicode.IsUpper):
+		return false
+	case c.isSingledOut(dead):
+		return true
+	case strings.Contains(rest, "/") || c.project.Kind(path.Join(base, rest)) != project.Missing:
 		return false
 	}
-	if dead.Entry || c.project.Kind(path.Join(base, rest)) != project.Missing {
-		return dead.Entry
-	}
-	return dead.InMap || strings.Count(dead.tail, "/") > 1 ||
+	return c.doc.InPack || dead.InMap || strings.Count(dead.tail, "/") > 1 ||
 		slices.ContainsFunc(c.tree.Children(dir), func(child string) bool { return strings.HasSuffix(child, "/") })
 }
 
 // isMadeUp reports whether the part of tail that does not exist is a stand-in
 // or a tool's output. A real folder called build or my-app excuses nothing.
-func (c *checker) isMadeUp(bases []string, tail string) bool {
-	absent := tail
-	for _, base := range bases {
-		if _, rest := c.deepest(base, tail); len(rest) < len(absent) {
+func (c *checker) isMadeUp(dead Dead) bool {
+	absent := dead.tail
+	for _, base := range dead.bases {
+		if _, rest := c.deepest(base, dead.tail); len(rest) < len(absent) {
 			absent = rest
 		}
 	}
-	return mention.IsStandIn(absent) || isMadeByTools(absent) || isPersonal(tail)
+	return mention.IsStandIn(absent) && !dead.isOwnEntry() || isMadeByTools(absent) || isPersonal(dead.tail)
 }
 
 // isMadeByTools reports whether a path leads through a folder that builds,
-// installs or runs fill, which many repositories do not bother to ignore.
+// installs or runs fill, which some repositories do not bother to ignore.
 func isMadeByTools(name string) bool {
-	for segment := range strings.SplitSeq(name, "/") {
-		if hasWord("node_modules vendor dist build out output outputs target obj coverage htmlcov tmp temp logs cache artifacts generated gen "+
-			"venv .venv .cache .git .next __pycache__ site-packages worktrees .worktrees", segment) {
-			return true
-		}
-	}
-	return false
-}
-
-// isProgramFolder reports whether a folder is a hidden one in which some program
-// keeps its state, and not one that people write by hand.
-func isProgramFolder(name string) bool {
-	return name[0] == '.' && !hasWord(".. .github .gitlab .circleci .ci .husky .devcontainer .config .claude .codex .gemini .cursor .agents", name)
+	return slices.ContainsFunc(strings.Split(name, "/"), func(segment string) bool {
+		return hasWord("node_modules vendor dist build out output target coverage tmp logs generated venv .venv .git __pycache__ site-packages", segment)
+	})
 }
 
 // isPersonal reports whether a file is one that each person makes for themselves.

@@ -13,51 +13,34 @@ import (
 // monorepo has hundreds of folders called src.
 const maxAnchors = 16
 
-// verdict is the outcome for one reference, before the prose is read.
-type verdict int
-
-const (
-	fine     verdict = iota // it exists, or is not expected to
-	doubtful                // it names nothing, but may not be a path of this repository
-	missing
-)
-
-// judgePath decides on a path in a span or in plain text. People write such a
-// path from wherever they have in mind, so it is missing only if no reading finds
-// it, and if something shows that it is meant as a path of this repository.
-func (c *checker) judgePath(ref Reference) (Dead, verdict) {
+// judgePath reports whether a path in a span or in plain text is missing. People
+// write such a path from wherever they have in mind, so it is missing only if no
+// reading finds it, and if something shows that it is meant as a path of this repository.
+func (c *checker) judgePath(ref Reference) (Dead, bool) {
 	dead := Dead{Reference: ref, Doc: c.doc, bases: c.bases, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
-	if !strings.Contains(ref.Path, "/") && !isFileName(ref.Path) && (!ref.Entry || !ref.InOwnMap) {
-		return dead, fine
+	nested := strings.Contains(ref.Path, "/")
+	if !nested && !isFileName(ref.Path) && !ref.isOwnEntry() {
+		return dead, false
 	}
-	if c.resolves(c.bases, dead.tail) {
+	// The pack's own map gives paths in full, or a folder that moved down would go unnoticed.
+	inFull := nested && ref.isOwnEntry()
+	if c.resolves(c.bases, dead.tail) || !inFull && c.isShortForm(dead) {
 		c.noteLive(dead)
-		return dead, fine
+		return dead, false
 	}
-	if c.isShortForm(dead) || c.hasModule(dead) {
-		c.noteLive(dead)
-		return dead, fine
-	}
-	near := appendNew(slices.Clone(c.homes), c.project.PackDir)
-	anchor := c.anchor(near, dead.tail)
+	anchor := c.anchor(appendNew(slices.Clone(c.homes), c.project.PackDir), dead.tail)
 	if anchor == "" && extension(dead.tail) == "" && !dead.isFolder() && !dead.Entry {
-		return dead, fine // a slug, a package, a route or a branch
+		return dead, false // a slug, a package, a route or a branch
 	}
 	named, elsewhere := c.namedFolders(ref)
-	if len(named) > 0 && c.resolves(named, dead.tail) || anchor == "" && (elsewhere || c.hasPrefixedForm(dead)) {
-		return dead, fine
+	if len(named) > 0 && (c.resolves(named, dead.tail) || c.isShortForm(dead)) || anchor == "" && (elsewhere || c.hasPrefixedForm(dead)) {
+		return dead, false
 	}
 	anchor = cmp.Or(anchor, c.anchor(named, dead.tail))
-	dead.bases, dead.Plain = c.likelyBases(anchor, named, dead.tail), anchor != ""
-	switch {
-	case c.differsInCase(dead):
-		dead.Plain = true
-	case c.isMadeUp(dead.bases, dead.tail):
-		return dead, fine
-	case !c.isMeantAsPath(dead):
-		return dead, doubtful
-	}
-	return dead, missing
+	dead.bases = c.likelyBases(anchor, named, dead.tail)
+	wrongCase := c.differsInCase(dead)
+	dead.Plain = anchor != "" || wrongCase
+	return dead, wrongCase || !c.isMadeUp(dead) && c.isMeantAsPath(dead)
 }
 
 // noteLive keeps the signs that a document, its lists and its map are about this repository.
@@ -72,22 +55,18 @@ func (c *checker) noteLive(live Dead) {
 }
 
 // namedFolders returns the folders that the prose names around a reference, and
-// whether it names a place that cannot be seen: ~/.config, a URL or owner/repo.
+// whether it names a place that cannot be seen, such as ~/.config or $HOME/bin.
 func (c *checker) namedFolders(ref Reference) (folders []string, elsewhere bool) {
 	for _, name := range mention.Folders(c.doc.Document, ref.Range) {
 		if name == mention.Root || extension(name) != "" {
 			continue
 		}
-		known := false
 		for _, base := range c.bases {
 			if folder := path.Join(base, name); c.isDir(folder) {
-				folders, known = appendNew(folders, folder), true
+				folders = appendNew(folders, folder)
 			}
 		}
-		if !known && strings.Contains(name, "/") {
-			isSlug := !ref.Entry && strings.Count(name, "/") == 1 && strings.Contains(name, "-") && c.anchor(c.bases, name) == ""
-			elsewhere = elsewhere || isSlug || strings.ContainsAny(name[:1], "~$%") || strings.HasPrefix(name, "//") || startsWithHost(name)
-		}
+		elsewhere = elsewhere || strings.ContainsAny(name[:1], "~$%") && strings.Contains(name, "/")
 	}
 	return folders, elsewhere
 }
@@ -130,17 +109,16 @@ func (c *checker) differsInCase(dead Dead) bool {
 }
 
 // judgeLink holds a link to the one place where it leads.
-func (c *checker) judgeLink(ref Reference) (Dead, verdict) {
+func (c *checker) judgeLink(ref Reference) (Dead, bool) {
 	dead := Dead{Reference: ref, Doc: c.doc, Plain: true, bases: c.homes, tail: path.Clean(ref.Path)}
 	if path.IsAbs(ref.Path) {
 		// It may be a page of a site, or a path on the author's machine.
 		dead.bases, dead.tail = []string{".", c.project.PackDir}, path.Clean(ref.Path[1:])
 		if extension(ref.Path) == "" || strings.Contains(dead.tail, "/") && c.anchor(dead.bases, dead.tail) == "" {
-			return dead, fine
+			return dead, false
 		}
 	}
-	if c.resolves(dead.bases, dead.tail) || c.hasModule(dead) || c.isMadeUp(dead.bases, dead.tail) {
-		return dead, fine
-	}
-	return dead, missing
+	// A documentation site leaves out a page's extension.
+	found := slices.ContainsFunc([]string{"", ".md", ".mdx"}, func(ext string) bool { return c.resolves(dead.bases, dead.tail+ext) })
+	return dead, !found && !c.isMadeUp(dead)
 }

@@ -18,7 +18,9 @@ type Document struct {
 	Maps  []source.Range // sections that list the project's folders
 	Own   []source.Range // those of Maps that are the pack's own, where every entry is a path
 	Skip  []source.Range // sections that are not about the present
-	Bare  bool           // paths outside code spans count everywhere, not only in Maps
+	// InPack is set for the pack's own files. They were written to be checked, so
+	// less evidence is needed that their text is a path.
+	InPack bool
 }
 
 // Form is how a reference is written.
@@ -41,6 +43,8 @@ type Reference struct {
 	InMap    bool
 	InOwnMap bool
 }
+
+func (r Reference) isOwnEntry() bool { return r.Entry && r.InOwnMap }
 
 // references returns every reference but those in drawings.
 func (d *Document) references() []Reference {

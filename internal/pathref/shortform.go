@@ -20,7 +20,7 @@ func (c *checker) isShortForm(dead Dead) bool {
 	loose := !climbs && c.anchor(c.bases, tail) == ""
 	for listed := range c.index().matching(tail, func(listed string) bool { return isNamed(listed, name, dead.isFolder()) }) {
 		dir := path.Dir(listed)
-		if (dirs == "." || endsIn(dir, dirs) || loose && passesThrough(dir, dirs) || c.omitsSourceFolder(dir, dirs)) && c.project.Kind(listed) != project.Missing {
+		if (dirs == "." || endsIn(dir, dirs) || loose && passesThrough(dir, dirs) || endsIn(strings.Replace(dir+"/", "/src/", "/", 1), dirs+"/")) && c.project.Kind(listed) != project.Missing {
 			return true
 		}
 	}
@@ -54,35 +54,6 @@ func passesThrough(dir, dirs string) bool {
 	return true
 }
 
-// omitsSourceFolder reports whether dir is dirs but for the src folder of a
-// package, or but for the Python package inside src.
-func (c *checker) omitsSourceFolder(dir, dirs string) bool {
-	before, rest, found := strings.Cut("/"+dir+"/", "/src/")
-	if !found {
-		return false
-	}
-	pkg, inner, _ := strings.Cut(rest, "/")
-	src := path.Join(".", before, "src")
-	_, isPackage := c.tree.File(path.Join(src, pkg, "__init__.py"))
-	return endsIn(path.Join(before, rest), dirs) || isPackage && endsIn(path.Join(src, inner), dirs)
-}
-
-// hasModule reports whether tail is a file without its extension, or a member of
-// a package, as in internal/store.Open.
-func (c *checker) hasModule(dead Dead) bool {
-	bases, tail := dead.bases, dead.tail
-	if extension(tail) != "" || dead.isFolder() {
-		return false
-	}
-	for listed := range c.index().matching(tail, func(string) bool { return true }) {
-		module := strings.TrimSuffix(listed, path.Ext(listed))
-		if slices.ContainsFunc(bases, func(base string) bool { return path.Join(base, strings.TrimSuffix(tail, path.Ext(tail))) == module }) {
-			return true
-		}
-	}
-	return false
-}
-
 // hasPrefixedForm reports whether a reference is a real path behind the name of
 // the repository or of a package, as in myrepo/docs/setup.md.
 func (c *checker) hasPrefixedForm(dead Dead) bool {
@@ -91,7 +62,7 @@ func (c *checker) hasPrefixedForm(dead Dead) bool {
 		return false
 	}
 	// Many folders have a file of the same name, so one name alone shows little.
-	if !strings.Contains(rest, "/") && (dead.Entry || project.IsInstructionName(rest)) {
+	if !strings.Contains(rest, "/") && (dead.Entry || c.doc.InPack || project.IsInstructionName(rest)) {
 		return false
 	}
 	// Nor is test/unit, in a document in tests/, anything but out of date.
