@@ -48,5 +48,4 @@ func openHistory(pass *lint.Pass, name string) *history.History {
 	return nil
 }
 
-// shortID is long enough to stay unique in all but the very largest repositories.
-func shortID(c *git.Commit) string { return c.ID[:10] }
+func shortID(c *git.Commit) string { return git.ShortID(c.ID) }

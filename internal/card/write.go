@@ -118,9 +118,6 @@ func (e *editor) stamp(now time.Time, by string) {
 // ShortestCommit is the fewest digits by which git names a commit.
 const ShortestCommit = 7
 
-// ShortCommit is how the card and the brief name a commit.
-func ShortCommit(id string) string { return id[:min(len(id), 10)] }
-
 func (e *editor) workspace(o Observed) {
 	pick := e.language.Pick
 	switch {
@@ -133,7 +130,7 @@ func (e *editor) workspace(o Observed) {
 	}
 	commit, pushed, uncommitted := pick("none", "无"), pick("no", "否"), pick("none", "无")
 	if o.Status != nil && o.Status.Head != "" {
-		commit = "`" + ShortCommit(o.Status.Head) + "`"
+		commit = "`" + git.ShortID(o.Status.Head) + "`"
 	}
 	if o.Pushed {
 		pushed = pick("yes", "是")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/checkpoint"
 	"github.com/agentpack/agentpack/internal/command"
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/testrun"
@@ -83,7 +84,7 @@ func (g *guard) noteCommit() {
 	if g.Owed.Since == "" && g.Owed.Head == "" && len(moves) > 1 {
 		g.Owed.Head = moves[1].To // the turn's start went unseen
 	}
-	g.saveCheckpoint("commit " + moves[0].To[:7])
+	g.saveCheckpoint("commit " + git.ShortID(moves[0].To))
 }
 
 func (g *guard) saveCheckpoint(note string) {

@@ -26,14 +26,16 @@ func locate(p *project.Project, status *git.WorkStatus, cardPath string) (positi
 	if status.Head == "" {
 		return at, nil
 	}
-	tips, err := p.Git.Tips("refs/remotes", "refs/heads/main", "refs/heads/master", "refs/heads/trunk")
+	var trunkRefs []string
+	for _, name := range p.Git.DefaultBranches() {
+		trunkRefs = append(trunkRefs, "refs/remotes/origin/"+name, "refs/heads/"+name)
+	}
+	tips, err := p.Git.Tips(append(trunkRefs, "refs/remotes")...)
 	if err != nil {
 		return at, err
 	}
-	trunk := cmp.Or(tips["refs/remotes/origin/HEAD"], tips["refs/remotes/origin/main"], tips["refs/remotes/origin/master"],
-		tips["refs/heads/main"], tips["refs/heads/master"], tips["refs/heads/trunk"], status.Head)
-	if trunk != status.Head {
-		fork, err := p.Git.ForkPoint(trunk)
+	if i := slices.IndexFunc(trunkRefs, func(ref string) bool { return tips[ref] != "" }); i >= 0 && tips[trunkRefs[i]] != status.Head {
+		fork, err := p.Git.ForkPoint(tips[trunkRefs[i]])
 		if err != nil {
 			return at, err
 		}

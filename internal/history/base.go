@@ -20,7 +20,7 @@ type baseChoice struct {
 func chooseBase(p *project.Project, flag string) baseChoice {
 	choice := baseChoice{pipeline: readPipeline(p), flag: flag}
 	choice.current = cmp.Or(p.Git.Branch(), choice.branch)
-	choice.defaults = withoutEmpty([]string{choice.defaultBranch, p.Git.RemoteDefault("origin"), "main", "master", "trunk"})
+	choice.defaults = withoutEmpty(append([]string{choice.defaultBranch}, p.Git.DefaultBranches()...))
 	return choice
 }
 

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/card"
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/handover"
 	"github.com/agentpack/agentpack/internal/resume"
@@ -218,7 +219,7 @@ func TestCardTakenOverByHand(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")
 	handOver(t, repo, "true")
-	was := card.ShortCommit(repo.Git("rev-parse", "HEAD"))
+	was := git.ShortID(repo.Git("rev-parse", "HEAD"))
 	repo.Write(files{"a.go": "a"})
 	repo.Commit("Work")
 	repo.Replace(testrepo.State, "2027-01-02 12:00", "2027-01-02 12:30")

@@ -74,7 +74,7 @@ func (r *Report) changedLines() []string {
 	}
 	name := r.sayf("Drift: %s changed since the card", "漂移：状态卡之后有 %s改动", r.files(len(r.Changed)))
 	if r.since != "" {
-		name += r.sayf(" (read the tracked ones with `git diff %s`)", "（已跟踪的文件可用 `git diff %s` 查看）", card.ShortCommit(r.since))
+		name += r.sayf(" (read the tracked ones with `git diff %s`)", "（已跟踪的文件可用 `git diff %s` 查看）", git.ShortID(r.since))
 	}
 	return r.nested(name, append(pending, committed...))
 }
@@ -89,7 +89,7 @@ func (r *Report) commitLines() []string {
 
 func subjectOf(commit git.Commit) string {
 	const longest = 100 // git's own advice is 50
-	return card.ShortCommit(commit.ID) + " " + display.Shorten(commit.Subject, longest)
+	return git.ShortID(commit.ID) + " " + display.Shorten(commit.Subject, longest)
 }
 
 func (r *Report) pathsOf(commit git.Commit) []string {
