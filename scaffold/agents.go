@@ -69,7 +69,7 @@ func (p *planner) lacking(file target, outline handoff.Outline) []addition {
 		switch {
 		case slices.Contains(missing, section):
 			additions = append(additions, p.section(outline, section))
-		case section == handoff.StartHere && !p.namesState(outline.Doc):
+		case section == handoff.StartHere && !agent.NamesFile(file.Text, path.Base(p.project.StatePath())):
 			additions = append(additions, addition{"a line that names " + p.project.Config.State.Path, part.Body.Start, p.prose("state line")})
 		case section == handoff.Commands && p.needsTestLine(outline, part):
 			firstLine := outline.Doc.LineAt(outline.Doc.Trim(part.Body).Start)
@@ -77,10 +77,6 @@ func (p *planner) lacking(file target, outline handoff.Outline) []addition {
 		}
 	}
 	return additions
-}
-
-func (p *planner) namesState(doc *markdown.Document) bool {
-	return strings.Contains(doc.Text, path.Base(p.project.StatePath()))
 }
 
 func (p *planner) needsTestLine(outline handoff.Outline, commands handoff.Part) bool {
