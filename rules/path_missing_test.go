@@ -46,6 +46,13 @@ func TestPathMissingFindsEachPlantedPath(t *testing.T) {
 	}
 }
 
+func TestPathMissingInPassingOutsideThePacksOwnFiles(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(testrepo.Files{"model/AGENTS.md": "Keep `gone/` small, as `their-lib/` is.\n"})
+	expect(t, repo, "path-missing", "warning path-missing «gone/»")
+}
+
 func TestPathMissingSeesAFolderMovedDown(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")

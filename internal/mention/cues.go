@@ -30,7 +30,7 @@ const (
 	additions cues = "add a|add an|add new|adding a|a new|new file"
 	futures   cues = "will be|will add|will live|would be|planned|todo|future|eventually|written to|saved to|saved as|saved in|save to|save as|save it|saves|stored to|" +
 		"copied to|copy to|copy it|copy § to|rename § to|generated in|generated at|generated to|generated into|generated under|created in|created at|" +
-		"created under|installed as|installed to|installed in|installs to|installed at|logs to|logged to|downloaded to|auto-downloaded to|cached in|cached at|计划|将来|未来|保存到|保存为|保存至|复制为|复制到"
+		"created under|installed as|installed to|installed in|installs to|installed at|logs to|logged to|downloaded to|auto-downloaded to|cached in|cached at|计划|将来|未来|保存到|保存在|保存为|保存至|复制为|复制到"
 	productions  cues = "generates|produces|creates|writes|outputs|emits|scaffolds|会生成|将生成|产出|產出"
 	creationEnds cues = "with|using|via|by|run|running|from|see|use|following|like|in the|in|under|inside|for|使用|运行|执行|通过|参考|见|用"
 

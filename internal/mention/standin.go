@@ -48,7 +48,7 @@ func isStandInSegment(segment string) bool {
 		switch {
 		case word == "bar" && i > 0: // a nav bar, a status bar
 		case isOneOf(word, standInWords),
-			word == "name" && i > 0 && isOneOf(words[i-1], kindWords),
+			word == "name" && i > 0 && (extension == "" || isOneOf(words[i-1], kindWords)),
 			word == "new" && !last && isOneOf(words[i+1], kindWords),
 			isOneOf(strings.TrimSuffix(word, "name"), kindWords) && strings.HasSuffix(word, "name"),
 			word == "here" && i > 0 && last,

@@ -109,7 +109,7 @@ func (c *checker) suspects() []Dead {
 			found = append(found, dead)
 		}
 	}
-	found = append(c.withoutExcused(c.withoutStrayNames(found)), c.drawnSuspects()...)
+	found = append(c.withoutExcused(c.withoutStrayLists(found)), c.drawnSuspects()...)
 	// A template that mostly names real files is this repository's own document.
 	if inPack, _ := c.project.InPack(c.doc.Path); mention.IsTemplate(inPack) && c.live <= max(len(found), 2) {
 		return nil
@@ -124,12 +124,11 @@ func (c *checker) section(d Dead) int {
 	return c.doc.Blocks[c.doc.BlockAt(d.Range.Start)].Heading
 }
 
-// withoutStrayNames drops lone names that come in numbers, unless they are in a
-// list of which much exists. They are about something else: branch prefixes, a
-// user's notes, what a program writes.
-func (c *checker) withoutStrayNames(found []Dead) []Dead {
+// withoutStrayLists drops lists of lone names of which few exist. They are about
+// something else: branch prefixes, a user's notes, what a program writes.
+func (c *checker) withoutStrayLists(found []Dead) []Dead {
 	isLone := func(d Dead) bool {
-		return !c.doc.InPack && (d.Entry || d.isFolder()) && !d.InMap && !d.Plain && !strings.Contains(d.tail, "/")
+		return d.Entry && !c.doc.InPack && !d.InMap && !d.Plain && !strings.Contains(d.tail, "/")
 	}
 	lone := map[int]int{}
 	for _, d := range found {
@@ -137,10 +136,7 @@ func (c *checker) withoutStrayNames(found []Dead) []Dead {
 			lone[c.section(d)]++
 		}
 	}
-	return slices.DeleteFunc(found, func(d Dead) bool {
-		count := lone[c.section(d)]
-		return isLone(d) && count > 1 && (!d.Entry || count > 1+2*c.liveEntries[c.section(d)])
-	})
+	return slices.DeleteFunc(found, func(d Dead) bool { return isLone(d) && lone[c.section(d)] > 1+2*c.liveEntries[c.section(d)] })
 }
 
 // withoutExcused drops the references that the prose does not assert. A path
@@ -148,7 +144,11 @@ func (c *checker) withoutStrayNames(found []Dead) []Dead {
 func (c *checker) withoutExcused(found []Dead) []Dead {
 	excused := map[string]bool{}
 	found = slices.DeleteFunc(found, func(d Dead) bool {
-		stance := mention.StanceOf(c.doc.Document, d.Range)
+		whole := d.Range
+		if d.Form == Link { // its label is a title, not prose
+			whole.Start = max(strings.LastIndexByte(c.doc.Text[:whole.Start], '['), 0)
+		}
+		stance := mention.StanceOf(c.doc.Document, whole)
 		if stance == mention.Planned || stance == mention.Conditional || stance == mention.Foreign {
 			excused[d.tail] = true
 		}

@@ -77,9 +77,9 @@ func TestCheck(t *testing.T) {
 		{"excused", "", "Create 'store/a.go'. Then fill 'store/a.go'. We deleted 'store/b.go'. In '~/.tool/', see 'jobs/a.md'."},
 		{"named folder", "", "## In 'web/src'\n\n'../app/' and '«util/gone.ts»'"},
 		{"stray list", "", "- 'feat/' new\n- 'fix/' bugs\n- 'chore/' rest"},
-		{"in passing", "", "Keep '«jobs/»' and '«jobs/a.go»' small, and «store/gone.go» too.\n\n# B\n\nIt scans 'cmd/' and 'crates/'."},
+		{"in passing", "", "Keep '«jobs/a.go»' small, and «store/gone.go» too. It scans 'cmd/' with 'store/sql/open_all' and exports './cli.js', not ./a.md."},
 		{"links", "docs/AGENTS.md", "[a](Guide.md#x) [b](«gone.md»#x) [c](«README.md») [d](/README.md) [e](https://a.b/c.md) [f](#x) [g](../../issues) " +
-			"['gone/b.md'](«gone/b.md») ![i](«a%20b.png») [j](Guide) [k](/pricing/)\n\n[l]: «../lost.md»"},
+			"['gone/b.md'](«gone/b.md») ![i](«a%20b.png») [j](Guide) [k](/pricing/) [Examples](«demo/»)\n\n[l]: «../lost.md»"},
 		{"nested", "web/AGENTS.md", "'src/app.ts' 'store/db.go' '../docs/Guide.md' '«src/gone.ts»' '«../docs/gone.md»'"},
 		{"template", "templates/go/AGENTS.md", "'store/gone.go'"},
 		{"comments and code", "", "<!-- 'store/gone.go' -->\n\n~~~\nstore/gone.go\n~~~"},

@@ -26,16 +26,18 @@ func (c *checker) isMeantAsPath(dead Dead) bool {
 		return hasWord(writtenByHand, first) && (ext != "" || folder) && (dead.Plain || c.doc.InPack)
 	case ext == "" && !folder:
 		return dead.Plain && dead.Form == Span && c.isPlainFolderName(dead)
-	case dead.Plain:
+	case dead.Plain, c.doc.InPack && dead.Form == Span && (nested || folder):
 		return true
 	case strings.Contains(first, ".") && (nested || folder): // a host or a module
 		return false
-	case dead.Form == Bare && (nested || folder): // vue/nuxt.js is a choice of two
-		return c.doc.InPack && ext != "" && ext != "js"
+	case ext == "js" && !dead.InMap: // as often a package or an import: chart.js, ./internals.js
+		return dead.Entry && dead.Form == Span
+	case dead.Form == Bare && !dead.InMap, dead.Form == Bare && (nested || folder):
+		return c.doc.InPack && ext != ""
 	case folder:
-		return c.doc.InPack || dead.InMap || !nested && isWord(first) || c.isSingledOut(dead)
+		return dead.InMap || c.isSingledOut(dead) || isWord(first) && c.project.Kind(c.project.StatePath()) != project.Missing
 	case nested:
-		return c.doc.InPack || isWord(first) && c.index().extensions[ext] || c.isSingledOut(dead)
+		return isWord(first) && c.index().extensions[ext] || c.isSingledOut(dead)
 	}
 	// A name in passing is as often a dependency's file, or one that the program writes.
 	return c.index().extensions[ext] && hasWord(codeExtensions, ext) && (strings.HasPrefix(dead.Path, "./") || c.isSingledOut(dead))
@@ -63,13 +65,15 @@ func (c *checker) isPlainFolderName(dead Dead) bool {
 	switch {
 	case strings.Contains(rest, ".") || strings.ContainsFunc(rest, unicode.IsUpper):
 		return false
-	case c.isSingledOut(dead):
+	case dead.Entry:
 		return true
-	case strings.Contains(rest, "/") || c.project.Kind(path.Join(base, rest)) != project.Missing:
+	case strings.Contains(rest, "/"):
+		return c.isSingledOut(dead)
+	case c.project.Kind(path.Join(base, rest)) != project.Missing:
 		return false
 	}
-	return c.doc.InPack || dead.InMap || strings.Count(dead.tail, "/") > 1 ||
-		slices.ContainsFunc(c.tree.Children(dir), func(child string) bool { return strings.HasSuffix(child, "/") })
+	// In a folder that has only files, the name is more likely a function's.
+	return c.doc.InPack || dead.InMap || slices.ContainsFunc(c.tree.Children(dir), func(child string) bool { return strings.HasSuffix(child, "/") })
 }
 
 // isMadeUp reports whether the part of tail that does not exist is a stand-in
