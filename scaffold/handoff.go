@@ -12,7 +12,7 @@ import (
 // new facts behind it would make a stale card look fresh.
 func (p *planner) card() {
 	name := p.project.StatePath()
-	if p.start(name, "state.path", FreshCard(p.language, p.options.Now, "agentpack init"), "where the work stands") {
+	if p.start(name, "state.path", freshCard(p.language, p.options.Now), "where the work stands") {
 		return
 	}
 	if doc, err := p.project.Markdown(name); err == nil {

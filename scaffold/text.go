@@ -8,9 +8,9 @@ import (
 	"github.com/agentpack/agentpack/templates"
 )
 
-// FreshCard is a STATE.md that has every required section and claims nothing.
-func FreshCard(language handoff.Language, now time.Time, by string) string {
-	text := "# " + handoff.CardTitle(language, now, by) + "\n"
+// freshCard is a STATE.md that has every required section and claims nothing.
+func freshCard(language handoff.Language, now time.Time) string {
+	text := "# " + handoff.CardTitle(language, now, "agentpack init") + "\n"
 	for _, section := range handoff.RequiredCardSections() {
 		text += "\n## " + section.Title(language) + "\n\n" + cardSection(language, section) + "\n"
 	}

@@ -103,11 +103,9 @@ func (s System) openEnclosingPack() (*project.Project, error) {
 }
 
 func (s System) initOptions(c *cli.Context, p *project.Project) (options scaffold.Options, err error) {
-	options = scaffold.Options{Now: s.Now(), Version: pinnableVersion(version()), Language: handoff.LocaleLanguage(s.getenv)}
+	options = scaffold.Options{Now: s.Now(), Version: pinnableVersion(version()), Language: s.packLanguage(p)}
 	if c.IsSet("lang") {
 		options.Language, err = handoff.ParseLanguage(c.String("lang"))
-	} else if language, ok := scaffold.PackLanguage(p); ok {
-		options.Language = language
 	}
 	if err == nil && c.IsSet("ci") {
 		options.CI, err = scaffold.ParseCI(c.String("ci"))
