@@ -1,8 +1,6 @@
 package resume
 
 import (
-	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -30,11 +28,9 @@ func (r *Report) Brief(reader Reader) string {
 	more := func(name string) string { return r.sayf("(The rest is in %s.)", "（其余见 %s。）", code(name)) }
 	inCard := more(r.card.Doc.Path)
 	inJSON := r.sayf("(`agentpack resume --format json` lists them all.)", "（完整列表见 `agentpack resume --format json`。）")
-	ruledOut, _ := r.card.Field(handoff.RuledOut)
-	unstated := []string{r.sayf("The card does not say.", "状态卡没有写。")}
 	orUnstated := func(lines []string) []string {
 		if len(lines) == 0 {
-			return slices.Clone(unstated)
+			return []string{r.sayf("The card does not say.", "状态卡没有写。")}
 		}
 		return lines
 	}
@@ -44,16 +40,18 @@ func (r *Report) Brief(reader Reader) string {
 		{title(handoff.HardConstraints), r.constraints(), more(r.project.AgentsPath()), 2},
 		{title(handoff.TaskRules), r.lines(handoff.TaskRules), inCard, 3},
 		{title(handoff.Goal), orUnstated(r.lines(handoff.Goal)), inCard, 2},
-		{r.sayf("Where the work stopped", "停在哪里"), r.stopped(ruledOut), inCard, 3},
-		{title(handoff.NextSteps), orUnstated(r.nextSteps()), inCard, 3},
+		{title: r.stoppedTitle(), lines: r.present()},
+		{"", r.commitLines(), inJSON, 3},
+		{"", r.changedLines(), inJSON, 5},
+		{"", r.atHandoff(), inCard, 3},
+		{title(handoff.NextSteps), orUnstated(r.claims(handoff.NextSteps)), inCard, 3},
 		{title(handoff.NeedsHuman), r.lines(handoff.NeedsHuman), inCard, 1},
-		{title(handoff.DoNotRedo), r.lines(handoff.DoNotRedo), inCard, 2},
-		{handoff.RuledOut.Label(r.card.Language), r.ruledOut(), inCard, 2},
+		{title(handoff.DoNotRedo), r.claims(handoff.DoNotRedo), inCard, 2},
+		{handoff.RuledOut.Label(r.card.Language), r.flagged(r.ruledOut()), inCard, 2},
 		{r.sayf("Decisions in force", "现行决策"), r.decisions(), r.sayf("(`agentpack decisions` lists the older ones.)", "（更早的决策见 `agentpack decisions`。）"), 2},
-		{title(handoff.VerifiedFacts), r.lines(handoff.VerifiedFacts), inCard, 1},
+		{title(handoff.VerifiedFacts), r.claims(handoff.VerifiedFacts), inCard, 1},
 		{title(handoff.Assumptions), r.lines(handoff.Assumptions), inCard, 1},
-		{r.sayf("What was verified and what drifted", "验证结果与漂移"), r.verdict(), inJSON, 6},
-		{r.sayf("Commits since the card, newest first", "状态卡之后的提交（从新到旧）"), r.commitLines(), inJSON, 3},
+		{r.sayf("What was verified and what drifted", "验证结果与漂移"), r.verdict(), inJSON, 4},
 		{title: r.sayf("Before you edit", "动手之前"), lines: r.request(reader)},
 	}
 	return fit(slices.DeleteFunc(passages, func(p passage) bool { return len(p.lines) == 0 }))
@@ -77,12 +75,12 @@ func (r *Report) orientation() []string {
 	state := r.sayf(" still matches the files.", "与现在的文件一致。")
 	switch {
 	case len(r.Changed) > 0:
-		state = r.sayf(" is out of date: work went on after it with no new handoff, so %s changed in ways that it does not describe.",
-			"已经过时：之后工作还在继续却没有再交接，有 %s的改动它没有记录。", r.files(len(r.Changed)))
+		state = r.sayf(" is out of date: work went on after it with no new handoff.", "已经过时：之后工作还在继续，却没有再交接。")
 	case !r.Verified():
 		state = r.sayf(" could not be confirmed, for the reasons near the end.", "未能得到确认，原因见文末。")
 	}
-	files := r.sayf("From the repository's root, the rules are in %s, the card in %s and the decisions in %s.", "从仓库根目录算起，规则在 %s，状态卡在 %s，决策在 %s。",
+	files := r.sayf("The pack is the notes that agents leave each other here (paths from the repository's root): the rules in %s, the card that says where the work stood in %s, and the decisions in %s.",
+		"交接包是智能体之间留下的记录（路径从仓库根目录算起）：规则在 %s，记录工作进度的状态卡在 %s，决策在 %s。",
 		short(code(r.project.AgentsPath())), short(code(r.project.StatePath())), short(code(r.project.DecisionsPath())))
 	return []string{r.sayf("# Handoff brief", "# 交接简报"), "", strings.Join([]string{task, written + state, files}, r.sayf(" ", ""))}
 }
@@ -112,57 +110,6 @@ func (r *Report) nested(name string, lines []string) []string {
 		nested = append(nested, "  "+line)
 	}
 	return nested
-}
-
-func (r *Report) stopped(ruledOut handoff.Value) []string {
-	var lines []string
-	if len(r.Changed) > 0 {
-		lines = append(lines, r.sayf("- After the card, with no handoff, so possibly half done: %s. The rest of this section is from before that.",
-			"- 状态卡之后未经交接的改动，可能只做了一半：%s。本节其余内容写于此前。", r.names(r.Changed)))
-	}
-	if workspace := r.fieldsOnOneLine(handoff.Workspace.Fields()); workspace != "" {
-		lines = append(lines, r.sayf("- At the handoff: ", "- 交接时：")+workspace)
-	}
-	test := r.sayf("none yet", "暂无")
-	if !r.card.NoTestYet() {
-		test = cmp.Or(r.fieldsOnOneLine(handoff.LastTest.Fields()), test)
-	}
-	lines = append(lines, "- "+handoff.LastTest.Title(r.card.Language)+r.card.Language.Colon()+test)
-	if r.facts.Attempt != nil {
-		lines = append(lines, r.sayf("- The last attempt did not pass: ", "- 最近一次尝试没有通过：")+r.facts.Attempt.Text)
-	}
-	return slices.Concat(lines, r.under(handoff.Blockers, r.lines(handoff.Blockers, ruledOut)), r.under(handoff.RecoveryPoint, r.lines(handoff.RecoveryPoint)),
-		r.under(handoff.CurrentDiff, r.lines(handoff.CurrentDiff)))
-}
-
-func (r *Report) fieldsOnOneLine(fields []handoff.Field) string {
-	var said []string
-	for _, field := range fields {
-		if value, ok := r.card.Field(field); ok && value.Range.Len() > 0 {
-			text := quote(r.card.Doc, value.Range)
-			if written, ok := r.card.TestCommand(); ok && field == handoff.Command {
-				text = code(written.Text)
-			}
-			said = append(said, strings.ToLower(field.Label(r.card.Language))+" "+text)
-		}
-	}
-	return strings.Join(said, r.sayf("; ", "；"))
-}
-
-// nextSteps flags each step whose file has changed since the card: after a
-// cut-off, that is the step that the last agent was on.
-func (r *Report) nextSteps() []string {
-	lines := r.lines(handoff.NextSteps)
-	const mostChecked = 200 // steps and files alike; more of either would not fit the brief
-	for i, line := range lines[:min(len(lines), mostChecked)] {
-		for _, change := range r.Changed[:min(len(r.Changed), mostChecked)] {
-			if name := path.Base(change.Path); strings.Contains(name, ".") && mentions(line, name) {
-				lines[i] += r.sayf(" [may be begun or done: %s changed after the card]", "【可能已开始或已完成：%s 在状态卡之后有改动】", code(change.Path))
-				break
-			}
-		}
-	}
-	return lines
 }
 
 func (r *Report) ruledOut() []string {
@@ -205,9 +152,6 @@ func (r *Report) decisions() []string {
 func (r *Report) request(reader Reader) []string {
 	text := r.sayf("Restate the plan in five lines: the goal, the progress, the next step, the files you will touch and what you will not redo. Then name what this pack lacks.",
 		"请用五行复述计划：目标、进度、下一步、要动的文件、不会返工的内容。然后指出这份交接包缺少什么。")
-	if len(r.Changed) > 0 {
-		text = r.sayf("Read the changes made after the card, and build on them instead of starting again. ", "先读状态卡之后的改动，在它们的基础上继续，不要从头再来。") + text
-	}
 	if reader == ForChat {
 		text += r.sayf(" Wait for a go-ahead before editing.", "等到确认之后再动手修改。")
 	}

@@ -92,7 +92,7 @@ func (r *Report) splitWork(changes []fingerprint.Change) (work, upkeep []fingerp
 
 // reportChanges turns the changed files into drift, with the commits behind them.
 func (r *Report) reportChanges() error {
-	if len(r.Changed)+len(r.Missing) == 0 && !r.partial {
+	if !r.differs() {
 		return nil
 	}
 	if err := r.readCommits(); err != nil {

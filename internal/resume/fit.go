@@ -12,7 +12,7 @@ const MaxBytes = 10_000
 
 // passage is one part of the brief.
 type passage struct {
-	title string // empty for the opening
+	title string // empty if it continues the one before
 	lines []string
 	rest  string // says where the lines that did not fit are; empty if it is never cut
 	share int    // its claim on the space, against the other passages'

@@ -62,6 +62,9 @@ type Report struct {
 // Verified reports whether the card is true of the tree.
 func (r *Report) Verified() bool { return len(r.Drift) == 0 }
 
+// differs reports whether the work is other than the card was written for.
+func (r *Report) differs() bool { return len(r.Changed)+len(r.Missing) > 0 || r.partial }
+
 // Verify compares the pack's card with the tree.
 func Verify(p *project.Project) (*Report, error) {
 	c, conflicted, err := readCard(p)

@@ -88,11 +88,31 @@ func TestCutOffWithNoHandoff(t *testing.T) {
 	repo.Write(files{"model/sun.go": "again\n", "scratch.go": "x", "README.md": "x"})
 	repo.Remove("Makefile")
 	brief := expect(t, repo, "changed Makefile model/moon.go model/sun.go scratch.go; commits; evidence-stale")
-	inOrder(t, brief, "predict spring tides", "no new handoff", "standard library only", "keep the API of a[0] and `\\*`", "Not doing: storm surges", "possibly half done",
-		"lunar term. [may be begun or done: `model/moon.go`", "the solar term", "the clock", "Store heights in millimetres", "no drift: `README.md`",
-		"`Makefile`: deleted, uncommitted", "`scratch.go`: added, untracked", "`model/moon.go`: added, committed", "Begin the moon", "five lines", "go-ahead",
-		"!Store the card's work", "!Store heights in metres", "!<!--")
+	inOrder(t, brief, "predict spring tides", "no new handoff", "The pack is", "standard library only", "keep the API of a[0] and `\\*`", "Not doing: storm surges",
+		"Where the work stopped", "Now: branch `main`", "Begin the moon", "possibly half done",
+		"`Makefile`: deleted, uncommitted", "`scratch.go`: added, untracked", "`model/moon.go`: added, committed", "as of the handoff",
+		"lunar term. [recheck: `model/moon.go`", "the solar term", "the clock", "Store heights in millimetres", "Drift: 4 files", "no drift: `README.md`",
+		"five lines", "go-ahead", "!Store the card's work", "!Store heights in metres", "!<!--")
 	inOrder(t, verify(t, repo).Brief(resume.ForHook), "five lines", "!go-ahead")
+}
+
+func TestClaimsOnChangedFilesAreFlagged(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(files{"lost.go": "x"})
+	settings := []card.Setting{card.ForField(handoff.Symptom, "index.ts hangs")}
+	for _, done := range []string{"web/index.ts parses", "api/index.ts parses", "the build works", "`build` works", "lost.go is whole"} {
+		settings = append(settings, card.Adding(handoff.DoNotRedo, done))
+	}
+	handOver(t, repo, "true", settings...)
+	repo.Write(files{"src/web/index.ts": "x", "build": "x"})
+	repo.Remove("lost.go")
+	inOrder(t, verify(t, repo).Brief(resume.ForChat), "index.ts hangs [recheck: `src/web/index.ts` changed", "web/index.ts parses [recheck",
+		"api/index.ts parses\n", "the build works\n", "`build` works [recheck", "lost.go is whole [recheck: the work on `lost.go` is missing")
+
+	repo.Remove("build")
+	repo.Remove("src/web/index.ts")
+	inOrder(t, verify(t, repo).Short(), "`true` last passed on other code")
 }
 
 func TestSquashedAndCloned(t *testing.T) {
@@ -357,5 +377,5 @@ func TestBriefFitsAndStaysSafe(t *testing.T) {
 	if len(brief) > resume.MaxBytes || len(brief) < resume.MaxBytes*9/10 || !utf8.ValidString(brief) || strings.Count(report.Short(), "\n") != 4 {
 		t.Errorf("the brief has %d bytes, and the short one is:\n%s", len(brief), report.Short())
 	}
-	inOrder(t, brief, "其余见 `AGENTS.md`", "短短一句", "决定 299", "300 个文件", "gen/000.js", "五行", "!k3Qm9vTz", "!\x1b")
+	inOrder(t, brief, "其余见 `AGENTS.md`", "300 个文件", "gen/000.js", "短短一句", "决定 299", "五行", "!k3Qm9vTz", "!\x1b")
 }

@@ -50,7 +50,7 @@ func (r *Report) Summary() Summary {
 	short := func(text string) string { return display.Shorten(display.Line(text), maxGist) }
 	s := Summary{
 		Verified: r.Verified(), Drift: append([]Drift{}, r.Drift...), Notes: safe(slices.Concat(r.evidence(), r.Notes)), Commits: []Commit{},
-		Doing: short(r.doing()), StoppedAt: short(r.stoppedAt()), Next: short(r.next()), DoNotRedo: short(r.oneLine(r.lines(handoff.DoNotRedo))),
+		Doing: short(r.doing()), StoppedAt: short(r.stoppedAt()), Next: short(r.next()), DoNotRedo: short(r.oneLine(r.claims(handoff.DoNotRedo))),
 	}
 	for i := range s.Drift {
 		s.Drift[i].Message = display.Line(s.Drift[i].Message)
@@ -89,7 +89,7 @@ func (r *Report) doing() string {
 
 // next is the first step that is not ticked off.
 func (r *Report) next() string {
-	for _, line := range r.nextSteps() {
+	for _, line := range r.claims(handoff.NextSteps) {
 		isSubheading := strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**")
 		if step := gist(line); !isSubheading && !strings.HasPrefix(strings.ToLower(step), "[x] ") {
 			return step
@@ -104,8 +104,7 @@ func (r *Report) stoppedAt() string {
 	if !r.Verified() {
 		said = append(said, r.sayf("not verified. ", "未通过验证。")+strings.TrimRight(r.Drift[0].Message, ".。"))
 	}
-	ruledOut, _ := r.card.Field(handoff.RuledOut)
-	if blockers := r.oneLine(r.lines(handoff.Blockers, ruledOut)); blockers != "" {
+	if blockers := r.oneLine(r.blockers()); blockers != "" {
 		said = append(said, blockers)
 	}
 	written, hasPass := r.card.TestCommand()
@@ -116,13 +115,13 @@ func (r *Report) stoppedAt() string {
 		said = append(said, r.facts.Attempt.Text)
 	case !hasPass:
 		said = append(said, r.sayf("no test has passed yet", "还没有测试通过"))
-	case r.facts.EvidenceStale() || len(r.Changed) > 0:
-		said = append(said, r.sayf("%s last passed on earlier code", "%s 上次通过是在更早的代码上", code(written.Text)))
+	case r.facts.EvidenceStale() || r.differs():
+		said = append(said, r.sayf("%s last passed on other code", "%s 上次通过是在别的代码上", code(written.Text)))
 	default:
 		said = append(said, r.sayf("%s passed", "%s 已通过", code(written.Text)))
 	}
 	if r.Verified() {
-		said = append([]string{r.sayf("verified", "已验证")}, said...)
+		said = append([]string{r.sayf("card verified", "状态卡已验证")}, said...)
 		if listed := r.listedFiles(); len(listed) > 0 {
 			said = append(said, r.sayf("changes in %s", "改动在 %s", r.someCode(listed)))
 		}
