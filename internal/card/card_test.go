@@ -181,6 +181,12 @@ func TestSettings(t *testing.T) {
 	}
 }
 
+func TestANewGoalReplacesBothSidesGoals(t *testing.T) {
+	const settled = "## Goal\n\n- Doing: ours\n- Not doing: surges\n- Doing: theirs\n"
+	expectParts(t, write(t, settled, observed(testrun.Passed)), settled)
+	expectParts(t, write(t, settled, observed(testrun.Passed, ForField(handoff.Doing, "both"))), "- Doing: both\n- Not doing: surges\n\n", "!theirs")
+}
+
 func TestLongDiffIsCounted(t *testing.T) {
 	o := observed(testrun.Passed)
 	for i := range 5000 {

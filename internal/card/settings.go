@@ -111,6 +111,23 @@ func (e *editor) setField(s Setting, text string) {
 	default:
 		e.setProse(s.field, written)
 	}
+	if s.field == handoff.Doing {
+		e.dropOtherGoals()
+	}
+}
+
+// dropOtherGoals leaves only the first Doing line. A settled conflict has one from each side.
+func (e *editor) dropOtherGoals() {
+	first, _ := e.Field(handoff.Doing)
+	var others []markdown.Block
+	for _, value := range e.Fields(e.section(handoff.Goal)) {
+		block := e.Doc.Blocks[e.Doc.BlockAt(value.Label.Start)]
+		alone := block.Item != markdown.None && !value.Shared && len(block.Lines) == 1 && !e.hasChildren(block)
+		if alone && value != first && e.Doc.Slice(value.Label) == e.Doc.Slice(first.Label) {
+			others = append(others, block)
+		}
+	}
+	e.remove(others)
 }
 
 // addOnce adds an item unless the section already says it. In Current diff,

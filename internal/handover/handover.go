@@ -206,7 +206,7 @@ func (o *Outcome) write(file *source.File) (string, error) {
 func (o *Outcome) LeftoverNotes() []string {
 	var leftover []string
 	for _, line := range card.ReadDiff(o.Card) {
-		if o.Status != nil && !slices.ContainsFunc(o.Diff, func(c fingerprint.Change) bool { return strings.HasPrefix(c.Path, strings.TrimPrefix(line.Path, "./")) }) {
+		if o.Status != nil && line.Noted && !slices.ContainsFunc(o.Diff, func(c fingerprint.Change) bool { return strings.HasPrefix(c.Path, strings.TrimPrefix(line.Path, "./")) }) {
 			leftover = append(leftover, line.Path)
 		}
 	}

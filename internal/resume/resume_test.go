@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -339,6 +340,15 @@ func TestSamePlanIsNoticed(t *testing.T) {
 		if got := handOver(t, repo, "").SamePlan; got != c.want {
 			t.Errorf("handoff %d: got %v", i, got)
 		}
+	}
+}
+
+func TestOnlyAPersonsNotesAreLeftOver(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(files{"a\u202e.go": "listed under an escaped name"})
+	if got := handOver(t, repo, "").LeftoverNotes(); !slices.Equal(got, []string{"model/level.go"}) {
+		t.Errorf("got %q", got)
 	}
 }
 
