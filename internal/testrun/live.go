@@ -19,8 +19,7 @@ const maxPending = 64 << 10
 
 func (l *liveOutput) Write(data []byte) (int, error) {
 	end := bytes.LastIndexAny(data, "\r\n") + 1
-	if end > 0 {
-		l.pending = append(l.pending, data[:end]...)
+	if l.pending = append(l.pending, data[:end]...); end > 0 && !endsInKey(l.pending) {
 		l.send()
 	}
 	l.pending = append(l.pending, data[end:]...)
@@ -31,10 +30,17 @@ func (l *liveOutput) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// endsInKey reports whether lines end in a private key that may go on. It is held
+// back, since its later lines cannot be told for a secret without its first.
+func endsInKey(lines []byte) bool {
+	_, body, found := bytes.Cut(lines, []byte("PRIVATE KEY-----"))
+	return found && !bytes.ContainsAny(bytes.TrimSpace(body), "- ")
+}
+
 // flush ends the last line, so that what is printed next starts on its own.
 func (l *liveOutput) flush() {
 	if len(l.pending) > 0 {
-		l.pending = append(l.pending, '\n')
+		l.pending = append(bytes.TrimSuffix(l.pending, []byte("\n")), '\n')
 		l.send()
 	}
 }

@@ -157,6 +157,17 @@ func TestLiveOutputHidesCredentials(t *testing.T) {
 	}
 }
 
+func TestLiveOutputHidesAKeyPrintedLineByLine(t *testing.T) {
+	var shown strings.Builder
+	live, body := liveOutput{to: &shown}, strings.Repeat("k3Qm9vTz", 8)+"\n"
+	for _, line := range []string{"-----BEGIN RSA " + "PRIVATE KEY-----\n", body, body, "-----END RSA PRIVATE KEY-----\n", "next\n"} {
+		_, _ = io.WriteString(&live, line)
+	}
+	if got := shown.String(); strings.Contains(got, "k3Qm") || !strings.HasSuffix(got, "next\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
 // A pipe stays open while any process holds it, so reading it to the end shows that all have gone.
 func TestWholeGroupEnds(t *testing.T) {
 	const stubborn = `(trap '' TERM; exec sleep 600 >held 2>&1) & `
