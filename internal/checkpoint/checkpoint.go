@@ -23,7 +23,6 @@ const (
 	// LatestID may be given in place of an ID.
 	LatestID = "latest"
 
-	idLength    = 10
 	minIDLength = 4 // as for a commit
 
 	versionLine  = "Agentpack-Checkpoint: 1"
@@ -127,7 +126,7 @@ func message(note, branch string, leftOut []string) string {
 }
 
 func fromRef(ref git.CommitRef) Checkpoint {
-	c := Checkpoint{ID: ref.Commit[:idLength], Time: ref.Time, Note: ref.Subject, ref: ref}
+	c := Checkpoint{ID: git.ShortID(ref.Commit), Time: ref.Time, Note: ref.Subject, ref: ref}
 	for line := range strings.SplitSeq(ref.Body, "\n") {
 		if branch, ok := strings.CutPrefix(line, branchField); ok {
 			c.Branch = branch

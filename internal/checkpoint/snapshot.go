@@ -57,7 +57,7 @@ func (s *store) snapshot(note string, now time.Time) (*snapshot, error) {
 	if snap.ref.Commit, snap.ref.Tree, err = p.Git.WriteDraft(draft); err != nil {
 		return nil, err
 	}
-	snap.ID = snap.ref.Commit[:idLength]
+	snap.ID = git.ShortID(snap.ref.Commit)
 	s.memory = memory{tree: snap.ref.Tree, head: snap.status.Head, dirty: append(dirty, snap.LeftOut...)}
 	return snap, nil
 }
