@@ -103,8 +103,11 @@ func (g *guard) countRepeat(failed bool) string {
 // isPolling reports whether the agent waited before repeating the call. A slow
 // test that fails is not waiting, so its own time does not count.
 func (g *guard) isPolling(failed bool) bool {
+	if g.action.sleeps >= pollingPause {
+		return true
+	}
 	repeated := g.now
-	if failed && !g.action.sleeps && g.Turn.Pending.Call == g.callHash {
+	if failed && g.Turn.Pending.Call == g.callHash {
 		repeated = g.Turn.Pending.Began
 	}
 	for _, s := range slices.Backward(g.Turn.Steps) {

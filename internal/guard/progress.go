@@ -6,13 +6,15 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/agentpack/agentpack/internal/card"
 	"github.com/agentpack/agentpack/internal/fingerprint"
+	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
 // progress is what is known of a pack's advance, whichever agent makes it.
 type progress struct {
-	Trees           recent
+	Trees, Tested   recent
 	LookedAt        moment
 	Changed, Passed moment
 }
@@ -28,7 +30,7 @@ type Progress struct {
 }
 
 // LastProgress looks at the tree, so it works with no hook installed, and adds the
-// tests that hooks have seen pass. A return to an earlier tree is no progress.
+// tests that hooks or `handoff` have seen pass. A return to an earlier tree is no progress.
 func LastProgress(p *project.Project, now time.Time) (Progress, error) {
 	if p.Git == nil {
 		return Progress{}, errors.New("this is not a git repository, so there is no diff to watch; run it in the agent's worktree")
@@ -37,10 +39,18 @@ func LastProgress(p *project.Project, now time.Time) (Progress, error) {
 	if err != nil {
 		return Progress{}, err
 	}
+	var tested string
+	if doc, err := p.Markdown(p.StatePath()); err == nil {
+		tested = card.ReadFacts(handoff.ReadCard(doc)).Tested
+	}
 	var latest Progress
 	err = update(progressFile(p), func(known *progress) {
 		if known.Trees.add(hash(snapshot.All)) {
 			known.Changed = changedAt(p, snapshot, known.LookedAt, momentOf(now))
+		}
+		// A pass that was in the card before the first look may be of any age.
+		if known.Tested.add(hashOf(tested)) && known.LookedAt != 0 && tested == snapshot.Work.String() {
+			known.Passed = max(known.Passed, min(modifiedAt(p, p.StatePath()), momentOf(now)))
 		}
 		known.LookedAt = momentOf(now)
 		if known.Passed > known.Changed {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agentpack/agentpack/internal/command"
 )
@@ -18,8 +19,9 @@ type action struct {
 	commands [][]string // the words of each simple command
 	readOnly bool
 	// opaque means that it may do more than read, make its writes and hand off.
-	opaque                             bool
-	commits, sleeps, handsOff, unhooks bool
+	opaque                     bool
+	commits, handsOff, unhooks bool
+	sleeps                     time.Duration
 }
 
 func actionOf(call Call, dir string) action {
@@ -106,13 +108,23 @@ func (c simpleCommand) addProgram(depth int) {
 	case "agentpack":
 		c.addAgentpack(args[1:])
 	case "sleep":
-		c.sleeps, c.opaque = true, true
+		c.sleeps, c.opaque = c.sleeps+sleepTime(args[len(args)-1]), true
 	case "apply_patch": // the caller has read the patch
 	default:
 		if !c.addWriter(program) && !onlyReads(program, args[1:]) {
 			c.opaque = true
 		}
 	}
+}
+
+// sleepTime reads "90" or "2m". What only the shell can work out is taken to be long.
+func sleepTime(text string) time.Duration {
+	for _, unit := range []string{"", "s"} {
+		if length, err := time.ParseDuration(text + unit); err == nil {
+			return length
+		}
+	}
+	return pollingPause
 }
 
 func (c simpleCommand) addAgentpack(args []string) {

@@ -81,11 +81,7 @@ func TestWhatIsNoLoop(t *testing.T) {
 		"several subagents": func(c *client, i int) {
 			c.quiet(c.after(fields{"tool_name": "Read", "agent_id": fmt.Sprint(i)}, 0, "text"))
 		},
-		"a polling command that sleeps": func(c *client, _ int) {
-			c.quiet(c.before(c.shell("sleep 60; gh pr checks")))
-			c.skipped += time.Minute
-			c.quiet(c.after(c.shell("sleep 60; gh pr checks"), 8, "pending"))
-		},
+		"a poll that sleeps": func(c *client, _ int) { c.quiet(c.run("sleep 2m; gh pr checks", 8, "pending")) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -95,6 +91,14 @@ func TestWhatIsNoLoop(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestAShortSleepIsNotPolling(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "claude", "")
+	c.quiet(c.run("sleep 2; make", 1, "no"))
+	c.quiet(c.run("sleep 2; make", 1, "no"))
+	c.told(c.run("sleep 2; make", 1, "no"), "3 times")
 }
 
 func TestASlowTestIsNotPolling(t *testing.T) {

@@ -70,7 +70,7 @@ func (a *Agent) speaker(p payload) *Agent {
 	switch {
 	case p["cursor_version"] != nil || p["loop_count"] != nil:
 		return nil
-	case a.Name == agent.Claude && p["timestamp"] != nil:
+	case a.Name == agent.Claude && (p["timestamp"] != nil || p.text("source") == "new"):
 		return copilot()
 	}
 	return a

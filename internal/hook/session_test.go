@@ -167,9 +167,11 @@ func TestAStopThatAHookAlreadyContinued(t *testing.T) {
 func TestCopilotAndCursorRunClaudesHooks(t *testing.T) {
 	t.Parallel()
 	c := newClient(t, "claude", "")
-	out, err := c.raw("SessionStart", fields{"source": "new", "timestamp": "2027-01-02T12:00:00Z"})
-	if p, _ := readPayload(strings.NewReader(`{"hook_event_name":"x",` + out[1:])); err != nil || !strings.Contains(p.text("additionalContext"), c.brief()) {
-		t.Errorf("Copilot got no brief at the top level: %v, %s", err, out)
+	for _, start := range []fields{{"source": "new"}, {"source": "resume", "timestamp": "2027-01-02T12:00:00Z"}} {
+		out, err := c.raw("SessionStart", start)
+		if p, _ := readPayload(strings.NewReader(`{"hook_event_name":"x",` + out[1:])); err != nil || !strings.Contains(p.text("additionalContext"), c.brief()) {
+			t.Errorf("Copilot got no brief at the top level: %v, %s", err, out)
+		}
 	}
 	c.writeMany("a", 5)
 	for event, extra := range map[string]fields{"stop": {"status": "completed"}, "Stop": {"loop_count": 0, "cursor_version": "2.4"}} {
