@@ -90,7 +90,8 @@ func (b *bench) install() error {
 // adopt gives a clone of a real repository a committed pack, so that every rule has work to do.
 func (b *bench) adopt(repository, dir string) error {
 	return errors.Join(run(".", "git", "clone", "--quiet", repository, dir), run(dir, b.agentpack, "init"),
-		run(dir, "git", "add", "--all"), run(dir, "git", "commit", "--quiet", "--no-verify", "--message", "Adopt the pack"))
+		run(dir, "git", "add", "--all"), run(dir, "git", "add", "--force", "docs/handoff"),
+		run(dir, "git", "commit", "--quiet", "--no-verify", "--message", "Adopt the pack"))
 }
 
 func (b *bench) report(name string, create func(dir string) error) error {
