@@ -1,6 +1,9 @@
 package git
 
 import (
+	"bufio"
+	"cmp"
+	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,9 +46,13 @@ func commitFormat() []string {
 // Log lists every commit that the tips reach, with its changes to the given files
 // and folders. A tip that names nothing is passed over. The order is by
 // date, so a parent may come before its child.
-func (r *Repo) Log(tips, paths []string) ([]Commit, error) {
+func (r *Repo) Log(tips, paths []string) ([]Commit, error) { return r.LogUntil(tips, paths, nil) }
+
+// LogUntil is Log, ended early once enough is true of the commits listed so far.
+// It is asked after each commit but the last.
+func (r *Repo) LogUntil(tips, paths []string, enough func([]Commit) bool) ([]Commit, error) {
 	options := []string{"--full-history", "--sparse", "--diff-merges=first-parent", "--ignore-missing", "--end-of-options"}
-	return r.commits("", slices.Concat(historyCommand("log"), commitFormat(), options, tips, []string{"--"}, paths))
+	return r.commits("", slices.Concat(historyCommand("log"), commitFormat(), options, tips, []string{"--"}, paths), enough)
 }
 
 // Comparison names two commits by their IDs. Old is empty to compare a root with nothing.
@@ -58,35 +65,53 @@ func (r *Repo) Diff(dir string, comparisons []Comparison) ([]Commit, error) {
 	for _, c := range comparisons {
 		input.WriteString(strings.TrimSpace(c.New+" "+c.Old) + "\n")
 	}
-	return r.commits(input.String(), slices.Concat(historyCommand("diff-tree", "--stdin", "--always"), commitFormat(), []string{"--", dir}))
+	return r.commits(input.String(), slices.Concat(historyCommand("diff-tree", "--stdin", "--always"), commitFormat(), []string{"--", dir}), nil)
 }
 
 // commits takes paths literally, and keeps git from flushing after each commit.
-func (r *Repo) commits(input string, args []string) ([]Commit, error) {
-	out, err := r.WithEnv("GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_FLUSH=0").runWithInput(input, args...)
-	return parseCommits(out), err
+func (r *Repo) commits(input string, args []string, enough func([]Commit) bool) ([]Commit, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+	defer cancel()
+	cmd := r.WithEnv("GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_FLUSH=0").command(ctx, args...)
+	var stderr strings.Builder
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
+	out, err := cmd.StdoutPipe()
+	if err = cmp.Or(err, cmd.Start()); err != nil {
+		return nil, failure(ctx, args, err, "")
+	}
+	commits, whole := readCommits(bufio.NewReaderSize(out, 64<<10), enough)
+	if !whole {
+		cancel()
+	}
+	if err := cmd.Wait(); whole {
+		return commits, failure(ctx, args, err, stderr.String())
+	}
+	return commits, nil
 }
 
-// parseCommits reads commitFormat: three fields for a commit, then two for each change.
-func parseCommits(out string) []Commit {
-	next := func() (field string) {
-		field, out, _ = strings.Cut(out, "\x00")
-		return field
+// readCommits reads commitFormat: three fields for a commit, then two for each change.
+func readCommits(out *bufio.Reader, enough func([]Commit) bool) (commits []Commit, whole bool) {
+	next := func() string {
+		field, err := out.ReadString(0)
+		whole = err != nil // git's exit status tells a failure from the end
+		return strings.TrimSuffix(field, "\x00")
 	}
-	commits := make([]Commit, 0, strings.Count(out, "\x00")/3)
-	for out != "" {
+	for !whole {
 		fields := strings.Split(strings.TrimSpace(next()), " ")
 		switch {
 		case len(fields) == 5 && strings.HasPrefix(fields[0], ":") && len(commits) > 0:
 			last := &commits[len(commits)-1]
 			last.Changes = append(last.Changes, Change{Path: next(), Old: objectOrNone(fields[2]), New: objectOrNone(fields[3]), Mode: fields[1]})
-		case len(fields) >= 3:
+		case len(fields) < 3:
+		case enough != nil && len(commits) > 0 && enough(commits):
+			return commits, false
+		default:
 			commits = append(commits, Commit{
 				ID: fields[0], Authored: unixTime(fields[1]), Committed: unixTime(fields[2]), Parents: fields[3:], Author: next(), Subject: next(),
 			})
 		}
 	}
-	return commits
+	return commits, true
 }
 
 func unixTime(text string) time.Time {

@@ -24,6 +24,7 @@ type repository struct {
 
 	tips    []string // the revisions whose history is listed
 	watched watchList
+	horizon string // the commit that stands for all before the pack; empty if the history is whole
 	head    *commit
 	reached commitSet // HEAD and its ancestors
 
@@ -75,7 +76,7 @@ func (r *repository) commits(revisions ...string) []*commit {
 // the card or the log was once at a path that was not being watched.
 func (r *repository) list() error {
 	for {
-		listed, err := r.project.Git.Log(r.tips, r.watched.pathspecs)
+		listed, err := r.listSincePackBegan()
 		if err != nil {
 			return err
 		}
@@ -93,7 +94,7 @@ func (r *repository) list() error {
 	for _, c := range r.order {
 		if parent := c.firstParent(); parent != nil {
 			c.files = parent.files
-		} else {
+		} else if c.ID != r.horizon {
 			header, _, _ := strings.Cut(r.read(c.ID).Content, "\n\n")
 			c.boundary = strings.Contains(header, "\nparent ")
 		}

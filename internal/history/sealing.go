@@ -64,7 +64,7 @@ func (r *repository) since(line []*commit, revision string) (rest []*commit, fou
 	}
 	start := r.commits(revision)
 	if len(start) == 0 {
-		return line, false
+		return line, r.horizon != "" && r.resolve(revision) != "" // it lies before the pack began
 	}
 	forgiven := r.ancestors(start...)
 	for len(line) > 1 && forgiven.has(line[1]) {
