@@ -46,6 +46,13 @@ func TestDecisionConflicts(t *testing.T) {
 	expect(t, repo, "decision-conflict", `Amends "Feet" fits 2 entries`, `names no entry; did you mean "Store heights in metres"?`)
 }
 
+func TestSupersedesNamesAnEarlierEntry(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Append(testrepo.Decisions, wholeEntry("2026-12-21 Feet", "- Supersedes: Yards\n")+wholeEntry("2026-12-22 Yards", "- Supersedes: Feet\n"))
+	expect(t, repo, "decision-conflict", `Supersedes "Yards" names a later entry`)
+}
+
 func TestAmendsMayNameARemovedEntry(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")

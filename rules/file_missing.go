@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/safefile"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -38,7 +39,11 @@ func checkFilesPresent(pass *lint.Pass) {
 		required = required[:1]
 	}
 	for _, name := range required {
-		if target, err := p.Resolve(name); pass.Selected(name) && (err != nil || p.Kind(target) != project.File) {
+		if !pass.Selected(name) {
+			continue
+		}
+		// Git still lists a tracked file that a folder has replaced.
+		if _, err := p.Read(name); project.IsAbsent(err) || p.Kind(name) != project.File {
 			message, help := whyMissing(p, tree, name)
 			pass.Report(lint.Diagnostic{File: source.New(name, ""), Message: message, Help: help})
 		}
@@ -57,8 +62,8 @@ func whyMissing(p *project.Project, tree *project.Tree, name string) (message, h
 	}
 	_, err = p.Read(name)
 	switch {
-	case p.Kind(name) == project.Dir:
-		return name + " is a folder, not a file", "move the folder, then run `agentpack init`"
+	case errors.Is(err, safefile.ErrNotFile):
+		return name + " is a folder or a device, not a file", "move it, then run `agentpack init`"
 	case err == nil && isIgnored(p, target):
 		return target + " is git-ignored and untracked, so no clone has it",
 			"take it out of .gitignore, or track it anyway with `git add -f`"

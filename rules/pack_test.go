@@ -23,6 +23,7 @@ func TestPlantedFaults(t *testing.T) {
 		{"zh", state, "- 命令：npm test", "- 命令：", "lacks 命令"},
 		{"en", agents, "`go test ./...`", "`<command>`", "AGENTS.md:20 error placeholder «`<command>`»"},
 		{"zh", agents, "Node 20，只用 npm", "<如 Node 22>", "error placeholder «<如 Node 22>»"},
+		{"en", state, "1 passed, 0 failed", "<N> passed in <1s, none >2s", "error placeholder «<N>»"},
 		{"zh", state, "npm test", "<命令>", "error placeholder «<命令>»"},
 		{"en", state, "None.", "<<<<<<< HEAD\nNone.\n=======\nThe moon.\n>>>>>>> moon", "STATE.md:27 error conflict-marker «<<<<<<< HEAD»"},
 		{"en", agents, "only.", "only. Use AKIA" + "Q3VZ7KD2LM8XW5PT.", "error secret «AKIAQ3VZ"},
@@ -55,6 +56,10 @@ func TestFileMissing(t *testing.T) {
 		"is spelt docs/handoff/state.md": func(r *testrepo.Repo) { r.Git("mv", testrepo.State, "docs/handoff/state.md") },
 		"is a link to gone.md":           func(r *testrepo.Repo) { r.Symlink(testrepo.Agents, "gone.md") },
 		"leads outside the repository":   func(r *testrepo.Repo) { r.Symlink(testrepo.State, testrepo.Pack(t, "en").Path(testrepo.State)) },
+		"is a folder": func(r *testrepo.Repo) {
+			r.Remove(testrepo.State)
+			r.Write(testrepo.Files{testrepo.State + "/a.txt": ""})
+		},
 		"is git-ignored and untracked": func(r *testrepo.Repo) {
 			r.Write(testrepo.Files{".gitignore": "STATE.md\n"})
 			expect(t, r, "file-missing") // a tracked file is in every clone

@@ -32,7 +32,11 @@ func checkBlanks(pass *lint.Pass, outline handoff.Outline, required []handoff.Se
 		if !slices.Contains(required, part.Section) {
 			continue
 		}
-		for _, blank := range handoff.Blanks(doc, part.Body) {
+		blanks := handoff.Blanks(doc, part.Body)
+		if result, ok := outline.Fields(part).Get(handoff.Result); ok {
+			blanks = append(blanks, result.BlanksWithin()...) // as in "<N> passed, <M> failed"
+		}
+		for _, blank := range blanks {
 			if part.Exact || isFieldValue(outline, part, blank) {
 				pass.Report(lint.Diagnostic{
 					File: doc.File, Range: blank,

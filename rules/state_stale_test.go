@@ -56,6 +56,8 @@ func TestStaleOnOneBranch(t *testing.T) {
 			s.Replace(testrepo.State, "2026-12-20 16:00 +00:00", "2026年12月21日 0:07，UTC+8")
 			s.Commit("Time")
 			s.finds(stale + "*1 work commit")
+			s.Replace(testrepo.State, "2026年12月21日 0:07，UTC+8", "18:30 today")
+			s.finds(stale)
 		},
 		"a formatter": func(s *story) {
 			s.code("a.go")
@@ -64,6 +66,14 @@ func TestStaleOnOneBranch(t *testing.T) {
 				"1. Write", "<!-- seen -->\n\n1) Write", "`main`", "main",
 			).Replace(s.Read(testrepo.State)))})
 			s.Commit("Format")
+			s.finds(stale)
+		},
+		"sections are moved, and a time is wrapped": func(s *story) {
+			s.Append(testrepo.State, "\n## Assumptions\n\nUp since 2026-12-20 09:00 +00:00.\n\n## Task rules\n\nBe brief.\n")
+			s.update("one")
+			s.code("a.go")
+			s.Replace(testrepo.State, "\n## Task rules\n\nBe brief.\n", "")
+			s.Replace(testrepo.State, "## Assumptions\n\nUp since 2026-12-20 09:00", "## Task rules\n\nBe brief.\n\n## Assumptions\n\nUp since 2026-12-20\n09:00")
 			s.finds(stale)
 		},
 		"a section that --fix adds": func(s *story) {

@@ -31,6 +31,9 @@ func Resolve(catalog *handoff.Catalog, link handoff.Link, from *handoff.Entry, s
 	said := fmt.Sprintf("%s %q", link.Field.Label(handoff.English), display.Shorten(link.Name, 120))
 	switch len(found) {
 	case 1:
+		if link.Field == handoff.Supersedes && from != nil && comesAfter(found[0], from) {
+			return nil, &UnclearName{said + " names a later entry", "put the line in the later entry, naming this one"}
+		}
 		return found[0], nil
 	case 0:
 		var names []string
@@ -45,4 +48,10 @@ func Resolve(catalog *handoff.Catalog, link handoff.Link, from *handoff.Entry, s
 		fmt.Sprintf("%s fits %d entries", said, len(found)),
 		fmt.Sprintf("give the date and the whole title, as in %q", found[len(found)-1].Name()),
 	}
+}
+
+// comesAfter wants the date and the place to agree: some logs grow at the top,
+// and a writer in another zone may be a day behind.
+func comesAfter(entry, other *handoff.Entry) bool {
+	return entry.Doc == other.Doc && entry.Range.Start > other.Range.Start && other.Date.Date != "" && entry.Date.Date > other.Date.Date
 }

@@ -20,6 +20,18 @@ const longestElement = 16 << 10
 // inside a sentence, a path or a command is an argument of an example, and HTML
 // and autolinks are not blanks.
 func Blanks(doc *markdown.Document, r source.Range) []source.Range {
+	return findBlanks(doc, r, asValue)
+}
+
+// BlanksWithin returns the blanks that are words of a value, outside code.
+func (v Value) BlanksWithin() []source.Range {
+	return findBlanks(v.doc, v.Range, func(doc *markdown.Document, blank source.Range) (source.Range, bool) {
+		before, _ := utf8.DecodeLastRuneInString(doc.Text[:blank.Start])
+		return blank, !doc.InCode(blank.Start) && (before == ' ' || before >= utf8.RuneSelf) && !strings.ContainsAny(doc.Slice(blank), " 0123456789")
+	})
+}
+
+func findBlanks(doc *markdown.Document, r source.Range, accept func(*markdown.Document, source.Range) (source.Range, bool)) []source.Range {
 	var blanks []source.Range
 	for offset := r.Start; ; {
 		open := strings.IndexAny(doc.Text[offset:r.End], "<＜")
@@ -35,7 +47,7 @@ func Blanks(doc *markdown.Document, r source.Range) []source.Range {
 			continue
 		}
 		_, closer := utf8.DecodeRuneInString(rest[length:])
-		if blank, ok := asValue(doc, source.Range{Start: start, End: start + opener + length + closer}); ok {
+		if blank, ok := accept(doc, source.Range{Start: start, End: start + opener + length + closer}); ok {
 			blanks = append(blanks, blank)
 		}
 	}
@@ -62,7 +74,7 @@ func asValue(doc *markdown.Document, blank source.Range) (source.Range, bool) {
 	}
 	inner := doc.Text[blank.Start+1 : blank.End-1]
 	if doc.InCode(blank.Start) {
-		if doc.Text[blank.Start-1] != '`' || doc.Text[blank.End] != '`' {
+		if doc.Text[blank.Start-1] != '`' || doc.Text[blank.End] != '`' || namesCode(inner) {
 			return blank, false
 		}
 		blank = source.Range{Start: blank.Start - 1, End: blank.End + 1}
@@ -73,8 +85,18 @@ func asValue(doc *markdown.Document, blank source.Range) (source.Range, bool) {
 	before := strings.TrimRight(doc.Text[max(line.Start, blank.Start-longestBlank):blank.Start], " \t\u3000*_")
 	after := strings.TrimLeft(doc.Text[blank.End:min(line.End, blank.End+longestBlank)], " \t\u3000*_")
 	opens := strings.Trim(before, " \t-+*>#.)[]x0123456789/") == "" && !strings.HasSuffix(before, "/") || hasAnySuffix(before, ":", "：", "|") && !strings.HasSuffix(before, "::")
+	if strings.HasPrefix(after, "(<") || strings.HasSuffix(before, ">):") {
+		return blank, false // a pattern, as in <type>(<scope>): <subject>
+	}
 	closes := strings.Trim(after, ".。 ") == "" || hasAnyPrefix(after, "|", "，", "；", "（", "(", ", ", "; ", "<!--") || hasAnyPrefix(strings.TrimLeft(after, ":： "), "<", "`<")
 	return blank, opens && closes
+}
+
+// namesCode spots what a code span holds in angle brackets by right: a component
+// such as <Suspense>, a header such as <stdio.h>, and Vue's <script setup>.
+func namesCode(inner string) bool {
+	component := 'A' <= inner[0] && inner[0] <= 'Z' && letters(inner) == strings.ToLower(inner) && inner != strings.ToUpper(inner) && fieldIndex()[letters(inner)] == nil
+	return component || hasAnySuffix(inner, ".h", ".hpp") || hasAnyPrefix(inner, "script setup", "style scoped")
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {

@@ -57,10 +57,14 @@ func (c *Card) NoTestYet() bool {
 		text = command.Text()
 	}
 	first, _, _ := strings.Cut(text, "\n")
-	return IsNone(first) || slices.ContainsFunc([]string{
+	said := letters(first)
+	for _, filler := range []string{"thereis", "thereare", "sofar", "currently", "目前", "当前", "暂时"} {
+		said = strings.TrimPrefix(said, filler)
+	}
+	return IsNone(first) || hasAnyPrefix(said,
 		"notesthas", "notestshave", "notestyet", "notestsyet", "notestpassed", "notestspassed", "nopassing", "noneyet", "nonehas", "nothinghas",
 		"暂无", "尚无", "尚未", "还没", "没有",
-	}, func(opening string) bool { return strings.HasPrefix(letters(first), opening) })
+	)
 }
 
 // TestCommand returns the command of the last passing test. The lines of a fence

@@ -22,6 +22,7 @@ func TestHeadingsAsPeopleWriteThem(t *testing.T) {
 		"# commands", "### COMMANDS ###", "## 4. Commands", "## 4.2 🔧 **Commands** (from the root)", "## IV. Commands", "## 四、常用命令",
 		"## 4️⃣ 常用命令（必读）", "## Commands / 常用命令", "## 常用命令 Commands", "## Ｃｏｍｍａｎｄｓ：", "## Development Commands", "Commands\n---",
 		"##\u00A0Commands", "##\u3000常用命令", "## Build and Test", "## 【常用命令】", "## Step 4: Commands", "## Commands — run these", "## [Commands](#commands)", "## `Commands`",
+		"## :rocket: Commands", "## Commands {#run}",
 	} {
 		if _, ok := ReadAgents(parse(t, heading+"\n\ntext\n")).Find(Commands); !ok {
 			t.Errorf("%q is not read as Commands", heading)
@@ -77,6 +78,7 @@ func TestStampPlaces(t *testing.T) {
 		"# State\n\n**Last updated:** 2026-06-13 (Europe/Berlin, UTC+2)", "# State\n\n_Last update: 2026-06-13 — text_",
 		"# 状态\n\n- 更新日期：2026-06-13", "> 最后更新：**2026-06-13 15:20 (+08:00)**", "## Goal\n\nx\n\n---\n\nLast updated 2026-06-13",
 		"# State\n\n| Key | Value |\n|---|---|\n| Updated | 2026-06-13 |",
+		"# Tides\n\n## Current state (updated 2026-06-13)", "# State\n\nOwner: Li · Last updated: 2026-06-13", "# Launch on 2031-01-01 09:00 Z\n\nLast updated: 2026-06-13",
 	} {
 		if stamp, _ := ReadCard(parse(t, opening+"\n\n## Blockers\n\n- Updated: 2020-01-01 lockfile\n")).Stamp(); stamp.Date != "2026-06-13" {
 			t.Errorf("%q: %+v", opening, stamp)
@@ -87,6 +89,7 @@ func TestStampPlaces(t *testing.T) {
 func TestNoTestYet(t *testing.T) {
 	for body, want := range map[string]bool{
 		"None yet.": true, "- 暂无": true, "No test has passed yet.": true, "- Command: none": true, "_None_ (no tests exist)": true,
+		"There is no passing test yet.": true, "目前还没有测试通过": true,
 		"- Command: `go test`": false, "- Result: none failed": false, "Tested, works": false,
 	} {
 		if got := ReadCard(parse(t, "## Last passing test\n\n"+body+"\n")).NoTestYet(); got != want {
@@ -124,6 +127,7 @@ func TestBlanks(t *testing.T) {
 		"- Test: `go test <pkg>`": nil, "Use Result<T>": nil, "- Docs: <https://example.com>": nil, "<br>": nil, "- Mail: <a@example.com>": nil,
 		"<details>\n<summary>More</summary>\n</details>": nil, "<rules>\nBe brief.\n</rules>": nil, "<!-- <command> -->": nil,
 		"- `pkg/<name>/` holds one plugin": nil, "- Limit: <5 s, >1 s": nil, `- Doing: \<tag>`: nil, "- Use `<Button>`": nil, "- `<Button>`: the only button": nil,
+		"- Commits: <type>(<scope>): <subject>": nil, "- Wrapper: `<Suspense>`": nil, "- Header: `<stdio.h>`": nil, "- Test: `<Command>`": {"`<Command>`"},
 	} {
 		doc := parse(t, text+"\n")
 		var got []string

@@ -7,6 +7,10 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
+// mostNamesakes bounds the entries of one name that are told apart, which keeps a
+// log of one entry repeated from taking quadratic time.
+const mostNamesakes = 100
+
 // Catalog finds entries by the names that people give them.
 type Catalog struct {
 	Entries []*Entry
@@ -20,6 +24,11 @@ func NewCatalog(entries []*Entry) *Catalog {
 		names := []string{entry.Name(), letters(entry.Title), entry.Date.Date + letters(entry.Title), entry.Date.Date}
 		if id := leadingID(entry.Title); id != "" {
 			names = append(names, letters(id), strings.TrimPrefix(letters(entry.Title), letters(id)))
+		}
+		if entry.Kind == Row {
+			for cell := range strings.SplitSeq(entry.Title, " | ") {
+				names = append(names, letters(cell))
+			}
 		}
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
@@ -41,7 +50,7 @@ func (c *Catalog) Find(name string, from *Entry) []*Entry {
 		if len(found) == 0 {
 			found = c.byName[attempt] // a title that begins like a time of day
 		}
-		found = slices.DeleteFunc(slices.Clone(found), func(e *Entry) bool { return e == from })
+		found = slices.DeleteFunc(slices.Clone(found[:min(len(found), mostNamesakes)]), func(e *Entry) bool { return e == from })
 		// "Use C++" and "Use C#" have the same letters.
 		found = narrowTo(found, func(e *Entry) bool { return strings.HasSuffix(attempt, e.Title) })
 		found = narrowTo(found, func(e *Entry) bool { return from == nil || e.Date.Date <= from.Date.Date })

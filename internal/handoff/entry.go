@@ -79,8 +79,8 @@ func withoutStatus(text string) string {
 	for line := range strings.SplitSeq(text, "\n") {
 		label, _, labelled := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
 		opening := letters(line[:min(len(line), longestLabel)])
-		switch {
-		case labelled && labelIs(label, Status), strings.HasPrefix(opening, "supersededby") && len(kept) == 0,
+		switch { // below the first line, only its capital tells "Superseded by" from a wrapped sentence
+		case labelled && labelIs(label, Status), strings.HasPrefix(opening, "supersededby") && (len(kept) == 0 || strings.HasPrefix(line, "Superseded by")),
 			strings.HasPrefix(opening, "已被") && strings.Contains(line, "取代") && len(kept) == 0:
 			dropping = true
 		case labelled && len(label) < longestLabel/3:

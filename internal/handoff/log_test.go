@@ -35,7 +35,7 @@ func TestSaysIgnoresOnlyFormatting(t *testing.T) {
 	for _, same := range [][2]string{
 		{"- ", "* "}, {"\n", "\r\n"}, {"Choice:", "**Choice:**"}, {"Choice: ", "Choice："}, {" in ", "\n  in "}, {"因为", "因为\n  "}, {"_", `\_`},
 		{"\n- Reason", "\n\n- Reason"}, {"x.md)\n", "x.md)\n- Status: superseded,\n  see below\n\n---\n"}, {"One\n", "One\n\n> **Superseded by** Two\n"},
-		{"x.md)\n", "x.md)\nSuperseded by: Two\n"},
+		{"x.md)\n", "x.md)\nSuperseded by: Two\n"}, {"x.md)\n", "x.md)\n  Superseded by Two\n"}, {"Choice: ", "**Choice：**"}, {", 因为", "**，**因为"},
 	} {
 		if got := says(strings.ReplaceAll(entry, same[0], same[1])); !slices.Equal(got, says(entry)) {
 			t.Errorf("%q changed what it says: %q", same[1], got)
@@ -58,6 +58,10 @@ func TestCatalog(t *testing.T) {
 		if got := catalog.Find(name, nil); len(got) != want {
 			t.Errorf("%q finds %d entries, want %d", name, len(got), want)
 		}
+	}
+	rows := NewCatalog(ReadLog(parse(t, "| Date | What | Why |\n|-|-|-|\n| 2027-01-02 | Use Go | fast |\n")).Entries)
+	if len(rows.Find("use go", nil)) != 1 {
+		t.Error("a row is not found by one of its cells")
 	}
 	var inForce []string
 	for _, entry := range catalog.InForce() {

@@ -32,20 +32,28 @@ func letters(text string) string {
 // key reduces a heading or a label to what names it: no case, numbering, emoji,
 // emphasis, punctuation or bracketed remark.
 func key(text string) string {
-	name := letters(strings.ReplaceAll(strings.ToLower(withoutRemarks(withoutNumbering(text))), " and ", ""))
+	name := letters(strings.ReplaceAll(strings.ToLower(withoutRemarks(withoutNumbering(withoutShortcode(text)))), " and ", ""))
 	if name == "" { // the brackets held the name itself
 		name = letters(text)
 	}
 	return strings.TrimLeft(name, "0123456789")
 }
 
+// withoutShortcode drops a leading emoji that is written as :rocket:.
+func withoutShortcode(text string) string {
+	if first, rest, _ := strings.Cut(text, " "); len(first) > 2 && first[0] == ':' && first[len(first)-1] == ':' {
+		return rest
+	}
+	return text
+}
+
 func withoutRemarks(text string) string {
 	depth := 0
 	return strings.Map(func(r rune) rune {
 		switch r {
-		case '(', '（', '[', '【':
+		case '(', '（', '[', '【', '{':
 			depth++
-		case ')', '）', ']', '】':
+		case ')', '）', ']', '】', '}':
 			depth = max(depth-1, 0)
 			return -1
 		}

@@ -55,11 +55,6 @@ func (c *Card) readStamps() []Stamp {
 	var stamps []Stamp
 	doc := c.Doc
 	title, hasTitle := c.Title()
-	if hasTitle {
-		if stamp, ok := stampIn(doc.File, title.Range, InTitle); ok {
-			stamps = append(stamps, stamp)
-		}
-	}
 	for start := doc.FrontMatter.Start; start < doc.FrontMatter.End; start = doc.NextLineStart(start) {
 		if line := doc.LineAt(start); hasUpdateLabel(doc.Slice(line), true) {
 			if stamp, ok := stampIn(doc.File, line, InFrontMatter); ok {
@@ -81,7 +76,18 @@ func (c *Card) readStamps() []Stamp {
 				if stamp, ok := stampIn(doc.File, line, InLine); ok {
 					stamps = append(stamps, stamp)
 				}
+			} else if stamp, ok := stampAfterUpdated(doc.File, line, InLine); ok && !inSection && block.Item == markdown.None && len(stamps) == 0 {
+				stamps = append(stamps, stamp)
 			}
+		}
+	}
+	if hasTitle {
+		stamp, ok := stampAfterUpdated(doc.File, title.Range, InTitle)
+		if !ok && len(stamps) == 0 { // beside a labelled stamp, a bare date in the title may be a deadline
+			stamp, ok = stampIn(doc.File, title.Range, InTitle)
+		}
+		if ok {
+			stamps = slices.Insert(stamps, 0, stamp)
 		}
 	}
 	slices.SortStableFunc(stamps, func(a, b Stamp) int { return b.exactness() - a.exactness() })
@@ -114,6 +120,17 @@ func hasUpdateLabel(line string, preamble bool) bool {
 		return preamble
 	}
 	return false
+}
+
+// stampAfterUpdated finds a stamp that is labelled further along its line, as in
+// "Owner: Li · Last updated: …".
+func stampAfterUpdated(file *source.File, line source.Range, place StampPlace) (Stamp, bool) {
+	stamp, ok := stampIn(file, line, place)
+	if !ok {
+		return Stamp{}, false
+	}
+	before := letters(file.Text[line.Start:stamp.Range.Start])
+	return stamp, hasAnySuffix(before, "updated", "updatedat", "updatedon", "lastupdate", "更新于", "更新时间", "最后更新")
 }
 
 func stampIn(file *source.File, line source.Range, place StampPlace) (Stamp, bool) {

@@ -69,7 +69,7 @@ var sectionNames = [...]names{
 	Blockers: {"Blockers", "已知失败 / 卡点", "blocker|blocked|known failures|known issues|known failures / blockers|blockers / known failures|" +
 		"已知失败|卡点|已知失败与卡点|已知失败和卡点|已知问题|阻塞|阻塞项"},
 	NextSteps:     {"Next steps", "下一步", "next step|next|next actions|up next|todo|后续步骤|下一步计划|待办"},
-	NeedsHuman:    {"Needs a human", "待人决定", "needs human|needs a decision|needs human input|open questions|decisions needed|待决定|待人工决定|待确认|需要人决定"},
+	NeedsHuman:    {"Needs a human", "待人决定", "needs human|needs a human decision|needs human decision|needs a decision|needs human input|open questions|decisions needed|待决定|待人工决定|待确认|需要人决定"},
 	DoNotRedo:     {"Do not redo", "别返工", "don't redo|done|already done|done & verified|不要返工|勿返工|已完成"},
 	VerifiedFacts: {"Verified facts", "已验证事实", "facts|已验证的事实"},
 	Assumptions:   {"Assumptions", "关键假设", "key assumptions|假设"},

@@ -42,15 +42,17 @@ func readCardText(doc *markdown.Document) *cardText {
 	if stamp, ok := card.Stamp(); ok {
 		text.stamp = stamp.Timestamp
 	}
+	testTime, _ := card.Field(handoff.Time)
 	heading := "" // counts only once something stands under it
 	add := func(line string, at source.Range) {
 		isStamp := slices.ContainsFunc(card.Stamps, func(s handoff.Stamp) bool { return s.Line.Overlaps(at) })
-		if line = essence(line); line != "" && !isStamp && !saysNothing(line) {
+		isTestTime := !testTime.Shared && testTime.Range.Overlaps(at)
+		if line = essence(line); line != "" && !isStamp && !isTestTime && !saysNothing(line) {
 			text.lines, heading = append(text.lines, heading, line), ""
 		}
 	}
 	for start := doc.FrontMatter.Start; start < doc.FrontMatter.End; start = doc.NextLineStart(start) {
-		add(strings.Trim(doc.Slice(doc.LineAt(start)), "-"), doc.LineAt(start))
+		add(withoutTimes(strings.Trim(doc.Slice(doc.LineAt(start)), "-")), doc.LineAt(start))
 	}
 	title, hasTitle := card.Title()
 	for i, block := range doc.Blocks {
@@ -59,9 +61,9 @@ func readCardText(doc *markdown.Document) *cardText {
 		case block.Kind == markdown.ThematicBreak, hasTitle && title.Block == i:
 		case part >= 0: // its number, emoji and alias are formatting
 			heading = "\x00" + strconv.Itoa(int(card.Parts[part].Section))
-			add(card.Parts[part].Inline, block.Range)
+			add(withoutTimes(card.Parts[part].Inline), block.Range)
 		default:
-			for n, line := range strings.Split(withoutComments(doc, block), "\n") {
+			for n, line := range strings.Split(withoutTimes(withoutComments(doc, block)), "\n") {
 				if n < len(block.Lines) {
 					add(line, block.Lines[n])
 				} else {
@@ -70,7 +72,9 @@ func readCardText(doc *markdown.Document) *cardText {
 			}
 		}
 	}
-	text.says = strings.Join(text.lines, "")
+	sections := strings.Split(strings.Join(text.lines, ""), "\x00")
+	slices.Sort(sections[1:]) // their order is formatting too
+	text.says = strings.Join(sections, "\x00")
 	return text
 }
 
@@ -95,25 +99,29 @@ func withoutComments(doc *markdown.Document, block markdown.Block) string {
 	}
 }
 
-// essence drops a line's times, and all that a formatter adds or takes away.
-func essence(line string) string {
+// withoutTimes keeps the line breaks, even one that a formatter put inside a time.
+func withoutTimes(text string) string {
 	var kept strings.Builder
-	file, rest := source.New("", line), source.Range{End: len(line)}
+	unwrapped, rest := source.New("", strings.ReplaceAll(text, "\n", " ")), source.Range{End: len(text)}
 	for {
-		stamp, ok := handoff.FindTimestamp(file, rest)
+		stamp, ok := handoff.FindTimestamp(unwrapped, rest)
 		if !ok {
-			break
+			return kept.String() + text[rest.Start:]
 		}
-		kept.WriteString(line[rest.Start:stamp.Range.Start])
+		kept.WriteString(text[rest.Start:stamp.Range.Start])
+		kept.WriteString(strings.Repeat("\n", strings.Count(text[stamp.Range.Start:stamp.Range.End], "\n")))
 		rest.Start = stamp.Range.End
 	}
-	kept.WriteString(line[rest.Start:])
+}
+
+// essence drops from a line all that a formatter adds or takes away.
+func essence(line string) string {
 	return handoff.Squeeze(strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || strings.ContainsRune("`*_\\\"'", r) {
 			return -1
 		}
 		return r
-	}, kept.String()))
+	}, line))
 }
 
 // saysNothing spots what `lint --fix` puts in a missing section, which must

@@ -21,12 +21,19 @@ const (
 	maxInlineWork = 200_000_000
 	// maxPaddedCells bounds the cells that goldmark invents for short table rows.
 	maxPaddedCells = 20_000
+	// maxPieces bounds lines, cells and inline marks together, since each costs
+	// hundreds of bytes. A log of 10,000 decisions stays under it.
+	maxPieces = 200_000
+	// checkedPiece is what a heading, a code span or a link counts as, since the
+	// rules look into each.
+	checkedPiece = 8
 )
 
 type guard struct {
 	refusal string // why the file is refused, if it is
 	offset  int
 
+	pieces      int
 	inlineWork  int
 	paddedCells int
 	block       ast.Node // the block whose delimiters are being counted
@@ -39,6 +46,13 @@ func (g *guard) refuse(offset int, reason string) {
 	}
 }
 
+// count refuses a file that would fill the memory, however small it is on disk.
+func (g *guard) count(offset, pieces int) {
+	if g.pieces += pieces; g.pieces > maxPieces {
+		g.refuse(offset, "the file has too many lines, headings and inline marks to check; split it")
+	}
+}
+
 func (g *guard) newParser() parser.Parser {
 	blocks := parser.DefaultBlockParsers()
 	for i, block := range blocks {
@@ -48,13 +62,18 @@ func (g *guard) newParser() parser.Parser {
 	}
 	inlines := parser.DefaultInlineParsers()
 	for i, inline := range inlines {
+		if inline.Value == parser.NewEmphasisParser() {
+			inline.Value = cjkEmphasis{parser.NewEmphasisParser()}
+		}
 		inlines[i].Value = guardedInline{inline.Value.(parser.InlineParser), g}
 	}
-	tables := util.Prioritized(guardedTable{extension.NewTableParagraphTransformer(), g}, 200)
 	return parser.NewParser(
 		parser.WithBlockParsers(blocks...),
 		parser.WithInlineParsers(inlines...),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), tables)...),
+		parser.WithParagraphTransformers(
+			util.Prioritized(guardedDefinitions{parser.LinkReferenceParagraphTransformer, g}, 100),
+			util.Prioritized(guardedTable{extension.NewTableParagraphTransformer(), g}, 200),
+		),
 	)
 }
 
@@ -70,14 +89,18 @@ func (c guardedContainer) Open(parent ast.Node, reader text.Reader, pc parser.Co
 			depth++
 		}
 	}
+	_, position := reader.Position()
 	if depth > MaxNesting {
-		_, position := reader.Position()
 		c.guard.refuse(position.Start, fmt.Sprintf("lists or quotes are nested more than %d deep; flatten them", MaxNesting))
 	}
 	if c.guard.refusal != "" {
 		return nil, parser.NoChildren
 	}
-	return c.BlockParser.Open(parent, reader, pc)
+	node, state := c.BlockParser.Open(parent, reader, pc)
+	if node != nil {
+		c.guard.count(position.Start, 1)
+	}
+	return node, state
 }
 
 type guardedInline struct {
@@ -95,7 +118,10 @@ func (p guardedInline) Parse(parent ast.Node, reader text.Reader, pc parser.Cont
 	}
 	_, position := reader.Position()
 	node := p.InlineParser.Parse(parent, reader, pc)
+	g.count(position.Start, 1)
 	switch node.(type) {
+	case *ast.CodeSpan, *ast.Link, *ast.Image:
+		g.count(position.Start, checkedPiece-1)
 	case *parser.Delimiter: // may be compared with each one before it
 		g.delimiters++
 		g.inlineWork += g.delimiters
@@ -112,6 +138,24 @@ func (p guardedInline) Parse(parent ast.Node, reader text.Reader, pc parser.Cont
 func (p guardedInline) CloseBlock(parent ast.Node, reader text.Reader, pc parser.Context) {
 	if closer, ok := p.InlineParser.(parser.CloseBlocker); ok {
 		closer.CloseBlock(parent, reader, pc)
+	}
+}
+
+type guardedDefinitions struct {
+	parser.ParagraphTransformer
+	guard *guard
+}
+
+// Transform meters link definitions: taking each out copies the lines after it.
+func (d guardedDefinitions) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
+	g, lines := d.guard, node.Lines()
+	if first := lines.At(0); bytes.Contains(first.Value(reader.Source()), []byte("]:")) {
+		if g.inlineWork += lines.Len() * lines.Len(); g.inlineWork > maxInlineWork {
+			g.refuse(first.Start, "thousands of link definitions follow each other; put blank lines between them")
+		}
+	}
+	if g.refusal == "" {
+		d.ParagraphTransformer.Transform(node, reader, pc)
 	}
 }
 
@@ -135,5 +179,7 @@ func (t guardedTable) Transform(node *ast.Paragraph, reader text.Reader, pc pars
 		return
 	}
 	t.guard.paddedCells += padding
-	t.ParagraphTransformer.Transform(node, reader, pc)
+	if t.guard.count(lines.At(0).Start, total+padding); t.guard.refusal == "" {
+		t.ParagraphTransformer.Transform(node, reader, pc)
+	}
 }

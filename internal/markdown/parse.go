@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
 	"github.com/agentpack/agentpack/internal/source"
@@ -17,14 +18,22 @@ func Parse(file *source.File) (*Document, error) {
 	if !strings.Contains(strings.TrimSpace(file.Text), "\n") && strings.Count(strings.TrimSpace(file.Text), "\r") > 1 {
 		return nil, fmt.Errorf("%s: its lines end in CR alone, which git reads as one line; save it with LF or CRLF", file.Path)
 	}
+	var limits guard
+	if limits.count(0, strings.Count(file.Text, "\n")); limits.refusal != "" {
+		return nil, fmt.Errorf("%s: %s", file.Path, limits.refusal)
+	}
 	doc := &Document{File: file, FrontMatter: frontMatter(file), Conflicts: findConflicts(file)}
 	// goldmark reads a BOM as text and front matter as a heading, so it sees neither.
 	base := max(file.Start(), doc.FrontMatter.End)
 	doc.parsed = []byte(file.Text[base:])
 	doc.blankOutNoise(base)
 
-	var limits guard
 	root := limits.newParser().Parse(text.NewReader(doc.parsed))
+	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
+		if node.Kind() == ast.KindHeading {
+			limits.count(node.Pos(), checkedPiece-1)
+		}
+	}
 	if limits.refusal != "" {
 		return nil, fmt.Errorf("%s:%d: %s", file.Path, file.LineNumber(base+limits.offset), limits.refusal)
 	}

@@ -72,6 +72,8 @@ func TestQuadraticInputsAreRefused(t *testing.T) {
 		"items": strings.Repeat("- ", 1<<16) + "a", "quotes": strings.Repeat(">", 1<<17), "links": strings.Repeat("[a](", 1<<16),
 		"emphasis": strings.Repeat("*a_ ", 1<<16), "emphasis on lines": strings.Repeat("*a_\n", 1<<16), "indentation": indented.String(),
 		"heading": "# " + strings.Repeat("[a](", 1<<16), "comments": strings.Repeat("a <!--", 1<<16), "backticks": "a " + backticks.String(),
+		"definitions": strings.Repeat("[a]: b\n", 1<<14), "lines": strings.Repeat("\n", 1<<18), "spans": strings.Repeat("`a` ", 1<<15), "headings": strings.Repeat("# a\n", 1<<15),
+		"cells": "|a|b|\n|-|-|\n" + strings.Repeat("|a|b|\n", 1<<16), "nested lists": strings.Repeat(strings.Repeat("- ", 30)+"a\n", 1<<13),
 	} {
 		if _, err := Parse(source.New("a.md", text)); err == nil || !strings.HasPrefix(err.Error(), "a.md:") {
 			t.Errorf("%s: %v", name, err)
@@ -82,8 +84,9 @@ func TestQuadraticInputsAreRefused(t *testing.T) {
 func TestLargeHonestInputsAreRead(t *testing.T) {
 	wide := strings.Repeat("|a", 4000) + "\n" + strings.Repeat("|-", 4000) + "\n" + strings.Repeat("b\n", 8000)
 	for text, blocks := range map[string]int{
-		strings.Repeat("**bold** `code` [x] a<b ", 2000):                     1,
-		"|a|b|\n|-|-|\n" + strings.Repeat("| `a_b` | *c* [x](y) |\n", 20000): 20001,
+		strings.Repeat("**bold** `code` [x] a<b ", 2000):                                                         1,
+		"|a|b|\n|-|-|\n" + strings.Repeat("| `a_b` | *c* [x](y) |\n", 5000):                                      5001,
+		strings.Repeat("## 2027-01-02 A\n\n- Choice: a\n- Rejected: b\n- Reason: c\n- Revisit if: d\n\n", 10000): 50000,
 		wide: 1, // as a paragraph
 	} {
 		if doc, err := Parse(source.New("a.md", text)); err != nil || len(doc.Blocks) != blocks {

@@ -6,8 +6,9 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-// shortestKeyLine is less than a PEM line (64) and more than any stand-in for one.
-const shortestKeyLine = 40
+// shortestKeyLine is less than a PEM line (64) and more than any word. Between
+// BEGIN and END, with nothing left out by an ellipsis, less will do.
+const shortestKeyLine, shortestWholeKey = 40, 16
 
 // findPrivateKeys needs key material after the header: the header alone, or
 // followed by an ellipsis, is how documentation talks about a key.
@@ -21,11 +22,14 @@ func findPrivateKeys(text string) []Match {
 		}
 		header := len(begin) + len(label) + len(dashes)
 		body, _, closed := strings.Cut(body, dashes)
-		end, material := 0, false
+		end, material, shortest := 0, false, shortestKeyLine
+		if closed && len(strings.Fields(body)) <= 2 && !containsAny(body, "..", "…", "<") && looksRandom(body) {
+			shortest = shortestWholeKey
+		}
 		// Without an END line, the key stops at the first word that is not base64.
 		for i := 0; i < len(body); i++ {
 			n := runLength(body[i:], "+/=")
-			if n >= shortestKeyLine || n > 0 && material && (closed || body[i+n-1] == '=') {
+			if n >= shortest || n > 0 && material && (closed || body[i+n-1] == '=') {
 				end, material = i+n, true
 			} else if n > 1 && material {
 				break

@@ -16,6 +16,7 @@ func TestCredentialsAreFoundAndHidden(t *testing.T) {
 		"`sk-" + body[:32] + "`":                                "API key",
 		"https://hooks.slack.com/services/" + body:              "Slack webhook",
 		key + "\r\n" + body + "\r\nAb==\r\n-----END RSA":        "private key",
+		key + "\n" + body[:20] + "\n-----END RSA":               "private key",
 		key + `\n` + body + `\n`:                                "private key",
 		"postgres://app:" + body[:12] + "@db.example.net/x":     "password in a URL",
 		"https://x:ghp_" + body[:36] + "@github.com/a/b":        "GitHub token",
