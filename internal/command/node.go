@@ -111,10 +111,13 @@ func (f folder) mayBeBinary(packages []string, name string) bool {
 	}
 	// "eslint" and "@playwright/test" must not vouch for "lint" and "test".
 	isUsualScript := inList(scriptWords, name)
-	return slices.ContainsFunc(f.nodeDependencies(packages), func(dependency string) bool {
+	provides := func(dependency string) bool {
 		return dependency == name || strings.HasPrefix(name, dependency+"-") ||
 			!isUsualScript && strings.Contains(strings.ReplaceAll(dependency, "/", "-"), name)
-	})
+	}
+	// Nearly always it is the package's own or the root's, which spares reading every member.
+	near := append(slices.Clone(packages), f.workspaceRoot().findUp(manifest.PackageFile))
+	return slices.ContainsFunc(manifest.Dependencies(f.p, near), provides) || slices.ContainsFunc(f.nodeDependencies(packages), provides)
 }
 
 const scriptWords = "dev start serve build test tests lint format fmt check checks typecheck type-check types clean watch preview e2e coverage " +
