@@ -129,7 +129,7 @@ func (b *bench) report(name string, create func(dir string) error) error {
 	for i, f := range figures {
 		fmt.Printf("| %s | %.1f | %.1f | %.0f |\n", jobs[i].name, f.wall.Seconds()*1000, f.cpu.Seconds()*1000, f.peakMB)
 	}
-	if !strings.Contains("lsp", b.only) {
+	if b.only != "" && b.only != "lsp" {
 		return nil
 	}
 	return b.reportKeystrokes(dir)
