@@ -85,7 +85,7 @@ func TestFolders(t *testing.T) {
 func TestIsStandIn(t *testing.T) {
 	for want, names := range map[bool]string{
 		true: "path/to/x.go tests/path/test_mod.py tests/path_to_test.py tests/test_file.py lib/foo_spec.rb <name>.md adr/NNN-title.md my-values.yaml " +
-			"src/NewProvider/ app/agent_name/x.md kebab-case.js script.py gen/v0.x.y src/*.go test_toolname.py EventHere.py specs/spec_name/design.md test_provider/",
+			"src/NewProvider/ app/agent_name/x.md kebab-case.js script.py gen/v0.x.y src/*.go test_toolname.py EventHere.py create_[kind]/ specs/spec_name/design.md test_provider/",
 		false: "src/path.go src/NavBar.tsx tests/test_plugin.py src/news/ src/display_name.py mysql/conn.go src/file_store.go scripts/ test:unit",
 	} {
 		for name := range strings.FieldsSeq(names) {

@@ -31,7 +31,7 @@ func IsStandIn(name string) bool {
 
 func isStandInSegment(segment string) bool {
 	stem, extension, _ := strings.Cut(segment, ".")
-	if strings.HasPrefix(stem, "[") || strings.Contains(stem, "-[") || strings.HasPrefix(extension, "x.") || strings.HasPrefix(extension, "Y.") {
+	if strings.Contains(stem, "[") || strings.HasPrefix(extension, "x.") || strings.HasPrefix(extension, "Y.") {
 		return true
 	}
 	words := splitName(stem)

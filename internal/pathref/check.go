@@ -124,7 +124,7 @@ func (c *checker) section(d Dead) int {
 	return c.doc.Blocks[c.doc.BlockAt(d.Range.Start)].Heading
 }
 
-// withoutStrayLists drops lists of lone names of which few exist. They are about
+// withoutStrayLists drops lists of lone names of which under a quarter exist. They are about
 // something else: branch prefixes, a user's notes, what a program writes.
 func (c *checker) withoutStrayLists(found []Dead) []Dead {
 	isLone := func(d Dead) bool {
@@ -136,7 +136,7 @@ func (c *checker) withoutStrayLists(found []Dead) []Dead {
 			lone[c.section(d)]++
 		}
 	}
-	return slices.DeleteFunc(found, func(d Dead) bool { return isLone(d) && lone[c.section(d)] > 1+2*c.liveEntries[c.section(d)] })
+	return slices.DeleteFunc(found, func(d Dead) bool { return isLone(d) && lone[c.section(d)] > 3*c.liveEntries[c.section(d)] })
 }
 
 // withoutExcused drops the references that the prose does not assert. A path

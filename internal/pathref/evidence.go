@@ -40,7 +40,8 @@ func (c *checker) isMeantAsPath(dead Dead) bool {
 		return isWord(first) && c.index().extensions[ext] || c.isSingledOut(dead)
 	}
 	// A name in passing is as often a dependency's file, or one that the program writes.
-	return c.index().extensions[ext] && hasWord(codeExtensions, ext) && (strings.HasPrefix(dead.Path, "./") || c.isSingledOut(dead))
+	return c.index().extensions[ext] && hasWord(codeExtensions, ext) &&
+		(dead.Entry || strings.HasPrefix(dead.Path, "./") || (ext == "md" || c.doc.InPack) && c.isSingledOut(dead))
 }
 
 // writtenByHand are the hidden folders that people edit. In any other, some program keeps its state.
@@ -79,12 +80,7 @@ func (c *checker) isPlainFolderName(dead Dead) bool {
 // isMadeUp reports whether the part of tail that does not exist is a stand-in
 // or a tool's output. A real folder called build or my-app excuses nothing.
 func (c *checker) isMadeUp(dead Dead) bool {
-	absent := dead.tail
-	for _, base := range dead.bases {
-		if _, rest := c.deepest(base, dead.tail); len(rest) < len(absent) {
-			absent = rest
-		}
-	}
+	_, absent := c.deepest(dead.bases[0], dead.tail)
 	return mention.IsStandIn(absent) && !dead.isOwnEntry() || isMadeByTools(absent) || isPersonal(dead.tail)
 }
 

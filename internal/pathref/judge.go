@@ -55,7 +55,7 @@ func (c *checker) noteLive(live Dead) {
 }
 
 // namedFolders returns the folders that the prose names around a reference, and
-// whether it names a place that cannot be seen, such as ~/.config or $HOME/bin.
+// whether it names a place that cannot be seen, such as ~/.config, plugins/<id> or owner/some-repo.
 func (c *checker) namedFolders(ref Reference) (folders []string, elsewhere bool) {
 	for _, name := range mention.Folders(c.doc.Document, ref.Range) {
 		if name == mention.Root || extension(name) != "" {
@@ -66,7 +66,8 @@ func (c *checker) namedFolders(ref Reference) (folders []string, elsewhere bool)
 				folders = appendNew(folders, folder)
 			}
 		}
-		elsewhere = elsewhere || strings.ContainsAny(name[:1], "~$%") && strings.Contains(name, "/")
+		isSlug := !ref.Entry && !c.doc.InPack && name[0] != '@' && strings.Count(name, "/") == 1 && strings.Contains(name, "-") && c.anchor(c.bases, name) == ""
+		elsewhere = elsewhere || isSlug || strings.ContainsAny(name, "~$%<{") && strings.Contains(name, "/")
 	}
 	return folders, elsewhere
 }

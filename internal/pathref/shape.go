@@ -82,9 +82,9 @@ func hasWord(list, word string) bool {
 	return false
 }
 
-// isFileName is false for an ending such as .test.ts and for a product or a
+// isFileName is false for an ending such as .test.ts or _test.go, and for a product or a
 // member such as Node.js or Response.json.
 func isFileName(name string) bool {
 	ext := extension(name)
-	return ext != "" && name[0] != '.' && (!unicode.IsUpper(rune(name[0])) || !hasWord("js sql json sh go rs py rb c m sum lock mod", ext))
+	return ext != "" && name[0] != '.' && name[0] != '_' && (!unicode.IsUpper(rune(name[0])) || !hasWord("js sql json sh go rs py rb c m sum lock mod", ext))
 }
