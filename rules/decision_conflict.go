@@ -11,6 +11,9 @@ import (
 	"github.com/agentpack/agentpack/lint"
 )
 
+// mostUnclearLinks bounds the findings, since each searches the whole log for a near name.
+const mostUnclearLinks = 100
+
 func decisionConflict() *lint.Rule {
 	return &lint.Rule{
 		Name:         "decision-conflict",
@@ -34,14 +37,19 @@ func decisionConflict() *lint.Rule {
 
 func checkLinks(pass *lint.Pass, catalog *handoff.Catalog) {
 	sealed := func() ([]*handoff.Entry, error) { return history.SealedEntries(pass.Project, pass.Base) }
+	reported := 0
 	for _, entry := range catalog.Entries {
 		// Other formats name entries in ways of their own.
 		if !entry.UsesOurLabels() || entry.IsBlank() {
 			continue
 		}
 		for _, link := range entry.Links() {
+			if reported == mostUnclearLinks {
+				return
+			}
 			_, err := decision.Resolve(catalog, link, entry, sealed)
 			if unclear, ok := errors.AsType[*decision.UnclearName](err); ok {
+				reported++
 				help := unclear.Help
 				if sealedNames(pass)[entry.Name()] {
 					help += " (this entry is sealed, so also record the edit with `agentpack decide --amends`)"

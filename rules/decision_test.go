@@ -53,6 +53,13 @@ func TestSupersedesNamesAnEarlierEntry(t *testing.T) {
 	expect(t, repo, "decision-conflict", `Supersedes "Yards" names a later entry`)
 }
 
+func TestALineBelowSupersedesIsNoPartOfTheName(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Append(testrepo.Decisions, wholeEntry("2026-12-21 Feet", "- Supersedes: Store heights\n  in millimetres\n- Amends: Store heights in metres\nAgreed with Li\n"))
+	expect(t, repo, "decision-conflict")
+}
+
 func TestAmendsMayNameARemovedEntry(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")

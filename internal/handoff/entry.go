@@ -156,7 +156,12 @@ func (e *Entry) Links() []Link {
 			continue
 		}
 		if value.onLabelLine() {
-			value.Range.End = min(value.Range.End, e.Doc.Blocks[e.Doc.BlockAt(value.Range.Start)].Range.End)
+			block := e.Doc.Blocks[e.Doc.BlockAt(value.Range.Start)]
+			value.Range.End = min(value.Range.End, block.Range.End)
+			// A wrapped name is indented. Text at the margin below a list item is something else.
+			if next := e.Doc.NextLineStart(value.Range.Start); block.Item != markdown.None && next < value.Range.End && e.Doc.Text[next] > ' ' {
+				value.Range.End = e.Doc.LineAt(value.Range.Start).End
+			}
 			links = append(links, Link{value.Field, value.Text(), value.Range})
 			continue
 		}

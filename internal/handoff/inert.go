@@ -84,14 +84,16 @@ func isActive(text string, i int) bool {
 	after, _ := utf8.DecodeRuneInString(text[i+1:])
 	first, last := i == 0, i == len(text)-1
 	switch text[i] {
-	case '*', '[', ']', '~':
-		return true
+	case '*', '~':
+		return first || isPaired(text, i)
+	case '[':
+		return first || strings.Contains(text[i:], "](") || strings.Contains(text[i:], "][")
 	case '\\':
 		return last || after < utf8.RuneSelf && (unicode.IsPunct(after) || unicode.IsSymbol(after))
 	case '<':
 		return first || !last && after != ' '
 	case '_':
-		return !isWordRune(before) || !isWordRune(after)
+		return (!isWordRune(before) || !isWordRune(after)) && isPaired(text, i)
 	case '&':
 		name, _, closed := strings.Cut(text[i+1:min(i+40, len(text))], ";")
 		return closed && !strings.Contains(name, " ")
@@ -105,4 +107,10 @@ func isActive(text string, i int) bool {
 		return !first && i < 10 && strings.Trim(text[:i], "0123456789") == "" && (last || after == ' ')
 	}
 	return false
+}
+
+// isPaired reports whether the mark at i comes twice. Alone it is plain text, and
+// is left so, since agents read the file raw.
+func isPaired(text string, i int) bool {
+	return strings.IndexByte(text[:i], text[i]) >= 0 || strings.IndexByte(text[i+1:], text[i]) >= 0
 }

@@ -11,7 +11,7 @@ import (
 )
 
 func hostileText() *rapid.Generator[string] {
-	pieces := []string{"## ", "#", "```", "`", "``", "<!--", "-->", "<b>", "$1", "\n", " ", "\\", "*", "_", "[", "](", ")", "&amp;", "@a.md", "- ", "1. ", "> ",
+	pieces := []string{"## ", "#", "```", "`", "``", "<!--", "-->", "<b>", "$1", "\n", " ", "\\", "*", "_", "[", "]", "](", "~", ")", "&amp;", "@a.md", "- ", "1. ", "> ",
 		"|", "---", "===", "~~~", ": ", "字", "word", "!", "<http://a.b>"}
 	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 8), func(parts []string) string { return strings.Join(parts, "") })
 }
@@ -27,6 +27,13 @@ func TestInertTextStaysText(t *testing.T) {
 			t.Fatalf("%q was written as %q", text, Inert(text))
 		}
 	})
+}
+
+func TestOrdinaryTextIsNotEscaped(t *testing.T) {
+	const text = "keep items[0], src/*.go, ~/.config and _private as they are"
+	if got := Inert(text); got != text {
+		t.Errorf("got %q", got)
+	}
 }
 
 func TestCodeSpanKeepsItsText(t *testing.T) {
