@@ -28,7 +28,7 @@ const (
 		"write|writes|emit|emits|output|outputs|scaffold|scaffolds|mkdir|name it|named|called|" +
 		"新建|创建|建立|新增|生成|产出|產出|输出|輸出|写入|寫入|命名"
 	additions cues = "add a|add an|add new|adding a|a new|new file"
-	futures   cues = "will be|will add|will live|would be|planned|todo|future|eventually|written to|saved to|saved as|saved in|save to|save as|save it|saves|stored to|" +
+	futures   cues = "will be|will add|will live|would|planned|todo|future|eventually|written to|saved to|saved as|saved in|save to|save as|save it|saves|stored to|" +
 		"copied to|copy to|copy it|copy § to|rename § to|generated in|generated at|generated to|generated into|generated under|created in|created at|" +
 		"created under|installed as|installed to|installed in|installs to|installed at|logs to|logged to|downloaded to|auto-downloaded to|cached in|cached at|计划|将来|未来|保存到|保存在|保存为|保存至|复制为|复制到"
 	productions  cues = "generates|produces|creates|writes|outputs|emits|scaffolds|会生成|将生成|产出|產出"
@@ -49,7 +49,7 @@ const (
 	absences cues = "does not exist|doesn't exist|do not exist|don't exist|no longer|not exist|is gone|are gone|is absent|is missing|is wrong|is forbidden|" +
 		"is not used|is not a|is not an|isn't a|not supported|does not work|doesn't work|will fail|won't work|anti-pattern|antipattern|" +
 		"不存在|不再|已不|不可用|反模式|是错"
-	provisos cues = "if it exists|if exists|if they exist|if present|if available|if any|if one exists|if there is|if you have|if applicable|if configured|if needed|" +
+	provisos cues = "if it exists|if exists|if they exist|if present|if available|if any|if one exists|if there is|if you have|if applicable|if configured|if needed|if missing|" +
 		"when present|when it exists|when available|where present|where available|may exist|may not exist|might not exist|exists ,|is present|( optional|optional )|" +
 		"is optional|是否存在|如存在|若存在|如果存在|存在时|存在時|存在则|如有|若有|可选|可選"
 	pastPredicates cues = "was|were|has been|have been|used to|is deprecated|are deprecated|is obsolete|( deprecated|( removed|( deleted|( now|is now|are now|moved to|renamed to|" +
@@ -62,7 +62,7 @@ const (
 
 // Words that make a whole sentence or section about some other tree.
 const elsewhere cues = "upstream repo|upstream repository|upstream project|upstream's|another repo|another repository|other repo|other repos|other repository|other repositories|" +
-	"separate repo|separate repository|sibling repo|sibling repository|external repo|external repository|private repo|that repo|that repository|" +
+	"separate repo|separate repository|sibling repo|sibling repository|external repo|external repository|private repo|§ repo|§ repository|that repo|that repository|" +
 	"your project|your project's|your app|your application|user's project|user's repo|user's machine|user's home|user project|user projects|consumer repo|consumer project|consumer app|consuming project|downstream project|downstream projects|downstream repo|" +
 	"host app|host application|target project|target repo|target repository|generated project|generated projects|generated app|scaffolded|home directory|" +
 	"in the container|inside the container|" +

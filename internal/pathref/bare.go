@@ -35,7 +35,7 @@ func (d *Document) bareWords() []Reference {
 					continue
 				}
 				ref := d.reference(Bare, name, word.Start)
-				ref.Entry = ref.InMap && d.opensEntry(block, word.Start)
+				ref.Entry = d.opensEntry(block, word.Start)
 				found = append(found, ref)
 			}
 		}

@@ -109,7 +109,7 @@ func (c *checker) suspects() []Dead {
 			found = append(found, dead)
 		}
 	}
-	found = append(c.withoutExcused(c.withoutStrayLists(found)), c.drawnSuspects()...)
+	found = c.withoutLoose(append(c.withoutExcused(c.withoutStrayLists(found)), c.drawnSuspects()...))
 	// A template that mostly names real files is this repository's own document.
 	if inPack, _ := c.project.InPack(c.doc.Path); mention.IsTemplate(inPack) && c.live <= max(len(found), 2) {
 		return nil

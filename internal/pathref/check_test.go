@@ -65,7 +65,7 @@ func TestCheck(t *testing.T) {
 	t.Parallel()
 	p := sampleRepo(t).Project()
 	for _, test := range []struct{ name, file, text string }{
-		{"anchored", "", "'store/db.go' '«store/gone.go»:12' '«store/old/»' '«store/cache2»' '«/docs/gone.md»' '«build/gone.go»'"},
+		{"anchored", "", "'store/db.go' '«store/gone.go»:12' '«/docs/gone.md»' '«build/gone.go»'. See '«store/old/»' and '«store/cache2»'."},
 		{"unanchored", "", "See '«lib/gone.ts»' and '«test/unit/a.go»::TestA'. The jobs live in '«jobs/»'. It mirrors 'their-rs/src/a.rs'."},
 		{"letter case", "", "'«docs/guide.md»' '«readme.md»' '«Store/»' 'Store/DB'"},
 		{"lone names", "", "See '«GONE.md»'. It calls 'other.go' and 'db.go'.\n\n- '«lost.ts»' - helpers\n- 'app.ts' - entry\n- '_gen.go' - endings"},
@@ -73,12 +73,13 @@ func TestCheck(t *testing.T) {
 		{"not paths", "", "- 'Node.js' 'text/plain' 'origin/main' 'actions/checkout' 'errors.Is/As' 'example.com/a/b.go' '.test.ts' '/api/users/' '@a/b.ts' '~/a/b.go'"},
 		{"short forms", "", "'model/track.rs' 'core/model/track.rs' 'util/time' 'web/src/app.js' 'store/sql.Open' 'myrepo/docs/Guide.md' 'web/config.json'"},
 		{"ignored or made", "", "'reports/a.md' 'store/a.db' 'src/bundle.js' 'web/dist/a.js' 'web/.env.test' 'docs/a.local.md'. See '.tool/state.json'."},
-		{"stand-ins", "", "'store/foo.go' 'store/<name>.go' 'store/*.go' 'path/to/a.go'. '«store/gone/»*.go' 'web/app/[id]/page.tsx'"},
+		{"stand-ins", "", "'store/foo.go' 'store/<name>.go' 'store/*.go' 'path/to/a.go'. See '«store/gone/»*.go' 'web/app/[id]/page.tsx'"},
 		{"links and submodules", "", "'manual/Guide.md' '«manual/gone.md»' 'ext/any.go' '../sibling/a.go' '.git/hooks/a.sh'"},
 		{"excused", "", "Create 'store/a.go'. Then fill 'store/a.go'. We deleted 'store/b.go'. In '~/.tool/', see 'jobs/a.md'."},
 		{"named folder", "", "## In 'web/src'\n\n'../app/' and '«util/gone.ts»'"},
 		{"stray list", "", "- 'feat/' new\n- 'fix/' bugs\n- 'chore/' rest"},
-		{"in passing", "", "Keep '«jobs/a.go»' small, and «store/gone.go» too. It scans 'cmd/' with 'store/sql/open_all' and exports './cli.js', not ./a.md."},
+		{"in passing", "", "Keep «store/gone.go» small. Put notes in 'docs/notes/', as 'jobs/a.go' does. It scans 'cmd/' with 'store/sql/open_all' and exports './cli.js', not ./a.md."},
+		{"repeat", "", "- '«store/old/»' holds jobs\n\nKeep '«store/old/»' and '«store/old/a.go»' small, and 'store/other/' too."},
 		{"links", "docs/AGENTS.md", "[a](Guide.md#x) [b](«gone.md»#x) [c](«README.md») [d](/README.md) [e](https://a.b/c.md) [f](#x) [g](../../issues) " +
 			"['gone/b.md'](«gone/b.md») ![i](«a%20b.png») [j](Guide) [k](/pricing/) [Examples](«demo/»)\n\n[l]: «../lost.md»"},
 		{"nested", "web/AGENTS.md", "'src/app.ts' 'store/db.go' '../docs/Guide.md' '«src/gone.ts»' '«../docs/gone.md»'"},
@@ -88,6 +89,7 @@ func TestCheck(t *testing.T) {
 		{"drawing", "", "~~~\nmyrepo2/\n├── store/\n│   ├── db.go\n│   ├── «gone.go»  # old\n│   ├── q.go\n│   └── ...\n├── docs/\n├── web/\n├── README.md\n" +
 			"├── reports/\n├── later.md  # (planned)\n└── «jobs/»\n    └── a.go\n~~~"},
 		{"drawing in ASCII with icons", "", "~~~\nweb/\n|-- 📁 src/\n|   |-- app.ts\n|   '-- 📄 «gone.ts»\n'-- app/\n~~~"},
+		{"drawing with full paths", "", "~~~\nstore\n├── store/sql/\n└── «store/gone/»\n\nweb\n└── web/src/\n~~~"},
 		{"indented map", "", "# Map\n\n~~~\nstore/\n  sql/\n  «gone/»\n«jobs/»\n~~~"},
 		{"another tree", "", "~~~\nplugin/\n├── hooks/\n├── main.go\n└── README.md\n~~~"},
 	} {

@@ -156,6 +156,7 @@ func (c *checker) missingFrom(folder string, level []*node) []Dead {
 			dead = append(dead, c.missingFrom(place, n.children)...)
 		case !ok || name != n.Path || !strings.HasSuffix(name, "/") && !isFileName(path.Base(name)) || extension(path.Dir(tail)) != "":
 		case c.resolves(suspect.bases, tail) || c.isMadeUp(suspect) || c.isBelow(folder, tail, suspect.isFolder()):
+		case strings.Contains(tail, "/") && c.resolves(c.bases, tail): // the line gives its path in full
 		case mention.StanceOf(c.doc.Document, n.Range) == mention.Asserted:
 			dead = append(dead, suspect)
 		}

@@ -35,13 +35,39 @@ func (c *checker) isMeantAsPath(dead Dead) bool {
 	case dead.Form == Bare && !dead.InMap, dead.Form == Bare && (nested || folder):
 		return c.doc.InPack && ext != ""
 	case folder:
-		return dead.InMap || c.isSingledOut(dead) || isWord(first) && c.project.Kind(c.project.StatePath()) != project.Missing
+		return c.isSingledOut(dead) || isWord(first)
 	case nested:
 		return isWord(first) && c.index().extensions[ext] || c.isSingledOut(dead)
 	}
 	// A name in passing is as often a dependency's file, or one that the program writes.
 	return c.index().extensions[ext] && hasWord(codeExtensions, ext) &&
 		(dead.Entry || strings.HasPrefix(dead.Path, "./") || (ext == "md" || c.doc.InPack) && c.isSingledOut(dead))
+}
+
+// withoutLoose drops the loose references, unless a firm one is missing the same
+// folder. A project that keeps a pack has asked to hear of them all.
+func (c *checker) withoutLoose(found []Dead) []Dead {
+	if c.doc.InPack || c.project.Kind(c.project.StatePath()) != project.Missing {
+		return found
+	}
+	gap := func(d Dead) string {
+		dir, rest := c.deepest(d.bases[0], d.tail)
+		return path.Join(dir, cutAny(rest, "/"))
+	}
+	firm := map[string]bool{}
+	for _, d := range found {
+		firm[gap(d)] = firm[gap(d)] || !c.isLoose(d)
+	}
+	return slices.DeleteFunc(found, func(d Dead) bool { return !firm[gap(d)] })
+}
+
+// isLoose reports whether a reference is in running prose and is not a file of a
+// folder that exists. Such text tells as often where things would go, or what
+// another tree has; and git keeps no empty folder.
+func (c *checker) isLoose(dead Dead) bool {
+	inFolder := extension(dead.tail) != "" && c.isDir(path.Dir(dead.Places()[0]))
+	firm := dead.Form == Link || dead.Form == Drawn || inFolder || dead.InMap && dead.Plain
+	return !firm && !c.differsInCase(dead) && !c.isSingledOut(dead)
 }
 
 // writtenByHand are the hidden folders that people edit. In any other, some program keeps its state.
