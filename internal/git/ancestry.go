@@ -4,7 +4,7 @@ import "strings"
 
 // LastChange returns the newest commit that changed a file, or "".
 func (r *Repo) LastChange(name string) (string, error) {
-	out, err := r.run(historyCommand("--literal-pathspecs", "rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--", name)...)
+	out, err := r.run(historyCommand("rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--", name)...)
 	return strings.TrimSpace(out), err
 }
 

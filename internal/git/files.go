@@ -4,8 +4,10 @@ import "strings"
 
 // The modes that git records.
 const (
-	ModeSymlink   = "120000"
-	ModeSubmodule = "160000"
+	ModeFile       = "100644"
+	ModeExecutable = "100755"
+	ModeSymlink    = "120000"
+	ModeSubmodule  = "160000"
 )
 
 // ListedFile is a path in the index, or an untracked one that is not ignored.
@@ -47,7 +49,43 @@ func (r *Repo) ListFiles(untracked bool) ([]ListedFile, error) {
 	return files, nil
 }
 
-// Blob returns the content of one object.
-func (r *Repo) Blob(object string) (string, error) {
-	return r.run("cat-file", "blob", "--end-of-options", object)
+// IndexedPath is a path in the index.
+type IndexedPath struct {
+	Path      string
+	Sparse    bool // may be left off the disk
+	Unwatched bool // git status does not look at it
+}
+
+// IndexedPaths lists the index, sorted by path.
+func (r *Repo) IndexedPaths() ([]IndexedPath, error) {
+	out, err := r.run("ls-files", "-z", "-v")
+	records := splitNUL(out)
+	paths := make([]IndexedPath, len(records))
+	for i, record := range records {
+		tag := record[0] // in lower case for assume-unchanged
+		paths[i] = IndexedPath{Path: record[2:], Sparse: tag == 'S' || tag == 's', Unwatched: tag == 'S' || tag >= 'a'}
+	}
+	return paths, err
+}
+
+// ConvertedPaths lists the tracked files whose bytes on disk may differ from
+// their blobs though they are unmodified: by line endings, encoding or a filter.
+func (r *Repo) ConvertedPaths() ([]string, error) {
+	autocrlf, err := r.run("config", "--default=false", "--type=bool-or-str", "core.autocrlf")
+	if err != nil {
+		return nil, err
+	}
+	const unfiltered = " !filter !ident !working-tree-encoding)*"
+	args := []string{"ls-files", "-z", "--", ":(exclude,attr:-text" + unfiltered}
+	if strings.TrimSpace(autocrlf) == "false" {
+		args = append(args, ":(exclude,attr:!text !eol !crlf"+unfiltered)
+	}
+	out, err := r.run(args...)
+	return splitNUL(out), err
+}
+
+// LargeFileStoragePaths lists the tracked files that Git LFS keeps, sorted.
+func (r *Repo) LargeFileStoragePaths() ([]string, error) {
+	out, err := r.run("ls-files", "-z", "--", ":(attr:filter=lfs)*")
+	return splitNUL(out), err
 }

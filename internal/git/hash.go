@@ -8,6 +8,18 @@ import (
 // HashFiles returns the blob that each file would become if it were added, with
 // line endings and filters applied unless raw is set. It stores nothing.
 func (r *Repo) HashFiles(names []string, raw bool) ([]string, error) {
+	if raw {
+		return r.hashObjects(names, "--no-filters")
+	}
+	return r.hashObjects(names)
+}
+
+// StoreFiles writes each file's exact bytes as a blob, with no filter applied.
+func (r *Repo) StoreFiles(names []string) ([]string, error) {
+	return r.hashObjects(names, "--no-filters", "-w")
+}
+
+func (r *Repo) hashObjects(names []string, options ...string) ([]string, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
@@ -15,12 +27,16 @@ func (r *Repo) HashFiles(names []string, raw bool) ([]string, error) {
 	for _, name := range names {
 		input.WriteString(quotePath(name) + "\n")
 	}
-	args := []string{"-c", "core.safecrlf=false", "hash-object", "--stdin-paths"}
-	if raw {
-		args = append(args, "--no-filters")
-	}
-	out, err := r.runWithInput(input.String(), args...)
+	out, err := r.runWithInput(input.String(), append([]string{"-c", "core.safecrlf=false", "hash-object", "--stdin-paths"}, options...)...)
 	return strings.Fields(out), err
+}
+
+// quotePath writes a path as git reads it from a line of input.
+func quotePath(name string) string {
+	if strings.ContainsAny(name, "\\\"\n\r") {
+		name = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`).Replace(name)
+	}
+	return `"` + name + `"`
 }
 
 // pathsPerCall keeps a command line within Windows' 32,767 characters.

@@ -2,8 +2,7 @@ package git
 
 import (
 	"bufio"
-	"cmp"
-	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,10 +28,10 @@ type Change struct {
 }
 
 // historyCommand reads history as every clone has it, without local
-// replacements. The limits keep git's memory flat on a long walk; its defaults
+// replacements. The limit keeps git's memory flat on a long walk; its default
 // would hold 96 MiB of trees that are never needed twice.
 func historyCommand(args ...string) []string {
-	return append([]string{"--no-replace-objects", "-c", "core.deltaBaseCacheLimit=16m", "-c", "log.follow=false"}, args...)
+	return append([]string{"--no-replace-objects", "--literal-pathspecs", "-c", "core.deltaBaseCacheLimit=16m", "-c", "log.follow=false"}, args...)
 }
 
 // commitFormat spells out each choice that a user's git config could otherwise make.
@@ -68,35 +67,30 @@ func (r *Repo) Diff(dir string, comparisons []Comparison) ([]Commit, error) {
 	return r.commits(input.String(), slices.Concat(historyCommand("diff-tree", "--stdin", "--always"), commitFormat(), []string{"--", dir}), nil)
 }
 
-// commits takes paths literally, and keeps git from flushing after each commit.
-func (r *Repo) commits(input string, args []string, enough func([]Commit) bool) ([]Commit, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), deadline)
-	defer cancel()
-	cmd := r.WithEnv("GIT_LITERAL_PATHSPECS=1", "GIT_GLOB_PATHSPECS=0", "GIT_ICASE_PATHSPECS=0", "GIT_FLUSH=0").command(ctx, args...)
-	var stderr strings.Builder
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
-	out, err := cmd.StdoutPipe()
-	if err = cmp.Or(err, cmd.Start()); err != nil {
-		return nil, failure(ctx, args, err, "")
+// errEnough ends git before the end of the log.
+var errEnough = errors.New("enough commits were read")
+
+func (r *Repo) commits(input string, args []string, enough func([]Commit) bool) (commits []Commit, err error) {
+	err = r.stream(input, args, func(out *bufio.Reader) (err error) {
+		commits, err = readCommits(out, enough)
+		return err
+	})
+	if errors.Is(err, errEnough) {
+		return commits, nil
 	}
-	commits, whole := readCommits(bufio.NewReaderSize(out, 64<<10), enough)
-	if !whole {
-		cancel()
-	}
-	if err := cmd.Wait(); whole {
-		return commits, failure(ctx, args, err, stderr.String())
-	}
-	return commits, nil
+	return commits, err
 }
 
 // readCommits reads commitFormat: three fields for a commit, then two for each change.
-func readCommits(out *bufio.Reader, enough func([]Commit) bool) (commits []Commit, whole bool) {
+func readCommits(out *bufio.Reader, enough func([]Commit) bool) ([]Commit, error) {
+	var commits []Commit
+	ended := false
 	next := func() string {
 		field, err := out.ReadString(0)
-		whole = err != nil // git's exit status tells a failure from the end
+		ended = err != nil // git's exit status tells a failure from the end
 		return strings.TrimSuffix(field, "\x00")
 	}
-	for !whole {
+	for !ended {
 		fields := strings.Split(strings.TrimSpace(next()), " ")
 		switch {
 		case len(fields) == 5 && strings.HasPrefix(fields[0], ":") && len(commits) > 0:
@@ -104,17 +98,21 @@ func readCommits(out *bufio.Reader, enough func([]Commit) bool) (commits []Commi
 			last.Changes = append(last.Changes, Change{Path: next(), Old: objectOrNone(fields[2]), New: objectOrNone(fields[3]), Mode: fields[1]})
 		case len(fields) < 3:
 		case enough != nil && len(commits) > 0 && enough(commits):
-			return commits, false
+			return commits, errEnough
 		default:
 			commits = append(commits, Commit{
 				ID: fields[0], Authored: unixTime(fields[1]), Committed: unixTime(fields[2]), Parents: fields[3:], Author: next(), Subject: next(),
 			})
 		}
 	}
-	return commits, true
+	return commits, nil
 }
 
 func unixTime(text string) time.Time {
 	seconds, _ := strconv.ParseInt(text, 10, 64) // git prints nothing for a corrupt date
 	return time.Unix(seconds, 0).UTC()
 }
+
+// ShortID is how people are shown a commit. It is long enough to stay unique in
+// all but the very largest repositories.
+func ShortID(id string) string { return id[:min(len(id), 10)] }

@@ -85,10 +85,11 @@ func TestBranchNames(t *testing.T) {
 	linked := filepath.Join(t.TempDir(), "linked")
 	r.Git("worktree", "add", "--quiet", "-b", "topic/x", linked)
 	r.Git("checkout", "--quiet", "--detach")
+	r.Git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/develop")
 	for dir, want := range map[string]string{r.Dir: "", linked: "topic/x"} {
 		repo := git.Find(dir, r.Env)
-		if repo.Branch() != want || repo.RemoteDefault("origin") != "main" || repo.RemoteDefault("other") != "" {
-			t.Errorf("%s is on %q, with the default %q", dir, repo.Branch(), repo.RemoteDefault("origin"))
+		if repo.Branch() != want || repo.DefaultBranches()[0] != "develop" {
+			t.Errorf("%s is on %q, with the default %q", dir, repo.Branch(), repo.DefaultBranches()[0])
 		}
 	}
 }

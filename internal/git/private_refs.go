@@ -2,7 +2,6 @@ package git
 
 import (
 	"fmt"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -37,12 +36,4 @@ func (r *Repo) ReplaceRefs(create CommitRef, remove []string) error {
 	}
 	_, err := r.runWithInput(script, "update-ref", "--stdin")
 	return err
-}
-
-// WorktreeName is git's own name for a linked worktree, and empty for the main one.
-func (r *Repo) WorktreeName() string {
-	if r.sharedDir() == r.Dir() {
-		return ""
-	}
-	return filepath.Base(r.Dir())
 }

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"strconv"
 	"strings"
 	"time"
 )
@@ -33,8 +32,7 @@ func (r *Repo) HeadTime() (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	seconds, err := strconv.ParseInt(strings.TrimSpace(out), 10, 64)
-	return time.Unix(seconds, 0), err
+	return unixTime(strings.TrimSpace(out)), nil
 }
 
 // FilesChangedBy lists the paths that each of the commits changes. A merge changes none.

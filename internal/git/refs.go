@@ -11,13 +11,6 @@ func (r *Repo) Branch() string {
 	return strings.TrimPrefix(r.symbolicRef(r.Dir(), "HEAD"), "refs/heads/")
 }
 
-// RemoteDefault returns the name of a remote's default branch as the clone
-// recorded it, or "".
-func (r *Repo) RemoteDefault(remote string) string {
-	prefix := "refs/remotes/" + remote + "/"
-	return strings.TrimPrefix(r.symbolicRef(r.sharedDir(), prefix+"HEAD"), prefix)
-}
-
 // symbolicRef returns the ref that name points to, or "". Such a ref is never
 // packed, so only a reftable repository needs a process to read it.
 func (r *Repo) symbolicRef(dir, name string) string {
@@ -32,16 +25,12 @@ func (r *Repo) symbolicRef(dir, name string) string {
 	return ""
 }
 
-// sharedDir is the git directory that all linked worktrees have in common.
-func (r *Repo) sharedDir() string {
-	dir := r.Dir()
-	pointer, err := os.ReadFile(filepath.Join(dir, "commondir"))
-	if err != nil {
-		return dir
+// DefaultBranches returns the names that the default branch may have, the likeliest first.
+func (r *Repo) DefaultBranches() []string {
+	usual := []string{"main", "master", "trunk"}
+	const origin = "refs/remotes/origin/"
+	if recorded := strings.TrimPrefix(r.symbolicRef(r.sharedDir(), origin+"HEAD"), origin); recorded != "" {
+		return append([]string{recorded}, usual...)
 	}
-	shared := strings.TrimSpace(string(pointer))
-	if filepath.IsAbs(shared) {
-		return shared
-	}
-	return filepath.Join(dir, shared)
+	return usual
 }

@@ -21,8 +21,8 @@ func (r *Repo) StagedRenames() ([]Rename, error) {
 // RecentRenames returns, newest first, the renames in those recent commits that
 // changed one of the paths.
 func (r *Repo) RecentRenames(paths []string) ([]Rename, error) {
-	out, err := r.run(slices.Concat([]string{"--literal-pathspecs", "-c", "log.follow=false", "log", "--no-show-signature", "--format=", "--full-diff",
-		"--find-renames", "--diff-filter=R", "--name-status", "-z", "--ignore-missing", "HEAD", "^HEAD~" + renameDepth, "--"}, paths)...)
+	out, err := r.run(slices.Concat(historyCommand("log", "--no-show-signature", "--format=", "--full-diff",
+		"--find-renames", "--diff-filter=R", "--name-status", "-z", "--ignore-missing", "HEAD", "^HEAD~"+renameDepth, "--"), paths)...)
 	return parseRenames(out), err
 }
 

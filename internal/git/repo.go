@@ -2,23 +2,12 @@
 package git
 
 import (
-	"bytes"
-	"context"
-	"errors"
-	"fmt"
+	"cmp"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 )
-
-// deadline ends a git that hangs. The slowest call on 100,000 files takes seconds.
-const deadline = 2 * time.Minute
-
-// ErrNotInstalled means that there is a repository but no git to read it with.
-var ErrNotInstalled = errors.New("git is not installed or not on PATH; install it to check this repository")
 
 // Repo is a work tree. Paths given to it and returned by it are relative to Root.
 type Repo struct {
@@ -29,16 +18,41 @@ type Repo struct {
 // Find returns the repository that holds dir, or nil. It starts no process,
 // because a hook must answer most events without one.
 func Find(dir string, env []string) *Repo {
-	for {
-		if isGitDir(filepath.Join(dir, ".git")) {
-			return &Repo{Root: dir, env: env}
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
+	for !isGitDir(filepath.Join(dir, ".git")) {
+		if dir == filepath.Dir(dir) {
 			return nil
 		}
-		dir = parent
+		dir = filepath.Dir(dir)
 	}
+	r := &Repo{Root: dir}
+	r.env = slices.DeleteFunc(slices.Clone(env), r.misleadsGit)
+	return r
+}
+
+// misleadsGit spots the variables that a git hook inherits and that are about
+// the command which started it: its repository may not be this one, and its way
+// of reading paths is not ours.
+func (r *Repo) misleadsGit(variable string) bool {
+	switch name, value, _ := strings.Cut(variable, "="); name {
+	case "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR",
+		"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS":
+		return true
+	case "GIT_INDEX_FILE": // `git commit -a` stages in an index of its own, which --staged must read
+		dir := filepath.Dir(joinIfRelative(r.Root, value))
+		there, _ := os.Stat(dir)
+		own, _ := os.Stat(r.Dir())
+		return there == nil || isGitDir(dir) && !os.SameFile(there, own)
+	}
+	return false
+}
+
+// Submodule returns the repository checked out at a path, or nil.
+func (r *Repo) Submodule(name string) *Repo {
+	root := filepath.Join(r.Root, name)
+	if !isGitDir(filepath.Join(root, ".git")) {
+		return nil
+	}
+	return Find(root, r.env)
 }
 
 // isGitDir accepts a real git folder, or the file that stands for one in a
@@ -53,93 +67,49 @@ func isGitDir(name string) bool {
 
 // Dir returns this worktree's own git directory.
 func (r *Repo) Dir() string {
-	dir := filepath.Join(r.Root, ".git")
-	pointer, err := os.ReadFile(dir)
+	return cmp.Or(followPointer(r.Root, ".git"), filepath.Join(r.Root, ".git"))
+}
+
+// sharedDir is the git directory that all linked worktrees have in common.
+func (r *Repo) sharedDir() string {
+	own := r.Dir()
+	return cmp.Or(followPointer(own, "commondir"), own)
+}
+
+// followPointer returns the folder that a file in dir names, or "" if it is no file.
+func followPointer(dir, name string) string {
+	content, err := os.ReadFile(filepath.Join(dir, name))
 	if err != nil {
-		return dir
+		return ""
 	}
-	dir = strings.TrimSpace(strings.TrimPrefix(string(pointer), "gitdir:"))
-	if filepath.IsAbs(dir) {
-		return dir
-	}
-	return filepath.Join(r.Root, dir)
+	return joinIfRelative(dir, strings.TrimSpace(strings.TrimPrefix(string(content), "gitdir:")))
 }
 
-// WithEnv returns the same repository with more variables set for git.
-func (r *Repo) WithEnv(variables ...string) *Repo {
-	return &Repo{Root: r.Root, env: slices.Concat(r.env, variables)}
-}
-
-// Error is a git call that failed.
-type Error struct {
-	Command string
-	Code    int
-	Stderr  string
-}
-
-func (e *Error) Error() string {
-	if e.Stderr == "" {
-		return fmt.Sprintf("git %s exited with status %d", e.Command, e.Code)
+func joinIfRelative(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
 	}
-	return fmt.Sprintf("git %s: %s", e.Command, e.Stderr)
+	return filepath.Join(dir, name)
 }
 
-// ExitCode is the status that git gave for err, or -1 if git did not finish.
-func ExitCode(err error) int {
-	if failure, ok := errors.AsType[*Error](err); ok {
-		return failure.Code
+// WorktreeName is git's own name for a linked worktree, and empty for the main one.
+func (r *Repo) WorktreeName() string {
+	if r.sharedDir() == r.Dir() {
+		return ""
 	}
-	return -1
+	return filepath.Base(r.Dir())
 }
 
-// command prepares a call that takes no optional lock, so that it never
-// rewrites the index, and never fetches or prompts.
-func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = r.Root
-	cmd.Env = slices.Concat(r.env, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C"})
-	return cmd
-}
-
-// run returns git's standard output, also when git fails.
-func (r *Repo) run(args ...string) (string, error) { return r.runWithInput("", args...) }
-
-func (r *Repo) runWithInput(input string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), deadline)
-	defer cancel()
-	cmd := r.command(ctx, args...)
-	var stdout strings.Builder
-	var stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	if input != "" {
-		cmd.Stdin = strings.NewReader(input)
+// StateFiles lists files and folders of which git writes at least one when HEAD,
+// the index or a branch moves, or when history is fetched. It starts no process.
+func (r *Repo) StateFiles() []string {
+	own, shared := r.Dir(), r.sharedDir()
+	var files []string
+	for _, name := range []string{"HEAD", "index", "logs/HEAD", "FETCH_HEAD", "reftable/tables.list"} {
+		files = append(files, filepath.Join(own, name))
 	}
-	err := cmd.Run()
-	return stdout.String(), failure(ctx, args, err, stderr.String())
-}
-
-// failure words the outcome of a git process for the user.
-func failure(ctx context.Context, args []string, err error, stderr string) error {
-	name := ""
-	if i := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") }); i >= 0 {
-		name = args[i]
+	for _, name := range []string{"refs/heads", "refs/remotes/origin", "packed-refs", "reftable/tables.list", "shallow", "info/exclude"} {
+		files = append(files, filepath.Join(shared, name))
 	}
-	exit, exited := errors.AsType[*exec.ExitError](err)
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return ErrNotInstalled
-	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return fmt.Errorf("git %s did not finish within %s", name, deadline)
-	case exited:
-		return &Error{Command: name, Code: exit.ExitCode(), Stderr: strings.TrimPrefix(strings.TrimSpace(stderr), "fatal: ")}
-	}
-	return err
-}
-
-// splitNUL splits the output of a -z option.
-func splitNUL(out string) []string {
-	if out == "" {
-		return nil
-	}
-	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+	return files
 }

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -70,13 +69,4 @@ func objectOrNone(object string) string {
 		return ""
 	}
 	return object
-}
-
-// Submodule returns the repository checked out at a path, or nil.
-func (r *Repo) Submodule(name string) *Repo {
-	root := filepath.Join(r.Root, name)
-	if !isGitDir(filepath.Join(root, ".git")) {
-		return nil
-	}
-	return &Repo{Root: root, env: r.env}
 }
