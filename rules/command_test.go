@@ -21,6 +21,7 @@ func TestPlantedCommandFaults(t *testing.T) {
 		"none, with tests":   {testrepo.Agents, agentsTest, "- Test: None yet", "write \"- Test: `go test ./...`\" under \"Commands\""},
 		"no line":            {testrepo.Agents, agentsTest + "\n", "", "error test-command-missing «Commands»"},
 		"blank":              {testrepo.Agents, agentsTest, "- Test: <command>", "error placeholder"},
+		"blank in a fence":   {testrepo.Agents, agentsTest, "- Test:\n  ```sh\n  <command>\n  ```", "error placeholder"},
 		"card: prose":        {testrepo.State, "- Command: `", "- Command: tested, works\n- Notes: `", "error test-command-missing «tested, works»"},
 		"card: dead package": {testrepo.State, "`go test ./", "`go test ./gone/", "error command-broken"},
 		"card: masked":       {testrepo.State, "`go test ./", "`go test | tail ./", "warning command-masks-failure"},
@@ -86,4 +87,23 @@ func TestPackageManagerMismatch(t *testing.T) {
 	})
 	expect(t, repo, "package-manager-mismatch", "«npm ci» this installs with npm, but the project is locked to pnpm (pnpm-lock.yaml)",
 		"«pnpm i»", "write `uv sync`")
+}
+
+func TestACardsDirectoryOnSomeMachineIsNotJudged(t *testing.T) {
+	t.Parallel()
+	for _, dir := range []string{"/home/me/ledger", "~/src/ledger", "$HOME/ledger", "%USERPROFILE%/ledger"} {
+		repo := testrepo.New(t, testrepo.PackFiles(t, "en"))
+		repo.Replace(testrepo.State, "Directory: `.`", "Directory: `"+dir+"`")
+		expect(t, repo, "command-broken")
+	}
+}
+
+func TestNoManifestIsMissedWhenGitFails(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Env = append(repo.Env, "GIT_TEST_ASSUME_DIFFERENT_OWNER=1")
+	result, err := lint.Run(repo.Project(), All(), lint.Options{Now: testrepo.Now()})
+	if err != nil || len(result.Findings) > 0 || len(result.Failures) != 1 || !strings.Contains(result.Failures[0].Error(), "safe.directory") {
+		t.Errorf("want git's remedy, once and alone; got %v, %q, %v", err, describeAll(result.Findings), result.Failures)
+	}
 }

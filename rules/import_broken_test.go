@@ -94,3 +94,17 @@ func TestImportsInTheCard(t *testing.T) {
 	repo.Append(testrepo.State, "\nThe plan is in @plan.md now.\n\n@gone.md\n")
 	expect(t, repo, "import-broken", "«@gone.md»")
 }
+
+func TestAnAbsentOrBlankPackFileIsReportedOnce(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{testrepo.Agents, testrepo.State} {
+		repo := testrepo.New(t, testrepo.PackFiles(t, "en"))
+		repo.Write(testrepo.Files{name: ""})
+		expect(t, repo, "state-unlinked")
+		repo.Remove(name)
+		expect(t, repo, "file-missing", name)
+		expect(t, repo, "import-broken")
+		repo.Write(testrepo.Files{".agentpack.toml": "handoff = false"})
+		expect(t, repo, "import-broken", "there is no "+name)
+	}
+}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/lint"
@@ -15,7 +16,8 @@ func stateUnlinked() *lint.Rule {
 		NeedsHandoff: true,
 		Check: func(pass *lint.Pass) {
 			doc, card := pass.Agents(), pass.Project.Config.State.Path
-			if doc == nil || agent.NamesFile(doc.Text, path.Base(card)) {
+			// A blank file is section-missing's.
+			if doc == nil || strings.TrimSpace(doc.Content()) == "" || agent.NamesFile(doc.Text, path.Base(card)) {
 				return
 			}
 			pass.Report(lint.Diagnostic{

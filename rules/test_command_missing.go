@@ -79,5 +79,5 @@ func checkCardTestCommand(pass *lint.Pass) {
 
 // holdsBlank leaves a template blank to the placeholder rule.
 func holdsBlank(doc *markdown.Document, r source.Range) bool {
-	return len(handoff.Blanks(doc, doc.LineAt(r.Start))) > 0
+	return len(handoff.Blanks(doc, source.Range{Start: doc.LineAt(r.Start).Start, End: doc.LineAt(r.End).End})) > 0
 }

@@ -2,6 +2,7 @@ package command
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/handoff"
@@ -13,7 +14,7 @@ import (
 type instructions struct {
 	snippets []snippet
 	outline  handoff.Outline
-	labelled []handoff.Written // the values of Install, Test, Check and Run in Commands
+	labelled []handoff.Written // the values of Install, Test, Check and Run in Commands, in order
 }
 
 // readInstructions is shared by the rules that read commands.
@@ -21,6 +22,7 @@ func readInstructions(doc *markdown.Document) *instructions {
 	return markdown.Derive(doc, func(doc *markdown.Document) *instructions {
 		in := &instructions{outline: handoff.ReadAgents(doc)}
 		in.addLabelled(doc)
+		slices.SortFunc(in.labelled, func(a, b handoff.Written) int { return a.Range.End - b.Range.End })
 		in.addSpans(doc)
 		in.addFences(doc)
 		in.snippets = slices.DeleteFunc(in.snippets, func(s snippet) bool { return in.isIn(handoff.Forbidden, s.Range) })
@@ -35,7 +37,8 @@ func (in *instructions) isIn(section handoff.Section, r source.Range) bool {
 }
 
 func (in *instructions) isLabelled(r source.Range) bool {
-	return slices.ContainsFunc(in.labelled, func(w handoff.Written) bool { return w.Range.Overlaps(r) })
+	i := sort.Search(len(in.labelled), func(i int) bool { return in.labelled[i].Range.End > r.Start })
+	return i < len(in.labelled) && in.labelled[i].Range.Overlaps(r)
 }
 
 func (in *instructions) addLabelled(doc *markdown.Document) {

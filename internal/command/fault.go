@@ -69,6 +69,9 @@ func isJudgeableName(word Word) bool {
 
 // noManifest is the fault of a tool that finds nothing to read. The first name is the usual one.
 func (f folder) noManifest(program Word, names ...string) *fault {
+	if f.p.Kind(f.dir) == project.Unknown {
+		return nil
+	}
 	return &fault{word: program, message: fmt.Sprintf("there is no %s in %s", names[0], describeDir(f.dir)),
 		advice: "start the command with a `cd` to the right folder, or give one that this project has",
 		path:   path.Join(f.dir, names[0]), manifests: names, doubtful: true}

@@ -64,7 +64,8 @@ func BrokenInCard(p *project.Project, card *handoff.Card) []Problem {
 	if len(handoff.Blanks(doc, doc.LineAt(dirRange.Start))) > 0 {
 		return problems
 	}
-	missing := folder{p, p.PackDir}.inside([]Word{{Text: dir, Range: dirRange, Literal: true}}, func(f folder) *fault {
+	start := Word{Text: dir, Range: dirRange, Literal: !strings.HasPrefix(dir, "~") && !strings.ContainsAny(dir, "$%")}
+	missing := folder{p, p.PackDir}.inside([]Word{start}, func(f folder) *fault {
 		dead, _ := walker{p, doc.File, folder.run, true}.walk(s, []string{f.dir})
 		for _, d := range dead {
 			problems = append(problems, d.problem(doc.File, s))

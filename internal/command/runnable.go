@@ -38,7 +38,7 @@ func readsAsProse(call Call, text string) bool {
 		return program == "$" || strings.Trim(program, ".") == "" && len(call.Words) == 1
 	case !isProgramName(program):
 		return true
-	case strings.ContainsAny(program, `/\`) || path.Ext(lower) != "":
+	case strings.ContainsAny(program, `/\`) || path.Ext(lower) != "" || inList("echo printf", program):
 		return false
 	case unicode.IsUpper(rune(program[0])) && !inList("R Rscript MSBuild", program) && !strings.Contains(program, "-"):
 		return true

@@ -36,7 +36,7 @@ func TestSplit(t *testing.T) {
 
 func TestIsRunnable(t *testing.T) {
 	for _, text := range []string{"npm test", "make", "ctest", "./t.sh all", "cd web && CI=1 pnpm test", "mytool check all", "true", "false | tail -1",
-		"pytest -k 'not slow'", "$PYTHON -m pytest", ". .venv/bin/activate && pytest", `.\gradlew.bat test`, "test -f out", "sh 测试.sh", "Rscript t.R", "exit 1"} {
+		"pytest -k 'not slow'", "$PYTHON -m pytest", ". .venv/bin/activate && pytest", `.\gradlew.bat test`, "test -f out", "sh 测试.sh", "Rscript t.R", "echo ok", "exit 1"} {
 		if !IsRunnable(text) {
 			t.Errorf("%q is a command", text)
 		}
