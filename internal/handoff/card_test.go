@@ -53,6 +53,8 @@ func TestFieldForms(t *testing.T) {
 		"* **Command:** `make test` (slow)\n* **Directory**: api/\n* __Result__ : ok",
 		"command：make test（慢）\ndirectory：api\nresult：ok",
 		"- 命令：`$ make test`，目录：api，结果：ok",
+		"- 命令：make test　目录：api 结果：ok",
+		"**Command:** `make test` **Directory:** api — Result: ok",
 		"- Command:\n  ```sh\n  make test # all\n  ```\n- Directory: `./api`\n- Result: ok",
 		"Command:\n\n```console\n$ make \\\n    test\nPASS\n```\n\nDirectory: api\n\nResult: ok",
 		"| Field | Value |\n|---|---|\n| Command | `make test` |\n| Directory | api |\n| Result | ok |",

@@ -231,14 +231,28 @@ func (r *fieldReader) nextOnLine(value source.Range) (cut int, next Value, ok bo
 		if char == '\n' {
 			break
 		}
-		if !strings.ContainsRune(",;|·，；。｜", char) {
+		punctuated := strings.ContainsRune(",;|·，；。｜", char)
+		if !punctuated && !unicode.IsSpace(char) {
 			continue
 		}
 		rest := source.Range{Start: value.Start + i + utf8.RuneLen(char), End: value.End}
-		rest.Start = rest.End - len(strings.TrimLeftFunc(r.doc.Slice(rest), unicode.IsSpace))
+		before := r.doc.Text[value.Start : value.Start+i]
+		if punctuated {
+			rest.Start = rest.End - len(strings.TrimLeftFunc(r.doc.Slice(rest), unicode.IsSpace))
+		} else if !spaceParts(before, r.doc.Slice(rest)) {
+			continue
+		}
 		if next, ok = r.labelAt(rest); ok && next.Exact {
-			return value.Start + i, next, true
+			return value.Start + len(strings.TrimSuffix(strings.TrimSuffix(before, " —"), " /")), next, true
 		}
 	}
 	return 0, Value{}, false
+}
+
+// spaceParts reports whether a space alone may part two fields: the second opens
+// like a label, and is not the end of a phrase such as "build Time".
+func spaceParts(before, after string) bool {
+	last, _ := utf8.DecodeLastRuneInString(before)
+	first, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, "**"))
+	return before != "" && (isHan(first) || unicode.IsUpper(first) && !unicode.IsLetter(last))
 }
