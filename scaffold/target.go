@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -86,7 +87,7 @@ func (p *planner) caseTwin(name string) string {
 
 func (p *planner) checkCreatable(name string) error {
 	if listed, _ := p.tree.File(name); listed.Sparse {
-		return fmt.Errorf("%s: it is in the repository but outside this sparse checkout; add its folder with `git sparse-checkout add`", name)
+		return fmt.Errorf("%s: %w", name, project.ErrSparse)
 	}
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		if listed, _ := p.tree.File(dir); listed.Mode == git.ModeSubmodule {

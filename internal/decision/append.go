@@ -46,6 +46,9 @@ func (a Appender) Append(draft Draft) (name string, err error) {
 	if err != nil {
 		return "", err
 	}
+	if _, err := p.Read(target); errors.Is(err, project.ErrSparse) {
+		return "", err
+	}
 	// Names are checked under the lock, against what other writers have added.
 	err = safefile.Update(p.Root, target, func(old string) (string, error) {
 		if old == "" {

@@ -55,8 +55,9 @@ func findBlanks(doc *markdown.Document, r source.Range, accept func(*markdown.Do
 
 func isBlankText(text string) bool {
 	name, attributes, _ := strings.Cut(strings.TrimSuffix(text, "/"), " ")
-	html := strings.Contains(" a b i p s u br hr em h1 h2 h3 h4 h5 h6 li ol ul td th tr div img kbd pre sub sup code span table tbody thead "+
-		"center strong details picture blockquote ", " "+name+" ") && (attributes == "" || attributes == "open" || strings.Contains(attributes, "="))
+	const tags = " a b i p s u br hr em h1 h2 h3 h4 h5 h6 li ol ul td th tr div img kbd pre sub sup code span table tbody thead " +
+		"center strong details picture blockquote "
+	html := strings.Contains(tags, " "+name+" ") && (attributes == "" || attributes == "open" || strings.Contains(attributes, "="))
 	link := attributes == "" && (strings.Contains(name, "://") || strings.Contains(name, "@") || strings.HasPrefix(name, "mailto:"))
 	return !html && !link && !strings.ContainsAny(text[:1], "/!?= ") && !strings.HasSuffix(text, "/") && !strings.Contains(attributes, `="`)
 }

@@ -145,7 +145,8 @@ func (c *cursor) yearLast() bool {
 	}
 	month := func() bool {
 		word := strings.ToLower(c.word())
-		return len(word) >= 3 && strings.Contains(" january february march april may june july august september october november december", " "+word)
+		const months = " january february march april may june july august september october november december"
+		return len(word) >= 3 && strings.Contains(months, " "+word)
 	}
 	numeric := func() bool { return day() && c.accept("/", "-", ".") && day() && c.accept("/", "-", ".") }
 	dayFirst := func() bool { return day() && c.skip(" -.") && month() && c.skip(" ,-.") }

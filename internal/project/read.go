@@ -71,8 +71,20 @@ func (p *Project) text(target string) (string, error) {
 	if p.staged {
 		return p.stagedText(target)
 	}
-	return safefile.Read(p.Root, target)
+	text, err := safefile.Read(p.Root, target)
+	// A card or a log that passed for absent would be written anew, over the one in git.
+	if errors.Is(err, fs.ErrNotExist) && p.Config != nil && p.Config.Handoff && (target == p.StatePath() || target == p.DecisionsPath()) {
+		if tree, treeErr := p.Tree(); treeErr == nil {
+			if file, _ := tree.File(target); file.Sparse {
+				return "", fmt.Errorf("%s: %w", target, ErrSparse)
+			}
+		}
+	}
+	return text, err
 }
+
+// ErrSparse is why a file that git tracks is not on the disk.
+var ErrSparse = errors.New("it is in the repository but outside this sparse checkout; add its folder with `git sparse-checkout add`")
 
 // IsAbsent reports whether err means that there is no file of ours to read:
 // nothing there, a folder, or a symlink that dangles, loops or leaves the repository.
