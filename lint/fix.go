@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/safefile"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -12,12 +13,17 @@ import (
 // round only where they touch, or where one uncovers another.
 const maxRounds = 10
 
-// Change is what the safe fixes make of one file.
+// Change is what the safe fixes, or init, make of one file.
 type Change struct {
-	Path     string
+	Path     string // the real project path, past any symlink
 	Old, New string
 	Created  bool
 	Titles   []string // of the fixes, in the order that they were made
+}
+
+// Apply writes the change, unless the file has changed since it was read.
+func (c Change) Apply(p *project.Project) error {
+	return safefile.Replace(p.Root, c.Path, c.Old, c.New)
 }
 
 // Fixes works out every safe fix in memory and returns the files that would
@@ -58,6 +64,16 @@ func Fixes(p *project.Project, rules []*Rule, options Options) ([]Change, error)
 		}
 	}
 	return sorted, nil
+}
+
+// Fixable counts the findings that have a safe fix.
+func (r *Result) Fixable() (count int) {
+	for _, d := range r.Findings {
+		if _, ok := d.SafeFix(); ok {
+			count++
+		}
+	}
+	return count
 }
 
 // holdBackFixes leaves to a person every fix to a file that a guarded rule

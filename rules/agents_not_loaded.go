@@ -4,10 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/agent"
-	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/mention"
 	"github.com/agentpack/agentpack/internal/project"
@@ -119,9 +117,9 @@ func missingImport(p *project.Project, claude, name string, agents *source.File)
 		d.Range = source.Range{Start: at, End: at + strings.Index(doc.Text[at:], project.AgentsFile) + len(project.AgentsFile)}
 	}
 	switch {
-	case !utf8.ValidString(doc.Text) || strings.Contains(doc.Text, "\x00"):
+	case doc.Garbled():
 		return d, false // not-utf8 says why
-	case doc.Path == claude && isLinkInGit(p, claude):
+	case doc.Path == claude && p.IsLinkAsText(doc.File):
 		d.Message += ": it is a symlink that was checked out as a text file"
 		d.Help = "set core.symlinks to true and check it out again, or commit a plain file with the one line " + line
 		return d, true
@@ -142,13 +140,6 @@ func missingImport(p *project.Project, claude, name string, agents *source.File)
 		d.Fixes = []lint.Fix{{Title: "Add " + line, Safe: true, File: doc.File, Edits: []source.Edit{importFirst(doc, line)}}}
 	}
 	return d, true
-}
-
-func isLinkInGit(p *project.Project, name string) bool {
-	tree, _ := p.Tree() // the name came from it
-	file, _ := tree.File(name)
-	text, err := p.Read(name)
-	return file.Mode == git.ModeSymlink && err == nil && !strings.Contains(text.Text, "\n")
 }
 
 func hasAttachedImport(p *project.Project, claude agent.File, target string) bool {

@@ -49,7 +49,7 @@ func checkSizeBudget(pass *lint.Pass) {
 		}
 		details := chainSum(chain)
 		if below := lostBelow()[file.Name]; len(below) > 0 {
-			details = append(details, "not read at all: "+firstNames(below))
+			details = append(details, "not read at all: "+display.List(below, maxLostNames))
 		}
 		pass.Report(lint.Diagnostic{
 			File:  file.Source,
@@ -75,14 +75,7 @@ func lostSections(pass *lint.Pass, file agent.File) string {
 	if len(names) == 0 {
 		return ""
 	}
-	return "; it loses " + strings.ReplaceAll(firstNames(names), "\n", " ")
-}
-
-func firstNames(names []string) string {
-	if more := len(names) - maxLostNames; more > 1 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxLostNames], ", "), more)
-	}
-	return strings.Join(names, ", ")
+	return "; it loses " + strings.ReplaceAll(display.List(names, maxLostNames), "\n", " ")
 }
 
 // chainSum shows what a chain of several files is made of.
@@ -94,5 +87,5 @@ func chainSum(chain *agent.Context) []string {
 	for _, file := range chain.Files {
 		sizes = append(sizes, fmt.Sprintf("%s (%d)", file.Name, len(file.Source.Text)))
 	}
-	return []string{"the chain: " + firstNames(sizes)}
+	return []string{"the chain: " + display.List(sizes, maxLostNames)}
 }

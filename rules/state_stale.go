@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/config"
@@ -76,7 +75,7 @@ func uncoveredWork(status history.CardStatus, limits config.State) lint.Diagnost
 	for i, work := range status.Stale {
 		ids, files = append(ids, shortID(work.Commit)), append(files, work.Files...)
 		if i < listedCommits {
-			details = append(details, fmt.Sprintf("%s %s: %s", ids[i], display.Shorten(work.Subject, 60), someOf(work.Files)))
+			details = append(details, fmt.Sprintf("%s %s: %s", ids[i], display.Shorten(work.Subject, 60), display.List(work.Files, listedFiles)))
 		}
 	}
 	if rest := len(status.Stale) - listedCommits; rest > 0 {
@@ -90,7 +89,7 @@ func uncoveredWork(status history.CardStatus, limits config.State) lint.Diagnost
 		count = "at least " + count
 	}
 	slices.Sort(files)
-	message := fmt.Sprintf("the card does not cover %s (%s) to %s", count, someOf(ids), someOf(slices.Compact(files)))
+	message := fmt.Sprintf("the card does not cover %s (%s) to %s", count, display.List(ids, listedFiles), display.List(slices.Compact(files), listedFiles))
 	if limits.MaxCommits > 0 {
 		message += fmt.Sprintf("; state.max_commits is %d", limits.MaxCommits)
 	}
@@ -98,13 +97,6 @@ func uncoveredWork(status history.CardStatus, limits config.State) lint.Diagnost
 		Message: display.Line(message), Details: details,
 		Help: "run `agentpack handoff`, or write into the card what changed, and commit it",
 	}
-}
-
-func someOf(names []string) string {
-	if len(names) <= listedFiles {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:listedFiles], ", "), len(names)-listedFiles)
 }
 
 // roughly rounds a duration down to its largest unit.

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path"
-	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/lint"
@@ -17,7 +16,7 @@ func stateUnlinked() *lint.Rule {
 		Check: func(pass *lint.Pass) {
 			doc, card := pass.Agents(), pass.Project.Config.State.Path
 			// A blank file is section-missing's.
-			if doc == nil || strings.TrimSpace(doc.Content()) == "" || agent.NamesFile(doc.Text, path.Base(card)) {
+			if doc == nil || doc.IsBlank() || agent.NamesFile(doc.Text, path.Base(card)) {
 				return
 			}
 			pass.Report(lint.Diagnostic{

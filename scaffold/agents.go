@@ -25,7 +25,7 @@ func (p *planner) agents() bool {
 	}
 	outline := handoff.ReadAgents(doc)
 	var opening []addition
-	if file.isBlank() {
+	if file.IsBlank() {
 		opening = []addition{{offset: len(file.Text), text: p.opening()}}
 	}
 	added := p.withinBudget(file, opening, p.lacking(file, outline))
@@ -57,7 +57,7 @@ func (p *planner) opening() string {
 func (p *planner) lacking(file target, outline handoff.Outline) []addition {
 	wanted := handoff.AgentsSections()
 	if !p.project.Config.Handoff {
-		if !file.isBlank() {
+		if !file.IsBlank() {
 			return nil
 		}
 		wanted = slices.DeleteFunc(wanted, func(s handoff.Section) bool { return s == handoff.StartHere || s == handoff.BeforeYouStop })

@@ -82,7 +82,7 @@ func (p *planner) workflow(j job) {
 	file, ok := p.open(".github/workflows/" + j.Job + ".yml")
 	switch {
 	case !ok:
-	case file.isBlank():
+	case file.IsBlank():
 		p.write(file, file.Text+templates.Render("ci.github.yml", "", j), "runs lint on pull requests and the default branch")
 	case !strings.Contains(file.Text, "agentpack"):
 		p.notef("%s is there already and does not run agentpack; rename it and run init again", file.Path)

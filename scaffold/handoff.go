@@ -33,7 +33,7 @@ func (p *planner) start(name, setting, text, summary string) bool {
 	if !ok {
 		return true
 	}
-	if !file.isBlank() {
+	if !file.IsBlank() {
 		return false
 	}
 	p.write(file, withAdditions(file.File, addition{offset: len(file.Text), text: strings.TrimSpace(text)}), summary)

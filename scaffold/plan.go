@@ -10,7 +10,7 @@ import (
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/safefile"
+	"github.com/agentpack/agentpack/lint"
 )
 
 // Options are the choices of one init.
@@ -22,19 +22,11 @@ type Options struct {
 	Now      time.Time
 }
 
-// Change is one file to write.
-type Change struct {
-	Path     string // the real project path, past any symlink
-	Old, New string
-	Created  bool
-	Summary  string
-}
-
 // Plan is all that init would do. Making it writes nothing.
 type Plan struct {
 	// Changes has each file before those that refer to it, so that an
 	// interrupted run leaves no broken import.
-	Changes  []Change
+	Changes  []lint.Change
 	Notes    []string // what was left undone on purpose, or is for the user to do
 	Problems []error  // files that could not be completed, each with its remedy
 }
@@ -62,11 +54,6 @@ func New(p *project.Project, options Options) (*Plan, error) {
 	return &plan.Plan, nil
 }
 
-// Apply writes the change, unless the file has changed since it was planned.
-func (c Change) Apply(p *project.Project) error {
-	return safefile.Replace(p.Root, c.Path, c.Old, c.New)
-}
-
 // PackLanguage is the language of the first of the pack's files that has a heading.
 func PackLanguage(p *project.Project) (handoff.Language, bool) {
 	for _, name := range []string{p.AgentsPath(), p.StatePath(), p.FromPack(project.ClaudeFile), p.DecisionsPath()} {
@@ -91,7 +78,7 @@ func (p *planner) notef(format string, args ...any) {
 }
 
 func (p *planner) write(file target, text, summary string) {
-	p.Changes = append(p.Changes, Change{Path: file.Path, Old: file.Text, New: text, Created: !file.exists, Summary: summary})
+	p.Changes = append(p.Changes, lint.Change{Path: file.Path, Old: file.Text, New: text, Created: !file.exists, Titles: []string{summary}})
 	p.project = p.preview(file, text)
 }
 

@@ -59,7 +59,7 @@ func (p *planner) point(reader agent.Name, base string) bool {
 
 func (p *planner) noteCopy(file target) {
 	agents, err := p.project.Read(p.project.AgentsPath())
-	if err == nil && !file.isBlank() && strings.Contains(agents.Text, file.Content()) {
+	if err == nil && !file.IsBlank() && strings.Contains(agents.Text, file.Content()) {
 		p.notef("all of the earlier text of %s is in AGENTS.md too, so it now loads twice; only its import line is needed", file.Path)
 	}
 }

@@ -69,14 +69,7 @@ func (w writer) stateImport() string {
 	return "@" + name
 }
 
-type detectedKey struct{}
-
-func (w writer) detected() command.Detected {
-	detected, _ := project.MemoSaved(w.project, detectedKey{}, func() (command.Detected, error) {
-		return command.Detect(w.project, w.project.PackDir), nil
-	})
-	return detected
-}
+func (w writer) detected() command.Detected { return command.Detect(w.project, w.project.PackDir) }
 
 func (w writer) constraints() string {
 	var lines []string

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/config"
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/safefile"
@@ -35,7 +36,7 @@ func (p *planner) since() error {
 		return nil
 	}
 	p.write(file, text, "sets decisions.since")
-	p.notef("old entries of %s were changed in the past, so it counts as append-only from commit %.12s on", log, commit)
+	p.notef("old entries of %s were changed in the past, so it counts as append-only from commit %s on", log, git.ShortID(commit))
 	return nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
@@ -21,8 +20,6 @@ type target struct {
 	exists bool
 }
 
-func (t target) isBlank() bool { return strings.TrimSpace(t.Content()) == "" }
-
 // open reads a file for editing. If it is not safe to edit, the plan says why.
 func (p *planner) open(name string) (target, bool) {
 	file, err := p.read(name)
@@ -30,7 +27,7 @@ func (p *planner) open(name string) (target, bool) {
 		p.refuse(err)
 		return target{}, false
 	}
-	if listed, _ := p.tree.File(file.Path); listed.Mode == git.ModeSymlink && file.exists && !strings.Contains(file.Text, "\n") {
+	if file.exists && p.project.IsLinkAsText(file.File) {
 		p.notef("%s is a symlink that git checked out as text, so it was left alone; turn on core.symlinks and clone again", name)
 		return target{}, false
 	}
@@ -64,7 +61,7 @@ func (p *planner) read(name string) (target, error) {
 		return target{File: source.New(resolved, "")}, p.checkCreatable(resolved)
 	case err != nil:
 		return target{}, err
-	case !utf8.ValidString(file.Text) || strings.Contains(file.Text, "\x00"):
+	case file.Garbled():
 		return target{}, fmt.Errorf("%s: it is not UTF-8; save it as UTF-8 and run init again", name)
 	}
 	return target{file, true}, nil

@@ -95,7 +95,7 @@ func BlankOverride(p *project.Project, dir string) (*source.File, bool) {
 		return nil, false
 	}
 	file, err := p.Read(name)
-	return file, err == nil && isBlank(file.Content())
+	return file, err == nil && file.IsBlank()
 }
 
 // codexNames lists the candidates in a folder. The first that exists is the

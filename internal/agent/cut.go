@@ -2,7 +2,6 @@ package agent
 
 import (
 	"slices"
-	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
@@ -14,10 +13,7 @@ import (
 func LineFrom(file *source.File, offset int) source.Range {
 	line := file.LineAt(offset)
 	if line.Contains(offset) {
-		for offset > line.Start && !utf8.RuneStart(file.Text[offset]) {
-			offset--
-		}
-		line.Start = offset
+		line.Start = max(line.Start, file.RuneStart(offset))
 	}
 	return line
 }

@@ -122,11 +122,7 @@ func (l *loader) repositoryFolders() []string {
 
 // Folders lists the folders from the root down to dir.
 func Folders(dir string) []string {
-	folders := []string{dir}
-	for dir != "." {
-		dir = path.Dir(dir)
-		folders = append(folders, dir)
-	}
+	folders := project.Upward(dir)
 	slices.Reverse(folders)
 	return folders
 }
@@ -151,7 +147,7 @@ func (l *loader) filesUnder(dir, suffix string) []string {
 // readSettings decodes an agent's JSON settings, which may have comments.
 func (l *loader) readSettings(name string, settings any) {
 	file := l.read(name)
-	if file == nil || isBlank(file.Content()) {
+	if file == nil || file.IsBlank() {
 		return
 	}
 	data, err := hujson.Standardize([]byte(file.Content()))

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"os"
+	"cmp"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -37,7 +35,7 @@ func (s System) showContext(c *cli.Context) error {
 	if err := atMost(c, 1); err != nil {
 		return err
 	}
-	p, dir, err := s.openFolder(c.Args().First())
+	p, dir, err := s.openFolder(cmp.Or(c.Args().First(), "."))
 	if err != nil {
 		return err
 	}
@@ -78,19 +76,14 @@ func (s System) printContext(loaded *agent.Context) error {
 	return s.print(text)
 }
 
-// openFolder opens the project that holds a folder, which may be empty for the present one.
-func (s System) openFolder(arg string) (p *project.Project, dir string, err error) {
-	if arg == "" {
-		arg = "."
-	}
-	if info, err := os.Stat(arg); err != nil {
-		return nil, "", fmt.Errorf("%s: %w", arg, errors.Unwrap(err))
-	} else if !info.IsDir() {
-		return nil, "", fmt.Errorf("%s is not a folder; give the one that the agent starts in", arg)
-	}
-	if p, err = agent.Open(arg, s.Env); err != nil {
+// openFolder opens the project that holds a folder, and returns its path there.
+func (s System) openFolder(typed string) (p *project.Project, dir string, err error) {
+	if err := checkFolder(typed, "the agent starts in"); err != nil {
 		return nil, "", err
 	}
-	dir, err = p.Rel(arg)
+	if p, err = agent.Open(typed, s.Env); err != nil {
+		return nil, "", err
+	}
+	dir, err = p.Rel(typed)
 	return p, dir, err
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
@@ -16,7 +15,6 @@ import (
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/report"
-	"github.com/agentpack/agentpack/lint"
 	"github.com/agentpack/agentpack/scaffold"
 )
 
@@ -61,8 +59,7 @@ func (s System) initPack(c *cli.Context) error {
 	var diffs, summary strings.Builder
 	for _, change := range plan.Changes {
 		if dryRun {
-			diff := report.Diff(lint.Change{Path: change.Path, Old: change.Old, New: change.New, Created: change.Created})
-			diffs.WriteString(report.DiffForTerminal(diff, palette) + "\n")
+			diffs.WriteString(report.DiffForTerminal(report.Diff(change), palette) + "\n")
 		} else if err := change.Apply(p); err != nil {
 			return errors.Join(s.print(summary.String()), err)
 		}
@@ -76,10 +73,8 @@ func (s System) openForInit(dir string) (*project.Project, error) {
 	if dir == "" {
 		return s.openEnclosingPack()
 	}
-	if info, err := os.Stat(dir); err != nil {
-		return nil, fmt.Errorf("%s: %w; name a folder that exists", dir, errors.Unwrap(err))
-	} else if !info.IsDir() {
-		return nil, fmt.Errorf("%s is not a folder; name the folder that the pack is for", dir)
+	if err := checkFolder(dir, "the pack is for"); err != nil {
+		return nil, err
 	}
 	return project.OpenAt(dir, s.Env)
 }

@@ -7,10 +7,11 @@ import (
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/report"
+	"github.com/agentpack/agentpack/lint"
 	"github.com/agentpack/agentpack/scaffold"
 )
 
-func changeLine(change scaffold.Change, plan *scaffold.Plan, dryRun bool, palette report.Palette) string {
+func changeLine(change lint.Change, plan *scaffold.Plan, dryRun bool, palette report.Palette) string {
 	verb := "update"
 	if change.Created {
 		verb = "create"
@@ -24,9 +25,7 @@ func changeLine(change scaffold.Change, plan *scaffold.Plan, dryRun bool, palett
 	for _, other := range plan.Changes {
 		width = max(width, display.Width(display.Line(other.Path)))
 	}
-	name := display.Line(change.Path)
-	padding := strings.Repeat(" ", width-display.Width(name))
-	return fmt.Sprintf("%s %s%s  %s\n", palette.Good(verb), name, padding, palette.Dim(display.Line(change.Summary)))
+	return fmt.Sprintf("%s %s  %s\n", palette.Good(verb), display.Pad(display.Line(change.Path), width), palette.Dim(display.Line(change.Titles[0])))
 }
 
 // initEnding gives the notes, and what to do next.

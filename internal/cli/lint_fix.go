@@ -4,7 +4,6 @@ import (
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/report"
-	"github.com/agentpack/agentpack/internal/safefile"
 	"github.com/agentpack/agentpack/lint"
 	"github.com/agentpack/agentpack/rules"
 )
@@ -17,7 +16,7 @@ func (s System) makeFixes(t *target, options lint.Options) error {
 		return err
 	}
 	for _, change := range changes {
-		if err := safefile.Replace(t.project.Root, change.Path, change.Old, change.New); err != nil {
+		if err := change.Apply(t.project); err != nil {
 			return err
 		}
 		for _, title := range change.Titles {
@@ -49,13 +48,7 @@ func (s System) showFixes(t *target, options lint.Options) error {
 
 // noteUnfixed stands in for the report under --diff, and so explains the exit code.
 func (s System) noteUnfixed(result *lint.Result) {
-	fixable := 0
-	for _, d := range result.Findings {
-		if _, ok := d.SafeFix(); ok {
-			fixable++
-		}
-	}
-	note := "."
+	fixable, note := result.Fixable(), "."
 	if fixable < len(result.Findings) {
 		note = "; `agentpack lint` says how to clear the rest."
 	}

@@ -93,6 +93,17 @@ func (a arguments) subcommand() (Word, []Word) {
 	return a.operands[0], a.operands[1:]
 }
 
+// withOptionsOf reads the options that follow a subcommand such as "run".
+func (a arguments) withOptionsOf(g grammar, subcommands string) (_ arguments, isExplicit bool) {
+	verb, rest := a.subcommand()
+	if !inList(subcommands, verb.Text) {
+		return a, false
+	}
+	inner := g.parseLeading(rest)
+	inner.options = slices.Concat(a.options, inner.options)
+	return inner, true
+}
+
 // part returns a piece of a word. A quoted word keeps its whole range.
 func (w Word) part(from, to int) Word {
 	if w.Range.Len() == len(w.Text) {

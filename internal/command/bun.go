@@ -22,7 +22,7 @@ func resolveBun(f folder, program Word, args []Word) *fault {
 			return resolveTestFilters(f, program, rest)
 		case own && script.Text == "x":
 			return resolveNpx(f, program, rest)
-		case isScriptName(script.Text) && !manifest.Table(f.p, f.findUp(manifest.PackageFile), "scripts").Has(script.Text):
+		case isScriptFile(script.Text) && !manifest.Table(f.p, f.findUp(manifest.PackageFile), "scripts").Has(script.Text):
 			return f.needPath(script, "script")
 		case script.Text != "" && len(f.children(script.Text+".*")) > 0 || f.find(path.Join(script.Text, "index.ts")) != "":
 			return nil // a file without its extension

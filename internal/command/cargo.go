@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/command/manifest"
+	"github.com/agentpack/agentpack/internal/project"
 )
 
 const cargoCommands = "build b check c test t run r bench clippy doc d fmt fix rustc nextest llvm-cov"
@@ -22,14 +23,9 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 	if !inList(cargoCommands, verb.Text) {
 		return f.needCargoAlias(verb)
 	}
-	file := f.findUp(manifest.CargoFile)
-	if given := a.values("--manifest-path"); len(given) > 0 {
-		if file = f.find(given[0].Text); file == "" {
-			return f.needPath(given[0], "manifest")
-		}
-	}
+	file, missing := f.chooseManifest(program, a.values("--manifest-path"), f.findUp(manifest.CargoFile), manifest.CargoFile)
 	if file == "" {
-		return f.noManifest(program, manifest.CargoFile)
+		return missing
 	}
 	crates := manifest.Crates(f.p, file)
 	if slices.ContainsFunc(crates, func(c manifest.Crate) bool { return !c.Exists() }) {
@@ -51,7 +47,7 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 			crates, file = crates[i:i+1], crates[i].File
 		}
 	}
-	missing := need("package", packages, func(c manifest.Crate) []string { return append(c.Dependencies(), c.Name()) })
+	missing = need("package", packages, func(c manifest.Crate) []string { return append(c.Dependencies(), c.Name()) })
 	for _, kind := range []string{"bin", "example", "test", "bench"} {
 		missing = cmp.Or(missing, need(kind+" target", a.values("--"+kind), func(c manifest.Crate) []string { return c.Targets(f.p, kind) }))
 	}
@@ -64,7 +60,7 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 // on the path is one. Only xtask is, by convention, always an alias.
 func (f folder) needCargoAlias(verb Word) *fault {
 	aliases := &manifest.Names{File: ".cargo/config.toml"}
-	for _, dir := range manifest.Upward(f.dir) {
+	for _, dir := range project.Upward(f.dir) {
 		file := manifest.Find(f.p, dir, ".cargo/config.toml", ".cargo/config")
 		config := manifest.Load(f.p, file)
 		aliases.List, aliases.Open = append(aliases.List, config.Get("alias").Keys()...), aliases.Open || file != "" && !config.Exists()

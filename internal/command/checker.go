@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/agentpack/agentpack/internal/command/manifest"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/mention"
 	"github.com/agentpack/agentpack/internal/project"
@@ -31,7 +30,7 @@ func newChecker(p *project.Project, doc *markdown.Document, names []string, judg
 		if inList(".github .claude .gemini .codex", path.Base(home)) {
 			home = path.Dir(home)
 		}
-		c.homes, c.starts = appendNew(c.homes, home), union(c.starts, manifest.Upward(home))
+		c.homes, c.starts = appendNew(c.homes, home), union(c.starts, project.Upward(home))
 	}
 	return c
 }

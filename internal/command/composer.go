@@ -32,7 +32,7 @@ func resolveComposer(f folder, program Word, args []Word) *fault {
 		if slices.ContainsFunc(scripts.List, abbreviates) {
 			return nil
 		}
-		isUsual := isScriptLike(script.Text) || inList("phpstan psalm phpcs phpunit cs cs-fix cs-check rector", script.Text)
+		isUsual := isUsualScriptName(script.Text) || inList("phpstan psalm phpcs phpunit cs cs-fix cs-check rector", script.Text)
 		return needName(scripts, "script", script).doubtfulIf(!isRun && !isUsual) // a plugin may add it
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/agentpack/agentpack/internal/command/manifest"
+	"github.com/agentpack/agentpack/internal/project"
 )
 
 func resolveDeno(f folder, program Word, args []Word) *fault {
@@ -18,7 +19,7 @@ func resolveDeno(f folder, program Word, args []Word) *fault {
 	case "test", "check", "lint", "fmt", "bench":
 		return f.needPaths(g.parse(rest).operands)
 	case "run":
-		if isScriptName(name.Text) {
+		if isScriptFile(name.Text) {
 			return f.needPath(name, "script")
 		}
 	case "task":
@@ -33,11 +34,11 @@ func resolveDeno(f folder, program Word, args []Word) *fault {
 // those of the workspace above.
 func (f folder) needDenoTask(program, name Word) *fault {
 	tasks := new(manifest.Names)
-	for _, dir := range slices.Backward(manifest.Upward(f.dir)) {
+	for _, dir := range slices.Backward(project.Upward(f.dir)) {
 		for _, source := range [][2]string{{manifest.PackageFile, "scripts"}, {"deno.jsonc", "tasks"}, {"deno.json", "tasks"}} {
 			if file := manifest.Find(f.p, dir, source[0]); file != "" {
-				own := manifest.Table(f.p, file, source[1])
-				tasks.File, tasks.List, tasks.Open = file, append(tasks.List, own.List...), tasks.Open || own.Open
+				tasks.File = file
+				tasks.Include(manifest.Table(f.p, file, source[1]))
 			}
 		}
 	}

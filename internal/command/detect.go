@@ -47,7 +47,7 @@ func Detect(p *project.Project, dir string) Detected {
 }
 
 func detect(p *project.Project, dir string) Detected {
-	d := Detected{HasTests: hasTestFile(p, dir, "")}
+	d := Detected{HasTests: hasTestFile(p, dir, sourceExtensions)}
 	d.addFolder(p, dir, "")
 	if len(d.Test) > 0 {
 		return d
@@ -72,11 +72,7 @@ func detect(p *project.Project, dir string) Detected {
 	}
 	descend(".", 1)
 	// What the root defines covers its parts.
-	for _, slot := range [][2]*[]string{{&d.Install, &own.Install}, {&d.Check, &own.Check}, {&d.Run, &own.Run}} {
-		if len(*slot[1]) > 0 {
-			*slot[0] = *slot[1]
-		}
-	}
+	d.Install, d.Check, d.Run = orElse(own.Install, d.Install), orElse(own.Check, d.Check), orElse(own.Run, d.Run)
 	return d
 }
 
@@ -89,41 +85,27 @@ func isSideFolder(name string) bool {
 // first, since it is the entry point that the maintainers chose; without one,
 // each language adds its own.
 func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool) {
-	var chosen offer
-	for _, runner := range slices.Backward(runnerOffers(p, dir)) {
-		for i, command := range runner.commands() {
-			if *command != "" {
-				*chosen.commands()[i] = *command
-			}
-		}
-	}
-	languages := languageOffers(p, dir)
-	for i, slot := range []*[]string{&d.Install, &d.Test, &d.Check, &d.Run} {
+	runners, languages := runnerOffers(p, dir), languageOffers(p, dir)
+	add := func(list *[]string, command func(offer) string) {
 		offers := languages
-		if *chosen.commands()[i] != "" {
-			offers = []offer{chosen}
+		if i := slices.IndexFunc(runners, func(o offer) bool { return command(o) != "" }); i >= 0 {
+			offers = runners[i : i+1]
 		}
 		for _, o := range offers {
-			if command := *o.commands()[i]; command != "" {
-				*slot, found = append(*slot, prefix+command), true
+			if command(o) != "" {
+				*list, found = append(*list, prefix+command(o)), true
 			}
 		}
 	}
-	d.HasTests = d.HasTests || chosen.test != ""
-	for _, o := range languages {
+	add(&d.Install, func(o offer) string { return o.install })
+	add(&d.Test, func(o offer) string { return o.test })
+	add(&d.Check, func(o offer) string { return o.check })
+	add(&d.Run, func(o offer) string { return o.run })
+	for _, o := range slices.Concat(runners, languages) {
 		d.HasTests = d.HasTests || o.hasTests
 		d.Toolchains, d.PackageManagers = appendNew(d.Toolchains, o.toolchain), appendNew(d.PackageManagers, o.manager)
 	}
 	return found
-}
-
-func (o *offer) commands() [4]*string { return [4]*string{&o.install, &o.test, &o.check, &o.run} }
-
-func appendNew(list []string, item string) []string {
-	if item == "" || slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }
 
 func runnerOffers(p *project.Project, dir string) (offers []offer) {
@@ -164,13 +146,12 @@ func byConvention(prefix string, has func(string) bool) offer {
 	return o
 }
 
-// hasTestFile reports whether a file below dir is named as tests usually are. It
-// looks only at files with one of the listed extensions, if any are listed.
+const sourceExtensions = ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .rs .rb .php .java .kt .scala .cs .fs .swift .c .cc .cpp .ex .exs .dart .sh .bats .lua .zig"
+
+// hasTestFile reports whether a file below dir has one of the extensions and is
+// named as tests usually are.
 func hasTestFile(p *project.Project, dir, extensions string) bool {
 	tree, _ := p.Tree()
-	if extensions == "" {
-		extensions = ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .rs .rb .php .java .kt .scala .cs .fs .swift .c .cc .cpp .ex .exs .dart .sh .bats .lua .zig"
-	}
 	for _, file := range tree.Under(dir) {
 		if extension := path.Ext(file.Path); inList(extensions, extension) && isTestFile("/"+strings.TrimPrefix(file.Path, dir+"/"), extension) {
 			return true

@@ -29,13 +29,6 @@ func versioned(name, version string) string {
 	return name + " " + version
 }
 
-func when(condition bool, command string) string {
-	if condition {
-		return command
-	}
-	return ""
-}
-
 // isPlainName reports whether a name from the tree can go into a command unquoted.
 func isPlainName(name string) bool {
 	return isProgramName(name) && !strings.ContainsAny(name, `\/`) && name[0] != '-'

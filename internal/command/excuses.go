@@ -17,7 +17,7 @@ import (
 
 // weigh decides whether a call that resolves nowhere is a fault of the document.
 func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
-	call, shown := s.calls[d.index], d.telling()
+	call, shown := s.calls[d.index], d.likeliest()
 	declared := c.isDeclared(call.Range)
 	switch {
 	case shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d),
@@ -73,14 +73,14 @@ func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
 		slices.ContainsFunc(s.callsBefore(d.index), func(call Call) bool { return call.program() == "git" }) {
 		return false
 	}
-	return !c.isProjectName(path.Clean(d.telling().word.Text)) &&
+	return !c.isProjectName(path.Clean(d.likeliest().word.Text)) &&
 		(s.calls[next].statement == cd.statement || len(c.failsEverywhere(s.calls[next], c.starts)) > 0)
 }
 
 // lacksItsManifest spots a tool with nothing to read, where the document does
 // say that it is run here: after a cd, or among the root file's own commands.
 func (c *checker) lacksItsManifest(call Call, d deadCall) bool {
-	missing := d.telling()
+	missing := d.likeliest()
 	return missing.path != "" && len(missing.manifests) > 0 && missing.word.Text != "task" && // many programs are called task
 		(d.moved || c.isIn(handoff.Commands, call.Range) && slices.Contains(c.homes, c.p.PackDir))
 }

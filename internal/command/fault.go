@@ -77,6 +77,18 @@ func (f folder) noManifest(program Word, names ...string) *fault {
 		path:   path.Join(f.dir, names[0]), manifests: names, doubtful: true}
 }
 
+// chooseManifest returns the file that an option such as -f gives, or else the
+// one that was found. A given file that cannot be judged is "", with no fault.
+func (f folder) chooseManifest(program Word, given []Word, found string, names ...string) (file string, missing *fault) {
+	switch {
+	case len(given) > 0:
+		return f.find(given[0].Text), f.needPath(given[0], "file")
+	case found == "":
+		return "", f.noManifest(program, names...)
+	}
+	return found, nil
+}
+
 func describeDir(dir string) string {
 	if dir == "." {
 		return "the repository root"
@@ -151,10 +163,10 @@ func isOutputFolder(name string) bool {
 
 // looksLikePath tells a path from the other words that a tool takes.
 func looksLikePath(word Word) bool {
-	return strings.Contains(word.Text, "/") && word.Text[0] != '@' || isScriptName(word.Text)
+	return strings.Contains(word.Text, "/") && word.Text[0] != '@' || isScriptFile(word.Text)
 }
 
-func isScriptName(name string) bool {
+func isScriptFile(name string) bool {
 	return inList(".sh .bash .zsh .py .rb .pl .php .ps1 .js .mjs .cjs .ts .mts .tsx .bats", path.Ext(name))
 }
 
@@ -168,10 +180,11 @@ func (f folder) needPaths(operands []Word) *fault {
 	})
 }
 
+// needTests is needPath for what a runner is pointed at. One file is often only an example.
 func (f folder) needTests(word Word) *fault {
-	missing := f.needPath(word, cmp.Or(when(isScriptName(word.Text), "file"), "folder or file"))
+	missing := f.needPath(word, cmp.Or(when(isScriptFile(word.Text), "file"), "folder or file"))
 	if missing != nil {
-		missing.mild = isScriptName(word.Text)
+		missing.mild = isScriptFile(word.Text)
 	}
 	return missing
 }

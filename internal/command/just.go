@@ -22,14 +22,10 @@ func resolveJust(f folder, program Word, args []Word) *fault {
 		words = append([]Word{words[0].part(slash+1, len(words[0].Text))}, words[1:]...)
 	}
 	return f.inside(moves, func(f folder) *fault {
-		file := f.findUp(manifest.JustfileNames()...)
-		if given := a.values("-f --justfile"); len(given) > 0 {
-			if file = f.find(given[0].Text); file == "" {
-				return f.needPath(given[0], "justfile")
-			}
-		}
+		names := manifest.JustfileNames()
+		file, missing := f.chooseManifest(program, a.values("-f --justfile"), f.findUp(names...), names...)
 		if file == "" {
-			return f.noManifest(program, manifest.JustfileNames()...)
+			return missing
 		}
 		return f.needRecipes(file, words)
 	}).doubtfulIf(len(moves) > 0) // or the slash means "or"

@@ -13,18 +13,15 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 		switches: "-j -s -k -B -n -i -e -w --silent --keep-going --always-make --dry-run --no-print-directory",
 	}.parse(args)
 	return f.inside(a.values("-C --directory"), func(f folder) *fault {
-		file := f.find(manifest.MakefileNames()...)
-		switch given := a.values("-f --file --makefile"); {
+		given := a.values("-f --file --makefile")
+		file, missing := f.chooseManifest(program, given, f.find(manifest.MakefileNames()...), "Makefile", "makefile", "GNUmakefile")
+		switch {
 		case len(given) > 1 || a.has("--version -v --help"):
 			return nil
-		case len(given) == 1:
-			if file = f.find(given[0].Text); file == "" {
-				return f.needPath(given[0], "makefile")
-			}
-		case file == "" && f.find("CMakeLists.txt", "configure", "configure.ac", "Makefile.in", "Makefile.am", "Makefile.PL") != "":
+		case file == "" && len(given) == 0 && f.find("CMakeLists.txt", "configure", "configure.ac", "Makefile.in", "Makefile.am", "Makefile.PL") != "":
 			return nil // it is generated
 		case file == "":
-			return f.noManifest(program, "Makefile", "makefile", "GNUmakefile")
+			return missing
 		}
 		targets := manifest.Make(f.p, file, f.dir)
 		return firstFault(a.operands, func(target Word) *fault {

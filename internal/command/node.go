@@ -33,8 +33,7 @@ func (f folder) runScript(run nodeRun) *fault {
 	}
 	scripts := &manifest.Names{File: packages[0]}
 	for _, pkg := range packages {
-		own := manifest.Table(f.p, pkg, "scripts")
-		scripts.List, scripts.Open = append(scripts.List, own.List...), scripts.Open || own.Open
+		scripts.Include(manifest.Table(f.p, pkg, "scripts"))
 	}
 	missing = needName(scripts, "script", run.script)
 	if missing == nil {
@@ -52,12 +51,12 @@ func (f folder) runScript(run nodeRun) *fault {
 		}
 		return f.run(append([]Word{run.script}, run.args...))
 	}
-	if strings.Contains(manifest.Text(f.p, file), run.program.Text+" "+run.script.Text+" ") && !isScriptLike(run.script.Text) {
+	if strings.Contains(manifest.Text(f.p, file), run.program.Text+" "+run.script.Text+" ") && !isUsualScriptName(run.script.Text) {
 		return nil // a script calls it, so it is a command that we do not know
 	}
 	// A package may give its binary any name, and the managers gain commands, so
 	// only a name of the kind that scripts have is surely dead.
-	missing.mild = !isScriptLike(run.script.Text)
+	missing.mild = !isUsualScriptName(run.script.Text)
 	return missing.doubtfulIf(missing.mild && len(run.script.Text) <= len("tsc")) // hardly a script
 }
 
@@ -120,10 +119,11 @@ func (f folder) mayBeBinary(packages []string, name string) bool {
 	return slices.ContainsFunc(manifest.Dependencies(f.p, near), provides) || slices.ContainsFunc(f.nodeDependencies(packages), provides)
 }
 
+// scriptWords are the usual names of scripts and targets.
 const scriptWords = "dev start serve build test tests lint format fmt check checks typecheck type-check types clean watch preview e2e coverage " +
 	"docs generate gen codegen migrate seed release verify validate compile fix bench bootstrap analyse analyze"
 
-func isScriptLike(name string) bool {
+func isUsualScriptName(name string) bool {
 	head, _, _ := strings.Cut(name, "-")
 	return strings.Contains(name, ":") || inList(scriptWords, name) || inList(scriptWords, head)
 }
@@ -136,17 +136,6 @@ func resolveNpx(f folder, _ Word, args []Word) *fault {
 		return nil
 	}
 	return f.run(a.operands)
-}
-
-// withOptionsOf reads the options that follow a subcommand such as "run".
-func (a arguments) withOptionsOf(g grammar, subcommands string) (_ arguments, isExplicit bool) {
-	verb, rest := a.subcommand()
-	if !inList(subcommands, verb.Text) {
-		return a, false
-	}
-	inner := g.parseLeading(rest)
-	inner.options = slices.Concat(a.options, inner.options)
-	return inner, true
 }
 
 // workspaceRoot is the folder of the workspace that f is in, or f.

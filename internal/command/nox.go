@@ -10,14 +10,9 @@ import (
 func resolveNox(f folder, program Word, args []Word) *fault {
 	const choose = "-s -e --session --sessions -rs -Rs"
 	a := grammar{valued: choose + " -f --noxfile -p --python -k -t"}.parse(args)
-	file := f.find("noxfile.py")
-	if given := a.values("-f --noxfile"); len(given) > 0 {
-		if file = f.find(given[0].Text); file == "" {
-			return f.needPath(given[0], "noxfile")
-		}
-	}
+	file, missing := f.chooseManifest(program, a.values("-f --noxfile"), f.find("noxfile.py"), "noxfile.py")
 	if file == "" {
-		return f.noManifest(program, "noxfile.py")
+		return missing
 	}
 	chosen := a.values(choose)
 	if len(a.options) == len(chosen) { // `-s lint tests` names two

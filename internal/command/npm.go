@@ -40,7 +40,7 @@ func resolveNpm(f folder, program Word, args []Word) *fault {
 // notAnNpmCommand catches `npm build`, which is how the other managers run a script.
 func (f folder) notAnNpmCommand(verb Word) *fault {
 	file := f.findUp(manifest.PackageFile)
-	if file == "" || !isJudgeableName(verb) || !isScriptLike(verb.Text) || inList("docs clean clean-install", verb.Text) ||
+	if file == "" || !isJudgeableName(verb) || !isUsualScriptName(verb.Text) || inList("docs clean clean-install", verb.Text) ||
 		!manifest.Table(f.p, file, "scripts").Has(verb.Text) {
 		return nil
 	}

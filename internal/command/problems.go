@@ -97,8 +97,8 @@ func WithoutIgnored(p *project.Project, problems []Problem) ([]Problem, error) {
 	}), err
 }
 
-// telling picks the fault to show: the one from the folder that was most likely meant.
-func (d deadCall) telling() *fault {
+// likeliest picks the fault to show: the one from the folder that was most likely meant.
+func (d deadCall) likeliest() *fault {
 	i := slices.IndexFunc(d.faults, func(f *fault) bool { return f.anchored && !f.doubtful })
 	if i < 0 {
 		i = slices.IndexFunc(d.faults, func(f *fault) bool { return !f.doubtful })
@@ -107,7 +107,7 @@ func (d deadCall) telling() *fault {
 }
 
 func (d deadCall) problem(file *source.File, s snippet) Problem {
-	shown, words := d.telling(), s.calls[d.index].Words
+	shown, words := d.likeliest(), s.calls[d.index].Words
 	problem := Problem{File: file, Range: source.Range{Start: words[0].Range.Start, End: words[len(words)-1].Range.End},
 		Message: shown.message, Help: shown.advice, lockedTo: shown.lockedTo}
 	if near := shown.nearest(); near != "" {

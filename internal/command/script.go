@@ -19,7 +19,7 @@ func (f folder) needProgram(program Word, hasArguments bool) *fault {
 	parent := path.Base(path.Dir(name))
 	var isScript bool
 	switch {
-	case isScriptName(name):
+	case isScriptFile(name):
 		isScript = explicit || path.Ext(name) == ".sh" || hasArguments && isScriptFolder(path.Dir(name))
 	case path.Ext(name) == "" && !strings.HasSuffix(name, "/"):
 		// Any other name is most likely something that a build leaves behind.

@@ -219,21 +219,3 @@ func (s *splitter) addParts(word *Word, parts []syntax.WordPart, quoted bool) {
 		}
 	}
 }
-
-// inList reports whether word is in a list that single spaces separate. Word
-// lists are constants, so that they cost nothing when the program starts.
-func inList(list, word string) bool {
-	if word == "" || strings.Contains(word, " ") {
-		return false
-	}
-	for at := 0; ; at++ {
-		i := strings.Index(list[at:], word)
-		if i < 0 {
-			return false
-		}
-		at += i
-		if end := at + len(word); (at == 0 || list[at-1] == ' ') && (end == len(list) || list[end] == ' ') {
-			return true
-		}
-	}
-}

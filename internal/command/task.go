@@ -13,17 +13,13 @@ func resolveTask(f folder, program Word, args []Word) *fault {
 		return nil
 	}
 	return f.inside(a.values("-d --dir"), func(f folder) *fault {
-		file := f.findUp(manifest.TaskfileNames()...)
-		if given := a.values("-t --taskfile"); len(given) > 0 {
-			if file = f.find(given[0].Text); file == "" {
-				return f.needPath(given[0], "Taskfile")
-			}
-		}
+		names := manifest.TaskfileNames()
+		file, missing := f.chooseManifest(program, a.values("-t --taskfile"), f.findUp(names...), names...)
 		if file == "" && f.load("pyproject.toml").Get("tool", "taskipy").Exists() {
 			return nil // another program of the same name
 		}
 		if file == "" {
-			return f.noManifest(program, manifest.TaskfileNames()...)
+			return missing
 		}
 		return firstFault(a.operands, func(task Word) *fault {
 			return needName(manifest.Task(f.p, file), "task", task)

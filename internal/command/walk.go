@@ -57,7 +57,7 @@ func startsOver(calls []Call, dead []deadCall, call Call) bool {
 	if len(dead) == 0 || dead[len(dead)-1].index != call.lastCd || !call.changesDir() {
 		return false
 	}
-	return !dead[len(dead)-1].telling().doubtful || slices.Equal(calls[call.lastCd].Args(), call.Args())
+	return !dead[len(dead)-1].likeliest().doubtful || slices.Equal(calls[call.lastCd].Args(), call.Args())
 }
 
 // follows reports whether a call surely runs after a cd: on its line, or below
@@ -115,12 +115,5 @@ func (w walker) isOneOfMany(cd Call) bool {
 	return inList("or e.g. e.g., any", first) || strings.HasPrefix(first, "或")
 }
 
+// partNames are the usual names of a project's parts, which no clone is named after.
 const partNames = "frontend backend web webapp website site client server api ui docs src tests e2e packages apps mobile desktop cli infra"
-
-func union(a, b []string) []string {
-	all := slices.Clone(a)
-	for _, item := range b {
-		all = appendNew(all, item)
-	}
-	return all
-}

@@ -85,3 +85,15 @@ func Shorten(text string, limit int) string {
 	}
 	return string([]rune(text)[:limit-1]) + "…"
 }
+
+// Pad adds spaces until text takes this many cells.
+func Pad(text string, cells int) string { return text + strings.Repeat(" ", max(cells-Width(text), 0)) }
+
+// List joins names with commas, and only counts those past the limit, unless
+// that is a single one.
+func List(names []string, limit int) string {
+	if more := len(names) - limit; more > 1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:limit], ", "), more)
+	}
+	return strings.Join(names, ", ")
+}

@@ -30,10 +30,11 @@ func (s *server) newCheck(pk *pack, names ...string) *check {
 	}
 }
 
-func (c *check) run() (same *check) {
+// run fills in the result and returns c. A panic must not end the editor's session.
+func (c *check) run() (done *check) {
 	defer func() {
 		if value := recover(); value != nil {
-			same, c.err = c, fmt.Errorf("a bug in agentpack stopped the check; please report it: %v", value)
+			done, c.err = c, fmt.Errorf("a bug in agentpack stopped the check; please report it: %v", value)
 		}
 	}()
 	if c.err != nil {

@@ -19,12 +19,12 @@ type disk struct {
 	opened  time.Time
 	git     []string
 	stamps  map[watched]stamp
-	stale   bool // stays set, because a first sight cannot be repeated
+	stale   bool // stays set: a file that was new at the first look has its stamp by the second
 }
 
 type watched struct {
 	file    string
-	content bool // as against only whether it is there
+	content bool // its size and time count, not only whether it is there
 }
 
 type stamp struct {

@@ -2,7 +2,7 @@ package lsp
 
 // The parts of the Language Server Protocol 3.17 that we use, under its names.
 
-// object is for what we only write, and only in one place.
+// object is a JSON object that we only write, and that is not worth a type.
 type object = map[string]any
 
 const (

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/safefile"
 	"github.com/agentpack/agentpack/internal/source"
@@ -91,4 +93,12 @@ var ErrSparse = errors.New("it is in the repository but outside this sparse chec
 func IsAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, safefile.ErrNotFile) ||
 		errors.Is(err, safefile.ErrOutside) || errors.Is(err, safefile.ErrLinkLoop)
+}
+
+// IsLinkAsText reports whether git holds a symlink for this file and checked
+// it out as the text of its target's name, as it does without core.symlinks.
+func (p *Project) IsLinkAsText(file *source.File) bool {
+	tree, _ := p.Tree() // empty on failure, which lint and init report
+	listed, _ := tree.File(file.Path)
+	return listed.Mode == git.ModeSymlink && !strings.Contains(file.Text, "\n")
 }

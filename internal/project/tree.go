@@ -3,6 +3,7 @@ package project
 import (
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -93,4 +94,14 @@ func (t *Tree) Children(dir string) []string {
 		names, files = append(names, name), files[skip:]
 	}
 	return names
+}
+
+// Upward lists dir and the folders above it, ending with the root.
+func Upward(dir string) []string {
+	dirs := []string{dir}
+	for dir != path.Dir(dir) {
+		dir = path.Dir(dir)
+		dirs = append(dirs, dir)
+	}
+	return dirs
 }

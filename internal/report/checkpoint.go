@@ -21,13 +21,9 @@ func Checkpoints(all []checkpoint.Checkpoint, p Palette) string {
 	}
 	var out strings.Builder
 	for i, c := range all {
-		fmt.Fprintf(&out, "%s  %s  %s  %s\n", p.Bold(c.ID), p.Dim(c.Time.Format("2006-01-02 15:04 -07:00")), p.Hint(padRight(branches[i], width)), display.Line(c.Note))
+		fmt.Fprintf(&out, "%s  %s  %s  %s\n", p.Bold(c.ID), p.Dim(c.Time.Format("2006-01-02 15:04 -07:00")), p.Hint(display.Pad(branches[i], width)), display.Line(c.Note))
 	}
 	return out.String()
-}
-
-func padRight(text string, width int) string {
-	return text + strings.Repeat(" ", max(width-display.Width(text), 0))
 }
 
 // LeftOut names the files that a checkpoint did not save.

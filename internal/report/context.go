@@ -66,7 +66,7 @@ func writeLoadOrder(out *strings.Builder, c *agent.Context, p Palette) {
 		if file.Cut && file.Kept > 0 {
 			remark = p.Bad(fmt.Sprintf("cut at line %d, after %s", file.Source.LineNumber(file.Kept), grouped(file.Kept)))
 		}
-		line := fmt.Sprintf("%s  %s  %7s bytes  %s", p.Dim(fmt.Sprintf("%3d", i+1)), padRight(names[i], width), grouped(size), remark)
+		line := fmt.Sprintf("%s  %s  %7s bytes  %s", p.Dim(fmt.Sprintf("%3d", i+1)), display.Pad(names[i], width), grouped(size), remark)
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	if more := len(c.Files) - len(files); more > 0 {
@@ -95,7 +95,7 @@ func writeCut(out *strings.Builder, proj *project.Project, c *agent.Context, p P
 	number := first.Source.LineNumber(first.Kept)
 	fmt.Fprintf(out, "\n  %s %s:%d. The model is not told, and loses %s bytes.\n", p.Bad("The cut falls at"), display.Line(first.Source.Path), number, grouped(c.Lost()))
 	masked := secret.Mask(first.Source.Text)
-	before := masked[max(first.Source.Line(number).Start, runeStart(masked, rest.Start-maxQuoted/2)):rest.Start]
+	before := masked[max(first.Source.Line(number).Start, first.Source.RuneStart(rest.Start-maxQuoted/2)):rest.Start]
 	fmt.Fprintf(out, "  %s %s%s%s\n", p.Dim(strconv.Itoa(number)+" |"), display.Line(before), p.Bad("✂"), p.Dim(display.Line(display.Shorten(masked[rest.Start:rest.End], maxQuoted/2))))
 
 	var lost []string

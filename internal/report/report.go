@@ -24,7 +24,7 @@ type Options struct {
 	Notes   io.Writer // takes the skipped checks if the format has no place for them
 }
 
-// Format writes a result. Write errors are left to the caller's buffer.
+// Format writes a result in one of the forms that --format names.
 type Format func(out io.Writer, result *lint.Result, options Options) error
 
 type namedFormat struct {

@@ -5,7 +5,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/secret"
@@ -82,9 +81,9 @@ func writeFinding(out *strings.Builder, d lint.Diagnostic, masked string, p Pale
 func snippet(d lint.Diagnostic, masked string) (before, focus, after string) {
 	line := d.File.LineAt(d.Range.Start)
 	start := min(max(d.Range.Start, line.Start), line.End)
-	end := min(max(d.Range.End, start), line.End, runeStart(masked, start+snippetFocus))
-	from := max(line.Start, runeStart(masked, start-snippetContext))
-	to := min(line.End, runeStart(masked, end+snippetContext))
+	end := min(max(d.Range.End, start), line.End, d.File.RuneStart(start+snippetFocus))
+	from := max(line.Start, d.File.RuneStart(start-snippetContext))
+	to := min(line.End, d.File.RuneStart(end+snippetContext))
 	before, focus, after = display.Line(masked[from:start]), display.Line(masked[start:end]), display.Line(masked[end:max(to, end)])
 	if from > line.Start {
 		before = "…" + before
@@ -93,15 +92,6 @@ func snippet(d lint.Diagnostic, masked string) (before, focus, after string) {
 		after += "…"
 	}
 	return before, focus, after
-}
-
-// runeStart moves offset back, within the text, to the start of a character.
-func runeStart(text string, offset int) int {
-	offset = min(max(offset, 0), len(text))
-	for steps := 1; steps < utf8.UTFMax && offset > 0 && offset < len(text) && !utf8.RuneStart(text[offset]); steps++ {
-		offset--
-	}
-	return offset
 }
 
 // writeSkipped gives each reason once, with the rules that it kept from running.
@@ -134,13 +124,7 @@ func summary(result *lint.Result, p Palette) string {
 		return checked + p.Good("no problems") + "."
 	}
 	text := checked + strings.Join(counts, ", ") + "."
-	fixable := 0
-	for _, d := range result.Findings {
-		if _, ok := d.SafeFix(); ok {
-			fixable++
-		}
-	}
-	if fixable > 0 {
+	if fixable := result.Fixable(); fixable > 0 {
 		text += fmt.Sprintf(" `agentpack lint --fix` fixes %d.", fixable)
 	}
 	if len(result.Findings) > 0 {

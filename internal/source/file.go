@@ -48,6 +48,9 @@ func (f *File) Start() int { return len(f.Text) - len(f.Content()) }
 // Content is the text without its BOM.
 func (f *File) Content() string { return strings.TrimPrefix(f.Text, BOM) }
 
+// IsBlank reports whether the file holds nothing but white space and a BOM.
+func (f *File) IsBlank() bool { return strings.TrimSpace(f.Content()) == "" }
+
 // Garbled reports whether the file is not UTF-8 text. UTF-16 without a BOM is
 // valid UTF-8, but for its NUL bytes.
 func (f *File) Garbled() bool { return !utf8.ValidString(f.Text) || strings.IndexByte(f.Text, 0) >= 0 }
@@ -116,6 +119,15 @@ func (f *File) Position(offset int) Position {
 	line := f.LineNumber(offset)
 	start := f.starts()[line-1]
 	return Position{line, utf8.RuneCountInString(f.Text[start:max(offset, start)]) + 1}
+}
+
+// RuneStart moves offset back, within the text, to the start of a character.
+func (f *File) RuneStart(offset int) int {
+	offset = min(max(offset, 0), len(f.Text))
+	for steps := 1; steps < utf8.UTFMax && offset > 0 && offset < len(f.Text) && !utf8.RuneStart(f.Text[offset]); steps++ {
+		offset--
+	}
+	return offset
 }
 
 // Trim narrows r so that it neither starts nor ends with white space.

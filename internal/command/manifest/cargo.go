@@ -25,7 +25,7 @@ type cratesKey string
 // below its root, since a path dependency is a member without being listed.
 func Crates(p *project.Project, file string) []Crate {
 	root := path.Dir(file)
-	for _, at := range Upward(root) {
+	for _, at := range project.Upward(root) {
 		if above := Find(p, at, CargoFile); above != "" && (!Load(p, above).Exists() || Load(p, above).Get("workspace").Exists()) {
 			root = at
 			break

@@ -30,6 +30,11 @@ func (n *Names) Lacks(name string) bool {
 	return !n.Open && !n.Has(name) && !slices.ContainsFunc(n.Patterns, func(pattern string) bool { return Match(pattern, name) })
 }
 
+// Include adds the names of another manifest.
+func (n *Names) Include(other *Names) {
+	n.List, n.Open = append(n.List, other.List...), n.Open || other.Open
+}
+
 func (n *Names) add(name string) {
 	switch {
 	case strings.Contains(name, "*"):
@@ -71,22 +76,12 @@ func Find(p *project.Project, dir string, names ...string) string {
 
 // FindUp is Find in dir and then in each folder above it.
 func FindUp(p *project.Project, dir string, names ...string) string {
-	for _, at := range Upward(dir) {
+	for _, at := range project.Upward(dir) {
 		if file := Find(p, at, names...); file != "" {
 			return file
 		}
 	}
 	return ""
-}
-
-// Upward lists dir and the folders above it, ending with the root.
-func Upward(dir string) []string {
-	dirs := []string{dir}
-	for dir != path.Dir(dir) {
-		dir = path.Dir(dir)
-		dirs = append(dirs, dir)
-	}
-	return dirs
 }
 
 type (
@@ -109,11 +104,11 @@ func Named(p *project.Project, base string) []string {
 }
 
 // Text returns a file's content with LF endings, or "" if it is blank, is not
-// UTF-8 or cannot be read: in each case nothing can be judged from it.
+// text or cannot be read: in each case nothing can be judged from it.
 func Text(p *project.Project, name string) string {
 	return remember(p, textKey(name), func() string {
 		file, err := p.Read(name)
-		if err != nil || strings.TrimSpace(file.Content()) == "" || strings.Contains(file.Text, "\x00") {
+		if err != nil || file.IsBlank() || strings.Contains(file.Text, "\x00") {
 			return ""
 		}
 		return strings.ReplaceAll(file.Content(), "\r\n", "\n")

@@ -14,7 +14,7 @@ type miseKey string
 func Mise(p *project.Project, dir string) *Names {
 	return remember(p, miseKey(dir), func() *Names {
 		names := new(Names)
-		for _, at := range Upward(dir) {
+		for _, at := range project.Upward(dir) {
 			sources := []string{"mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"}
 			for _, file := range miseConfigs(p, at) {
 				if names.File == "" {

@@ -39,7 +39,7 @@ type workspaceKey string
 
 // NodeWorkspace returns the nearest workspace at or above dir, or nil.
 func NodeWorkspace(p *project.Project, dir string) *Workspace {
-	for _, at := range Upward(dir) {
+	for _, at := range project.Upward(dir) {
 		if workspace := remember(p, workspaceKey(at), func() *Workspace { return workspaceAt(p, at) }); workspace != nil {
 			return workspace
 		}
@@ -100,7 +100,7 @@ type Lock struct{ Manager, File string }
 // NodeLocks returns what ties the nearest locked folder at or above dir to a
 // manager. The packageManager field outranks lock files.
 func NodeLocks(p *project.Project, dir string) []Lock {
-	for _, at := range Upward(dir) {
+	for _, at := range project.Upward(dir) {
 		file := Find(p, at, PackageFile)
 		if manager, _, _ := strings.Cut(Load(p, file).Get("packageManager").Text(), "@"); manager != "" {
 			return []Lock{{manager, file}}
@@ -121,7 +121,7 @@ func isWorkspaceMember(p *project.Project, file string) bool {
 
 // PythonLocks returns the lock files of the Python project that dir is in.
 func PythonLocks(p *project.Project, dir string) []Lock {
-	for _, at := range Upward(dir) {
+	for _, at := range project.Upward(dir) {
 		locks := locksIn(p, at, Lock{"uv", "uv.lock"}, Lock{"poetry", "poetry.lock"}, Lock{"pdm", "pdm.lock"}, Lock{"pipenv", "Pipfile.lock"})
 		if len(locks) > 0 || Find(p, at, "pyproject.toml") != "" {
 			return locks

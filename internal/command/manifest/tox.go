@@ -15,7 +15,7 @@ type toxKey string
 // any hyphenated combination of those that its config mentions. It is nil if
 // there is no config in or above dir.
 func Tox(p *project.Project, dir string) *Names {
-	for _, at := range Upward(dir) {
+	for _, at := range project.Upward(dir) {
 		if names := remember(p, toxKey(at), func() *Names { return toxAt(p, at) }); names != nil {
 			return names
 		}
