@@ -22,6 +22,10 @@ func (p *Project) stagedText(target string) (string, error) {
 	if !ok {
 		return "", fmt.Errorf("%s: %w", target, fs.ErrNotExist)
 	}
+	// Most files are staged just as they are saved, and the disk needs no process.
+	if saved, err := safefile.Read(p.Root, target); err == nil && git.IsBlob(file.Object, []byte(saved)) {
+		return saved, nil
+	}
 	var blobs map[string]git.Object
 	if IsInstructionName(target) {
 		blobs, err = MemoSaved(p, stagedInstructionsKey{}, func() (map[string]git.Object, error) {
