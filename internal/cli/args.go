@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -95,16 +93,4 @@ func wantsJSON(c *cli.Context) (bool, error) {
 		return false, fmt.Errorf("unknown format %q; use text or json", c.String("format"))
 	}
 	return format == "json", nil
-}
-
-// checkFolder refuses a DIR argument that is none. purpose completes "the folder that".
-func checkFolder(dir, purpose string) error {
-	info, err := os.Stat(dir)
-	if err != nil {
-		return fmt.Errorf("%s: %w; name a folder that exists", dir, errors.Unwrap(err))
-	}
-	if !info.IsDir() {
-		return fmt.Errorf("%s is not a folder; name the folder that %s", dir, purpose)
-	}
-	return nil
 }

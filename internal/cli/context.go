@@ -2,6 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -78,8 +81,10 @@ func (s System) printContext(loaded *agent.Context) error {
 
 // openFolder opens the project that holds a folder, and returns its path there.
 func (s System) openFolder(typed string) (p *project.Project, dir string, err error) {
-	if err := checkFolder(typed, "the agent starts in"); err != nil {
-		return nil, "", err
+	if info, err := os.Stat(typed); err != nil {
+		return nil, "", fmt.Errorf("%s: %w", typed, errors.Unwrap(err))
+	} else if !info.IsDir() {
+		return nil, "", fmt.Errorf("%s is not a folder; give the one that the agent starts in", typed)
 	}
 	if p, err = agent.Open(typed, s.Env); err != nil {
 		return nil, "", err

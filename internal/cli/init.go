@@ -2,6 +2,8 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -56,6 +58,11 @@ func (s System) initPack(c *cli.Context) error {
 		return err
 	}
 	dryRun, palette := c.Bool("dry-run"), s.palette(s.Stdout)
+	if !dryRun {
+		if err := os.MkdirAll(p.Abs(p.PackDir), 0o777); err != nil {
+			return err
+		}
+	}
 	var diffs, summary strings.Builder
 	for _, change := range plan.Changes {
 		if dryRun {
@@ -73,8 +80,10 @@ func (s System) openForInit(dir string) (*project.Project, error) {
 	if dir == "" {
 		return s.openEnclosingPack()
 	}
-	if err := checkFolder(dir, "the pack is for"); err != nil {
+	if info, err := os.Stat(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
+	} else if err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder; name the folder that the pack is for", dir)
 	}
 	return project.OpenAt(dir, s.Env)
 }

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -36,6 +37,7 @@ func (p *Project) listFiles() ([]git.ListedFile, error) {
 	var files []git.ListedFile
 	err := fs.WalkDir(os.DirFS(p.Root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
+		case errors.Is(err, fs.ErrNotExist): // a folder that init is about to make
 		case err != nil && name == ".":
 			return err
 		case err != nil || entry.IsDir() && isInstalledDir(entry.Name()):
