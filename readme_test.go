@@ -21,3 +21,21 @@ func TestREADMEShowsRealOutput(t *testing.T) {
 		t.Errorf("README.md should show:\n%s", want)
 	}
 }
+
+func TestInitPageShowsRealOutput(t *testing.T) {
+	repo := testrepo.New(t, testrepo.Files{
+		"package.json":   `{"engines": {"node": "22"}, "scripts": {"test": "vitest run", "lint": "eslint .", "dev": "vite"}}`,
+		"pnpm-lock.yaml": "", "src/a.ts": "", "tests/a.test.ts": "",
+	})
+	output, err := repo.Try("agentpack", "init", "--lang", "en")
+	page, readErr := os.ReadFile("docs/init.md")
+	if err != nil || readErr != nil {
+		t.Fatal(err, readErr)
+	}
+	summary, _, _ := strings.Cut(output, "\nNext:")
+	for _, want := range []string{summary, repo.Read("AGENTS.md")} {
+		if !strings.Contains(string(page), want+"```") {
+			t.Errorf("docs/init.md should show:\n%s", want)
+		}
+	}
+}
