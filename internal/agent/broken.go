@@ -49,7 +49,7 @@ func BrokenImports(p *project.Project, wanted func(name string) bool) []BrokenIm
 	}{{Claude, project.ClaudeFile}, {Claude, project.AgentsFile}, {Gemini, project.GeminiFile}} {
 		entries := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return path.Base(name) != start.base })
 		var files []File
-		Walk(p, start.agent, entries, func(file File) bool {
+		walk(p, start.agent, entries, func(file File) bool {
 			if checked[file.Source.Path] || file.Hops > 0 && !isOwnDocument(p, file.Name) {
 				return false
 			}
@@ -81,19 +81,19 @@ func BrokenImportsIn(p *project.Project, n Name, file File) []BrokenImport {
 
 func isOwnDocument(p *project.Project, name string) bool {
 	inPack, ok := p.InPack(name)
-	return ok && IsDocument(name) && p.Kind(name) == project.File && !config.Match(p.Config.Exclude, inPack)
+	return ok && isDocument(name) && p.Kind(name) == project.File && !config.Match(p.Config.Exclude, inPack)
 }
 
 // judge fills in the fault, and reports whether there is one.
 func (b *BrokenImport) judge(p *project.Project) bool {
-	if b.Glued && !b.IsGluedByMistake(b.From.Source) {
+	if b.Glued && !b.isGluedByMistake(b.From.Source) {
 		return false
 	}
-	for _, b.Written = range append([]string{b.Path}, b.BarePaths()...) {
+	for _, b.Written = range append([]string{b.Path}, b.barePaths()...) {
 		var inside bool
 		if b.Target, inside = b.Agent.Target(p, b.From, b.Written); !inside {
 			b.Fault, b.Target = Rooted, path.Clean("."+b.Written)
-			if !b.Glued && path.IsAbs(b.Written) && IsDocument(b.Written) && p.Kind(b.Target) == project.File {
+			if !b.Glued && path.IsAbs(b.Written) && isDocument(b.Written) && p.Kind(b.Target) == project.File {
 				return true
 			}
 			continue
@@ -122,5 +122,5 @@ func (b *BrokenImport) looksLikeFile(p *project.Project) bool {
 	top, rest, _ := strings.Cut(b.Written, "/")
 	extension := strings.TrimPrefix(path.Ext(rest), ".")
 	hasExtension := extension != "" && len(extension) <= len("swift") && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == ""
-	return CanOnlyBeFile(b.Written) || hasExtension && p.Kind(path.Join(path.Dir(b.From.Name), top)) == project.Dir
+	return canOnlyBeFile(b.Written) || hasExtension && p.Kind(path.Join(path.Dir(b.From.Name), top)) == project.Dir
 }

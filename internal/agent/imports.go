@@ -157,7 +157,7 @@ type reachedKey struct {
 func isReached(p *project.Project, n Name, entries []string, target string) bool {
 	reached, _ := project.Memo(p, reachedKey{n, strings.Join(entries, "\x00")}, func() (map[string]bool, error) {
 		reached := map[string]bool{}
-		Walk(p, n, entries, func(file File) bool {
+		walk(p, n, entries, func(file File) bool {
 			reached[file.Source.Path] = true
 			return true
 		})
@@ -167,9 +167,9 @@ func isReached(p *project.Project, n Name, entries []string, target string) bool
 	return err == nil && reached[target]
 }
 
-// Walk visits the entries and all that they import, nearest first and each file
+// walk visits the entries and all that they import, nearest first and each file
 // once, as deep as the agent goes. It follows a file's imports if visit says so.
-func Walk(p *project.Project, n Name, entries []string, visit func(File) bool) {
+func walk(p *project.Project, n Name, entries []string, visit func(File) bool) {
 	seen := map[string]bool{}
 	for hops := 0; hops <= n.MaxHops(); hops++ {
 		var next []string

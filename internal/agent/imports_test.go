@@ -27,13 +27,13 @@ func checkImports(t rapid.TB, text string) {
 			}
 			done = imported.Range.End
 			word := strings.ReplaceAll(file.Slice(imported.Range), `\ `, " ")
-			for _, name := range append(imported.BarePaths(), imported.Path) {
+			for _, name := range append(imported.barePaths(), imported.Path) {
 				if !strings.HasPrefix(word, "@"+name) {
 					t.Fatalf("%q is not the start of %q", name, word)
 				}
 			}
 			imported.IsAlone(file)
-			imported.IsGluedByMistake(file)
+			imported.isGluedByMistake(file)
 		}
 	}
 }

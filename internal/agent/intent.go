@@ -12,9 +12,9 @@ import (
 // Agents try every word after an @ as a file. What follows tells those that a
 // person meant as imports from mentions, packages and addresses.
 
-// BarePaths lists what the path may be without the text attached to its end,
+// barePaths lists what the path may be without the text attached to its end,
 // longest first.
-func (i Import) BarePaths() []string {
+func (i Import) barePaths() []string {
 	trimmed := strings.TrimRightFunc(i.Path, func(r rune) bool { return unicode.IsPunct(r) && r != '/' || unicode.IsSymbol(r) })
 	end, inExtension := len(trimmed), false
 	for at, r := range trimmed {
@@ -33,9 +33,9 @@ func (i Import) BarePaths() []string {
 	return []string{trimmed, strings.TrimRight(trimmed[:end], ".")}
 }
 
-// IsGluedByMistake reports whether what stands before the @ is only prose that
+// isGluedByMistake reports whether what stands before the @ is only prose that
 // lacks a space, not part of an address, a link, a quotation or an escape.
-func (i Import) IsGluedByMistake(file *source.File) bool {
+func (i Import) isGluedByMistake(file *source.File) bool {
 	before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(file.Text[:i.Range.Start], "*_"))
 	return strings.ContainsRune("(:,;", before) || before >= utf8.RuneSelf && !unicode.In(before, unicode.Pi, unicode.Latin) && !strings.ContainsRune("「『", before)
 }
@@ -46,8 +46,8 @@ func (i Import) IsAlone(file *source.File) bool {
 	return strings.TrimLeft(file.Text[line.Start:i.Range.Start], " \t-*+>0123456789.") == "" && isBlank(file.Text[i.Range.End:max(line.End, i.Range.End)])
 }
 
-// IsDocument reports whether a file of this name is prose.
-func IsDocument(name string) bool {
+// isDocument reports whether a file of this name is prose.
+func isDocument(name string) bool {
 	switch strings.ToLower(path.Ext(name)) {
 	case ".md", ".markdown", ".mdc", ".mdx", ".txt", ".rst", ".adoc":
 		return true
@@ -55,8 +55,8 @@ func IsDocument(name string) bool {
 	return false
 }
 
-// CanOnlyBeFile reports whether no package, person or decorator is written like this.
-func CanOnlyBeFile(written string) bool {
+// canOnlyBeFile reports whether no package, person or decorator is written like this.
+func canOnlyBeFile(written string) bool {
 	switch path.Ext(written) {
 	case ".json", ".yaml", ".yml", ".toml": // with a slash it may be @scope/package/tsconfig.json
 		if !strings.Contains(written, "/") {
@@ -64,5 +64,5 @@ func CanOnlyBeFile(written string) bool {
 		}
 	}
 	isRelative := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
-	return IsDocument(written) && path.Base(written) != path.Ext(written) || isRelative && !strings.HasSuffix(written, "/")
+	return isDocument(written) && path.Base(written) != path.Ext(written) || isRelative && !strings.HasSuffix(written, "/")
 }

@@ -16,8 +16,8 @@ import (
 // whole of an agent's budget for instructions.
 const maxScript = 32 << 10
 
-// ErrTooLong refuses a command of more than 32 KiB.
-var ErrTooLong = errors.New("the command is longer than 32 KiB")
+// errTooLong refuses a command of more than 32 KiB.
+var errTooLong = errors.New("the command is longer than 32 KiB")
 
 // Word is a program's name or one of its arguments.
 type Word struct {
@@ -84,7 +84,7 @@ func Split(text string) ([]Call, error) {
 
 func parse(text string) (*syntax.File, error) {
 	if len(text) > maxScript {
-		return nil, ErrTooLong
+		return nil, errTooLong
 	}
 	return syntax.NewParser().Parse(strings.NewReader(text), "")
 }

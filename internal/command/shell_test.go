@@ -29,7 +29,7 @@ func TestSplit(t *testing.T) {
 			t.Errorf("%s:\n got %s, %v\nwant %s", text, strings.Join(got, "; "), err, want)
 		}
 	}
-	if _, err := Split(strings.Repeat("(", maxScript+1)); !errors.Is(err, ErrTooLong) {
+	if _, err := Split(strings.Repeat("(", maxScript+1)); !errors.Is(err, errTooLong) {
 		t.Errorf("a command past the limit gave %v", err)
 	}
 }

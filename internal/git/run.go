@@ -15,8 +15,8 @@ import (
 // deadline ends a git that hangs. The slowest call on 100,000 files takes seconds.
 const deadline = 2 * time.Minute
 
-// ErrNotInstalled means that there is a repository but no git to read it with.
-var ErrNotInstalled = errors.New("git is not installed or not on PATH; install it to check this repository")
+// errNotInstalled means that there is a repository but no git to read it with.
+var errNotInstalled = errors.New("git is not installed or not on PATH; install it to check this repository")
 
 // Error is a git call that failed.
 type Error struct {
@@ -95,7 +95,7 @@ func failure(ctx context.Context, args []string, err error, stderr string) error
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return ErrNotInstalled
+		return errNotInstalled
 	case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return fmt.Errorf("git %s did not finish within %s", name, deadline)
 	case exited && strings.Contains(stderr, "dubious ownership"): // every call fails alike, so it is said once

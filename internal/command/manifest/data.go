@@ -78,8 +78,8 @@ func (d Data) Text() string {
 	return text
 }
 
-// IsTrue reports whether the value is the boolean true.
-func (d Data) IsTrue() bool { return d.value == true }
+// isTrue reports whether the value is the boolean true.
+func (d Data) isTrue() bool { return d.value == true }
 
 // Items returns a list's items; any other value is a list of one.
 func (d Data) Items() []Data {

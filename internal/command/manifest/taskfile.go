@@ -54,7 +54,7 @@ func (r *taskReader) read(chain []string, prefix string) {
 		if included == "" {
 			included = Find(r.p, location, TaskfileNames()...)
 		}
-		if include.Get("flatten").IsTrue() {
+		if include.Get("flatten").isTrue() {
 			r.read(append(chain, included), prefix)
 			continue
 		}
