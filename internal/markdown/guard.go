@@ -58,6 +58,8 @@ func (g *guard) newParser() parser.Parser {
 	for i, block := range blocks {
 		if block.Value == parser.NewBlockquoteParser() || block.Value == parser.NewListParser() {
 			blocks[i].Value = guardedContainer{block.Value.(parser.BlockParser), g}
+		} else if bytes.IndexByte(block.Value.(parser.BlockParser).Trigger(), '=') >= 0 {
+			blocks[i].Value = guardedUnderline{block.Value.(parser.BlockParser), g}
 		}
 	}
 	inlines := parser.DefaultInlineParsers()
@@ -101,6 +103,27 @@ func (c guardedContainer) Open(parent ast.Node, reader text.Reader, pc parser.Co
 		c.guard.count(position.Start, 1)
 	}
 	return node, state
+}
+
+type guardedUnderline struct {
+	parser.BlockParser
+	guard *guard
+}
+
+// Open takes no line below a table for a heading's underline. goldmark would make
+// a heading of the text above the table, and put it after the table.
+func (u guardedUnderline) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, position := reader.PeekLine()
+	if above, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph); ok && len(bytes.Trim(line, "-= \t\r\n")) == 0 {
+		for _, segment := range above.Lines().Sliced(1, above.Lines().Len()) {
+			u.guard.count(position.Start, 1)
+			row := segment.Value(reader.Source())
+			if u.guard.refusal != "" || bytes.Contains(row, []byte("-")) && len(bytes.Trim(row, "|-: \t\r\n")) == 0 {
+				return nil, parser.NoChildren
+			}
+		}
+	}
+	return u.BlockParser.Open(parent, reader, pc)
 }
 
 type guardedInline struct {

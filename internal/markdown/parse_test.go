@@ -56,6 +56,13 @@ func TestAnOpeningRuleIsNotFrontMatter(t *testing.T) {
 	}
 }
 
+func TestARuleBelowATableMakesNoHeading(t *testing.T) {
+	doc, err := Parse(source.New("a.md", "Title\n---\nResults:\n| a |\n|-|\n| b |\n---\n"))
+	if err != nil || len(doc.Headings) != 1 || doc.Blocks[1].Kind != Paragraph || doc.Blocks[4].Kind != ThematicBreak {
+		t.Errorf("got %+v, %v", doc, err)
+	}
+}
+
 func TestLinesThatEndInCRAreRefused(t *testing.T) {
 	if _, err := Parse(source.New("a.md", "# A\r\rtext\r")); err == nil || !strings.Contains(err.Error(), "CR alone") {
 		t.Errorf("got %v", err)
