@@ -32,7 +32,7 @@ runs:
       env:
         CGO_ENABLED: "0"
         GOWORK: "off"
-      run: go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/agentpack-bin/" .
+      run: CGO_ENABLED=0 go -C "$GITHUB_ACTION_PATH" build -buildvcs=false -o "$RUNNER_TEMP/agentpack-bin/" .
     # Inputs pass through the environment, so that none is read as shell code.
     - name: Check the handoff pack
       shell: bash

@@ -204,7 +204,8 @@ func TestBase(t *testing.T) {
 		"--base": func(s *story) {
 			release(s)
 			s.Git("tag", "--annotate", "--message=v1", "v1", "release")
-			for _, s.options.Base = range []string{"release", "v1", "HEAD^", ":/Change theirs"} {
+			s.Git("update-ref", "refs/remotes/origin/fetched", "release")
+			for _, s.options.Base = range []string{"release", "fetched", "v1", "HEAD^", ":/Change theirs"} {
 				s.finds()
 			}
 			for _, s.options.Base = range []string{"absent", "--all", "main..topic", "^main", "HEAD:go.mod", "a\nb", "main@{99}", "@{upstream}"} {

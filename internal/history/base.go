@@ -36,12 +36,15 @@ func branchRefs(name string) []string {
 	return []string{"refs/remotes/origin/" + name, "refs/remotes/upstream/" + name, "refs/heads/" + name}
 }
 
+// flagRevs lets --base name a branch that, as in most CI checkouts, only a remote has.
+func (b baseChoice) flagRevs() []string { return append([]string{b.flag}, branchRefs(b.flag)...) }
+
 // possibleTips lists HEAD and whatever might turn out to be the base, so that the
 // listing need not wait until that is settled. What a user or a CI system wrote
 // is resolved first, since git would read "a..b" as a range.
 func (r *repository) possibleTips(choice baseChoice) []string {
 	tips := []string{"HEAD"}
-	for _, revision := range append([]string{choice.flag, choice.forkPoint}, choice.targetRevs...) {
+	for _, revision := range slices.Concat(choice.flagRevs(), []string{choice.forkPoint}, choice.targetRevs) {
 		tips = append(tips, r.resolve(revision))
 	}
 	for _, name := range choice.defaults {
@@ -70,12 +73,13 @@ func (r *repository) findBase(choice baseChoice) (*base, error) {
 	tips, named := defaultTips, cmp.Or(choice.flag, choice.target)
 	switch {
 	case choice.flag != "":
-		if tips = r.commits(choice.flag); len(tips) == 0 {
+		if tips = r.commits(choice.flagRevs()...); len(tips) == 0 {
 			return nil, &Unavailable{
 				Reason: fmt.Sprintf("--base %q names no commit in this clone", choice.flag),
 				Help:   "check its spelling, or fetch it; in CI, " + cmp.Or(choice.fullHistory, githubFullHistory),
 			}
 		}
+		tips = tips[:1]
 	case choice.target != "":
 		if tips = r.commits(choice.targetRevs...); len(tips) == 0 {
 			return nil, &Unavailable{Reason: fmt.Sprintf("the pull request's target, %q, is not in this clone", choice.target), Help: choice.shallowHelp()}

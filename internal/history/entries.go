@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
@@ -116,7 +115,7 @@ func (r *entryReader) read(text []byte) logVersion {
 // parse fails if a cut was not between entries after all, but in a fence or a comment.
 func (r *entryReader) parse(rest string, cuts []skipped) (version logVersion, ok bool) {
 	doc, err := markdown.Parse(source.New("", rest))
-	if err != nil || isGarbled(rest) || len(openConflicts(doc)) > 0 {
+	if err != nil || doc.Garbled() || len(doc.LeftConflicts()) > 0 {
 		return logVersion{unreadable: true}, true
 	}
 	for i, read := range handoff.ReadLog(doc).Entries {
@@ -134,13 +133,6 @@ func (r *entryReader) parse(rest string, cuts []skipped) (version logVersion, ok
 
 // withLF lets an entry be recognised by its bytes under autocrlf too.
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
-
-func isGarbled(text string) bool { return !utf8.ValidString(text) || strings.IndexByte(text, 0) >= 0 }
-
-// openConflicts leaves out the ones that a log only quotes.
-func openConflicts(doc *markdown.Document) []markdown.Conflict {
-	return slices.DeleteFunc(slices.Clone(doc.Conflicts), func(c markdown.Conflict) bool { return doc.InCode(c.Range.Start) })
-}
 
 func (r *entryReader) intern(read *handoff.Entry) *entry {
 	known := r.byText[read.Doc.Slice(read.Range)]

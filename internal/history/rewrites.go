@@ -64,7 +64,7 @@ func (h *History) Rewrites(p *project.Project) ([]Rewrite, error) {
 // that has a merge conflict. The markers are then the fault, and have their own rule.
 func isCaughtInConflict(p *project.Project, sealed *entry) bool {
 	doc, err := p.Markdown(p.DecisionsPath())
-	if err != nil || len(openConflicts(doc)) == 0 {
+	if err != nil || len(doc.LeftConflicts()) == 0 {
 		return false
 	}
 	for line := range strings.Lines(sealed.raw) {
