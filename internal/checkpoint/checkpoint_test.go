@@ -260,6 +260,39 @@ func TestSecretsAndLargeFilesAreLeftOut(t *testing.T) {
 	expectDisk(t, repo, want)
 }
 
+func TestCredentialsUnderOtherNamesAreLeftOut(t *testing.T) {
+	t.Parallel()
+	repo := committed(t, files{".env": "A=", ".gitattributes": "vault filter=git-crypt\n", "vault": "plain on disk"})
+	repo.Git("update-index", "--skip-worktree", ".env")
+	repo.Write(files{".env": "A=mine", "local.yml": "token: ghp_" + strings.Repeat("k3Qm9vTz1", 4)})
+	if held := repo.Git("ls-tree", "-r", "--name-only", save(t, repo).ID); held != ".gitattributes" {
+		t.Errorf("the checkpoint holds %q", held)
+	}
+}
+
+func TestUndoDoesNotTrustAStaleIndex(t *testing.T) {
+	t.Parallel()
+	repo := committed(t, files{"a": "1\n"})
+	roundTrip(t, repo, func() {
+		repo.Write(files{"a": "2\r\n"})
+		if old := testrepo.Now().AddDate(-10, 0, 0); os.Chtimes(repo.Path("a"), old, old) != nil {
+			t.Fatal("the file's time cannot be set")
+		}
+		repo.Git("-c", "core.autocrlf=true", "commit", "--quiet", "--all", "--message=Stored with LF")
+	})
+}
+
+func TestTheLogOfANestedPackIsKept(t *testing.T) {
+	t.Parallel()
+	const log = "app/" + testrepo.Decisions
+	repo := committed(t, files{log: "## One\n"})
+	saved := save(t, repo)
+	repo.Append(log, "## Two\n")
+	if restore(t, repo, saved.ID); repo.Read(log) != "## One\n## Two\n" {
+		t.Errorf("the log holds %q", repo.Read(log))
+	}
+}
+
 func TestNestedRepositoriesAreLeftAlone(t *testing.T) {
 	t.Parallel()
 	repo := committed(t, files{"lib/a": "1", "lib/b": "1"})

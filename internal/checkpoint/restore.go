@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
 )
@@ -27,13 +28,8 @@ type Spared struct{ Path, Reason string }
 // overwrites or removes only what that save holds, so it can always be undone.
 func Restore(p *project.Project, to *Checkpoint, now time.Time) (*Outcome, error) {
 	r := &restorer{project: p, to: to}
-	err := withStore(p, func(s *store) (err error) {
-		s.memory = memory{} // read every file that git status cannot vouch for
-		if r.present, err = s.snapshot("before restoring "+to.ID, now); err != nil {
-			return err
-		}
-		s.memory = memory{} // git status may not notice all that is about to change
-		changes, err := p.Git.TreeChanges(r.present.ref.Tree, to.ref.Tree, p.PackDir)
+	err := withStore(p, func(s *store) error {
+		changes, err := r.savePresent(s, now)
 		if err != nil {
 			return err
 		}
@@ -56,6 +52,28 @@ type restorer struct {
 	project *project.Project
 	present *snapshot
 	to      *Checkpoint
+}
+
+// savePresent returns what the restore has to change. It looks twice. The first
+// look takes git's word that a file is unmodified, which a stale index can get
+// wrong, so the second reads each file that is about to be replaced.
+func (r *restorer) savePresent(s *store, now time.Time) (changes []git.TreeChange, err error) {
+	s.cache = cache{}
+	for range 2 {
+		if r.present, err = s.snapshot("before restoring "+r.to.ID, now); err != nil {
+			return nil, err
+		}
+		if changes, err = r.project.Git.TreeChanges(r.present.ref.Tree, r.to.ref.Tree, r.project.PackDir); err != nil {
+			return nil, err
+		}
+		for _, change := range changes {
+			if change.Old.Mode != "" {
+				s.cache.dirty = append(s.cache.dirty, change.Old.Path)
+			}
+		}
+	}
+	s.cache = cache{} // git status may not notice all that is about to change
+	return changes, nil
 }
 
 // restore brings the ignore rules back first. A file that they cover was not in
@@ -97,7 +115,7 @@ func (r *restorer) restore(changes []git.TreeChange) error {
 func (r *restorer) reasonToSpare(change git.TreeChange) string {
 	name := change.New.Path
 	_, wasLeftOut := slices.BinarySearch(r.to.LeftOut, name)
-	indexed, _ := r.present.indexed(name)
+	indexed, _ := r.present.index.Find(name)
 	switch {
 	case wasLeftOut:
 		return "the checkpoint left it out"
@@ -111,11 +129,13 @@ func (r *restorer) reasonToSpare(change git.TreeChange) string {
 	return ""
 }
 
-// isLog covers the decision log, its archives, and the symlinks that lead to it.
+// isLog covers the decision log, its archives and the symlinks that lead to it,
+// and the log of another pack in a subfolder.
 func (r *restorer) isLog(name string) bool {
 	log := r.project.DecisionsPath()
 	target, _ := r.project.Resolve(log) // one outside the repository matches nothing
-	return slices.ContainsFunc([]string{log, target}, func(log string) bool {
+	nested := path.Join(path.Dir(name), path.Base(config.Default().Decisions.Path))
+	return slices.ContainsFunc([]string{log, target, nested}, func(log string) bool {
 		archive := strings.TrimSuffix(log, path.Ext(log)) + "-"
 		return name == log || strings.HasPrefix(log, name+"/") || strings.HasPrefix(name, archive) && path.Ext(name) == path.Ext(log)
 	})

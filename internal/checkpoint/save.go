@@ -21,34 +21,30 @@ const maxNote = 200
 // Save is the automatic save, for a passing test or a commit. It costs about one
 // `git status`. If nothing changed since the newest checkpoint, it returns that one.
 func Save(p *project.Project, note string, now time.Time) (*Checkpoint, error) {
-	var saved *Checkpoint
-	err := withStore(p, func(s *store) error {
-		present, err := s.snapshot(note, now)
-		if err != nil {
-			return err
-		}
-		if len(s.all) > 0 && s.all[0].ref.Tree == present.ref.Tree {
-			saved = &s.all[0]
-			return nil
-		}
-		saved = &present.Checkpoint
-		return s.add(saved, "")
-	})
-	return saved, err
+	return saveWork(p, note, now, false)
 }
 
 // SaveAlways is the save that a person asks for. It makes a checkpoint even of
-// unchanged files, so that its note is kept, and it trusts no earlier look.
+// unchanged files, so that its note is kept, and it does not use the cache.
 func SaveAlways(p *project.Project, note string, now time.Time) (*Checkpoint, error) {
 	if found := secret.Find(note); len(found) > 0 {
 		return nil, errors.New("the note holds a credential (" + found[0].Kind + "), so nothing was saved; leave it out")
 	}
-	var saved *Checkpoint
-	err := withStore(p, func(s *store) error {
-		s.memory = memory{}
+	return saveWork(p, note, now, true)
+}
+
+func saveWork(p *project.Project, note string, now time.Time, always bool) (saved *Checkpoint, err error) {
+	err = withStore(p, func(s *store) error {
+		if always {
+			s.cache = cache{}
+		}
 		present, err := s.snapshot(note, now)
 		if err != nil {
 			return err
+		}
+		if !always && len(s.all) > 0 && s.all[0].ref.Tree == present.ref.Tree {
+			saved = &s.all[0]
+			return nil
 		}
 		saved = &present.Checkpoint
 		return s.add(saved, "")
@@ -69,7 +65,7 @@ func Diff(p *project.Project, from *Checkpoint, summary bool) (string, error) {
 type store struct {
 	project *project.Project
 	all     []Checkpoint // newest first
-	memory  memory
+	cache   cache
 }
 
 // withStore runs work while no other process saves or restores here.
@@ -84,11 +80,11 @@ func withStore(p *project.Project, work func(*store) error) error {
 		}
 		s := &store{project: p, all: all}
 		// Only the newest checkpoint's tree is sure to have outlived a gc.
-		if last := parseMemory(old); len(all) > 0 && last.tree == all[0].ref.Tree {
-			s.memory = last
+		if last := parseCache(old); len(all) > 0 && last.tree == all[0].ref.Tree {
+			s.cache = last
 		}
 		err = work(s)
-		return s.memory.String(), err
+		return s.cache.String(), err
 	})
 }
 
@@ -114,26 +110,26 @@ func oneLine(note string) string {
 	return display.Shorten(cmp.Or(strings.Join(words, " "), "no note"), maxNote)
 }
 
-// memory is what one snapshot leaves for the next, so that it need not read
+// cache is what one snapshot leaves for the next, so that it need not read
 // every converted file again. Losing it costs only time.
-type memory struct {
+type cache struct {
 	tree  string
 	head  string
 	dirty []string // paths at which tree may not hold what head would put on disk
 }
 
-const memoryVersion = "1"
+const cacheVersion = "1"
 
-func parseMemory(text string) memory {
+func parseCache(text string) cache {
 	fields := strings.Split(text, "\x00")
-	if len(fields) < 3 || fields[0] != memoryVersion {
-		return memory{}
+	if len(fields) < 3 || fields[0] != cacheVersion {
+		return cache{}
 	}
-	return memory{tree: fields[1], head: fields[2], dirty: fields[3:]}
+	return cache{tree: fields[1], head: fields[2], dirty: fields[3:]}
 }
 
-func (m memory) String() string {
-	text := strings.Join(append([]string{memoryVersion, m.tree, m.head}, m.dirty...), "\x00")
+func (c cache) String() string {
+	text := strings.Join(append([]string{cacheVersion, c.tree, c.head}, c.dirty...), "\x00")
 	if len(text) > safefile.MaxSize {
 		return ""
 	}

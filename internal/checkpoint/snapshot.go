@@ -1,15 +1,12 @@
 package checkpoint
 
 import (
-	"cmp"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/git"
@@ -20,11 +17,10 @@ import (
 type snapshot struct {
 	Checkpoint
 	project   *project.Project
-	index     []git.IndexedPath
+	index     git.Index
 	status    *git.WorkStatus
 	untracked map[string]bool
 	folders   map[string]bool // whether each is a real folder, with no symlink above it
-	inLFS     func() ([]string, error)
 }
 
 // snapshot starts from the last tree, or from HEAD's, and reads only the files
@@ -37,10 +33,10 @@ func (s *store) snapshot(note string, now time.Time) (*snapshot, error) {
 	}
 	dirty := snap.dirtyPaths()
 	draft := git.Draft{Parent: snap.status.Head, Time: now}
-	stale, remembered := snap.staleSince(s.memory)
+	stale, cached := snap.staleSince(s.cache)
 	var atHead map[string]git.TreeEntry
-	if remembered {
-		draft.Tree = s.memory.tree
+	if cached {
+		draft.Tree = s.cache.tree
 	} else if atHead, err = snap.convertedFiles(dirty); err != nil {
 		return nil, err
 	}
@@ -58,34 +54,22 @@ func (s *store) snapshot(note string, now time.Time) (*snapshot, error) {
 		return nil, err
 	}
 	snap.ID = git.ShortID(snap.ref.Commit)
-	s.memory = memory{tree: snap.ref.Tree, head: snap.status.Head, dirty: append(dirty, snap.LeftOut...)}
+	s.cache = cache{tree: snap.ref.Tree, head: snap.status.Head, dirty: append(dirty, snap.LeftOut...)}
 	return snap, nil
 }
 
 func survey(p *project.Project) (*snapshot, error) {
-	s := &snapshot{project: p, untracked: map[string]bool{}, folders: map[string]bool{".": true}, inLFS: sync.OnceValues(p.Git.LargeFileStoragePaths)}
-	var listing sync.WaitGroup
-	var listErr, err error
-	listing.Go(func() { s.index, listErr = p.Git.IndexedPaths() })
-	s.status, err = p.Git.WorkStatus(p.PackDir)
-	listing.Wait()
-	if err = cmp.Or(err, listErr); err != nil {
+	status, index, err := p.Git.Survey(p.PackDir)
+	if err != nil {
 		return nil, err
 	}
+	s := &snapshot{project: p, status: status, index: index, untracked: map[string]bool{}, folders: map[string]bool{".": true}}
 	for _, file := range s.status.Files {
 		if file.Untracked {
 			s.untracked[file.Path] = true
 		}
 	}
 	return s, nil
-}
-
-func (s *snapshot) indexed(name string) (git.IndexedPath, bool) {
-	i, found := slices.BinarySearchFunc(s.index, name, func(f git.IndexedPath, name string) int { return strings.Compare(f.Path, name) })
-	if !found {
-		return git.IndexedPath{}, false
-	}
-	return s.index[i], true
 }
 
 // dirtyPaths lists, sorted, what git status reports and what it does not look at.
@@ -103,9 +87,9 @@ func (s *snapshot) dirtyPaths() []string {
 	return names
 }
 
-// staleSince lists the clean files that may have changed since the remembered
+// staleSince lists the clean files that may have changed since the cached
 // tree. It reports false if there is none, or if its commit is gone.
-func (s *snapshot) staleSince(last memory) ([]string, bool) {
+func (s *snapshot) staleSince(last cache) ([]string, bool) {
 	if last.tree == "" || last.head == s.status.Head {
 		return last.dirty, last.tree != ""
 	}
@@ -124,26 +108,25 @@ func (s *snapshot) staleSince(last memory) ([]string, bool) {
 // else on disk: a file with other line endings or behind a filter, a symlink
 // checked out as text, or a submodule.
 func (s *snapshot) convertedFiles(dirty []string) (map[string]git.TreeEntry, error) {
-	var listing sync.WaitGroup
-	var files []git.ListedFile
-	var listErr error
-	listing.Go(func() { files, listErr = s.project.Git.ListFiles(false) })
 	converted, err := s.project.Git.ConvertedPaths()
-	listing.Wait()
 	entries := map[string]git.TreeEntry{}
-	for _, file := range files {
+	for _, file := range s.index {
 		_, isConverted := slices.BinarySearch(converted, file.Path)
 		_, isDirty := slices.BinarySearch(dirty, file.Path)
 		if !isDirty && (isConverted || file.Mode == git.ModeSymlink || file.Mode == git.ModeSubmodule) {
 			entries[file.Path] = git.TreeEntry{Path: file.Path, Mode: file.Mode, Object: file.Object}
 		}
 	}
-	return entries, cmp.Or(err, listErr)
+	return entries, err
 }
 
 // read stores what is on disk at each path. What is absent, ignored or left out
 // gets an entry without a mode.
 func (s *snapshot) read(names []string) ([]git.TreeEntry, error) {
+	filters, err := s.project.Git.Filters(names)
+	if err != nil {
+		return nil, err
+	}
 	var entries, files []git.TreeEntry
 	var fileNames []string
 	for _, name := range names {
@@ -151,12 +134,12 @@ func (s *snapshot) read(names []string) ([]git.TreeEntry, error) {
 			continue
 		}
 		entry := git.TreeEntry{Path: name}
-		indexed, tracked := s.indexed(name)
+		indexed, tracked := s.index.Find(name)
 		switch info := s.lstat(name); {
 		case info == nil && indexed.Sparse:
 			continue // not deleted, only not checked out
 		case info == nil || info.IsDir() || !tracked && !s.untracked[name]:
-		case s.leavesOut(name, info, tracked):
+		case s.leavesOut(name, info, filters[name]):
 			s.LeftOut = append(s.LeftOut, name)
 		case info.Mode().IsRegular():
 			entry.Mode = git.ModeFile

@@ -1,0 +1,74 @@
+package git
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// IndexEntry is a file that git tracks.
+type IndexEntry struct {
+	Path, Mode, Object string
+	Sparse             bool // may be left off the disk
+	Unwatched          bool // git status does not look at it
+}
+
+// Index is sorted by path, and lists a path in conflict once.
+type Index []IndexEntry
+
+// Find returns the entry for a path.
+func (index Index) Find(name string) (IndexEntry, bool) {
+	i, found := slices.BinarySearchFunc(index, name, func(e IndexEntry, name string) int { return strings.Compare(e.Path, name) })
+	if !found {
+		return IndexEntry{}, false
+	}
+	return index[i], true
+}
+
+// Survey reads the state of the folder dir and, at the same time, the whole index.
+func (r *Repo) Survey(dir string) (*WorkStatus, Index, error) {
+	var listing sync.WaitGroup
+	var index Index
+	var listErr error
+	listing.Go(func() { index, listErr = r.index() })
+	status, err := r.WorkStatus(dir)
+	listing.Wait()
+	return status, index, cmp.Or(err, listErr)
+}
+
+func (r *Repo) index() (Index, error) {
+	out, err := r.run("ls-files", "-z", "-v", "--stage")
+	if err != nil {
+		return nil, err
+	}
+	records := splitNUL(out)
+	index := make(Index, len(records))
+	for i, record := range records {
+		tag := record[0] // in lower case for a file that is assumed unchanged
+		stage, name, _ := strings.Cut(record[2:], "\t")
+		index[i] = IndexEntry{name, stage[:6], stage[7 : len(stage)-2], tag == 'S' || tag == 's', tag == 'S' || tag >= 'a'}
+	}
+	return slices.CompactFunc(index, func(a, b IndexEntry) bool { return a.Path == b.Path }), nil
+}
+
+// Filters maps each of the paths that has a filter attribute, such as "lfs", to its value.
+func (r *Repo) Filters(names []string) (map[string]string, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	out, err := r.runWithInput(strings.Join(names, "\x00")+"\x00", "check-attr", "--stdin", "-z", "filter")
+	filters := map[string]string{}
+	for fields := splitNUL(out); len(fields) >= 3; fields = fields[3:] {
+		if name, value := fields[0], fields[2]; value != "unspecified" {
+			filters[name] = value
+		}
+	}
+	return filters, err
+}
+
+// UsesSHA256 reports whether objects are named by SHA-256.
+func (r *Repo) UsesSHA256() bool {
+	out, _ := r.run("rev-parse", "--show-object-format")
+	return strings.TrimSpace(out) == "sha256"
+}
