@@ -186,6 +186,37 @@ func TestSubmodulesAndInnerWorktrees(t *testing.T) {
 	expectChanges(t, repo, record, nil, "lib modified")
 }
 
+func TestWorkThatIsCommittedAsItStands(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Plain(t, testrepo.Files{"lib/a.go": "a", "local.conf": "mine"})
+	repo.Git("init", "--quiet", "--object-format=sha256")
+	for _, work := range []func(){
+		func() { repo.Symlink("link", "lib") },
+		func() {
+			repo.Git("rm", "--cached", "local.conf")
+			repo.Write(testrepo.Files{".gitignore": "local.conf\n"})
+		},
+		func() { repo.Remove("lib"); repo.Write(testrepo.Files{"src/a.go": "a"}); repo.Symlink("lib", "src") },
+	} {
+		work()
+		record := recorded(t, repo, "")
+		repo.Commit("Work")
+		expectChanges(t, repo, record, nil, "")
+	}
+}
+
+func TestFilesThatStatusDoesNotWatch(t *testing.T) {
+	t.Parallel()
+	repo := started(t)
+	record := recorded(t, repo, "")
+	repo.Git("update-index", "--assume-unchanged", "a.go")
+	repo.Git("update-index", "--skip-worktree", "b.go", "c.go")
+	repo.Remove("c.go") // as a sparse checkout does
+	expectChanges(t, repo, record, nil, "")
+	repo.Write(testrepo.Files{"a.go": "edited", "b.go": "edited"})
+	expectChanges(t, repo, record, nil, "a.go modified, b.go modified")
+}
+
 func TestPackInSubfolderAndNoWrite(t *testing.T) {
 	t.Parallel()
 	repo := started(t)

@@ -9,9 +9,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"sync"
 
 	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/safefile"
 )
 
 // maxRead is the largest untracked file that is read. Anything larger is data that
@@ -19,9 +22,10 @@ import (
 const maxRead = 100 << 20
 
 // readDirty finds what the files that differ from HEAD now hold.
-func readDirty(repo *git.Repo, status *git.WorkStatus, covers func(string) bool) (map[string]content, error) {
+func readDirty(repo *git.Repo, status *git.WorkStatus, index git.Index, covers func(string) bool) (map[string]content, error) {
 	dirty := map[string]content{}
 	var regular, withCRLF []string
+	usesSHA256 := sync.OnceValue(func() bool { return len(status.Head) == 2*sha256.Size || status.Head == "" && repo.UsesSHA256() })
 	for _, file := range status.Files {
 		if !covers(file.Path) {
 			continue
@@ -29,18 +33,18 @@ func readDirty(repo *git.Repo, status *git.WorkStatus, covers func(string) bool)
 		full := filepath.Join(repo.Root, file.Path)
 		info, err := os.Lstat(full)
 		switch {
-		case err != nil || info.IsDir() && !file.Submodule:
+		case err != nil || info.IsDir() && !file.Submodule || !file.Untracked && hasLeftGit(repo, index, file.Path):
 			dirty[file.Path] = absent
 		case info.IsDir():
 			if dirty[file.Path], err = readSubmodule(repo, file); err != nil {
 				return nil, err
 			}
 		case !info.Mode().IsRegular() || file.Untracked && info.Size() > maxRead:
-			dirty[file.Path] = readWithoutGit(full, info, status.Head)
+			dirty[file.Path] = readWithoutGit(full, info, usesSHA256())
 		default:
 			crlf, err := startsWithCRLF(full)
 			if err != nil { // one unreadable file would make git give up on all
-				dirty[file.Path] = readWithoutGit(full, info, status.Head)
+				dirty[file.Path] = readWithoutGit(full, info, usesSHA256())
 				continue
 			}
 			if regular = append(regular, file.Path); crlf && !file.Untracked {
@@ -50,6 +54,14 @@ func readDirty(repo *git.Repo, status *git.WorkStatus, covers func(string) bool)
 	}
 	unconverted, err := repo.KeepingCRLF(withCRLF)
 	return dirty, cmp.Or(err, hashInto(dirty, repo, regular, false), hashInto(dirty, repo, unconverted, true))
+}
+
+// hasLeftGit reports whether the next commit lacks a file that can still be found on
+// disk: it was taken out of the index, or its folder has become a symlink.
+func hasLeftGit(repo *git.Repo, index git.Index, name string) bool {
+	_, tracked := index.Find(name)
+	folder, _ := safefile.Resolve(repo.Root, path.Dir(name)) // "" if it leads outside
+	return !tracked || folder != path.Dir(name)
 }
 
 func hashInto(dirty map[string]content, repo *git.Repo, names []string, raw bool) error {
@@ -77,11 +89,11 @@ func readSubmodule(parent *git.Repo, file git.DirtyFile) (content, error) {
 	if repo == nil {
 		return contentOf(file.AtHead), nil // not checked out
 	}
-	status, err := repo.WorkStatus(".")
+	status, index, err := repo.Survey(".")
 	if err != nil {
 		return absent, err
 	}
-	dirty, err := readDirty(repo, status, func(string) bool { return true })
+	dirty, err := readDirty(repo, status, index, func(string) bool { return true })
 	sum := contentOf(status.Head)
 	for name, c := range dirty {
 		sum += content(scatter(uint64(markOf(keyOf(name), c)), mixA, mixB))
@@ -96,16 +108,15 @@ func (s *Snapshot) readFolder() error {
 	for _, file := range tree.Files {
 		full := s.project.Abs(file.Path)
 		if info, err := os.Lstat(full); err == nil && !info.IsDir() && s.Covers(file.Path) {
-			s.dirty[file.Path] = readWithoutGit(full, info, "")
+			s.dirty[file.Path] = readWithoutGit(full, info, false)
 			s.Status.Files = append(s.Status.Files, git.DirtyFile{Path: file.Path, Untracked: true})
 		}
 	}
 	return err
 }
 
-// readWithoutGit names a file as git would with no filters. head, if there is
-// one, shows which hash the repository uses.
-func readWithoutGit(full string, info fs.FileInfo, head string) content {
+// readWithoutGit names a file as git would with no filters.
+func readWithoutGit(full string, info fs.FileInfo, usesSHA256 bool) content {
 	data := fmt.Appendf(nil, "%d %d", info.Size(), info.ModTime().UnixNano()) // if it is not read
 	if target, err := os.Readlink(full); err == nil {
 		data = []byte(filepath.ToSlash(target))
@@ -115,7 +126,7 @@ func readWithoutGit(full string, info fs.FileInfo, head string) content {
 		}
 	}
 	hash := sha1.New()
-	if len(head) == 2*sha256.Size {
+	if usesSHA256 {
 		hash = sha256.New()
 	}
 	_, _ = fmt.Fprintf(hash, "blob %d\x00", len(data)) // a hash never fails

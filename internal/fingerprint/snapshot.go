@@ -5,11 +5,10 @@
 package fingerprint
 
 import (
-	"cmp"
+	"os"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
@@ -27,8 +26,8 @@ type Snapshot struct {
 	Status *git.WorkStatus // outside git, every file is untracked
 
 	project *project.Project
-	own     []string           // the card and the log, which the config or a symlink may put anywhere
-	index   []git.ListedFile   // sorted by path
+	own     []string // the card and the log, which the config or a symlink may put anywhere
+	index   git.Index
 	dirty   map[string]content // overrides index
 }
 
@@ -62,26 +61,28 @@ func Take(p *project.Project) (*Snapshot, error) {
 	return s, nil
 }
 
-func (s *Snapshot) readRepository() error {
-	var listing sync.WaitGroup
-	var listErr, err error
-	listing.Go(func() { s.index, listErr = s.project.Git.ListFiles(false) })
-	s.Status, err = s.project.Git.WorkStatus(s.project.PackDir)
-	if err == nil {
-		s.dirty, err = readDirty(s.project.Git, s.Status, s.Covers)
+func (s *Snapshot) readRepository() (err error) {
+	if s.Status, s.index, err = s.project.Git.Survey(s.project.PackDir); err != nil {
+		return err
 	}
-	listing.Wait()
-	return cmp.Or(err, listErr)
+	// The tests run on what is on disk, whatever git has been told to overlook.
+	for _, file := range s.index {
+		if file.Unwatched && file.Mode != git.ModeSubmodule && s.Covers(file.Path) {
+			if _, err := os.Lstat(s.project.Abs(file.Path)); err == nil || !file.Sparse {
+				s.Status.Files = append(s.Status.Files, git.DirtyFile{Path: file.Path, AtHead: file.Object})
+			}
+		}
+	}
+	s.dirty, err = readDirty(s.project.Git, s.Status, s.index, s.Covers)
+	return err
 }
 
 // Covers reports whether a file counts. The handoff's own files cannot, since
 // writing the card would change the fingerprint in it.
 func (s *Snapshot) Covers(name string) bool {
 	inPack, ok := s.project.InPack(name)
-	if !ok || strings.HasPrefix(inPack, config.HandoffDir+"/") || strings.Contains(name, ".agentpack-") && path.Base(name)[0] == '.' {
-		return false // the last is a writer's lock or temporary file
-	}
-	return !slices.Contains(s.own, name)
+	isTemporary := strings.Contains(name, ".agentpack-") && path.Base(name)[0] == '.' // a writer's lock or draft
+	return ok && !isTemporary && !strings.HasPrefix(inPack, config.HandoffDir+"/") && !slices.Contains(s.own, name)
 }
 
 // files yields each file that counts, in no order.
@@ -102,11 +103,8 @@ func (s *Snapshot) content(name string) content {
 	if c, dirty := s.dirty[name]; dirty {
 		return c
 	}
-	i, found := slices.BinarySearchFunc(s.index, name, func(f git.ListedFile, name string) int { return strings.Compare(f.Path, name) })
-	if !found {
-		return absent
-	}
-	return contentOf(s.index[i].Object)
+	file, _ := s.index.Find(name)
+	return contentOf(file.Object)
 }
 
 // Kind says how a file changed.
@@ -155,7 +153,8 @@ func (s *Snapshot) atHead() overlay {
 	for name := range s.dirty {
 		before[name] = absent
 	}
-	for _, file := range s.Status.Files {
+	// Backward, so that git status has the last word on a file that is also listed as unwatched.
+	for _, file := range slices.Backward(s.Status.Files) {
 		if !file.Untracked && s.Covers(file.Path) {
 			before[file.Path] = contentOf(file.AtHead)
 		}
@@ -194,10 +193,6 @@ func (s *Snapshot) changesFrom(before overlay) []Change {
 			changes = append(changes, Change{Path: name, Kind: kindOf(then, now)})
 		}
 	}
-	return byPath(changes)
-}
-
-func byPath(changes []Change) []Change {
 	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Path, b.Path) })
 	return changes
 }
