@@ -45,6 +45,8 @@ type reader struct {
 	goPackages Counts
 	goVerbose  bool
 	failures   []string
+	// broken means that a runner reported a failure which its counts may leave out.
+	broken bool
 }
 
 func (r *reader) Write(data []byte) (int, error) {
@@ -77,6 +79,9 @@ func (r *reader) finish() Counts {
 	total := r.tests
 	total.Packages = !r.goVerbose && fromGo.Seen && total.Passed+total.Failed == 0
 	total.add(fromGo)
+	if r.broken && total.Seen {
+		total.Failed = max(total.Failed, 1)
+	}
 	total.Failures = r.failures
 	return total
 }
@@ -94,7 +99,7 @@ func (c *Counts) count(word string, n int) bool {
 	switch word {
 	case "passed", "pass", "passing", "xpassed", "xfailed":
 		c.Passed += n
-	case "failed", "fail", "failing", "failures", "error", "errors", "cancelled":
+	case "failed", "fail", "failing", "failure", "failures", "error", "errors", "cancelled":
 		c.Failed += n
 	case "skipped", "skip", "ignored", "todo", "pending", "deselected":
 		c.Skipped += n

@@ -10,6 +10,7 @@ import (
 	"os/signal"
 	"path"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -106,10 +107,19 @@ func (r Result) judge(text string, timedOut bool) Outcome {
 		return Failed
 	case r.Seen && r.Passed == 0:
 		return Empty
-	case !r.Seen && discardsStatus("set -e -o pipefail\n"+text):
+	case !r.Seen && discardsStatus(optionsThatHold(text)+text):
 		return Unproven
 	}
 	return Passed
+}
+
+// optionsThatHold is how far the shell's options protect a command. -e overlooks a
+// failure before &&, so `cd web && make; echo done` exits 0 without the folder.
+func optionsThatHold(text string) string {
+	if _, rest, _ := strings.Cut(text, "&&"); strings.ContainsAny(rest, ";\n") || strings.Contains(text, "set +e") {
+		return "set -o pipefail\n"
+	}
+	return "set -e -o pipefail\n"
 }
 
 // discardsStatus also looks into `sh -c` scripts, which the outer shell's options do not reach.
@@ -117,7 +127,15 @@ func discardsStatus(text string) bool {
 	_, masked := command.MaskedStatus(text)
 	calls, _ := command.Split(text)
 	return masked || slices.ContainsFunc(calls, func(call command.Call) bool {
-		args := call.Unwrapped().Args()
-		return len(args) == 3 && slices.Contains([]string{"sh", "bash", "zsh"}, path.Base(args[0])) && args[1] == "-c" && discardsStatus(args[2])
+		script, ok := InnerScript(call.Unwrapped().Args())
+		return ok && discardsStatus(script)
 	})
+}
+
+// InnerScript returns the script of a command such as `bash -lc SCRIPT`.
+func InnerScript(args []string) (string, bool) {
+	if len(args) < 3 || !slices.Contains([]string{"sh", "bash", "zsh", "dash"}, strings.TrimSuffix(path.Base(args[0]), ".exe")) {
+		return "", false
+	}
+	return args[2], strings.HasPrefix(args[1], "-") && strings.HasSuffix(args[1], "c")
 }

@@ -27,6 +27,9 @@ func (r *reader) readGo(line string) bool {
 	case strings.HasPrefix(line, "--- FAIL: "):
 		r.goTests.Failed++
 		r.failed(name)
+		fallthrough
+	case line == "FAIL": // all that `head` or `tail` may leave of a failed package
+		r.broken = true
 	case strings.HasSuffix(line, "[no test files]"), verdict == "ok" && strings.HasSuffix(rest, "[no tests to run]"),
 		verdict == "" && strings.Contains(rest, "\tcoverage: "), // a package without tests, under -cover
 		strings.HasPrefix(line, "go: warning: ") && strings.HasSuffix(line, "matched no packages"):
@@ -44,12 +47,12 @@ func (r *reader) readGo(line string) bool {
 	return true
 }
 
-// readOthers reads a line of pytest, unittest, cargo, jest, vitest, mocha or node's runner.
+// readOthers reads a line of pytest, unittest, cargo, jest, vitest, mocha, RSpec or node's runner.
 func (r *reader) readOthers(line string) {
 	first, rest, _ := strings.Cut(line, " ")
 	word, value, _ := strings.Cut(strings.TrimSpace(rest), " ")
 	n, endsInNumber := number(value)
-	_, startsWithNumber := number(first)
+	total, startsWithNumber := number(first)
 	switch {
 	case first == "#" || first == "ℹ": // node: "# pass 3"
 		if endsInNumber {
@@ -57,6 +60,13 @@ func (r *reader) readOthers(line string) {
 		}
 	case first == "Tests:", first == "Tests" && strings.HasSuffix(line, ")"), first == "test" && word == "result:": // jest, vitest, cargo
 		r.tests.countPairs(rest)
+	case first == "Test" && (word == "Suites:" || word == "Files"): // jest and vitest count no test of a file that does not load
+		r.broken = r.broken || strings.Contains(value, " failed")
+	case startsWithNumber && (word == "examples," || word == "example,") && strings.Contains(value, " failure"): // RSpec
+		var examples Counts
+		examples.countPairs(value)
+		examples.Passed = max(total-examples.Failed-examples.Skipped, 0)
+		r.tests.add(examples)
 	case isPytestSummary(line):
 		r.tests.countPairs(line)
 		r.tests.Seen = true // also if it only collected them
@@ -97,9 +107,16 @@ func isPytestSummary(line string) bool {
 }
 
 func saysNoTests(line string) bool {
+	// Make finds nothing to do if a folder has the name of a target that has no rule, or is not phony.
+	if rest, ok := strings.CutPrefix(line, "make: "); ok {
+		return strings.HasPrefix(rest, "Nothing to be done for") && strings.Contains(rest, "test") || strings.HasSuffix(rest, "test' is up to date.")
+	}
 	line = strings.TrimLeft(line, "= ")
-	return slices.ContainsFunc([]string{"no tests ran", "No tests found", "No test files found", "no tests collected"},
-		func(start string) bool { return strings.HasPrefix(line, start) })
+	return slices.ContainsFunc([]string{
+		"no tests ran", "no tests collected", // pytest
+		"No tests found", "No test files found", // jest, vitest
+		"No tests were found", "No tests executed", // CTest, PHPUnit
+	}, func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
 // failureName returns the test that a line reports as failed, or "".

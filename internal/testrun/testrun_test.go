@@ -39,11 +39,20 @@ func outputs() map[string]struct{ text, want string } {
 		"jest, none": {"No tests found, exiting with code 0\n", "0 passed, 0 failed []"},
 		"vitest": {"\x1b[41m\x1b[1m FAIL \x1b[22m\x1b[49m a.test.js\x1b[2m > \x1b[22mbreaks\n Test Files  1 failed (1)\n\x1b[2m      Tests \x1b[22m \x1b[31m1 failed\x1b[39m | 2 passed (3)\n",
 			"2 passed, 1 failed [a.test.js > breaks]"},
-		"vitest, none": {"No test files found, exiting with code 0\n", "0 passed, 0 failed []"},
-		"node":         {"ok 1 - a\nnot ok 2 - breaks\n# tests 3\n# pass 1\n# fail 1\n# cancelled 0\n# skipped 1\n", "1 passed, 1 failed, 1 skipped [breaks]"},
-		"node's spec":  {"✖ breaks (0.42ms)\nℹ pass 1\nℹ fail 1\n✖ failing tests:\n✖ breaks (0.42ms)\n", "1 passed, 1 failed [breaks]"},
-		"mocha":        {"  5 passing (9ms)\n  1 pending\n", "5 passed, 0 failed, 1 skipped []"},
-		"prose":        {"ok\nall 3 passed in review\n# pass the salt\n2 errors were logged in 1.5s\nTests are fun\nTests for 2 failed logins\n", "unseen"},
+		"vitest, none":      {"No test files found, exiting with code 0\n", "0 passed, 0 failed []"},
+		"node":              {"ok 1 - a\nnot ok 2 - breaks\n# tests 3\n# pass 1\n# fail 1\n# cancelled 0\n# skipped 1\n", "1 passed, 1 failed, 1 skipped [breaks]"},
+		"node's spec":       {"✖ breaks (0.42ms)\nℹ pass 1\nℹ fail 1\n✖ failing tests:\n✖ breaks (0.42ms)\n", "1 passed, 1 failed [breaks]"},
+		"go | tail":         {"ok  \tx/b\t0.1s\nFAIL\n", "1 passed, 1 failed, counted by package []"},
+		"go | head":         {"ok  \tx/a\t0.1s\n--- FAIL: TestB (0.00s)\n", "1 passed, 1 failed, counted by package [TestB]"},
+		"jest, broken file": {"Test Suites: 1 failed, 1 passed, 2 total\nTests:       3 passed, 3 total\n", "3 passed, 1 failed []"},
+		"rspec":             {"5 examples, 1 failure, 2 pending\n", "2 passed, 1 failed, 2 skipped []"},
+		"rspec, none":       {"0 examples, 0 failures\n", "0 passed, 0 failed []"},
+		"make, no rule":     {"make: Nothing to be done for 'test'.\n", "0 passed, 0 failed []"},
+		"make, not phony":   {"make: 'test' is up to date.\n", "0 passed, 0 failed []"},
+		"make, built":       {"make: Nothing to be done for 'all'.\nmake[1]: Nothing to be done for 'test'.\n", "unseen"},
+		"ctest, none":       {"No tests were found!!!\n", "0 passed, 0 failed []"},
+		"mocha":             {"  5 passing (9ms)\n  1 pending\n", "5 passed, 0 failed, 1 skipped []"},
+		"prose":             {"ok\nall 3 passed in review\n# pass the salt\n2 errors were logged in 1.5s\nTests are fun\nTests for 2 failed logins\n", "unseen"},
 	}
 }
 
@@ -137,6 +146,9 @@ func TestOnlyAPassIsAPass(t *testing.T) {
 		"false || true":                   "proved nothing",
 		"sh -c 'false | tail -1'":         "proved nothing",
 		"sh -c 'echo \\# pass 1' || true": "1 passed, 0 failed",
+		"bash -ec 'false | tail -1'":      "proved nothing",
+		"cd gone && make; echo done":      "proved nothing",
+		"set +e; false; true":             "proved nothing",
 		"read answer":                     "failed (exit status 1)",
 	} {
 		result, output, err := run(t, command, time.Minute)
