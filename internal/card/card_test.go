@@ -253,6 +253,22 @@ their notes
 		"## Scratch\n\ntheir notes\n", "!ancestor", "!other", "!2026-", "!<<<", "!===")
 }
 
+func TestSettleALongConflict(t *testing.T) {
+	conflict := func(line string) string {
+		var ours, theirs strings.Builder
+		for i := range 2000 {
+			fmt.Fprintf(&ours, line, "ours", i)
+			fmt.Fprintf(&theirs, line, "theirs", i)
+		}
+		return "## Blockers\n\n<<<<<<< HEAD\n" + ours.String() + "=======\n" + theirs.String() + ">>>>>>> topic\n"
+	}
+	expectParts(t, write(t, conflict("- %s %d\n"), observed(testrun.Passed)), "- ours 1999\n- theirs 0\n", "- theirs 1999\n")
+	doc, _ := markdown.Parse(source.New("STATE.md", conflict("### %s %d\n")))
+	if _, err := Settle(doc); err == nil || !strings.Contains(err.Error(), "by hand") {
+		t.Errorf("thousands of sections gave %v", err)
+	}
+}
+
 func anyText() *rapid.Generator[string] {
 	bits := []string{
 		"\n", "\r\n", " ", "## ", "Next steps", "```", "`", "<!--", "-->", "$1", "- ", "1. ", ", ", "；", "Command: `true`", "Result: ok", "Not doing: x", "Ruled out: y",

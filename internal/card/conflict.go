@@ -1,6 +1,7 @@
 package card
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,6 +9,10 @@ import (
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
 )
+
+// maxSettleCost limits sections times bytes, since each section may cost a reading of
+// the whole card. It allows 64 sections in 128 KiB, sixteen times what a card should take.
+const maxSettleCost = 8 << 20
 
 // Settle resolves a card's merge conflicts. It starts from our side, and adds to
 // each section what only their side says there. The facts are left as ours, for
@@ -18,6 +23,9 @@ func Settle(doc *markdown.Document) (*handoff.Card, error) {
 	if len(conflicts) == 0 || ours.err != nil {
 		return ours.Card, ours.err
 	}
+	if len(doc.Headings)*len(doc.Text) > maxSettleCost {
+		return nil, fmt.Errorf("%s is too large for its merge conflict to be settled; resolve it by hand, and run the command again", doc.Path)
+	}
 	_, weTested := ours.TestCommand()
 	if _, theyTested := theirs.TestCommand(); theyTested && !weTested {
 		ours.dropNoTestYet()
@@ -25,11 +33,7 @@ func Settle(doc *markdown.Document) (*handoff.Card, error) {
 	theirs.dropDiffLines()
 	facts := theirs.factLines(weTested)
 	for heading := markdown.None; heading < len(theirs.Doc.Headings); heading++ {
-		for _, piece := range theirs.pieces(heading) {
-			if !slices.ContainsFunc(facts, piece.Contains) || piece.spansLines(theirs.Doc) {
-				ours.adopt(theirs, heading, piece, facts)
-			}
-		}
+		ours.adopt(theirs, heading, facts)
 	}
 	if theirs.err != nil {
 		return nil, theirs.err
@@ -88,9 +92,7 @@ type piece struct {
 	first markdown.Block
 }
 
-func (p piece) spansLines(doc *markdown.Document) bool {
-	return strings.Contains(doc.Slice(p.Range), "\n")
-}
+func (p piece) isItem() bool { return p.first.Item != markdown.None }
 
 // pieces returns what stands directly under a heading.
 func (e *editor) pieces(heading int) []piece {
@@ -110,22 +112,54 @@ func (e *editor) pieces(heading int) []piece {
 	return pieces
 }
 
-// adopt adds a piece of their side under the same heading, unless it is there already.
-func (e *editor) adopt(theirs *editor, theirHeading int, p piece, facts []int) {
-	heading := e.counterpart(theirs, theirHeading)
-	var lines []string
-	for start := p.Start; start < p.End; start = theirs.Doc.NextLineStart(start) {
-		if line := theirs.Doc.LineAt(start); !slices.ContainsFunc(facts, line.Contains) {
-			lines = append(lines, theirs.Doc.Slice(line))
+// prose returns the pieces under a heading that people wrote, and the text of each.
+func (e *editor) prose(heading int, facts []int) (pieces []piece, texts []string) {
+	for _, p := range e.pieces(heading) {
+		var lines []string
+		for start := p.Start; start < p.End; start = e.Doc.NextLineStart(start) {
+			if line := e.Doc.LineAt(start); !slices.ContainsFunc(facts, line.Contains) {
+				lines = append(lines, e.Doc.Slice(line))
+			}
+		}
+		if len(lines) > 0 {
+			pieces, texts = append(pieces, p), append(texts, strings.Join(lines, "\n"))
 		}
 	}
-	text, present := strings.Join(lines, "\n"), e.pieces(heading)
-	said := func(other piece) bool { return strings.Contains(words(e.Doc.Slice(other.Range)), words(text)) }
-	switch last := len(present) - 1; {
-	case slices.ContainsFunc(present, said), last >= 0 && theirs.isVacant(p.first):
+	return pieces, texts
+}
+
+// adopt adds, in one edit, what only their side says under one of its headings.
+func (e *editor) adopt(theirs *editor, theirHeading int, facts []int) {
+	offered, texts := theirs.prose(theirHeading, facts)
+	if len(offered) == 0 {
+		return
+	}
+	heading := e.counterpart(theirs, theirHeading)
+	present := e.pieces(heading)
+	said := map[string]bool{}
+	for _, p := range present {
+		said[words(e.Doc.Slice(p.Range))] = true
+	}
+	var taken []piece
+	var joined strings.Builder
+	for i, p := range offered {
+		if said[words(texts[i])] || len(present)+len(offered) > 1 && theirs.isVacant(p.first) {
+			continue
+		}
+		if len(taken) > 0 && taken[len(taken)-1].isItem() && p.isItem() {
+			joined.WriteString("\n")
+		} else if len(taken) > 0 {
+			joined.WriteString("\n\n")
+		}
+		joined.WriteString(texts[i])
+		taken = append(taken, p)
+	}
+
+	switch last, text := len(present)-1, joined.String(); {
+	case len(taken) == 0:
 	case last == 0 && e.isVacant(present[0].first):
 		e.replace(present[0].Range, text)
-	case last >= 0 && present[last].first.Item != markdown.None && p.first.Item != markdown.None:
+	case last >= 0 && present[last].isItem() && taken[0].isItem():
 		e.apply(source.Insert(present[last].End, "\n"+text))
 	case last >= 0:
 		e.insertBlock(present[last].End, text)
@@ -136,13 +170,13 @@ func (e *editor) adopt(theirs *editor, theirHeading int, p piece, facts []int) {
 	}
 }
 
-// words is text without its list marker and its layout, with a line feed at each end.
+// words is text without its list marker and its layout.
 func words(text string) string {
 	fields := strings.Fields(text)
 	if len(fields) > 1 && strings.Trim(fields[0], "0123456789.)-*+") == "" {
 		fields = fields[1:]
 	}
-	return "\n" + strings.Join(fields, " ") + "\n"
+	return strings.Join(fields, " ")
 }
 
 // counterpart returns our heading for one of theirs, which it adds if we have none.
