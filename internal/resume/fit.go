@@ -34,9 +34,8 @@ func fit(passages []passage) string {
 	var cuttable []int
 	for i := range passages {
 		p := &passages[i]
-		for j, line := range p.lines {
-			p.lines[j] = display.Text(line)
-		}
+		// As one text, since the later lines of a private key are known only by its first.
+		p.lines = strings.Split(display.Text(strings.Join(p.lines, "\n")), "\n")
 		if texts[i] = p.render(); p.rest == "" {
 			room -= len(texts[i])
 		} else {

@@ -9,11 +9,17 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
+// mostBlocks is more list items than fit a brief, however short they are.
+const mostBlocks = MaxBytes / len("- a\n")
+
 // sectionLines quotes a section for the brief: a line for each paragraph, item or
 // line of code, without comments and without what says only "None". Subheadings
 // become bold, so that they cannot pose as the brief's own.
 func sectionLines(outline handoff.Outline, part handoff.Part, without ...handoff.Value) []string {
 	doc := outline.Doc
+	if blocks := doc.BlocksIn(part.Body); len(blocks) > mostBlocks {
+		part.Body.End = blocks[mostBlocks].Range.Start
+	}
 	var lines []string
 	if part.Inline != "" && !handoff.IsNone(part.Inline) {
 		lines = append(lines, part.Inline)

@@ -375,7 +375,8 @@ func TestBriefFitsAndStaysSafe(t *testing.T) {
 	repo := testrepo.Pack(t, "zh")
 	handOver(t, repo, "true", card.Adding(handoff.DoNotRedo, "短短一句"))
 	long := strings.Repeat("- 很长的一行\x1b[2J postgres://app:k3Qm9vTz@db.example.net/app\n", 800)
-	repo.Replace(testrepo.Agents, "## 硬约束\n", "## 硬约束\n"+long)
+	key := "```\n-----BEGIN RSA " + "PRIVATE KEY-----\n" + strings.Repeat("k3Qm9vTz", 8) + "\n```\n"
+	repo.Replace(testrepo.Agents, "## 硬约束\n", "## 硬约束\n"+key+long)
 	repo.Replace(testrepo.State, "## 下一步\n", "## 下一步\n"+long)
 	repo.Replace(testrepo.State, "本轮要完成：", "本轮要完成："+strings.Repeat("长", 20_000))
 	for i := range 300 {
