@@ -37,7 +37,7 @@ const (
 func (g *guard) beginTurn() {
 	// A turn that was interrupted never stopped, so its work is carried into this one.
 	carried := g.Owed.Acted && g.event.Kind == Prompt
-	if g.project.Config.Handoff && !carried && g.look() {
+	if g.project.Config.Handoff && !carried && g.readTree() {
 		g.startCounting()
 	}
 }
@@ -62,15 +62,16 @@ func (g *guard) cardHash() hash {
 func (g *guard) noteWork() {
 	wroteCard := g.action.handsOff || slices.ContainsFunc(g.action.writes, func(w Write) bool {
 		name, err := g.project.Rel(w.Path)
-		return err == nil && !w.Removes && g.is(name, g.project.StatePath())
+		return err == nil && !w.Removes && g.isAt(name, g.project.StatePath())
 	})
-	if wroteCard && g.cardHash() != g.Owed.Card && g.look() {
-		g.settle()
+	if wroteCard && g.cardHash() != g.Owed.Card && g.readTree() {
+		g.clearDebt()
 	}
 	g.Owed.Called, g.Owed.Acted = true, g.Owed.Acted || !g.action.readOnly
 }
 
-func (g *guard) settle() {
+// clearDebt notes that the card now covers all the work.
+func (g *guard) clearDebt() {
 	g.Owed.Files, g.ReminderDue = nil, false
 	g.Owed.Covered.add(hash(g.snapshot.Work))
 	g.startCounting()
@@ -93,7 +94,11 @@ func (g *guard) addTurnsWork() (worked bool) {
 	// A checkout or a pull changes files too, but leaves none uncommitted.
 	changes := snapshot.Uncommitted()
 	if since, ok := fingerprint.ParseRecord(d.Since); ok {
-		changes = both(changes, snapshot.Compare(since, nil, func() string { return d.Head }).Changes)
+		thisTurn := fingerprint.Paths(snapshot.Compare(since, nil, func() string { return d.Head }).Changes)
+		changes = slices.DeleteFunc(changes, func(c fingerprint.Change) bool {
+			_, found := slices.BinarySearch(thisTurn, c.Path)
+			return !found
+		})
 	}
 	for _, change := range changes {
 		if g.project.IsWork(g.project.Config, change.Path) {
@@ -103,14 +108,6 @@ func (g *guard) addTurnsWork() (worked bool) {
 		}
 	}
 	return worked
-}
-
-func both(some, others []fingerprint.Change) []fingerprint.Change {
-	paths := fingerprint.Paths(others)
-	return slices.DeleteFunc(some, func(c fingerprint.Change) bool {
-		_, found := slices.BinarySearch(paths, c.Path)
-		return !found
-	})
 }
 
 // committedFiles lists the work in the commits that this turn made, unless a handoff has covered it.
@@ -143,11 +140,11 @@ func (g *guard) hasFingerprint() bool {
 	return c != nil && card.ReadFacts(c).HasWork
 }
 
-// creditUnseenHandoff takes a card that changed out of the hooks' sight at its
-// word, but for the work that its fingerprint can be asked about.
+// creditUnseenHandoff handles a card that changed without a hook seeing the write.
+// It counts as covering everything, except work that its fingerprint can be checked for.
 func (g *guard) creditUnseenHandoff() {
 	if !g.hasFingerprint() {
-		g.settle()
+		g.clearDebt()
 	}
 	maps.DeleteFunc(g.Owed.Files, func(_ hash, reached stage) bool { return reached == editedDocument })
 }

@@ -27,7 +27,7 @@ type Event struct {
 	Result Result
 	// Continued means that a hook has already kept this turn from ending.
 	Continued bool
-	// Deaf means that the agent drops whatever is said in answer.
+	// Deaf means that the agent does not pass an answer to this event on to its model.
 	Deaf bool
 }
 
@@ -84,9 +84,6 @@ type Verdict struct {
 	Refuse bool // deny the call, or keep the turn from ending
 	Text   string
 }
-
-// MaxText is the most that every agent passes to its model uncut.
-const MaxText = 10_000
 
 // signature opens every message, so that the model and the user know who speaks.
 const signature = "agentpack: "

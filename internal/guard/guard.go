@@ -24,7 +24,7 @@ type guard struct {
 	callHash hash
 	now      moment
 
-	snapshot *fingerprint.Snapshot // nil until look is called
+	snapshot *fingerprint.Snapshot // nil until readTree is called
 	faults   []error
 }
 
@@ -36,23 +36,26 @@ func Judge(p *project.Project, e Event, settings []string, now time.Time) (Verdi
 		session: new(session), project: p, settings: settings, event: e, now: momentOf(now),
 		action: actionOf(e.Call, e.Dir), callHash: hashOf(e.Call.Subagent, e.Dir, e.Call.Identity),
 	}
-	var verdict Verdict
-	counted := false
 	if p.Git != nil {
-		g.failed(update(sessionFile(p.Git, e), func(s *session) {
-			g.session, counted = s, true
+		var verdict Verdict
+		err := update(sessionFile(p.Git, e), func(s *session) {
+			g.session = s
 			verdict = g.judge()
-		}))
+		})
 		if e.Kind == Start {
 			forgetOldSessions(p.Git, now)
 		}
+		if !g.failed(err) || errors.Is(err, errCorrupt) {
+			return verdict, errors.Join(g.faults...)
+		}
 	}
-	// With nowhere to keep counters, "once" would become "every time".
-	switch {
-	case counted:
-	case e.Kind == Start || e.Kind == Restart:
+	// The counters cannot be stored, as on a full disk. What is meant to happen
+	// once would happen every time, so only what needs no counter is left.
+	var verdict Verdict
+	switch e.Kind {
+	case Start, Restart:
 		verdict.Text = g.brief()
-	case e.Kind == BeforeCall:
+	case BeforeCall:
 		verdict = g.protect()
 	}
 	return verdict, errors.Join(g.faults...)
@@ -141,7 +144,7 @@ func (g *guard) afterCall() Verdict {
 }
 
 // noteEdit reports whether the call was an edit of the work that is not a repeat.
-// It is taken at its word, so that editing never costs a look at the tree.
+// The tool's success is trusted, so that editing never costs a reading of the tree.
 func (g *guard) noteEdit(failed bool) bool {
 	inWork := func(w Write) bool {
 		name, err := g.project.Rel(w.Path)

@@ -89,7 +89,7 @@ func (g *guard) countRepeat(failed bool) string {
 	t.Steps = last(append(t.Steps, latest), maxSteps)
 
 	// The tree is first read one step short of a loop, to compare with at the next.
-	if found := findLoop(t.Steps); found.count < found.limit-1 || !g.look() {
+	if found := findLoop(t.Steps); found.count < found.limit-1 || !g.readTree() {
 		return ""
 	}
 	found := findLoop(t.Steps)
@@ -125,12 +125,12 @@ func (g *guard) denyRepeat() Verdict {
 		t.Pending = attempt{Call: g.callHash, Began: g.now}
 	}
 	if g.event.Call.FailsSilently && t.Pending.Tries == maxFailed-1 {
-		g.look()
+		g.readTree()
 	}
 	inLoop := func() bool {
 		return slices.Contains(t.Denied, g.callHash) || g.event.Call.FailsSilently && t.Pending.Tries >= maxFailed
 	}
-	if inLoop() && g.look() && inLoop() {
+	if inLoop() && g.readTree() && inLoop() {
 		return refuse("this call is denied: it keeps giving the same result, and no file has changed. " + wayOutOfLoop)
 	}
 	return Verdict{}

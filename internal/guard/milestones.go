@@ -48,10 +48,10 @@ func (g *guard) noteTests(tests testrun.Counts) bool {
 func (g *guard) ranTestCommand() bool {
 	var written []handoff.Written
 	if doc, err := g.project.Markdown(g.project.AgentsPath()); !project.IsAbsent(err) && !g.failed(err) {
-		written = handoff.ReadAgents(doc).TestCommands()
+		written = testrun.Commands(doc)
 	}
 	if card := g.card(); card != nil {
-		if test, ok := card.TestCommand(); ok {
+		if test, ok := testrun.CardCommand(card); ok {
 			written = append(written, test)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 )
 
-// maxShown keeps a path or a title in a message far below MaxText.
+// maxShown keeps a path or a title from crowding a message.
 const maxShown = 200
 
 const askAPerson = "If the change is needed, leave it to a person: say what and why, and go on without it."
@@ -108,15 +108,15 @@ func (g *guard) objection(name string, write Write) string {
 
 // isLog reports whether the file is the decision log or an archive of it.
 func (g *guard) isLog(name string) bool {
-	return g.project.Config.Handoff && (g.is(name, g.project.DecisionsPath()) || decision.IsArchive(g.project.DecisionsPath(), name))
+	return g.project.Config.Handoff && (g.isAt(name, g.project.DecisionsPath()) || decision.IsArchive(g.project.DecisionsPath(), name))
 }
 
 func (g *guard) isHandoff(name string) bool {
-	return g.is(name, g.project.StatePath()) || g.isLog(name)
+	return g.isAt(name, g.project.StatePath()) || g.isLog(name)
 }
 
-// is reports whether name is the configured path, or where its symlinks lead.
-func (g *guard) is(name, configured string) bool {
+// isAt reports whether name is the configured path, or where its symlinks lead.
+func (g *guard) isAt(name, configured string) bool {
 	target, _ := g.project.Resolve(configured) // "" if it leads nowhere
 	return name == configured || name == target
 }

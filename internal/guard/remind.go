@@ -10,8 +10,8 @@ import (
 	"github.com/agentpack/agentpack/internal/resume"
 )
 
-// callsPerCompaction is about the fewest calls that fill a model's context. An
-// agent that announces a compaction before every request is believed that seldom.
+// callsPerCompaction is about the fewest calls that fill a model's context. Gemini
+// announces a compaction before every request, and is believed at most this often.
 const callsPerCompaction = 100
 
 const reminder = "STATE.md is all that outlasts this context. If the work has moved since the last handoff, run " + handoffCommand + " at the next good moment."
@@ -33,10 +33,15 @@ func (g *guard) countPrompt() {
 	}
 }
 
-// brief is empty where there is no card to speak of.
+// hasCard is false with handoff = false, and in another repository that the agent has moved to.
+func (g *guard) hasCard() bool {
+	_, err := g.project.Read(g.project.StatePath())
+	return g.project.Config.Handoff && !project.IsAbsent(err)
+}
+
 func (g *guard) brief() string {
 	g.BriefDue = false
-	if _, err := g.project.Read(g.project.StatePath()); project.IsAbsent(err) || !g.project.Config.Handoff {
+	if !g.hasCard() {
 		return ""
 	}
 	report, err := resume.Verify(g.project)
@@ -49,8 +54,8 @@ func (g *guard) brief() string {
 	return report.Brief(resume.ForHook)
 }
 
-// advise says the warnings that are not empty, and whatever was waiting for a
-// chance to be said. What does not fit waits for the next.
+// advise joins the warnings that are not empty with a brief or a reminder that is
+// due. One that does not fit stays due.
 func (g *guard) advise(warnings ...string) Verdict {
 	if g.event.Deaf {
 		return Verdict{}
@@ -66,7 +71,7 @@ func (g *guard) advise(warnings ...string) Verdict {
 	if g.BriefDue && len(parts) == 0 {
 		parts = append(parts, g.brief())
 	}
-	if g.ReminderDue && g.project.Config.Handoff && len(text(signature+reminder)) <= MaxText {
+	if g.ReminderDue && g.hasCard() && len(text(signature+reminder)) <= resume.MaxBytes {
 		g.ReminderDue, parts = false, append(parts, signature+reminder)
 	}
 	return Verdict{Text: text()}

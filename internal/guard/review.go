@@ -12,7 +12,7 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 )
 
-// maxQuoted keeps two sections of the card, at three bytes a character, under MaxText.
+// maxQuoted keeps two sections of the card, at three bytes a character, within an agent's 10,000 bytes.
 const maxQuoted = 1000
 
 // review holds back the first write to a file that reaches far. It refuses and

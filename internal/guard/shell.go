@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agentpack/agentpack/internal/command"
+	"github.com/agentpack/agentpack/internal/testrun"
 )
 
 // maxShells bounds `sh -c` inside `sh -c`. Agents nest one.
@@ -15,6 +16,7 @@ const maxShells = 3
 
 // action is what a call does, as far as its text tells.
 type action struct {
+	command  string     // all of it, also if it was too long to parse
 	writes   []Write    // with absolute paths
 	commands [][]string // the words of each simple command
 	readOnly bool
@@ -25,7 +27,7 @@ type action struct {
 }
 
 func actionOf(call Call, dir string) action {
-	a := action{opaque: call.Effect == Acts}
+	a := action{command: call.Command, opaque: call.Effect == Acts}
 	for _, write := range call.Writes {
 		write.Path = absolute(dir, write.Path)
 		a.writes = append(a.writes, write)
@@ -70,7 +72,7 @@ type simpleCommand struct {
 	*action
 	call   command.Call
 	script string
-	dir    string // "" after a cd to who knows where
+	dir    string // "" after a cd to a folder that only the shell can work out
 }
 
 func (c simpleCommand) program() string {
@@ -96,20 +98,21 @@ func (c simpleCommand) hereDocument(string) string { return command.HereDocument
 func (c simpleCommand) addProgram(depth int) {
 	args := c.call.Args()
 	c.commands = append(c.commands, args)
+	if script, ok := testrun.InnerScript(args); ok && depth < maxShells {
+		c.addScript(script, c.dir, depth+1)
+		return
+	}
 	switch program := c.program(); program {
-	case "sh", "bash", "zsh", "dash":
-		if len(args) > 2 && strings.HasPrefix(args[1], "-") && strings.HasSuffix(args[1], "c") && depth < maxShells {
-			c.addScript(args[2], c.dir, depth+1)
-		} else {
-			c.opaque = true
-		}
 	case "git":
 		c.addGit()
 	case "agentpack":
 		c.addAgentpack(args[1:])
 	case "sleep":
 		c.sleeps, c.opaque = c.sleeps+sleepTime(args[len(args)-1]), true
-	case "apply_patch": // the caller has read the patch
+	case "apply_patch":
+		for _, write := range PatchWrites(c.command) {
+			c.write(write, command.Word{Text: write.Path, Literal: true})
+		}
 	default:
 		if !c.addWriter(program) && !onlyReads(program, args[1:]) {
 			c.opaque = true

@@ -17,8 +17,10 @@ const stopOpening = "before you stop, record the handoff"
 // onStop asks once for the handoff that this turn's work calls for.
 func (g *guard) onStop() Verdict {
 	d := &g.Owed
-	readOnly := d.Called && !d.Acted || d.Since == "" && !d.Acted
-	if !g.project.Config.Handoff || readOnly || !g.look() {
+	// If no hook has ever reported a call, as when only this one is approved, the tree alone decides.
+	hearsCalls := d.Called || g.Calls > 0 && g.Prompts > 0
+	readOnly := !d.Acted && (hearsCalls || d.Since == "")
+	if readOnly || !g.hasCard() || !g.readTree() {
 		return Verdict{}
 	}
 	cardChanged := d.Since != "" && d.Card != g.cardHash()

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -61,7 +62,7 @@ func update[T any](name string, change func(*T)) (err error) {
 	if _, err = file.WriteAt(data, 0); err == nil && len(data) < len(old) {
 		err = file.Truncate(int64(len(data)))
 	}
-	return errors.Join(corrupt, err)
+	return cmp.Or(err, corrupt)
 }
 
 func sessionsDir(repo *git.Repo) string { return filepath.Join(Dir(repo), "sessions") }

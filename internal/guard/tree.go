@@ -14,9 +14,9 @@ import (
 // clockTick is how far a file's time can lag behind the clock.
 const clockTick = 16 * time.Millisecond
 
-// look reads the tree, at most once an event, and forgets the steps that came
+// readTree works at most once an event, and forgets the steps that came
 // before its last change. It reports false if the tree could not be read.
-func (g *guard) look() bool {
+func (g *guard) readTree() bool {
 	if g.snapshot != nil {
 		return true
 	}
@@ -89,7 +89,7 @@ func (g *guard) countIdle(progressed bool) string {
 	if t.Idle++; t.Idle < limit {
 		return ""
 	}
-	readable := g.look()
+	readable := g.readTree()
 	if t.Idle < limit {
 		return ""
 	}

@@ -189,6 +189,15 @@ func TestLeaseOfSteps(t *testing.T) {
 	})
 }
 
+func TestOnlyAPersonRenewsTheLease(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "claude", "[guard]\nmax_steps = 1\n")
+	c.writeMany("a", 1)
+	c.quiet(c.prompt("<task-notification>done</task-notification>"))
+	c.quiet(c.send("UserPromptSubmit", "", fields{"prompt": "look around", "agent_id": "a1"}))
+	c.refused(c.before(c.shell(goTest)), "lease")
+}
+
 func TestLeaseOfMinutes(t *testing.T) {
 	t.Parallel()
 	c := newClient(t, "claude", "[guard]\nmax_minutes = 10\n")

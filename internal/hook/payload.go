@@ -92,6 +92,8 @@ func (a *Agent) event(p payload) guard.Event {
 		e.Kind = guard.Restart
 	case e.Kind == guard.Compact && a.Name == agent.Gemini && p.text("trigger") == "auto":
 		e.Kind = guard.MayCompact // it comes before every request, ahead of the check on size
+	case e.Kind == guard.Prompt && (p["agent_id"] != nil || strings.HasPrefix(strings.TrimSpace(e.Prompt), "<task-notification>")):
+		e.Kind = 0 // not a person's: Codex gives a subagent its task, or a background task of Claude Code has ended
 	case e.Kind == guard.Prompt:
 		e.Deaf = a.Name == agent.Copilot
 	case e.Kind == guard.AfterCall && p.flag("is_interrupt"):

@@ -67,7 +67,8 @@ func TestWritesByShellCommands(t *testing.T) {
 		"rm db/migrations/*.sql", "mv @M old.sql", "mv db/seed.sql db/migrations/", "cp -t db/migrations db/seed.sql", "cp a @ROOT/@M", "truncate -s 0 @M",
 		"dd if=a of=@M", "touch db/migrations/2.sql", "git rm @M", "git -C db mv migrations old", "cd db && rm migrations/1.sql", "bash -lc 'rm @M'",
 		"if true; then /bin/rm @M; fi", "git apply <<'E'\n--- a/@M\n+++ b/@M\n@@ -1 +1 @@\n-x\n+y\nE", "cat <<E > @M\n" + strings.Repeat("long\n", 9000) + "E",
-		"apply_patch <<'E'\n*** Begin Patch\n*** Delete File: @M\n*** End Patch\nE", "agentpack handoff; rm @M", "agentpack hooks uninstall",
+		"apply_patch <<'E'\n*** Begin Patch\n*** Delete File: @M\n*** End Patch\nE", "agentpack handoff; rm @M",
+		"cd db && apply_patch <<'E'\n*** Begin Patch\n*** Delete File: migrations/1.sql\n*** End Patch\nE", "agentpack hooks uninstall",
 		"echo x > @D", "rm @D", "rm -rf docs", "sed -i s/a/b/ @D", "mv @D x.md", "echo x | tee @D", "cat > @D <<'E'\n# Decisions\nE",
 	} {
 		if !c.before(c.shell(expand(command))).refused {

@@ -133,6 +133,8 @@ func TestWhichStopsAreBlocked(t *testing.T) {
 		"an unseen handoff":         {func(c *client) { c.writeMany("a", 5); c.Append(testrepo.State, "\nMore.\n") }, false},
 		"reading a stale pack":      {func(c *client) { byAPerson(c); c.wander(2) }, false},
 		"a person's commit":         {func(c *client) { c.stop(); byAPerson(c); c.prompt("test it"); c.fail(1) }, false},
+		"a commit during a chat":    {func(c *client) { c.wander(1); c.stop(); c.prompt("why?"); byAPerson(c) }, false},
+		"no pack":                   {func(c *client) { c.Remove("docs"); c.prompt("go"); c.writeMany("a", 5) }, false},
 		"a checkout": {func(c *client) {
 			c.Git("switch", "-qc", "other")
 			byAPerson(c)
@@ -223,6 +225,21 @@ func TestFailuresLetTheAgentGoOnAndAreKept(t *testing.T) {
 	c.wander(1)
 	if old := guard.Failures(c.Project().Git, time.Now().AddDate(0, 0, 8)); len(old) > 0 {
 		t.Errorf("failures never expire: %v", old)
+	}
+}
+
+func TestAFullDiskDoesNotRepeatAReview(t *testing.T) {
+	t.Parallel()
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip("this system has no device that is always full")
+	}
+	c := newClient(t, "claude", "")
+	c.quiet(c.prompt("go"))
+	files, _ := filepath.Glob(filepath.Join(guard.Dir(c.Project().Git), "sessions", "*.json"))
+	name, _ := filepath.Rel(c.Dir, files[0])
+	c.Symlink(name, "/dev/full")
+	if out, err := c.raw("PreToolUse", c.writing("go.mod", "x")); out != "" || err == nil {
+		t.Errorf("got %q and %v, want no answer and a failure", out, err)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/guard"
-	"github.com/agentpack/agentpack/internal/source"
 )
 
 // effectOf knows the built-in tools of every agent, since no two give one name
@@ -32,7 +31,7 @@ func effectOf(tool string) guard.Effect {
 func callOf(p payload) guard.Call {
 	tool, input := p.text("tool_name"), p.object("tool_input")
 	call := guard.Call{Effect: effectOf(tool), Subagent: p.text("agent_id")}
-	// A model rewords these from one try to the next.
+	// A model rewords these fields from one try to the next, so they do not make a call new.
 	essence := maps.Clone(input)
 	for _, remark := range []string{"description", "instruction", "timeout"} {
 		if call.Effect == guard.Runs || call.Effect == guard.Edits {
@@ -48,11 +47,8 @@ func callOf(p payload) guard.Call {
 		if dir := input.text("dir_path", "workdir"); dir != "" {
 			call.Command = "cd '" + strings.ReplaceAll(filepath.ToSlash(dir), "'", `'"'"'`) + "'; " + text
 		}
-		if strings.HasPrefix(strings.TrimSpace(text), "apply_patch") {
-			call.Writes = patchWrites(text)
-		}
-	case call.Effect == guard.Edits && strings.Contains(text, patchStart):
-		call.Writes = patchWrites(text)
+	case call.Effect == guard.Edits && strings.Contains(text, "*** Begin Patch"):
+		call.Writes = guard.PatchWrites(text)
 	case call.Effect == guard.Edits:
 		if name := input.text("file_path", "notebook_path", "path"); name != "" {
 			call.Writes = []guard.Write{{Path: name, Apply: func(old string) string { return edited(old, input) }}}
@@ -71,20 +67,16 @@ func edited(text string, input payload) string {
 	if !several {
 		edits = []any{map[string]any(input)}
 	}
-	text = plainLines(text)
+	text = guard.PlainLines(text)
 	for _, item := range edits {
 		fields, _ := item.(map[string]any)
 		edit, count := payload(fields), 1
 		if edit.flag("replace_all") || edit.flag("allow_multiple") || edit["expected_replacements"] != nil {
 			count = -1
 		}
-		if old := plainLines(edit.text("old_string", "old_str")); old != "" {
+		if old := guard.PlainLines(edit.text("old_string", "old_str")); old != "" {
 			text = strings.Replace(text, old, edit.text("new_string", "new_str"), count)
 		}
 	}
 	return text
-}
-
-func plainLines(text string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(text, source.BOM), "\r\n", "\n")
 }

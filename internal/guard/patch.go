@@ -1,18 +1,16 @@
-package hook
+package guard
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/guard"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
-const patchStart = "*** Begin Patch"
-
-// patchWrites reads the patch format in which Codex writes files.
-func patchWrites(patch string) []guard.Write {
-	var writes []guard.Write
-	lines := strings.Split(plainLines(patch), "\n")
+// PatchWrites reads the patch format in which Codex writes files.
+func PatchWrites(patch string) []Write {
+	var writes []Write
+	lines := strings.Split(PlainLines(patch), "\n")
 	for i, line := range lines {
 		verb, name, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		if !strings.HasPrefix(verb, "*** ") {
@@ -21,16 +19,16 @@ func patchWrites(patch string) []guard.Write {
 		body := lines[i+1:]
 		switch verb {
 		case "*** Add File":
-			writes = append(writes, guard.Write{Path: name, Apply: func(string) string { return applyHunks("", body) }})
+			writes = append(writes, Write{Path: name, Apply: func(string) string { return applyHunks("", body) }})
 		case "*** Update File":
-			writes = append(writes, guard.Write{Path: name, Apply: func(old string) string { return applyHunks(old, body) }})
+			writes = append(writes, Write{Path: name, Apply: func(old string) string { return applyHunks(old, body) }})
 		case "*** Delete File":
-			writes = append(writes, guard.Write{Path: name, Removes: true})
+			writes = append(writes, Write{Path: name, Removes: true})
 		case "*** Move to":
 			if len(writes) > 0 {
 				writes[len(writes)-1].Apply, writes[len(writes)-1].Removes = nil, true
 			}
-			writes = append(writes, guard.Write{Path: name})
+			writes = append(writes, Write{Path: name})
 		}
 	}
 	return writes
@@ -69,7 +67,7 @@ func readHunks(body []string) []hunk {
 
 // applyHunks changes nothing if a hunk does not fit, as Codex then refuses the patch.
 func applyHunks(old string, body []string) string {
-	lines := strings.Split(strings.TrimSuffix(plainLines(old), "\n"), "\n")
+	lines := strings.Split(strings.TrimSuffix(PlainLines(old), "\n"), "\n")
 	if old == "" {
 		lines = nil
 	}
@@ -102,4 +100,9 @@ func indexOfLines(lines, wanted []string, from int) int {
 		}
 	}
 	return -1
+}
+
+// PlainLines drops a BOM and carriage returns, which the agents' editing tools overlook.
+func PlainLines(text string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(text, source.BOM), "\r\n", "\n")
 }
