@@ -247,10 +247,12 @@ The gauge is off.
 ## Scratch
 
 their notes
+
+## Leave the gauge alone
 >>>>>>> topic
 `, observed(testrun.Passed))
 	expectParts(t, got, "by kim)\n\n## Goal\n\n- Doing: ours\n- Not doing: surges\n- Doing: theirs\n\n", "  - shared with Lee\n", "## Blockers\n\nThe gauge is off.\n\n",
-		"## Scratch\n\ntheir notes\n", "!ancestor", "!other", "!2026-", "!<<<", "!===")
+		"## Scratch\n\ntheir notes\n", "## Leave the gauge alone\n", "!ancestor", "!other", "!2026-", "!<<<", "!===")
 }
 
 func TestSettleALongConflict(t *testing.T) {

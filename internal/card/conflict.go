@@ -131,8 +131,8 @@ func (e *editor) prose(heading int, facts []int) (pieces []piece, texts []string
 // adopt adds, in one edit, what only their side says under one of its headings.
 func (e *editor) adopt(theirs *editor, theirHeading int, facts []int) {
 	offered, texts := theirs.prose(theirHeading, facts)
-	if len(offered) == 0 {
-		return
+	if len(offered) == 0 && len(theirs.pieces(theirHeading)) > 0 {
+		return // it holds only facts; a heading with nothing under it is prose itself
 	}
 	heading := e.counterpart(theirs, theirHeading)
 	present := e.pieces(heading)

@@ -205,6 +205,20 @@ func TestWorkThatIsCommittedAsItStands(t *testing.T) {
 	}
 }
 
+func TestAChangeStagedOutsideASparseCheckout(t *testing.T) {
+	t.Parallel()
+	repo := started(t)
+	repo.Git("switch", "--quiet", "--create", "topic")
+	repo.Write(testrepo.Files{"far/d.go": "d"})
+	repo.Commit("Far")
+	repo.Git("switch", "--quiet", "main")
+	repo.Git("sparse-checkout", "set", "near")
+	repo.Git("merge", "--squash", "topic")
+	record := recorded(t, repo, "")
+	repo.Commit("Squashed")
+	expectChanges(t, repo, record, nil, "")
+}
+
 func TestFilesThatStatusDoesNotWatch(t *testing.T) {
 	t.Parallel()
 	repo := started(t)

@@ -32,8 +32,13 @@ func readDirty(repo *git.Repo, status *git.WorkStatus, index git.Index, covers f
 		}
 		full := filepath.Join(repo.Root, file.Path)
 		info, err := os.Lstat(full)
+		indexed, tracked := index.Find(file.Path)
 		switch {
-		case err != nil || info.IsDir() && !file.Submodule || !file.Untracked && hasLeftGit(repo, index, file.Path):
+		case err != nil && indexed.Sparse: // staged by a merge, and not checked out
+			dirty[file.Path] = contentOf(indexed.Object)
+		case err != nil || info.IsDir() && !file.Submodule:
+			dirty[file.Path] = absent
+		case !file.Untracked && (!tracked || isBehindSymlink(repo, file.Path)): // still on disk, but not in the next commit
 			dirty[file.Path] = absent
 		case info.IsDir():
 			if dirty[file.Path], err = readSubmodule(repo, file); err != nil {
@@ -56,12 +61,9 @@ func readDirty(repo *git.Repo, status *git.WorkStatus, index git.Index, covers f
 	return dirty, cmp.Or(err, hashInto(dirty, repo, regular, false), hashInto(dirty, repo, unconverted, true))
 }
 
-// hasLeftGit reports whether the next commit lacks a file that can still be found on
-// disk: it was taken out of the index, or its folder has become a symlink.
-func hasLeftGit(repo *git.Repo, index git.Index, name string) bool {
-	_, tracked := index.Find(name)
+func isBehindSymlink(repo *git.Repo, name string) bool {
 	folder, _ := safefile.Resolve(repo.Root, path.Dir(name)) // "" if it leads outside
-	return !tracked || folder != path.Dir(name)
+	return folder != path.Dir(name)
 }
 
 func hashInto(dirty map[string]content, repo *git.Repo, names []string, raw bool) error {

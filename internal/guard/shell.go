@@ -16,7 +16,9 @@ const maxShells = 3
 
 // action is what a call does, as far as its text tells.
 type action struct {
-	command  string     // all of it, also if it was too long to parse
+	// unreadPatch is the whole command, also one too long to parse, until apply_patch is met in it.
+	unreadPatch string
+
 	writes   []Write    // with absolute paths
 	commands [][]string // the words of each simple command
 	readOnly bool
@@ -27,7 +29,7 @@ type action struct {
 }
 
 func actionOf(call Call, dir string) action {
-	a := action{command: call.Command, opaque: call.Effect == Acts}
+	a := action{unreadPatch: call.Command, opaque: call.Effect == Acts}
 	for _, write := range call.Writes {
 		write.Path = absolute(dir, write.Path)
 		a.writes = append(a.writes, write)
@@ -110,9 +112,10 @@ func (c simpleCommand) addProgram(depth int) {
 	case "sleep":
 		c.sleeps, c.opaque = c.sleeps+sleepTime(args[len(args)-1]), true
 	case "apply_patch":
-		for _, write := range PatchWrites(c.command) {
+		for _, write := range PatchWrites(c.unreadPatch) {
 			c.write(write, command.Word{Text: write.Path, Literal: true})
 		}
+		c.unreadPatch = ""
 	default:
 		if !c.addWriter(program) && !onlyReads(program, args[1:]) {
 			c.opaque = true

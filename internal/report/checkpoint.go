@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/checkpoint"
@@ -44,6 +46,9 @@ func Restored(to *checkpoint.Checkpoint, outcome *checkpoint.Outcome, p Palette)
 	writeList(&out, p.Good("restored"), outcome.Written)
 	writeList(&out, p.Bad("removed")+" ", outcome.Removed)
 	writeList(&out, p.Warn("kept")+"    ", spared)
+	if slices.ContainsFunc(slices.Concat(outcome.Written, outcome.Removed), func(name string) bool { return path.Base(name) == ".gitignore" }) {
+		fmt.Fprintf(&out, "%s the ignore rules went back too, so read `git status` before you add everything\n", p.Warn("warning:"))
+	}
 	fmt.Fprintf(&out, "Restored checkpoint %s (%s): %s changed.\n", p.Bold(to.ID), display.Line(to.Note), display.Count(len(outcome.Written)+len(outcome.Removed), "file"))
 	fmt.Fprintf(&out, "To undo: agentpack checkpoint restore %s\n", outcome.Before.ID)
 	return out.String()

@@ -33,8 +33,11 @@ func (l *liveOutput) Write(data []byte) (int, error) {
 // endsInKey reports whether lines end in a private key that may go on. It is held
 // back, since its later lines cannot be told for a secret without its first.
 func endsInKey(lines []byte) bool {
-	_, body, found := bytes.Cut(lines, []byte("PRIVATE KEY-----"))
-	return found && !bytes.ContainsAny(bytes.TrimSpace(body), "- ")
+	_, body, found := bytes.Cut(lines[max(bytes.LastIndex(lines, []byte("-----BEGIN ")), 0):], []byte("PRIVATE KEY-----"))
+	for line := range bytes.Lines(body) {
+		found = found && !bytes.ContainsAny(bytes.TrimSpace(line), "- ")
+	}
+	return found
 }
 
 // flush ends the last line, so that what is printed next starts on its own.

@@ -171,8 +171,8 @@ func TestLiveOutputHidesCredentials(t *testing.T) {
 
 func TestLiveOutputHidesAKeyPrintedLineByLine(t *testing.T) {
 	var shown strings.Builder
-	live, body := liveOutput{to: &shown}, strings.Repeat("k3Qm9vTz", 8)+"\n"
-	for _, line := range []string{"-----BEGIN RSA " + "PRIVATE KEY-----\n", body, body, "-----END RSA PRIVATE KEY-----\n", "next\n"} {
+	live, body := liveOutput{to: &shown}, "    "+strings.Repeat("k3Qm9vTz", 8)+"\n"
+	for _, line := range []string{"-----BEGIN RSA " + "PRIVATE KEY-----\n", body, body, body, "-----END RSA PRIVATE KEY-----\n", "next\n"} {
 		_, _ = io.WriteString(&live, line)
 	}
 	if got := shown.String(); strings.Contains(got, "k3Qm") || !strings.HasSuffix(got, "next\n") {
