@@ -37,7 +37,7 @@ func settle(t fataler, text string) *handoff.Card {
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	c, err := Settle(doc)
+	c, err := resolveConflicts(doc)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
@@ -266,7 +266,7 @@ func TestSettleALongConflict(t *testing.T) {
 	}
 	expectParts(t, write(t, conflict("- %s %d\n"), observed(testrun.Passed)), "- ours 1999\n- theirs 0\n", "- theirs 1999\n")
 	doc, _ := markdown.Parse(source.New("STATE.md", conflict("### %s %d\n")))
-	if _, err := Settle(doc); err == nil || !strings.Contains(err.Error(), "by hand") {
+	if _, err := resolveConflicts(doc); err == nil || !strings.Contains(err.Error(), "by hand") {
 		t.Errorf("thousands of sections gave %v", err)
 	}
 }
@@ -345,7 +345,7 @@ func FuzzWrite(f *testing.F) {
 		if err != nil || doc.Garbled() {
 			return
 		}
-		c, err := Settle(doc)
+		c, err := resolveConflicts(doc)
 		if err == nil {
 			c, err = Write(c, observed(testrun.Passed, ForField(handoff.Doing, "x"), Adding(handoff.DoNotRedo, "y")))
 		}

@@ -14,10 +14,23 @@ import (
 // the whole card. It allows 64 sections in 128 KiB, sixteen times what a card should take.
 const maxSettleCost = 8 << 20
 
-// Settle resolves a card's merge conflicts. It starts from our side, and adds to
+// Parse reads a card with its merge conflicts settled, and reports whether it had any.
+func Parse(file *source.File) (c *handoff.Card, conflicted bool, err error) {
+	if file.Garbled() {
+		return nil, false, fmt.Errorf("%s is not UTF-8 text, so it was left as it is; save it as UTF-8, and run the command again", file.Path)
+	}
+	doc, err := markdown.Parse(file)
+	if err != nil {
+		return nil, false, err
+	}
+	c, err = resolveConflicts(doc)
+	return c, len(doc.LeftConflicts()) > 0, err
+}
+
+// resolveConflicts starts from our side of the card, and adds to
 // each section what only their side says there. The facts are left as ours, for
 // Write to renew. A hunk may span headings, so each side is read as a whole card.
-func Settle(doc *markdown.Document) (*handoff.Card, error) {
+func resolveConflicts(doc *markdown.Document) (*handoff.Card, error) {
 	conflicts := doc.LeftConflicts()
 	ours, theirs := sideOf(doc, conflicts, true), sideOf(doc, conflicts, false)
 	if len(conflicts) == 0 || ours.err != nil {

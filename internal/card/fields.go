@@ -18,7 +18,7 @@ func sectionOf(field handoff.Field) handoff.Section {
 // tool's: what a person wrote below it stays.
 func (e *editor) setFact(field handoff.Field, text string) {
 	value, ok := e.Field(field)
-	// "Base: main" and "Tried: x" are near enough for a reader, but they are a person's own.
+	// A near label, as in "Base: main", is a person's own line, so the fact gets another.
 	if !ok || !value.Exact && sectionOf(field) == handoff.Workspace && field != handoff.Uncommitted && field != handoff.Branch {
 		e.addField(field, text)
 		return

@@ -74,7 +74,7 @@ func Write(c *handoff.Card, o Observed) (*handoff.Card, error) {
 // stamp renews each stamp where it stands, and gives the title one if there is none.
 func (e *editor) stamp(now time.Time, by string) {
 	if _, isSection := handoff.CardSectionNamed(markdown.Plain(handoff.CardTitle(e.language, now, by))); isSection {
-		by = strings.NewReplacer("/", " ", "／", " ", "|", " ", "｜", " ").Replace(by) // "claude/next" would head Next steps
+		by = strings.NewReplacer("/", " ", "／", " ", "|", " ", "｜", " ").Replace(by) // or a title with "claude/next" is read as Next steps
 	}
 	whole := handoff.CardTitle(e.language, now, by)
 	remark := whole[strings.IndexAny(whole, "(（"):]

@@ -37,8 +37,8 @@ func (s *Snapshot) Compare(r Record, names []string, fallback func() string) Dif
 	return best
 }
 
-// compareAt takes the recorded state to be the commit's but for what the record
-// says. It reports false if the commit cannot be read, as in a shallow clone.
+// compareAt rebuilds the recorded state: the commit's files, with the record laid
+// over them. It reports false if the commit cannot be read, as in a shallow clone.
 func (s *Snapshot) compareAt(commit string, r Record, names []string) (Difference, bool) {
 	if commit != "" && s.Status.Head == "" {
 		return Difference{}, false
@@ -62,7 +62,7 @@ func (s *Snapshot) compareAt(commit string, r Record, names []string) (Differenc
 	changes := s.changesFrom(before)
 	for i, change := range changes {
 		atAnchor, differs := anchor[change.Path]
-		// Another commit than the record's may be newer than the card, so it shows only what is gone.
+		// A fallback commit may be newer than the card, so only a file that is gone counts as undone.
 		changes[i].Undone = (commit == r.anchor || change.Kind == Deleted) && (!differs || atAnchor == s.content(change.Path))
 	}
 	return Difference{Changes: changes, Unnamed: len(unnamed), Exact: sum == r.all}, true
@@ -97,10 +97,11 @@ func (s *Snapshot) applyMarks(marks []mark, before overlay, names []string) []ma
 	return slices.DeleteFunc(slices.Collect(maps.Values(left)), func(m mark) bool { return m.content() == absent })
 }
 
-// solveBuckets finds the earlier state from the sums. Where one file of a bucket
-// changed, the sum without that file's present weight gives back its old mark.
-// In any other bucket that changed, the best guess is the anchor, plus the files
-// that the card names and the tree lacks.
+// solveBuckets finds the earlier state from the recorded sums. A bucket's gap is its
+// recorded sum less its present one. If just one of its files changed, the gap plus
+// that file's present weight is its old weight, and undoing the scatter gives a mark
+// with that file's own key. For a bucket with several changes, the best guess is the
+// anchor commit, plus the files that the card names and the tree lacks.
 func (s *Snapshot) solveBuckets(recorded []Sum, anchor overlay, names []string) overlay {
 	gaps := s.buckets(len(recorded))
 	for i := range gaps {

@@ -60,10 +60,8 @@ func (g *guard) cardHash() hash {
 
 // noteWork notes that the agent has acted, or that it has written the handoff.
 func (g *guard) noteWork() {
-	wroteCard := g.action.handsOff || slices.ContainsFunc(g.action.writes, func(w Write) bool {
-		name, err := g.project.Rel(w.Path)
-		return err == nil && !w.Removes && g.isAt(name, g.project.StatePath())
-	})
+	isCard := func(w Write) bool { return !w.Removes && g.isAt(w.name, g.project.StatePath()) }
+	wroteCard := g.action.handsOff || slices.ContainsFunc(g.action.writes, isCard)
 	if wroteCard && g.cardHash() != g.Owed.Card && g.readTree() {
 		g.clearDebt()
 	}

@@ -61,6 +61,8 @@ type Write struct {
 	Apply   func(old string) string
 	Appends bool
 	Removes bool
+
+	name string // the project path that it leads to, or "" outside the repository
 }
 
 // Outcome is how a call ended.

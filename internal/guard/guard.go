@@ -36,6 +36,11 @@ func Judge(p *project.Project, e Event, settings []string, now time.Time) (Verdi
 		session: new(session), project: p, settings: settings, event: e, now: momentOf(now),
 		action: actionOf(e.Call, e.Dir), callHash: hashOf(e.Call.Subagent, e.Dir, e.Call.Identity),
 	}
+	for i, write := range g.action.writes {
+		if name, err := p.Rel(write.Path); err == nil {
+			g.action.writes[i].name = name
+		}
+	}
 	if p.Git != nil {
 		var verdict Verdict
 		err := update(sessionFile(p.Git, e), func(s *session) {
@@ -146,10 +151,7 @@ func (g *guard) afterCall() Verdict {
 // noteEdit reports whether the call was an edit of the work that is not a repeat.
 // The tool's success is trusted, so that editing never costs a reading of the tree.
 func (g *guard) noteEdit(failed bool) bool {
-	inWork := func(w Write) bool {
-		name, err := g.project.Rel(w.Path)
-		return err == nil && !g.isHandoff(name)
-	}
+	inWork := func(w Write) bool { return w.name != "" && !g.isHandoff(w.name) }
 	if failed || g.event.Call.Effect != Edits || !slices.ContainsFunc(g.action.writes, inWork) || !g.Seen.add(g.callHash) {
 		return false
 	}

@@ -18,7 +18,7 @@ const (
 // this long is waiting for something outside the tree to change.
 const pollingPause = 30 * time.Second
 
-// maxSteps is enough steps to date a change within the default guard.max_idle_steps.
+// maxSteps is how many steps are remembered: the default guard.max_idle_steps.
 const maxSteps = 40
 
 // step is a call that has ended.
@@ -134,4 +134,28 @@ func (g *guard) denyRepeat() Verdict {
 		return refuse("this call is denied: it keeps giving the same result, and no file has changed. " + wayOutOfLoop)
 	}
 	return Verdict{}
+}
+
+// countIdle tells an agent to stop after guard.max_idle_steps without progress.
+func (g *guard) countIdle(progressed bool) string {
+	t, limit := &g.Turn, g.project.Config.Guard.MaxIdleSteps
+	switch {
+	case progressed:
+		t.Idle, t.Progressed = 0, g.now
+		return ""
+	case limit == 0 || g.event.Call.Subagent != "": // subagents are often sent only to read
+		return ""
+	}
+	if t.Idle++; t.Idle < limit {
+		return ""
+	}
+	readable := g.readTree()
+	if t.Idle < limit {
+		return ""
+	}
+	t.Idle = 0
+	if !readable {
+		return ""
+	}
+	return fmt.Sprintf("no progress in %d steps: no new diff and no newly passing test. Stop, and report what you found, what you ruled out and what you need.", limit)
 }

@@ -60,7 +60,7 @@ func LastProgress(p *project.Project, now time.Time) (Progress, error) {
 		}
 	})
 	if errors.Is(err, errCorrupt) {
-		err = nil // the tree itself has just been read
+		err = nil // starting afresh loses nothing that this look needs
 	}
 	return latest, err
 }

@@ -24,7 +24,7 @@ func shown(text string) string { return display.Line(display.Shorten(text, maxSh
 
 // protect refuses a write to a protected file, and one that rewrites a sealed decision.
 func (g *guard) protect() Verdict {
-	if g.action.unhooks {
+	if g.action.uninstalls {
 		return refuse("the hook settings are protected, since they set these guardrails. " + askAPerson)
 	}
 	for _, write := range g.action.writes {
@@ -49,15 +49,11 @@ func (g *guard) touched(write Write) []string {
 	switch {
 	case err != nil && write.Removes:
 		return nil
-	case err != nil:
+	case err != nil || write.name == "":
 	case info.IsDir() && write.Removes:
-		if dir, err := p.Rel(write.Path); err == nil {
-			return g.guardedUnder(dir)
-		}
+		return g.guardedUnder(write.name)
 	case info.Mode()&os.ModeSymlink != 0 && !write.Removes:
-		if target, err := p.Rel(write.Path); err == nil {
-			names = append(names, target)
-		}
+		names = append(names, write.name)
 	}
 	return names
 }
@@ -118,7 +114,7 @@ func (g *guard) isHandoff(name string) bool {
 // isAt reports whether name is the configured path, or where its symlinks lead.
 func (g *guard) isAt(name, configured string) bool {
 	target, _ := g.project.Resolve(configured) // "" if it leads nowhere
-	return name == configured || name == target
+	return name == configured || name == target && name != ""
 }
 
 // rewriting names the sealed decision that a write would change. A write whose

@@ -15,13 +15,12 @@ import (
 // maxQuoted keeps two sections of the card, at three bytes a character, within an agent's 10,000 bytes.
 const maxQuoted = 1000
 
-// review holds back the first write to a file that reaches far. It refuses and
-// does not just advise, because advice reaches the model only after the write.
+// review holds back the first write to a manifest, a CI file or a guard.review match.
+// It refuses and does not just advise, because advice reaches the model only after the write.
 func (g *guard) review() Verdict {
 	var names []string
 	for _, write := range g.action.writes {
-		name, err := g.project.Rel(write.Path)
-		if err == nil && g.needsReview(name) && !g.Reviewed[hashOf(name)] {
+		if name := write.name; name != "" && g.needsReview(name) && !g.Reviewed[hashOf(name)] {
 			if g.Reviewed == nil {
 				g.Reviewed = map[hash]bool{}
 			}

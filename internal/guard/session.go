@@ -19,7 +19,7 @@ type session struct {
 
 	Tree     hash          // as last seen; zero before the first look
 	LookedAt moment        // when that was
-	Seen     recent        // trees, edits and commits that are no longer new
+	Seen     recent        // trees, edits and commits; meeting one again is no progress
 	Passing  recent        // commands whose last run showed a pass
 	Reviewed map[hash]bool // files
 

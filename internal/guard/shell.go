@@ -23,9 +23,9 @@ type action struct {
 	commands [][]string // the words of each simple command
 	readOnly bool
 	// opaque means that it may do more than read, make its writes and hand off.
-	opaque                     bool
-	commits, handsOff, unhooks bool
-	sleeps                     time.Duration
+	opaque                        bool
+	commits, handsOff, uninstalls bool
+	sleeps                        time.Duration
 }
 
 func actionOf(call Call, dir string) action {
@@ -142,7 +142,7 @@ func (c simpleCommand) addAgentpack(args []string) {
 	case args[0] == "handoff" || args[0] == "decide":
 		c.handsOff = true
 	case args[0] == "hooks" && has("uninstall") && !has("--help", "-h"):
-		c.unhooks, c.opaque = true, true
+		c.uninstalls, c.opaque = true, true
 	case args[0] == "init" || has("--fix", "--run", "--write-baseline", "restore", "install"):
 		c.opaque = true
 	}

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -28,9 +27,11 @@ func (g *guard) readTree() bool {
 	if tree := hash(snapshot.All); tree != g.Tree {
 		t, changed := &g.Turn, changedAt(g.project, snapshot, g.LookedAt, g.now)
 		t.Steps = slices.DeleteFunc(t.Steps, func(s step) bool { return s.Ended < changed })
-		if t.Denied = nil; changed > t.Pending.Began {
+		t.Denied = nil
+		if changed > t.Pending.Began {
 			t.Pending.Tries = 0
 		}
+		// A tree never seen before is progress, so only the steps after it were idle.
 		if g.Seen.add(tree) && changed > max(t.Began, t.Progressed) {
 			since := slices.DeleteFunc(slices.Clone(t.Steps), func(s step) bool { return s.Ended.since(changed) < clockTick })
 			t.Idle = min(t.Idle, len(since))
@@ -74,28 +75,4 @@ func modifiedAt(p *project.Project, name string) moment {
 			return 0
 		}
 	}
-}
-
-// countIdle tells an agent to stop after guard.max_idle_steps without progress.
-func (g *guard) countIdle(progressed bool) string {
-	t, limit := &g.Turn, g.project.Config.Guard.MaxIdleSteps
-	switch {
-	case progressed:
-		t.Idle, t.Progressed = 0, g.now
-		return ""
-	case limit == 0 || g.event.Call.Subagent != "": // subagents are often sent only to read
-		return ""
-	}
-	if t.Idle++; t.Idle < limit {
-		return ""
-	}
-	readable := g.readTree()
-	if t.Idle < limit {
-		return ""
-	}
-	t.Idle = 0
-	if !readable {
-		return ""
-	}
-	return fmt.Sprintf("no progress in %d steps: no new diff and no newly passing test. Stop, and report what you found, what you ruled out and what you need.", limit)
 }

@@ -18,7 +18,6 @@ import (
 	"github.com/agentpack/agentpack/internal/checkpoint"
 	"github.com/agentpack/agentpack/internal/fingerprint"
 	"github.com/agentpack/agentpack/internal/handoff"
-	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/resume"
 	"github.com/agentpack/agentpack/internal/safefile"
@@ -102,21 +101,8 @@ func readCard(p *project.Project) (*handoff.Card, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, _, err := parseCard(file)
+	c, _, err := card.Parse(file)
 	return c, err
-}
-
-// parseCard returns the card with its merge conflicts settled, and whether it had any.
-func parseCard(file *source.File) (*handoff.Card, bool, error) {
-	if file.Garbled() {
-		return nil, false, fmt.Errorf("%s is not UTF-8 text, so it was left as it is; save it as UTF-8, and run the command again", file.Path)
-	}
-	doc, err := markdown.Parse(file)
-	if err != nil {
-		return nil, false, err
-	}
-	c, err := card.Settle(doc)
-	return c, len(doc.LeftConflicts()) > 0, err
 }
 
 func whoIsRunning(p *project.Project) string {
@@ -154,7 +140,7 @@ func (o *Outcome) test(p *project.Project, options Options) (*fingerprint.Snapsh
 		return nil, err
 	}
 	o.Run = &card.Run{Result: result, Command: onOneLine(command), Ended: options.Now(), Work: after.Work}
-	// A report that the run left behind is no other code. A tracked file that changed under it is.
+	// If a tracked file changed during the run, the tests saw other code. A new report file does not count.
 	if after.Tracked != before.Tracked {
 		o.Run.Work = before.Work
 	}
@@ -190,7 +176,7 @@ func (o *Outcome) observe(p *project.Project, old *handoff.Card, snapshot *finge
 }
 
 func (o *Outcome) write(file *source.File) (string, error) {
-	old, settled, err := parseCard(file)
+	old, settled, err := card.Parse(file)
 	if err != nil {
 		return "", err
 	}

@@ -49,7 +49,8 @@ func locate(p *project.Project, status *git.WorkStatus, cardPath string) (positi
 		}
 	}
 
-	if at.start = at.shared; at.shared == status.Head {
+	at.start = at.shared
+	if at.shared == status.Head {
 		var last string
 		last, err = p.Git.LastChange(cardPath)
 		at.start = cmp.Or(last, status.Head)

@@ -93,14 +93,10 @@ func (r *Report) constraints() []string {
 	outline := handoff.ReadAgents(doc)
 	part, _ := outline.Find(handoff.HardConstraints)
 	forbidden, _ := outline.Find(handoff.Forbidden)
-	return append(sectionLines(outline, part), r.under(handoff.Forbidden, sectionLines(outline, forbidden))...)
+	return append(sectionLines(outline, part), r.nested(handoff.Forbidden.Title(r.card.Language), sectionLines(outline, forbidden))...)
 }
 
-// under nests a section's lines below its name.
-func (r *Report) under(section handoff.Section, lines []string) []string {
-	return r.nested(section.Title(r.card.Language), lines)
-}
-
+// nested indents lines below a name.
 func (r *Report) nested(name string, lines []string) []string {
 	if len(lines) == 0 {
 		return nil

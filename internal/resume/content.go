@@ -10,9 +10,9 @@ import (
 	"github.com/agentpack/agentpack/internal/git"
 )
 
-// outlivedFingerprint reports whether someone without the tool has since moved
+// takenOverByHand reports whether someone without the tool has since moved
 // the card to another commit, and left the old fingerprint in it.
-func (r *Report) outlivedFingerprint() bool {
+func (r *Report) takenOverByHand() bool {
 	if !r.facts.HasWork || r.facts.Base == "" || r.facts.Work == r.snapshot.Work {
 		return false
 	}
@@ -124,7 +124,7 @@ func (r *Report) reportChanges() error {
 	return nil
 }
 
-// readCommits lists the commits since the card, but for those that only store
+// readCommits lists the commits since the card, except those that only store
 // the card and the work that it already describes.
 func (r *Report) readCommits() error {
 	if r.since == "" || strings.HasPrefix(r.snapshot.Status.Head, r.since) || r.snapshot.Status.Head == "" {
@@ -147,8 +147,8 @@ func (r *Report) log(revisions string) ([]git.Commit, error) {
 	return r.project.Git.Log([]string{revisions}, []string{r.project.PackDir})
 }
 
-// separateMissing takes a file that is back where it began for missing work,
-// unless a commit or an edit here put it back.
+// separateMissing moves a file from Changed to Missing if it is as it was before
+// the card's work, and no commit or edit here explains that.
 func (r *Report) separateMissing() {
 	touched := r.uncommitted()
 	for _, commit := range r.Commits {

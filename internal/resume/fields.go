@@ -54,7 +54,8 @@ func (r *Report) compareFields() error {
 	return r.compareFiles(stored, edited)
 }
 
-// compareFiles takes every change since r.since for drift, but for those that the card describes.
+// compareFiles counts each change since r.since as drift, unless the card describes it.
+// stored is the commit that holds the card; edited means that the card has changed since.
 func (r *Report) compareFiles(stored string, edited bool) error {
 	changes, err := r.snapshot.Since(r.since)
 	if err != nil {

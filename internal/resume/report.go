@@ -80,7 +80,7 @@ func Verify(p *project.Project) (*Report, error) {
 		r.drift(Conflict, []string{c.Doc.Path}, "The card has a merge conflict, so it may describe either side; `agentpack handoff` settles it.",
 			"状态卡有合并冲突，内容可能属于任何一方；运行 `agentpack handoff` 即可解决。")
 	}
-	if r.outlivedFingerprint() {
+	if r.takenOverByHand() {
 		r.facts = card.Facts{}
 	}
 	compare := r.compareFields
@@ -104,23 +104,21 @@ func Moved(p *project.Project, c *handoff.Card, snapshot *fingerprint.Snapshot) 
 }
 
 func readCard(p *project.Project) (c *handoff.Card, conflicted bool, err error) {
-	doc, err := p.Markdown(p.StatePath())
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	file, err := p.Read(p.StatePath())
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, false, fmt.Errorf("%s does not exist; `agentpack init` writes the pack, and `agentpack handoff` records the work", p.StatePath())
-	case err != nil:
-		return nil, false, err
-	case doc.Garbled():
-		return nil, false, fmt.Errorf("%s is not UTF-8 text; save it as UTF-8", doc.Path)
 	}
-	if c, err = card.Settle(doc); err != nil {
+	if err == nil {
+		c, conflicted, err = card.Parse(file)
+	}
+	if err != nil {
 		return nil, false, err
 	}
 	says := func(part handoff.Part) bool { return len(sectionLines(c.Outline, part)) > 0 }
 	if !card.ReadFacts(c).HasWork && !slices.ContainsFunc(c.Parts, says) {
-		return nil, false, fmt.Errorf("%s records no work yet; run `agentpack handoff --goal TEXT --next TEXT`", doc.Path)
+		return nil, false, fmt.Errorf("%s records no work yet; run `agentpack handoff --goal TEXT --next TEXT`", file.Path)
 	}
-	return c, len(doc.LeftConflicts()) > 0, nil
+	return c, conflicted, nil
 }
 
 // sayf words a message in the card's language.

@@ -12,7 +12,7 @@ import (
 	"github.com/agentpack/agentpack/internal/handoff"
 )
 
-// mostLines is more lines than fit a brief, which spares wording the rest.
+// mostLines is more lines than fit a brief, so later ones are not built at all.
 const mostLines = 500
 
 func (r *Report) stoppedTitle() string { return r.sayf("Where the work stopped", "停在哪里") }
@@ -96,7 +96,9 @@ func (r *Report) atHandoff() []string {
 	if r.facts.Attempt != nil {
 		lines = append(lines, r.sayf("- The last attempt did not pass: ", "- 最近一次尝试没有通过：")+r.facts.Attempt.Text)
 	}
-	return slices.Concat(lines, r.under(handoff.Blockers, r.blockers()), r.under(handoff.RecoveryPoint, r.lines(handoff.RecoveryPoint)),
+	return slices.Concat(lines,
+		r.nested(handoff.Blockers.Title(r.card.Language), r.blockers()),
+		r.nested(handoff.RecoveryPoint.Title(r.card.Language), r.lines(handoff.RecoveryPoint)),
 		r.nested(r.sayf("The diff as of the handoff", "交接时的 diff"), r.lines(handoff.CurrentDiff)))
 }
 

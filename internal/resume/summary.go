@@ -64,6 +64,7 @@ func (r *Report) Summary() Summary {
 	return s
 }
 
+// safe never returns nil, which JSON would show as null.
 func safe(texts []string) []string {
 	all := make([]string, len(texts))
 	for i, text := range texts {

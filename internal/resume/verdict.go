@@ -26,7 +26,7 @@ func (r *Report) verdict() []string {
 	return lines
 }
 
-// evidence says what the card's test record is worth, unless the drift or a new run has.
+// evidence says whether the card's last passing test still holds. A new run replaces it.
 func (r *Report) evidence() []string {
 	_, hasPass := r.card.TestCommand()
 	switch {
