@@ -88,16 +88,14 @@ func (a *Agent) event(p payload) guard.Event {
 		}
 	}
 	switch {
+	case isAside(e, p):
+		e.Kind = 0
 	case e.Kind == guard.Start && p.text("source") == "compact":
 		e.Kind = guard.Restart
 	case e.Kind == guard.Compact && a.Name == agent.Gemini && p.text("trigger") == "auto":
 		e.Kind = guard.MayCompact // it comes before every request, ahead of the check on size
-	case e.Kind == guard.Prompt && (p["agent_id"] != nil || strings.HasPrefix(strings.TrimSpace(e.Prompt), "<task-notification>")):
-		e.Kind = 0 // not a person's: Codex gives a subagent its task, or a background task of Claude Code has ended
 	case e.Kind == guard.Prompt:
 		e.Deaf = a.Name == agent.Copilot
-	case e.Kind == guard.AfterCall && p.flag("is_interrupt"):
-		e.Kind = 0
 	case e.Kind == guard.AfterCall:
 		e.Call, e.Result = callOf(p), a.result(p)
 		if input := p.object("tool_input"); input.flag("run_in_background") || input.flag("is_background") {
@@ -108,6 +106,18 @@ func (a *Agent) event(p payload) guard.Event {
 		e.Call.FailsSilently = a.Name == agent.Codex && e.Call.Effect == guard.Edits
 	}
 	return e
+}
+
+// isAside spots an event that has a known name and must not be counted as one.
+func isAside(e guard.Event, p payload) bool {
+	ofSubagent := p.text("agent_id") != ""
+	switch e.Kind {
+	case guard.Prompt: // Claude Code also sends one when a background task ends
+		return ofSubagent || strings.HasPrefix(strings.TrimSpace(e.Prompt), "<task-notification>")
+	case guard.Compact:
+		return ofSubagent
+	}
+	return p.flag("is_interrupt") || p.flag("review_only") // a call that was cut short, or that Codex will not make
 }
 
 func claudeResult(p payload) guard.Result {

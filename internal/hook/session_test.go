@@ -52,6 +52,17 @@ func TestGeminiAnnouncesACompactionBeforeEveryRequest(t *testing.T) {
 	c.quiet(c.run("pwd", 0, ""))
 }
 
+func TestEventsThatAreNotCounted(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "codex", "")
+	c.quiet(c.send("PreCompact", "", fields{"trigger": "auto", "agent_id": "a1"}))
+	c.quiet(c.run("ls", 0, ""))
+	call := c.writing("go.mod", "x")
+	call["review_only"] = true
+	c.quiet(c.before(call))
+	c.refused(c.before(c.writing("go.mod", "x")), "a short review")
+}
+
 func TestWithoutAHandoffNoneIsAskedFor(t *testing.T) {
 	t.Parallel()
 	c := newClient(t, "claude", "handoff = false\n[guard]\nsummary_interval = 1\n")
