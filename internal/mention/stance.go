@@ -93,6 +93,10 @@ func fillsPattern(doc *markdown.Document, before source.Range, text string) bool
 }
 
 func stanceInSentence(before, after phrase) Stance {
+	// "Instead of polling, we use X" denies nothing after its comma.
+	if main, ok := before.after(","); ok && main.words() > 0 && before.startsWith("instead of|rather than|unlike") {
+		before = before[len(before.until(","))-1:]
+	}
 	clause, _ := before.after(clauseBreaks)
 	// What is said of a list of references is said of each.
 	rest := after.withoutList()
@@ -117,19 +121,27 @@ func stanceInSentence(before, after phrase) Stance {
 	return Asserted
 }
 
-// PointsAt reports whether the text sends the reader to r: "see X", "defined in
-// X", "Label: X" in a list, or X alone in brackets.
+// PointsAt reports whether the text sends the reader to r: "see X", "defined in X", or by a label.
 func PointsAt(doc *markdown.Document, r source.Range) bool {
+	return IsLabelled(doc, r) || governs(wordsBefore(doc, r), pointers, clauseBreaks, 0)
+}
+
+// IsLabelled reports whether r is given as the place of what was just named:
+// "Label: X" in a list, or X alone in brackets.
+func IsLabelled(doc *markdown.Document, r source.Range) bool {
+	words := wordsBefore(doc, r)
+	return strings.HasSuffix(doc.Text[:r.Start], "(`") && strings.HasPrefix(doc.Text[r.End:], "`)") ||
+		strings.HasSuffix(doc.Text[:r.Start], "（`") && strings.HasPrefix(doc.Text[r.End:], "`）") ||
+		strings.HasSuffix(string(words), " : ") && words.length() <= 4 && doc.Blocks[doc.BlockAt(r.Start)].Item != markdown.None
+}
+
+func wordsBefore(doc *markdown.Document, r source.Range) phrase {
 	index := doc.BlockAt(r.Start)
 	if index == markdown.None {
-		return false
+		return " "
 	}
 	before, _ := sentence(doc, &doc.Blocks[index], r)
-	bracketed := strings.HasSuffix(doc.Text[:r.Start], "(`") && strings.HasPrefix(doc.Text[r.End:], "`)") ||
-		strings.HasSuffix(doc.Text[:r.Start], "（`") && strings.HasPrefix(doc.Text[r.End:], "`）")
-	words := phraseOf(doc, before)
-	labelled := doc.Blocks[index].Item != markdown.None && strings.HasSuffix(string(words), " : ") && words.length() <= 4
-	return bracketed || labelled || governs(words, pointers, clauseBreaks, 0)
+	return phraseOf(doc, before)
 }
 
 // governs reports whether a cue comes at most gap words before the end of p,

@@ -56,7 +56,7 @@ func isStandInSegment(segment string) bool {
 			return true
 		}
 	}
-	return isOneOf(segment, "dir|vN|vX") || len(words) == 1 && extension != "" && isOneOf(words[0], "file|name|script|module|feature|example")
+	return isOneOf(segment, "dir|vN|vX") || len(words) == 1 && extension != "" && isOneOf(words[0], "file|name|script|module|component|feature|example")
 }
 
 // splitName cuts at punctuation, digits and humps, and gives lower-case words.

@@ -70,12 +70,14 @@ type checker struct {
 	bases   []string // homes, the pack's folder, then the other folders above them
 
 	liveEntries map[int]int // by section, how many entries name something
+	series      map[int]int // by series, how many more references exist than are missing
 	live        int         // how many references lead from homes to something
+	drawnFiles  int         // how many files of the tree in hand exist
 	mapFits     bool        // one of those is in a map
 }
 
 func newChecker(p *project.Project, tree *project.Tree, doc *Document) *checker {
-	c := &checker{project: p, tree: tree, doc: doc, liveEntries: map[int]int{}}
+	c := &checker{project: p, tree: tree, doc: doc, liveEntries: map[int]int{}, series: map[int]int{}}
 	for _, name := range slices.Concat([]string{doc.Path}, doc.Names) {
 		c.homes = appendNew(c.homes, path.Dir(name))
 	}
@@ -100,7 +102,8 @@ func (c *checker) index() *index { return indexOf(c.project, c.tree) }
 
 func (c *checker) suspects() []Dead {
 	var found []Dead
-	for _, ref := range c.doc.references() {
+	// What is alive is evidence about the rest, so it is all seen first.
+	for _, ref := range slices.DeleteFunc(c.doc.references(), c.isSettled) {
 		judge := c.judgePath
 		if ref.Form == Link {
 			judge = c.judgeLink
@@ -128,7 +131,7 @@ func (c *checker) section(d Dead) int {
 // something else: branch prefixes, a user's notes, what a program writes.
 func (c *checker) withoutStrayLists(found []Dead) []Dead {
 	isLone := func(d Dead) bool {
-		return d.Entry && !c.doc.InPack && !d.InMap && !d.Plain && !strings.Contains(d.tail, "/")
+		return d.Entry && !c.doc.InPack && !d.InMap && !d.Plain && !c.isVouchedFor(d) && !strings.Contains(d.tail, "/")
 	}
 	lone := map[int]int{}
 	for _, d := range found {

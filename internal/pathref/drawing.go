@@ -20,11 +20,12 @@ type node struct {
 }
 
 // drawing reads a fence as a directory tree and returns its top level. Outside a
-// map it must have branch lines; in one, indentation is enough.
+// map it must have branch lines; in one, indentation is enough. A right-hand
+// corner belongs to a diagram of boxes, whose columns are not levels.
 func (d *Document) drawing(block *markdown.Block) []*node {
 	text := d.Slice(block.Range)
 	branches := strings.ContainsAny(text, "├└┣┗") || strings.Contains(text, "|--") || strings.Contains(text, "+--")
-	if !branches && (!within(d.Maps, block.Range.Start) || !hasWord(" text txt plain plaintext tree", block.Lang)) {
+	if strings.ContainsAny(text, "┐┘╮╯") || !branches && (!within(d.Maps, block.Range.Start) || !hasWord(" text txt plain plaintext tree", block.Lang)) {
 		return nil
 	}
 	open := []*node{{column: -1}}
@@ -63,10 +64,25 @@ func (c *checker) drawnSuspects() []Dead {
 	var found []Dead
 	for i := range c.doc.Blocks {
 		if block := &c.doc.Blocks[i]; block.Kind == markdown.Code && !within(c.doc.Skip, block.Range.Start) {
-			found = append(found, c.judgeDrawing(block)...)
+			c.drawnFiles = 0
+			if dead := c.judgeDrawing(block); !c.isSketch(dead) {
+				found = append(found, dead...)
+			}
 		}
 	}
 	return found
+}
+
+// isSketch reports whether a tree has real folders but mostly absent files, as a
+// style guide's has. A few absent files show nothing of the kind.
+func (c *checker) isSketch(dead []Dead) bool {
+	absent := 0
+	for _, d := range dead {
+		if !d.isFolder() && !d.InOwnMap {
+			absent++
+		}
+	}
+	return absent > max(c.drawnFiles, 4)
 }
 
 // judgeDrawing finds the folder that a tree depicts, and reports what is missing
@@ -154,8 +170,10 @@ func (c *checker) missingFrom(folder string, level []*node) []Dead {
 		switch place := path.Join(folder, tail); {
 		case c.isDir(place):
 			dead = append(dead, c.missingFrom(place, n.children)...)
-		case !ok || name != n.Path || !strings.HasSuffix(name, "/") && !isFileName(path.Base(name)) || extension(path.Dir(tail)) != "":
-		case c.resolves(suspect.bases, tail) || c.isMadeUp(suspect) || c.isBelow(folder, tail, suspect.isFolder()):
+		case !ok || name != n.Path || !strings.HasSuffix(name, "/") && (name[0] != '/' || len(n.children) == 0) && !isFileName(path.Base(name)) || extension(path.Dir(tail)) != "":
+		case c.resolves(suspect.bases, tail):
+			c.drawnFiles++
+		case c.isMadeUp(suspect) || c.isBelow(folder, tail, suspect.isFolder()):
 		case strings.Contains(tail, "/") && c.resolves(c.bases, tail): // the line gives its path in full
 		case mention.StanceOf(c.doc.Document, n.Range) == mention.Asserted:
 			dead = append(dead, suspect)

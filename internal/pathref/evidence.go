@@ -26,7 +26,7 @@ func (c *checker) isMeantAsPath(dead Dead) bool {
 		return hasWord(writtenByHand, first) && (ext != "" || folder) && (dead.Plain || c.doc.InPack)
 	case ext == "" && !folder:
 		return dead.Plain && dead.Form == Span && c.isPlainFolderName(dead)
-	case dead.Plain, c.doc.InPack && dead.Form == Span && (nested || folder):
+	case dead.Plain, c.isVouchedFor(dead), c.doc.InPack && dead.Form == Span && (nested || folder):
 		return true
 	case strings.Contains(first, ".") && (nested || folder): // a host or a module
 		return false
@@ -40,8 +40,30 @@ func (c *checker) isMeantAsPath(dead Dead) bool {
 		return isWord(first) && c.index().extensions[ext] || c.isSingledOut(dead)
 	}
 	// A name in passing is as often a dependency's file, or one that the program writes.
-	return c.index().extensions[ext] && hasWord(codeExtensions, ext) &&
+	// So is any file of data, but for one in a list of files that exist.
+	return c.index().extensions[ext] && (hasWord(codeExtensions, ext) || dead.Entry && c.liveEntries[c.section(dead)] > 2) &&
 		(dead.Entry || strings.HasPrefix(dead.Path, "./") || (ext == "md" || c.doc.InPack) && c.isSingledOut(dead))
+}
+
+// isVouchedFor reports whether a span needs no folder to show that it is the
+// project's. At least half of its series exists; or it is a lone source file that
+// is a test, which no dependency or run supplies, or is given as a thing's place.
+func (c *checker) isVouchedFor(dead Dead) bool {
+	ext := extension(dead.tail)
+	switch {
+	case dead.Form != Span || project.IsInstructionName(dead.tail):
+		return false
+	case c.series[dead.Series] >= 0:
+		return true
+	case strings.Contains(dead.Path, "/") || !hasWord(codeExtensions, ext) || !c.index().extensions[ext]:
+		return false
+	}
+	return isTestName(dead.tail) || isSource(dead.tail) && mention.IsLabelled(c.doc.Document, dead.Range)
+}
+
+func isTestName(name string) bool {
+	stem := strings.TrimSuffix(name, path.Ext(name))
+	return strings.HasPrefix(stem, "test_") || hasWord(".test .spec", path.Ext(strings.ReplaceAll(stem, "_", ".")))
 }
 
 // withoutLoose drops the loose references, unless a firm one is missing the same
@@ -61,13 +83,29 @@ func (c *checker) withoutLoose(found []Dead) []Dead {
 	return slices.DeleteFunc(found, func(d Dead) bool { return !firm[gap(d)] })
 }
 
-// isLoose reports whether a reference is in running prose and is not a file of a
-// folder that exists. Such text tells as often where things would go, or what
-// another tree has; and git keeps no empty folder.
+// isLoose reports whether a reference is in running prose and has little footing
+// in the tree. Such text tells as often where things would go, or what another
+// tree has; and git keeps no empty folder.
 func (c *checker) isLoose(dead Dead) bool {
-	inFolder := extension(dead.tail) != "" && c.isDir(path.Dir(dead.Places()[0]))
-	firm := dead.Form == Link || dead.Form == Drawn || inFolder || dead.InMap && dead.Plain
-	return !firm && !c.differsInCase(dead) && !c.isSingledOut(dead)
+	if dead.Form == Link || dead.Form == Drawn {
+		return false
+	}
+	places := dead.Places()
+	if !isSource(dead.tail) { // only source code is looked for in each package's folder of that name
+		places = places[:1]
+	}
+	inFolder := extension(dead.tail) != "" && slices.ContainsFunc(places, func(place string) bool { return c.isDir(path.Dir(place)) })
+	_, absent := c.deepest(dead.bases[0], dead.tail)
+	deep := strings.Count(dead.tail, "/")-strings.Count(absent, "/") >= 2
+	firm := inFolder || dead.Plain && (dead.InMap || deep || isSource(dead.tail)) || c.isVouchedFor(dead)
+	return !firm && !c.differsInCase(dead) && (!c.isSingledOut(dead) || c.isIllustration(dead))
+}
+
+// isIllustration reports whether a deep path starts with a folder that is nowhere
+// in the tree, after a label or under an odd name. It shows a convention, or a user's machine.
+func (c *checker) isIllustration(dead Dead) bool {
+	return !dead.Entry && !dead.InMap && strings.Count(dead.Path, "/") > 1 && len(c.namesakeBases(dead.tail)) == 0 && !dead.Plain &&
+		(!isWord(cutAny(dead.tail, "/")) || mention.IsLabelled(c.doc.Document, dead.Range))
 }
 
 // writtenByHand are the hidden folders that people edit. In any other, some program keeps its state.
@@ -99,8 +137,9 @@ func (c *checker) isPlainFolderName(dead Dead) bool {
 	case c.project.Kind(path.Join(base, rest)) != project.Missing:
 		return false
 	}
-	// In a folder that has only files, the name is more likely a function's.
-	return c.doc.InPack || dead.InMap || slices.ContainsFunc(c.tree.Children(dir), func(child string) bool { return strings.HasSuffix(child, "/") })
+	// With an underscore, or in a folder that has only files, the name is more likely a function's.
+	return c.doc.InPack || dead.InMap ||
+		!strings.Contains(rest, "_") && slices.ContainsFunc(c.tree.Children(dir), func(child string) bool { return strings.HasSuffix(child, "/") })
 }
 
 // isMadeUp reports whether the part of tail that does not exist is a stand-in

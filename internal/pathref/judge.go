@@ -6,28 +6,49 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/mention"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // maxAnchors caps the namesakes of a path's first folder that are tried. A large
 // monorepo has hundreds of folders called src.
 const maxAnchors = 16
 
+func (c *checker) suspect(ref Reference) Dead {
+	return Dead{Reference: ref, Doc: c.doc, bases: c.bases, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
+}
+
+// isSettled reports whether a span or a word is no path, or is found without reading the prose.
+func (c *checker) isSettled(ref Reference) bool {
+	if ref.Form == Link {
+		return false
+	}
+	nested := strings.Contains(ref.Path, "/")
+	if !nested && !isFileName(ref.Path) && !ref.isOwnEntry() {
+		return true
+	}
+	// The pack's own map gives paths in full, or a folder that moved down would go unnoticed.
+	inFull := nested && ref.isOwnEntry()
+	dead := c.suspect(ref)
+	switch {
+	case c.resolves(c.bases, dead.tail):
+		c.series[ref.Series]++
+	case inFull || !c.isShortForm(dead):
+		c.series[ref.Series]--
+		return false
+	case isSource(dead.tail): // any other short form may well be a chance namesake
+		c.series[ref.Series]++
+	}
+	c.noteLive(dead)
+	return true
+}
+
 // judgePath reports whether a path in a span or in plain text is missing. People
 // write such a path from wherever they have in mind, so it is missing only if no
 // reading finds it, and if something shows that it is meant as a path of this repository.
 func (c *checker) judgePath(ref Reference) (Dead, bool) {
-	dead := Dead{Reference: ref, Doc: c.doc, bases: c.bases, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
-	nested := strings.Contains(ref.Path, "/")
-	if !nested && !isFileName(ref.Path) && !ref.isOwnEntry() {
-		return dead, false
-	}
-	// The pack's own map gives paths in full, or a folder that moved down would go unnoticed.
-	inFull := nested && ref.isOwnEntry()
-	if c.resolves(c.bases, dead.tail) || !inFull && c.isShortForm(dead) {
-		c.noteLive(dead)
-		return dead, false
-	}
+	dead := c.suspect(ref)
 	anchor := c.anchor(appendNew(slices.Clone(c.homes), c.project.PackDir), dead.tail)
 	if anchor == "" && extension(dead.tail) == "" && !dead.isFolder() && !dead.Entry {
 		return dead, false // a slug, a package, a route or a branch
@@ -40,7 +61,10 @@ func (c *checker) judgePath(ref Reference) (Dead, bool) {
 	dead.bases = c.likelyBases(anchor, named, dead.tail)
 	wrongCase := c.differsInCase(dead)
 	dead.Plain = anchor != "" || wrongCase
-	return dead, wrongCase || !c.isMadeUp(dead) && c.isMeantAsPath(dead)
+	if wrongCase {
+		return dead, !c.isOtherSpelling(ref)
+	}
+	return dead, !c.isMadeUp(dead) && c.isMeantAsPath(dead)
 }
 
 // noteLive keeps the signs that a document, its lists and its map are about this repository.
@@ -107,6 +131,16 @@ func (c *checker) namesakeBases(tail string) []string {
 func (c *checker) differsInCase(dead Dead) bool {
 	return (extension(dead.tail) != "" || dead.isFolder()) &&
 		slices.ContainsFunc(dead.Places(), func(place string) bool { return c.index().inOtherCase(place) != "" })
+}
+
+// isOtherSpelling reports whether a line gives a name in two spellings, as in
+// "`README.md` or `readme.md`". Its author knows that one is not here.
+func (c *checker) isOtherSpelling(ref Reference) bool {
+	line := c.doc.LineAt(ref.Range.Start)
+	near := source.Range{Start: max(line.Start, ref.Range.Start-maxPath), End: min(line.End, ref.Range.End+maxPath)}
+	return slices.ContainsFunc(c.doc.SpansIn(near), func(span markdown.CodeSpan) bool {
+		return span.Text != ref.Path && strings.EqualFold(span.Text, ref.Path)
+	})
 }
 
 // judgeLink holds a link to the one place where it leads.

@@ -40,6 +40,7 @@ type Reference struct {
 	Range    source.Range // where Path is written
 	Form     Form
 	Entry    bool // it opens a list item, a table cell or a line of a map
+	Series   int  // where the first span starts in "`a`, `b` and `c`"; 0 for other forms
 	InMap    bool
 	InOwnMap bool
 }
@@ -79,19 +80,24 @@ func (d *Document) links() []Reference {
 
 func (d *Document) spans() []Reference {
 	var found []Reference
-	entryEnd := 0
-	for _, span := range d.Spans {
+	series, entry := 0, false
+	for i, span := range d.Spans {
+		joint := "."
+		if i > 0 && span.Block == d.Spans[i-1].Block {
+			joint = strings.Trim(d.Text[d.Spans[i-1].Outer.End:span.Outer.Start], " ,、，\r\n")
+		}
+		// Of "`a` or `b`" only one need exist, so they are no series.
+		if !hasWord(" and & 和 与", joint) {
+			series, entry = span.Range.Start, entry && hasWord("or /", joint)
+		}
 		written := d.Trim(span.Range)
 		name, ok := pathIn(d.Slice(written))
 		// The text of a link is only its label.
 		if ok && (strings.ContainsAny(name, "/.") || within(d.Own, written.Start)) && !d.inLink(span.Range.Start) {
 			ref := d.reference(Span, name, written.Start)
 			// In "`a/`, `b/` and `c/` hold the code", each of the three opens the entry.
-			ref.Entry = d.opensEntry(&d.Blocks[span.Block], span.Outer.Start) ||
-				entryEnd > 0 && hasWord(" and or & 和 与", strings.Trim(d.Text[entryEnd:span.Outer.Start], " ,、，"))
-			if entryEnd = 0; ref.Entry {
-				entryEnd = span.Outer.End
-			}
+			entry = entry || d.opensEntry(&d.Blocks[span.Block], span.Outer.Start)
+			ref.Entry, ref.Series = entry, series
 			found = append(found, ref)
 		}
 	}

@@ -72,6 +72,13 @@ func extension(name string) string {
 	return ""
 }
 
+// isSource reports whether a name is surely that of source code. A name.js is as
+// often a package, and a name.md something that a program writes.
+func isSource(name string) bool {
+	ext := extension(name)
+	return hasWord(codeExtensions, ext) && !hasWord("js md", ext)
+}
+
 // hasWord reports whether word is in a list with spaces between its words.
 func hasWord(list, word string) bool {
 	for candidate := range strings.SplitSeq(list, " ") {
