@@ -31,8 +31,10 @@ const (
 	futures   cues = "will be|will add|will live|would|planned|todo|future|eventually|written to|saved to|saved as|saved in|save to|save as|save it|saves|stored to|" +
 		"copied to|copy to|copy it|copy § to|rename § to|generated in|generated at|generated to|generated into|generated under|created in|created at|" +
 		"created under|installed as|installed to|installed in|installs to|installed at|logs to|logged to|downloaded to|auto-downloaded to|cached in|cached at|计划|将来|未来|保存到|保存在|保存为|保存至|复制为|复制到"
-	productions  cues = "generates|produces|creates|writes|outputs|emits|scaffolds|会生成|将生成|产出|產出"
-	creationEnds cues = "with|using|via|by|run|running|from|see|use|following|like|in the|in|under|inside|for|使用|运行|执行|通过|参考|见|用"
+	productions cues = "generates|produces|creates|writes|outputs|emits|scaffolds|会生成|将生成|产出|產出"
+	toolWords   cues = "with|using|via|by|run|running|from|see|use|following|like|for|使用|运行|执行|通过|参考|见|用"
+	// "Create a file in X" claims X, while "it creates files in X" may make X too.
+	creationEnds = toolWords + "|in|under|inside"
 
 	pointers cues = "see|see also|run|入口是|入口为|入口文件|check|update|open|look at|is under|are under|lives under|live under|located in|found in|read|edit|consult|follow|refer to|defined in|implemented in|declared in|documented in|described in|lives in|live in|is in|are in|" +
 		"entry point|entrypoint|见|見|参考|阅读|先读|位于|定义在|入口"

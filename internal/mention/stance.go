@@ -111,7 +111,7 @@ func stanceInSentence(before, after phrase) Stance {
 	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastAdjectives, pastEnds, 1), rest.opensWith(pastPredicates, 1):
 		return Past
 	case governs(clause, creations, creationEnds, 5), governs(clause, additions, creationEnds+"|to|into", 5),
-		governs(clause, futures, creationEnds, 6), rest.opensWith(products, 4):
+		governs(clause, futures, creationEnds, 6), governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
 		return Planned
 	case governs(before, examples, ")|;|—", 6), governs(clause, likenesses, ")", 0):
 		return Example

@@ -76,12 +76,12 @@ func splitName(name string) []string {
 
 // IsTemplate reports whether an instruction file at this path is material for
 // other projects or for tests, or is archived, so that what it names need not exist here. The
-// file directly in templates/ or tests/ is about that folder, and is not.
+// file directly in templates/ or tests/ is about that folder, and is not, but one in template/ is.
 func IsTemplate(file string) bool {
 	for dir := range strings.SplitSeq(path.Dir(path.Dir(file)), "/") {
 		if isOneOf(strings.ToLower(strings.Trim(dir, "_.")), "templates|template|boilerplate|boilerplates|scaffolds|starters|skeleton|stubs|tests|test|snapshots|archive|archived") {
 			return true
 		}
 	}
-	return strings.Contains(file, "{{")
+	return strings.Contains(file, "{{") || strings.Trim(path.Base(path.Dir(file)), "_.") == "template"
 }

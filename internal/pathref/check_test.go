@@ -98,6 +98,8 @@ func TestCheck(t *testing.T) {
 			"['gone/b.md'](«gone/b.md») ![i](«a%20b.png») [j](Guide) [k](/pricing/) [Examples](«demo/»)\n\n[l]: «../lost.md»"},
 		{"nested", "web/AGENTS.md", "'src/app.ts' 'store/db.go' '../docs/Guide.md' '«src/gone.ts»' '«../docs/gone.md»'"},
 		{"template", "templates/go/AGENTS.md", "'store/gone.go'"},
+		{"a scaffold's own folder", "cli/_template/AGENTS.md", "'store/gone.go'"},
+		{"a tool's output", "", "The build creates ignored pages in 'store/sql/pages/'. Create a query in '«store/sql/reads/»'."},
 		{"comments and code", "", "<!-- 'store/gone.go' -->\n\n~~~\nstore/gone.go\n~~~"},
 		{"map", "", "# Map\n\n- store/ data and/or «store/gone.go».\n- **«jobs/»**: work\n\n| Path | Use |\n|-|-|\n| «api/» | I/O |"},
 		{"drawing", "", "~~~\nmyrepo2/\n├── store/\n│   ├── db.go\n│   ├── «gone.go»  # old\n│   ├── q.go\n│   └── ...\n├── docs/\n├── web/\n├── README.md\n" +
