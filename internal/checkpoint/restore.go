@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agentpack/agentpack/internal/config"
+	"github.com/agentpack/agentpack/internal/decision"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
 )
@@ -136,8 +137,7 @@ func (r *restorer) isLog(name string) bool {
 	target, _ := r.project.Resolve(log) // one outside the repository matches nothing
 	nested := path.Join(path.Dir(name), path.Base(config.Default().Decisions.Path))
 	return slices.ContainsFunc([]string{log, target, nested}, func(log string) bool {
-		archive := strings.TrimSuffix(log, path.Ext(log)) + "-"
-		return name == log || strings.HasPrefix(log, name+"/") || strings.HasPrefix(name, archive) && path.Ext(name) == path.Ext(log)
+		return name == log || strings.HasPrefix(log, name+"/") || decision.IsArchive(log, name)
 	})
 }
 

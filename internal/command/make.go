@@ -27,7 +27,8 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 		return firstFault(a.operands, func(target Word) *fault {
 			missing := needName(targets, "target", target)
 			// A file is a target, and built-in rules make a program from its source.
-			if missing == nil || f.p.Kind(path.Join(f.dir, target.Text)) == project.File || f.find(target.Text+".c", target.Text+".cc", target.Text+".cpp") != "" {
+			// A second "make" opens the next of several commands that are set in columns.
+			if missing == nil || target.Text == program.Text || f.p.Kind(path.Join(f.dir, target.Text)) == project.File || f.find(target.Text+".c", target.Text+".cc", target.Text+".cpp") != "" {
 				return nil
 			}
 			// Computed names are files or arguments, so hardly "test" or "lint".

@@ -59,6 +59,8 @@ func TestMaskedStatus(t *testing.T) {
 		"go test ./...; echo done":                  "; echo done",
 		"npm test &":                                "&",
 		"set -o pipefail; go test | tail":           "",
+		"set -e; cd web && make test; echo done":    "; echo done",
+		"set -e; set +e; make test; echo done":      "; echo done",
 		"set -euo pipefail\ngo test | tail\necho x": "",
 		"cd a; make test":                           "",
 		"yes | npm test":                            "",

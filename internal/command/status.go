@@ -58,7 +58,7 @@ func (f *maskFinder) list(stmts []*syntax.Stmt) {
 		case !doesWork(stmt):
 		case stmt == last && stmt.Background:
 			f.add(stmt.Semicolon, stmt.End(), false)
-		case stmt != last && !stmt.Background && !f.errexit && !canFail(last) && !stopsOnFailure(stmt):
+		case stmt != last && !stmt.Background && !f.endsOnFailure(stmt) && !canFail(last) && !stopsOnFailure(stmt):
 			from := stmts[i+1].Pos()
 			if stmt.Semicolon.IsValid() {
 				from = stmt.Semicolon
@@ -75,8 +75,17 @@ func (f *maskFinder) noteOptions(stmt *syntax.Stmt) {
 	for _, arg := range stmt.Cmd.(*syntax.CallExpr).Args {
 		option := arg.Lit()
 		f.pipefail = f.pipefail || option == "pipefail"
-		f.errexit = f.errexit || option == "errexit" || strings.HasPrefix(option, "-") && strings.Contains(option, "e")
+		if option == "errexit" || strings.Contains(option, "e") && strings.ContainsAny(option[:1], "-+") {
+			f.errexit = option[0] != '+'
+		}
 	}
+}
+
+// endsOnFailure reports whether `set -e` ends the script if stmt fails. It overlooks
+// a failure before &&, so `cd web && make; echo done` exits 0 without the folder.
+func (f *maskFinder) endsOnFailure(stmt *syntax.Stmt) bool {
+	chain, ok := stmt.Cmd.(*syntax.BinaryCmd)
+	return f.errexit && (!ok || chain.Op != syntax.AndStmt)
 }
 
 func (f *maskFinder) statement(stmt *syntax.Stmt) {

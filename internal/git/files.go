@@ -16,12 +16,14 @@ type ListedFile struct {
 	Mode   string // empty if untracked
 	Object string // the staged blob; empty if untracked
 	Sparse bool   // left off the disk by a sparse checkout
+	// Unwatched is set if git status does not look at it.
+	Unwatched bool
 }
 
 // ListFiles lists the index, and untracked files if asked, in one process. A
 // path in conflict is listed once, and an untracked repository as a submodule.
 func (r *Repo) ListFiles(untracked bool) ([]ListedFile, error) {
-	args := []string{"ls-files", "-z", "-t", "--stage"}
+	args := []string{"ls-files", "-z", "-v", "--stage"}
 	if untracked {
 		args = append(args, "--others", "--exclude-standard")
 	}
@@ -34,8 +36,9 @@ func (r *Repo) ListFiles(untracked bool) ([]ListedFile, error) {
 		if record == "" {
 			continue
 		}
-		file := ListedFile{Path: record[2:], Sparse: record[0] == 'S'}
-		if record[0] != '?' {
+		tag := record[0] // in lower case for a file that is assumed unchanged
+		file := ListedFile{Path: record[2:], Sparse: tag == 'S' || tag == 's', Unwatched: tag == 'S' || tag >= 'a'}
+		if tag != '?' {
 			var stage string
 			stage, file.Path, _ = strings.Cut(file.Path, "\t")
 			file.Mode, file.Object = stage[:6], stage[7:len(stage)-2]
@@ -47,25 +50,6 @@ func (r *Repo) ListFiles(untracked bool) ([]ListedFile, error) {
 		}
 	}
 	return files, nil
-}
-
-// IndexedPath is a path in the index.
-type IndexedPath struct {
-	Path      string
-	Sparse    bool // may be left off the disk
-	Unwatched bool // git status does not look at it
-}
-
-// IndexedPaths lists the index, sorted by path.
-func (r *Repo) IndexedPaths() ([]IndexedPath, error) {
-	out, err := r.run("ls-files", "-z", "-v")
-	records := splitNUL(out)
-	paths := make([]IndexedPath, len(records))
-	for i, record := range records {
-		tag := record[0] // in lower case for assume-unchanged
-		paths[i] = IndexedPath{Path: record[2:], Sparse: tag == 'S' || tag == 's', Unwatched: tag == 'S' || tag >= 'a'}
-	}
-	return paths, err
 }
 
 // ConvertedPaths lists the tracked files whose bytes on disk may differ from
@@ -81,11 +65,5 @@ func (r *Repo) ConvertedPaths() ([]string, error) {
 		args = append(args, ":(exclude,attr:!text !eol !crlf"+unfiltered)
 	}
 	out, err := r.run(args...)
-	return splitNUL(out), err
-}
-
-// LargeFileStoragePaths lists the tracked files that Git LFS keeps, sorted.
-func (r *Repo) LargeFileStoragePaths() ([]string, error) {
-	out, err := r.run("ls-files", "-z", "--", ":(attr:filter=lfs)*")
 	return splitNUL(out), err
 }

@@ -7,21 +7,14 @@ import (
 	"sync"
 )
 
-// IndexEntry is a file that git tracks.
-type IndexEntry struct {
-	Path, Mode, Object string
-	Sparse             bool // may be left off the disk
-	Unwatched          bool // git status does not look at it
-}
-
 // Index is sorted by path, and lists a path in conflict once.
-type Index []IndexEntry
+type Index []ListedFile
 
 // Find returns the entry for a path.
-func (index Index) Find(name string) (IndexEntry, bool) {
-	i, found := slices.BinarySearchFunc(index, name, func(e IndexEntry, name string) int { return strings.Compare(e.Path, name) })
+func (index Index) Find(name string) (ListedFile, bool) {
+	i, found := slices.BinarySearchFunc(index, name, func(e ListedFile, name string) int { return strings.Compare(e.Path, name) })
 	if !found {
-		return IndexEntry{}, false
+		return ListedFile{}, false
 	}
 	return index[i], true
 }
@@ -31,25 +24,10 @@ func (r *Repo) Survey(dir string) (*WorkStatus, Index, error) {
 	var listing sync.WaitGroup
 	var index Index
 	var listErr error
-	listing.Go(func() { index, listErr = r.index() })
+	listing.Go(func() { index, listErr = r.ListFiles(false) })
 	status, err := r.WorkStatus(dir)
 	listing.Wait()
 	return status, index, cmp.Or(err, listErr)
-}
-
-func (r *Repo) index() (Index, error) {
-	out, err := r.run("ls-files", "-z", "-v", "--stage")
-	if err != nil {
-		return nil, err
-	}
-	records := splitNUL(out)
-	index := make(Index, len(records))
-	for i, record := range records {
-		tag := record[0] // in lower case for a file that is assumed unchanged
-		stage, name, _ := strings.Cut(record[2:], "\t")
-		index[i] = IndexEntry{name, stage[:6], stage[7 : len(stage)-2], tag == 'S' || tag == 's', tag == 'S' || tag >= 'a'}
-	}
-	return slices.CompactFunc(index, func(a, b IndexEntry) bool { return a.Path == b.Path }), nil
 }
 
 // Filters maps each of the paths that has a filter attribute, such as "lfs", to its value.

@@ -49,7 +49,7 @@ func TestStanceOf(t *testing.T) {
 	} {
 		for _, text := range texts {
 			if got := StanceOf(locate(t, text)); got != want {
-				t.Errorf("%q is %s, want %s", text, got, want)
+				t.Errorf("%q has stance %d, want %d", text, got, want)
 			}
 		}
 	}

@@ -23,10 +23,6 @@ const (
 	Foreign            // "X in the upstream repository"
 )
 
-func (s Stance) String() string {
-	return [...]string{"asserted", "negated", "conditional", "past", "planned", "example", "foreign"}[s]
-}
-
 // StanceOf reads the sentence that holds r, then what introduces it: a table's
 // column, a comment in a fence, the lead-in of a list, and the headings.
 func StanceOf(doc *markdown.Document, r source.Range) Stance {

@@ -107,19 +107,10 @@ func (r Result) judge(text string, timedOut bool) Outcome {
 		return Failed
 	case r.Seen && r.Passed == 0:
 		return Empty
-	case !r.Seen && discardsStatus(optionsThatHold(text)+text):
+	case !r.Seen && discardsStatus("set -e -o pipefail\n"+text):
 		return Unproven
 	}
 	return Passed
-}
-
-// optionsThatHold is how far the shell's options protect a command. -e overlooks a
-// failure before &&, so `cd web && make; echo done` exits 0 without the folder.
-func optionsThatHold(text string) string {
-	if _, rest, _ := strings.Cut(text, "&&"); strings.ContainsAny(rest, ";\n") || strings.Contains(text, "set +e") {
-		return "set -o pipefail\n"
-	}
-	return "set -e -o pipefail\n"
 }
 
 // discardsStatus also looks into `sh -c` scripts, which the outer shell's options do not reach.
