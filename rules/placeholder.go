@@ -33,8 +33,10 @@ func checkBlanks(pass *lint.Pass, outline handoff.Outline, required []handoff.Se
 			continue
 		}
 		blanks := handoff.Blanks(doc, part.Body)
-		if result, ok := outline.Fields(part).Get(handoff.Result); ok {
-			blanks = append(blanks, result.BlanksWithin()...) // as in "<N> passed, <M> failed"
+		if part.Section == handoff.LastTest {
+			if result, ok := outline.Fields(part).Get(handoff.Result); ok {
+				blanks = append(blanks, result.BlanksWithin()...) // as in "<N> passed, <M> failed"
+			}
 		}
 		for _, blank := range blanks {
 			if part.Exact || isFieldValue(outline, part, blank) {

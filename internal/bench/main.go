@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command bench times agentpack beside other linters and git, and prints the
-// tables of docs/performance.md. Run it from the root: go run ./internal/bench
+// figures for docs/performance.md. Run it from the root: go run ./internal/bench
 package main
 
 import (

@@ -88,6 +88,10 @@ func fenceCommands(doc *markdown.Document, block markdown.Block) []Written {
 // those labelled as such, or else those in Commands or Testing that name a test
 // runner or a test target.
 func (o Outline) TestCommands() []Written {
+	return slices.Clone(markdown.Derive(o.Doc, func(*markdown.Document) []Written { return o.findTestCommands() }))
+}
+
+func (o Outline) findTestCommands() []Written {
 	parts := slices.Concat(o.All(Commands), o.All(Testing))
 	slices.SortStableFunc(parts, func(a, b Part) int { return rank(a) - rank(b) })
 	var labelled, others []Written

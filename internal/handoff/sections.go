@@ -106,8 +106,13 @@ func matchName(name string, card bool) (Part, bool) {
 }
 
 // All returns each part that is this section.
-func (o Outline) All(section Section) []Part {
-	return slices.DeleteFunc(slices.Clone(o.Parts), func(p Part) bool { return p.Section != section })
+func (o Outline) All(section Section) (parts []Part) {
+	for _, part := range o.Parts {
+		if part.Section == section {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 // Find returns the best part for a section: under its own title if there is
