@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -59,17 +58,21 @@ func (d *Document) blankOutNoise(base int) {
 	start := base
 	for line := range strings.Lines(d.Text[base:]) {
 		rest := strings.TrimLeft(strings.TrimLeft(line, " "), "#-*+0123456789.")
-		if space, size := utf8.DecodeRuneInString(rest); space == '\u00A0' || space == '\u3000' || rest == "\r\n" && isEmptyItem(line) {
+		if space, size := utf8.DecodeRuneInString(rest); space == '\u00A0' || space == '\u3000' {
 			if marker := strings.TrimSpace(line[:len(line)-len(rest)]); marker != "" {
 				blank(start+len(line)-len(rest), size)
 			}
+		}
+		if isEmptyItemWithCR(line) {
+			blank(start+len(line)-len("\r\n"), 1)
 		}
 		start += len(line)
 	}
 }
 
-func isEmptyItem(line string) bool {
-	return slices.Contains([]string{"-", "*", "+", "."}, strings.TrimLeft(strings.TrimSpace(line), "0123456789"))
+func isEmptyItemWithCR(line string) bool {
+	markers, ok := strings.CutSuffix(line, "\r\n")
+	return ok && markers != "" && strings.Trim(markers, " \t>-*+.)0123456789") == ""
 }
 
 // frontMatter finds a leading YAML block. Its first line must look like a key,

@@ -63,7 +63,7 @@ func (r *reader) readOthers(line string) {
 	case first == "Test" && (word == "Suites:" || word == "Files"): // jest and vitest count no test of a file that does not load
 		r.broken = r.broken || strings.Contains(value, " failed")
 	case startsWithNumber && (word == "examples," || word == "example,") && strings.Contains(value, " failure"): // RSpec
-		var examples Counts
+		examples := Counts{Seen: true}
 		examples.countPairs(value)
 		examples.Passed = max(total-examples.Failed-examples.Skipped, 0)
 		r.tests.add(examples)
