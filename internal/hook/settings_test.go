@@ -72,9 +72,9 @@ func TestUninstallKeepsLaterEdits(t *testing.T) {
 func TestSettingsBehindASymlink(t *testing.T) {
 	t.Parallel()
 	a := claude()
-	r := testrepo.New(t, testrepo.Files{"shared.json": otherTool})
-	r.Symlink(a.Settings, "../shared.json")
-	if _, err := a.Install(r.Project()); err != nil || !strings.Contains(r.Read("shared.json"), a.command()) {
+	r := testrepo.New(t, testrepo.Files{"team.json": otherTool})
+	r.Symlink(a.Settings, "../team.json")
+	if _, err := a.Install(r.Project()); err != nil || !strings.Contains(r.Read("team.json"), a.command()) {
 		t.Errorf("the link's target was not written: %v", err)
 	}
 	outside := testrepo.Plain(t, testrepo.Files{"settings.json": "{}"})
