@@ -50,16 +50,14 @@ func load(p *project.Project, name string, role Role) (*Document, error) {
 func discover(p *project.Project, selected []string) *documents {
 	found := new(documents)
 	roles := map[string]Role{p.AgentsPath(): RootAgents}
-	names := []string{p.AgentsPath()}
 	if p.Config.Handoff {
 		roles[p.StatePath()], roles[p.DecisionsPath()] = State, Decisions
-		names = append(names, p.StatePath(), p.DecisionsPath())
 	}
 	instructions, err := p.Instructions()
 	if err != nil {
 		found.failures = append(found.failures, err)
 	}
-	names = append(names, instructions...)
+	names := append(PackFiles(p), instructions...)
 
 	loaded, errs := make([]*Document, len(names)), make([]error, len(names))
 	inParallel(len(names), func(i int) { loaded[i], errs[i] = load(p, names[i], roles[names[i]]) })

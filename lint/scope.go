@@ -7,13 +7,19 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
+// PackFiles lists the pack's own files: AGENTS.md and, unless the config turns the
+// handoff off, the card and the log.
+func PackFiles(p *project.Project) []string {
+	if !p.Config.Handoff {
+		return []string{p.AgentsPath()}
+	}
+	return []string{p.AgentsPath(), p.StatePath(), p.DecisionsPath()}
+}
+
 // Covers reports whether a real project path is one of the pack's documents,
 // under its own name or as the target of a symlink. It need not exist yet.
 func Covers(p *project.Project, name string) bool {
-	names := []string{p.AgentsPath()}
-	if p.Config.Handoff {
-		names = append(names, p.StatePath(), p.DecisionsPath())
-	}
+	names := PackFiles(p)
 	if p.IsInstruction(name) || slices.Contains(names, name) {
 		return true
 	}

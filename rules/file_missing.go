@@ -30,15 +30,11 @@ func checkFilesPresent(pass *lint.Pass) {
 		pass.Fail(err)
 		return
 	}
-	required := []string{p.AgentsPath(), p.StatePath(), p.DecisionsPath()}
-	if !p.Config.Handoff {
-		// Without a pack any instruction file will do, but checking nothing is no pass.
-		if len(pass.Documents())+len(pass.Garbled()) > 0 {
-			return
-		}
-		required = required[:1]
+	// Without a pack any instruction file will do, but checking nothing is no pass.
+	if !p.Config.Handoff && len(pass.Documents())+len(pass.Garbled()) > 0 {
+		return
 	}
-	for _, name := range required {
+	for _, name := range lint.PackFiles(p) {
 		if !pass.Selected(name) {
 			continue
 		}

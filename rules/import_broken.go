@@ -40,8 +40,8 @@ func checkImports(pass *lint.Pass) {
 		d := lint.Diagnostic{File: doc.File, Range: b.Range}
 		switch b.Fault {
 		case agent.Absent:
-			isPackFile := slices.Contains([]string{p.AgentsPath(), p.StatePath(), p.DecisionsPath()}, b.Target)
-			if claimsFile(doc, b) && (!isPackFile || !p.Config.Handoff) { // file-missing speaks for those
+			isPackFile := p.Config.Handoff && slices.Contains(lint.PackFiles(p), b.Target)
+			if claimsFile(doc, b) && !isPackFile { // file-missing speaks for those
 				absent, targets = append(absent, b), append(targets, b.Target)
 			}
 			continue

@@ -87,7 +87,7 @@ func isReportedElsewhere(p *project.Project, dead pathref.Dead, outline handoff.
 	if (dead.Form == pathref.Bare || dead.Form == pathref.Span && isScript) && slices.ContainsFunc(sectionBodies(outline, handoff.Commands), dead.Range.Overlaps) {
 		return true
 	}
-	own := []string{p.AgentsPath(), p.StatePath(), p.DecisionsPath(), path.Dir(p.StatePath())}
+	own := append(lint.PackFiles(p), path.Dir(p.StatePath()))
 	return p.Config.Handoff && slices.ContainsFunc(dead.Places(), func(place string) bool { return slices.Contains(own, place) })
 }
 
