@@ -51,7 +51,7 @@ func checkLinks(pass *lint.Pass, catalog *handoff.Catalog) {
 			if unclear, ok := errors.AsType[*decision.UnclearName](err); ok {
 				reported++
 				help := unclear.Help
-				if sealedNames(pass)[entry.Name()] {
+				if isSealed(pass, entry) {
 					help += " (this entry is sealed, so also record the edit with `agentpack decide --amends`)"
 				}
 				pass.Report(lint.Diagnostic{File: entry.Doc.File, Range: link.Range, Message: unclear.Message, Help: help})

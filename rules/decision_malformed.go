@@ -3,9 +3,9 @@ package rules
 import (
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/decision"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -24,23 +24,11 @@ func checkDecisionForm(pass *lint.Pass) {
 	if doc == nil || !pass.Selected(doc.Path) {
 		return
 	}
-	log, err := decision.ReadLog(pass.Project, doc.Path)
-	if err != nil {
-		pass.Fail(err)
-		return
-	}
 	language := handoff.LanguageOf(doc.Document)
-	var sealed map[string]bool
-	for _, entry := range log.InOurFormat() {
+	for _, entry := range handoff.ReadLog(doc.Document).InOurFormat() {
 		lacks := whatEntryLacks(entry, language)
-		if len(lacks) == 0 {
-			continue
-		}
-		if sealed == nil {
-			sealed = sealedNames(pass)
-		}
 		// A sealed entry may not be mended, and damage to one is decision-rewritten's.
-		if !sealed[entry.Name()] {
+		if len(lacks) > 0 && !isSealed(pass, entry) {
 			pass.Report(lint.Diagnostic{
 				File: doc.File, Range: entry.Head, Message: "this decision lacks " + strings.Join(lacks, ", "),
 				Help: "write `## YYYY-MM-DD Title` with Choice, Rejected, Reason and Revisit if (\"None\" is valid), or let `agentpack decide` write it",
@@ -62,12 +50,17 @@ func whatEntryLacks(entry *handoff.Entry, language handoff.Language) []string {
 	return lacks
 }
 
-// sealedNames is empty when there is no history to ask; the history rules say why.
-func sealedNames(pass *lint.Pass) map[string]bool {
-	entries, _ := history.SealedEntries(pass.Project, pass.Base)
-	names := make(map[string]bool, len(entries))
-	for _, entry := range entries {
-		names[entry.Name()] = true
-	}
-	return names
+type sealedNamesKey struct{ base string }
+
+// isSealed is false when there is no history to ask; the history rules say why.
+func isSealed(pass *lint.Pass, entry *handoff.Entry) bool {
+	names, _ := project.Memo(pass.Project, sealedNamesKey{pass.Base}, func() (map[string]bool, error) {
+		entries, err := history.SealedEntries(pass.Project, pass.Base)
+		names := make(map[string]bool, len(entries))
+		for _, sealed := range entries {
+			names[sealed.Name()] = true
+		}
+		return names, err
+	})
+	return names[entry.Name()]
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/agentpack/agentpack/internal/decision"
 	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
@@ -88,12 +87,7 @@ func checkTestTime(pass *lint.Pass, card *handoff.Card) {
 }
 
 func checkDecisionDates(pass *lint.Pass, doc *lint.Document) {
-	log, err := decision.ReadLog(pass.Project, doc.Path)
-	if err != nil {
-		pass.Fail(err)
-		return
-	}
-	for _, entry := range log.Entries {
+	for _, entry := range handoff.ReadLog(doc.Document).Entries {
 		// A date inside a title or a row may well be a plan, such as a deadline.
 		if entry.Kind != handoff.Dated || !entry.LeadsWithDate() && !entry.Fields.Has(handoff.Choice) {
 			continue
