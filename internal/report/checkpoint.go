@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/checkpoint"
 	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/handoff"
 )
 
 // maxListed keeps the line that says how to undo a restore in sight.
@@ -23,7 +24,7 @@ func Checkpoints(all []checkpoint.Checkpoint, p Palette) string {
 	}
 	var out strings.Builder
 	for i, c := range all {
-		fmt.Fprintf(&out, "%s  %s  %s  %s\n", p.Bold(c.ID), p.Dim(c.Time.Format("2006-01-02 15:04 -07:00")), p.Hint(display.Pad(branches[i], width)), display.Line(c.Note))
+		fmt.Fprintf(&out, "%s  %s  %s  %s\n", p.Bold(c.ID), p.Dim(handoff.FormatTime(c.Time)), p.Hint(display.Pad(branches[i], width)), display.Line(c.Note))
 	}
 	return out.String()
 }
