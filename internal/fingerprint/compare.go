@@ -27,11 +27,15 @@ func (s *Snapshot) Compare(r Record, names []string, fallback func() string) Dif
 	if best.Exact {
 		return best
 	}
-	if other, ok := s.compareAt(fallback(), r, names); ok && (other.Exact || !found) {
+	other, _ := s.compareAt(fallback(), r, names)
+	if other.Exact {
+		return other
+	}
+	if !found {
 		best = other
 	}
 	// The whole sum is one bucket, which needs no commit to name a single change.
-	if alone := s.solveBuckets([]Sum{r.all}, nil, names); !best.Exact && s.sumWith(alone) == r.all {
+	if alone := s.solveBuckets([]Sum{r.all}, nil, names); s.sumWith(alone) == r.all {
 		return Difference{Changes: s.changesFrom(alone), Exact: true}
 	}
 	return best
