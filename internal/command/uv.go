@@ -53,12 +53,12 @@ func (f folder) needUvNames(a arguments) *fault {
 
 // needPythonNames compares as packaging tools do, without regard to case, "-", "_" and ".".
 func needPythonNames(names *manifest.Names, kind string, words []Word) *fault {
-	normal := func(name string) string {
-		return strings.ToLower(strings.NewReplacer("_", "-", ".", "-").Replace(name))
-	}
+	hyphens := strings.NewReplacer("_", "-", ".", "-")
+	normal := func(name string) string { return strings.ToLower(hyphens.Replace(name)) }
 	return firstFault(words, func(word Word) *fault {
+		wanted := normal(word.Text)
 		for _, name := range names.List {
-			if normal(name) == normal(word.Text) {
+			if normal(name) == wanted {
 				return nil
 			}
 		}
