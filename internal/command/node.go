@@ -92,14 +92,6 @@ func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, 
 	return packages, nil
 }
 
-// nodeDependencies includes those of the whole workspace, whose binaries may be hoisted.
-func (f folder) nodeDependencies(packages []string) []string {
-	if workspace := manifest.NodeWorkspace(f.p, f.dir); workspace != nil {
-		return workspace.Dependencies()
-	}
-	return manifest.Dependencies(f.p, packages)
-}
-
 // mayBeBinary goes by names, since node_modules is not part of a clone.
 func (f folder) mayBeBinary(packages []string, name string) bool {
 	// These are unlike their package's name, come with another package, or are the system's.
@@ -116,7 +108,11 @@ func (f folder) mayBeBinary(packages []string, name string) bool {
 	}
 	// Nearly always it is the package's own or the root's, which spares reading every member.
 	near := append(slices.Clone(packages), f.workspaceRoot().findUp(manifest.PackageFile))
-	return slices.ContainsFunc(manifest.Dependencies(f.p, near), provides) || slices.ContainsFunc(f.nodeDependencies(packages), provides)
+	if slices.ContainsFunc(manifest.Dependencies(f.p, near), provides) {
+		return true
+	}
+	workspace := manifest.NodeWorkspace(f.p, f.dir) // any member's binaries may be hoisted
+	return workspace != nil && slices.ContainsFunc(workspace.Dependencies(), provides)
 }
 
 // scriptWords are the usual names of scripts and targets.
