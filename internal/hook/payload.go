@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -29,7 +30,7 @@ func readPayload(stdin io.Reader) (payload, error) {
 	}
 	var p payload
 	// The parser's own error could quote a command, so it is left out.
-	if json.Unmarshal([]byte(strings.TrimPrefix(string(data), source.BOM)), &p) != nil {
+	if json.Unmarshal(bytes.TrimPrefix(data, []byte(source.BOM)), &p) != nil {
 		return nil, errors.New("the event on stdin is not a JSON object")
 	}
 	if p.text("hook_event_name") == "" {
