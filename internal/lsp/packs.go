@@ -58,10 +58,8 @@ func (s *server) reopen(old *pack) {
 			s.touch(doc.pack)
 		}
 	}
-	for dir, pk := range s.packs {
-		if dir == old.dir() {
-			pk.skipped = old.skipped
-		}
+	if pk := s.packs[old.dir()]; pk != nil {
+		pk.skipped = old.skipped
 	}
 	s.dropUnused()
 }
