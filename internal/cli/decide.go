@@ -88,8 +88,9 @@ func (s System) readDraft(c *cli.Context, language handoff.Language) (decision.D
 		Supersedes: c.StringSlice("supersedes"),
 		Amends:     c.StringSlice("amends"),
 	}
-	for i, flag := range []string{"choice", "rejected", "reason", "revisit"} {
-		field := handoff.RequiredDecisionFields()[i]
+	flags := map[handoff.Field]string{handoff.Choice: "choice", handoff.Rejected: "rejected", handoff.Reason: "reason", handoff.RevisitIf: "revisit"}
+	for _, field := range handoff.RequiredDecisionFields() {
+		flag := flags[field]
 		draft.Fields[field] = require(c.String(flag), "--"+flag, field.Label(language))
 	}
 	if len(missing) > 0 {
