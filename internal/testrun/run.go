@@ -128,5 +128,17 @@ func InnerScript(args []string) (string, bool) {
 	if len(args) < 3 || !slices.Contains([]string{"sh", "bash", "zsh", "dash"}, strings.TrimSuffix(path.Base(args[0]), ".exe")) {
 		return "", false
 	}
-	return args[2], strings.HasPrefix(args[1], "-") && strings.HasSuffix(args[1], "c")
+	// The script is the first word after the shell's options, if -c is among them.
+	isScript := false
+	for i := 1; i < len(args); i++ {
+		switch option := args[i]; {
+		case strings.HasPrefix(option, "--"):
+		case strings.HasPrefix(option, "-") || strings.HasPrefix(option, "+"):
+			isScript = isScript || strings.Contains(option, "c")
+			i += strings.Count(strings.ToLower(option), "o") // each -o takes a name
+		default:
+			return option, isScript
+		}
+	}
+	return "", false
 }
