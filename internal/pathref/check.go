@@ -82,9 +82,8 @@ func newChecker(p *project.Project, tree *project.Tree, doc *Document) *checker 
 		c.homes = appendNew(c.homes, path.Dir(name))
 	}
 	c.bases = appendNew(slices.Clone(c.homes), p.PackDir)
-	for _, dir := range c.homes {
-		for dir != "." {
-			dir = path.Dir(dir)
+	for _, home := range c.homes {
+		for _, dir := range project.Upward(home) {
 			c.bases = appendNew(c.bases, dir)
 		}
 	}
