@@ -114,9 +114,12 @@ func (c *checker) likelyBases(anchor string, named []string, tail string) []stri
 // namesakeBases returns the folders, anywhere, that hold a folder named as tail starts.
 func (c *checker) namesakeBases(tail string) []string {
 	first, _, nested := strings.Cut(tail, "/")
+	if !nested {
+		return nil
+	}
 	var bases []string
 	for listed := range c.index().endingIn(first) {
-		if !nested || len(bases) == maxAnchors {
+		if len(bases) == maxAnchors {
 			break
 		}
 		if c.isDir(listed) {
