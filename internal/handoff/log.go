@@ -162,7 +162,7 @@ func (l *Log) finish() {
 	for i, entry := range l.Entries {
 		body := source.Range{Start: l.Doc.NextLineStart(entry.Head.End), End: entry.Range.End}
 		if entry.Kind != Row && body.Len() <= 0 && i+1 < len(l.Entries) && (entry.Kind == Topic || entry.Title == "") &&
-			l.heading(entry).Body.Contains(l.Entries[i+1].Range.Start) {
+			entry.Heading().Body.Contains(l.Entries[i+1].Range.Start) {
 			continue
 		}
 		entry.Fields = ReadFields(l.Doc, body, wanted)
@@ -175,6 +175,7 @@ func (l *Log) finish() {
 	}
 }
 
-func (l *Log) heading(entry *Entry) markdown.Heading {
-	return l.Doc.Headings[l.Doc.Blocks[l.Doc.BlockAt(entry.Range.Start)].Heading]
+// Heading returns the heading that opens the entry, which must not be a Row.
+func (e *Entry) Heading() markdown.Heading {
+	return e.Doc.Headings[e.Doc.Blocks[e.Doc.BlockAt(e.Range.Start)].Heading]
 }

@@ -54,13 +54,9 @@ func (e *entry) opensAfter(previous *entry) bool {
 	case e.Kind == handoff.Row:
 		return previous.Kind == handoff.Row
 	case e.Kind == handoff.Topic && previous.Kind != handoff.Row:
-		return e.level() <= previous.level()
+		return e.Heading().Level <= previous.Heading().Level
 	}
 	return true
-}
-
-func (e *entry) level() int {
-	return e.Doc.Headings[e.Doc.Blocks[e.Doc.BlockAt(e.Range.Start)].Heading].Level
 }
 
 // logVersion is the entries of one file, or of a log and its archives.
