@@ -43,7 +43,7 @@ func (e *Entry) blockSays(block markdown.Block) string {
 			return ""
 		}
 	case markdown.TableRow:
-		text = e.rowSays(block)
+		text = e.withoutStatusColumn(text, e.Doc.Blocks[block.Header])
 	}
 	for _, status := range e.Fields {
 		if status.Field == Status && status.Label.Start < block.Range.Start && status.Range.Overlaps(block.Range) ||
@@ -57,11 +57,14 @@ func (e *Entry) blockSays(block markdown.Block) string {
 	return Squeeze(text)
 }
 
-// rowSays leaves out a Status column.
-func (e *Entry) rowSays(row markdown.Block) string {
-	cells := strings.Split(e.Doc.ComparableText(row), " | ")
-	for i, cell := range e.Doc.Blocks[row.Header].Cells {
-		if len(cells) == len(e.Doc.Blocks[row.Header].Cells) && labelIs(e.Doc.Slice(cell), Status) {
+// withoutStatusColumn empties the cells of a row's text that the header labels Status.
+func (e *Entry) withoutStatusColumn(row string, header markdown.Block) string {
+	cells := strings.Split(row, " | ")
+	if len(cells) != len(header.Cells) {
+		return row
+	}
+	for i, cell := range header.Cells {
+		if labelIs(e.Doc.Slice(cell), Status) {
 			cells[i] = ""
 		}
 	}
