@@ -13,7 +13,7 @@ func resolvePnpm(f folder, program Word, args []Word) *fault {
 	}
 	a, isRun := g.parseLeading(args).withOptionsOf(g, "run run-script")
 	script, rest := a.subcommand()
-	if a.has("--if-present") || !isRun && inList(pnpmCommands, script.Text) || script.Text == "start" && f.findUp("server.js") != "" {
+	if a.has("--if-present") || !isRun && inList(pnpmCommands, script.Text) {
 		return nil
 	}
 	return f.inside(a.values("-C --dir --prefix"), func(f folder) *fault {
@@ -23,6 +23,8 @@ func resolvePnpm(f folder, program Word, args []Word) *fault {
 		run := nodeRun{program: program, script: script, args: rest, filters: a.values("-F --filter --filter-prod"),
 			recursive: a.has("-r --recursive"), orBinary: !isRun}
 		switch {
+		case script.Text == "start" && f.findUp("server.js") != "": // its default
+			return nil
 		case isRun:
 		case script.Text == "exec" && len(run.filters) == 0 && !run.recursive:
 			return resolveNpx(f, program, rest)
