@@ -72,11 +72,18 @@ func (f *maskFinder) noteOptions(stmt *syntax.Stmt) {
 	if programOf(stmt) != "set" {
 		return
 	}
+	on := true // as the last "-o" or "+o" says
 	for _, arg := range stmt.Cmd.(*syntax.CallExpr).Args {
 		option := arg.Lit()
-		f.pipefail = f.pipefail || option == "pipefail"
-		if option == "errexit" || strings.Contains(option, "e") && strings.ContainsAny(option[:1], "-+") {
-			f.errexit = option[0] != '+'
+		isFlags := strings.HasPrefix(option, "-") || strings.HasPrefix(option, "+")
+		if isFlags {
+			on = option[0] == '-'
+		}
+		if option == "pipefail" {
+			f.pipefail = on
+		}
+		if option == "errexit" || isFlags && strings.Contains(option, "e") {
+			f.errexit = on
 		}
 	}
 }
