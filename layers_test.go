@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -11,23 +11,34 @@ import (
 
 const module = "github.com/agentpack/agentpack"
 
-// documentedRows reads the table of packages, so that the page cannot drift from the code.
-func documentedRows(t *testing.T) map[string]int {
+// documentedLayers reads the table of layers, so that the page cannot drift from the code.
+// A higher number is a lower layer.
+func documentedLayers(t *testing.T) map[string]int {
 	page, err := os.ReadFile("docs/architecture.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows := map[string]int{}
+	layers := map[string]int{}
 	for row, line := range strings.Split(string(page), "\n") {
 		if cells, ok := strings.CutPrefix(line, "| `"); ok {
-			names, _, _ := strings.Cut(cells, "` |")
-			for name := range strings.SplitSeq(names, "`, `") {
-				rows[name] = row
+			folders, _, _ := strings.Cut(cells, "` |")
+			for folder := range strings.SplitSeq(folders, "`, `") {
+				layers[folder] = row
 			}
 		}
 	}
-	rows[path.Base(module)] = rows["main"]
-	return rows
+	return layers
+}
+
+// folderOf is a package's name in the table's terms, such as "pack/edit".
+func folderOf(importPath string) string {
+	folder := strings.TrimPrefix(strings.TrimPrefix(importPath, module), "/")
+	return cmp.Or(strings.TrimPrefix(folder, "internal/"), "main")
+}
+
+func layerOf(layers map[string]int, folder string) int {
+	top, _, _ := strings.Cut(folder, "/")
+	return cmp.Or(layers[folder], layers[top])
 }
 
 func TestImportsGoOneWay(t *testing.T) {
@@ -35,24 +46,25 @@ func TestImportsGoOneWay(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	rows := documentedRows(t)
+	layers := documentedLayers(t)
 	importers := map[string][]string{
 		"github.com/urfave/cli/v2":               {"cli"},
 		"github.com/yuin/goldmark/parser":        {"markdown"},
 		"github.com/go-playground/validator/v10": {"config"},
 		"github.com/fatih/color":                 {"report"},
-		"os/exec":                                {"git", "testrun", "testrepo", "bench", "cli"}, // cli only looks on PATH
+		// cli only looks on PATH.
+		"os/exec": {"git", "task/testrun", "testrepo", "testrepo/clients", "tools/bench", "cli"},
 	}
 	for line := range strings.Lines(string(listed)) {
 		imports := strings.Fields(line)
-		name := path.Base(imports[0])
-		if rows[name] == 0 {
-			t.Errorf("docs/architecture.md does not list %s", name)
+		folder := folderOf(imports[0])
+		if layerOf(layers, folder) == 0 {
+			t.Errorf("docs/architecture.md does not list %s", folder)
 		}
 		for _, imported := range imports[1:] {
-			upward := strings.HasPrefix(imported, module) && rows[path.Base(imported)] <= rows[name]
-			if only := importers[imported]; upward || only != nil && !slices.Contains(only, name) {
-				t.Errorf("%s may not import %s", name, imported)
+			upward := strings.HasPrefix(imported, module) && layerOf(layers, folderOf(imported)) < layerOf(layers, folder)
+			if only := importers[imported]; upward || only != nil && !slices.Contains(only, folder) {
+				t.Errorf("%s may not import %s", folder, imported)
 			}
 		}
 	}

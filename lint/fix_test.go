@@ -6,9 +6,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 	"github.com/agentpack/agentpack/lint"
 )
 

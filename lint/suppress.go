@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
-	"github.com/agentpack/agentpack/internal/suggest"
 )
 
 // SuppressionUnused names the rule whose findings the runner makes itself,
@@ -84,7 +84,7 @@ func (s *suppression) fault(rules []*Rule, ran []bool) (message, help string) {
 		return "this suppression names no rule", "write it as <!-- " + DisableNextLine + " RULE: reason -->"
 	case i < 0:
 		return fmt.Sprintf("there is no rule %q to suppress", s.rule),
-			cmp.Or(suggest.DidYouMean(s.rule, Names(rules)), "`agentpack explain` lists the rules")
+			cmp.Or(display.DidYouMean(s.rule, Names(rules)), "`agentpack explain` lists the rules")
 	case rules[i].Guarded:
 		return s.rule + " cannot be silenced from the file that it guards", "remove the comment; `agentpack explain " + s.rule + "` says how to clear the finding"
 	case !s.used && ran[i]:

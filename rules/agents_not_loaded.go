@@ -7,8 +7,8 @@ import (
 
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/markdown"
-	"github.com/agentpack/agentpack/internal/mention"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/refs/prose"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -30,7 +30,7 @@ func checkAgentsLoaded(pass *lint.Pass) {
 	var unpaired []string
 	for _, name := range names {
 		isRoot := name == p.AgentsPath()
-		if path.Base(name) != project.AgentsFile || !selected[path.Dir(name)] || !isRoot && mention.IsTemplate(name) || agent.IsInSkill(p, name) {
+		if path.Base(name) != project.AgentsFile || !selected[path.Dir(name)] || !isRoot && prose.IsTemplate(name) || agent.IsInSkill(p, name) {
 			continue
 		}
 		agents, err := p.Read(name)

@@ -1,8 +1,8 @@
 package rules
 
 import (
-	"github.com/agentpack/agentpack/internal/command"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/refs/commands"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -17,17 +17,17 @@ func commandBroken() *lint.Rule {
 }
 
 func checkCommands(pass *lint.Pass) {
-	var problems []command.Problem
+	var problems []commands.Problem
 	for _, doc := range pass.Documents() {
 		switch {
 		case !pass.Selected(doc.Path) || doc.Role == lint.Decisions: // the log speaks of the past
 		case doc.Role == lint.State:
-			problems = append(problems, command.BrokenInCard(pass.Project, handoff.ReadCard(doc.Document))...)
+			problems = append(problems, commands.BrokenInCard(pass.Project, pack.ReadCard(doc.Document))...)
 		default:
-			problems = append(problems, command.Broken(pass.Project, doc.Document, doc.Names)...)
+			problems = append(problems, commands.Broken(pass.Project, doc.Document, doc.Names)...)
 		}
 	}
-	problems, err := command.WithoutIgnored(pass.Project, problems)
+	problems, err := commands.WithoutIgnored(pass.Project, problems)
 	if err != nil {
 		pass.Fail(err)
 		return
@@ -37,7 +37,7 @@ func checkCommands(pass *lint.Pass) {
 	}
 }
 
-func commandFinding(problem command.Problem) lint.Diagnostic {
+func commandFinding(problem commands.Problem) lint.Diagnostic {
 	d := lint.Diagnostic{File: problem.File, Range: problem.Range, Message: problem.Message, Help: problem.Help}
 	if problem.Mild {
 		d.Severity = lint.Warning

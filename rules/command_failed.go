@@ -4,9 +4,9 @@ import (
 	"path"
 
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/testrun"
+	"github.com/agentpack/agentpack/internal/task/testrun"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -46,7 +46,7 @@ func commandFailed() *lint.Rule {
 }
 
 // testsToRun returns a document's test commands and the folder that they run in.
-func testsToRun(pass *lint.Pass, doc *lint.Document) ([]handoff.Written, string) {
+func testsToRun(pass *lint.Pass, doc *lint.Document) ([]pack.Written, string) {
 	switch {
 	case !pass.Selected(doc.Path):
 	case doc.Role == lint.RootAgents:
@@ -54,11 +54,11 @@ func testsToRun(pass *lint.Pass, doc *lint.Document) ([]handoff.Written, string)
 	case doc.Role == lint.Instructions && path.Base(doc.Names[0]) == project.AgentsFile:
 		return testrun.Commands(doc.Document), path.Dir(doc.Names[0])
 	case doc.Role == lint.State:
-		card := handoff.ReadCard(doc.Document)
+		card := pack.ReadCard(doc.Document)
 		written, ok := testrun.CardCommand(card)
 		dir, err := testrun.CardDirectory(pass.Project, card)
 		if ok && err == nil {
-			return []handoff.Written{written}, dir
+			return []pack.Written{written}, dir
 		}
 		if ok {
 			pass.Report(lint.Diagnostic{File: doc.File, Range: written.Range, Message: "the test command was not run: " + err.Error(), Help: "correct the Directory field, or run `agentpack handoff`"})
@@ -67,8 +67,8 @@ func testsToRun(pass *lint.Pass, doc *lint.Document) ([]handoff.Written, string)
 	return nil, ""
 }
 
-func reportRun(pass *lint.Pass, doc *lint.Document, written handoff.Written, result testrun.Result) {
-	d := lint.Diagnostic{File: doc.File, Range: written.Range, Message: "the test command " + result.Describe(handoff.English)}
+func reportRun(pass *lint.Pass, doc *lint.Document, written pack.Written, result testrun.Result) {
+	d := lint.Diagnostic{File: doc.File, Range: written.Range, Message: "the test command " + result.Describe(pack.English)}
 	switch result.Outcome {
 	case testrun.Passed:
 		return

@@ -3,8 +3,8 @@ package rules
 import (
 	"fmt"
 
-	"github.com/agentpack/agentpack/internal/command"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/refs/commands"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -19,8 +19,8 @@ func commandMasksFailure() *lint.Rule {
 
 func checkMaskedStatus(pass *lint.Pass, doc *lint.Document) {
 	for _, written := range testCommandsOf(doc) {
-		mask, masked := command.MaskedStatus(written.Text)
-		if !masked || !command.IsRunnable(written.Text) || mask.Piped && command.SetsPipefail(doc.Document, written.Range) {
+		mask, masked := commands.MaskedStatus(written.Text)
+		if !masked || !commands.IsRunnable(written.Text) || mask.Piped && commands.SetsPipefail(doc.Document, written.Range) {
 			continue
 		}
 		culprit := written.Text[mask.Range.Start:mask.Range.End]
@@ -37,15 +37,15 @@ func checkMaskedStatus(pass *lint.Pass, doc *lint.Document) {
 	}
 }
 
-func testCommandsOf(doc *lint.Document) []handoff.Written {
+func testCommandsOf(doc *lint.Document) []pack.Written {
 	switch doc.Role {
 	case lint.Decisions:
 		return nil
 	case lint.State:
-		if written, ok := handoff.ReadCard(doc.Document).TestCommand(); ok {
-			return []handoff.Written{written}
+		if written, ok := pack.ReadCard(doc.Document).TestCommand(); ok {
+			return []pack.Written{written}
 		}
 		return nil
 	}
-	return handoff.ReadAgents(doc.Document).TestCommands()
+	return pack.ReadAgents(doc.Document).TestCommands()
 }

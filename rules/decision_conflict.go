@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agentpack/agentpack/internal/decision"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -24,7 +23,7 @@ func decisionConflict() *lint.Rule {
 			if doc := pass.Decisions(); doc == nil || !pass.Selected(doc.Path) {
 				return
 			}
-			catalog, err := decision.Load(pass.Project)
+			catalog, err := pack.LoadDecisions(pass.Project)
 			if err != nil {
 				pass.Fail(err)
 				return
@@ -35,8 +34,8 @@ func decisionConflict() *lint.Rule {
 	}
 }
 
-func checkLinks(pass *lint.Pass, catalog *handoff.Catalog) {
-	sealed := func() ([]*handoff.Entry, error) { return history.SealedEntries(pass.Project, pass.Base) }
+func checkLinks(pass *lint.Pass, catalog *pack.Catalog) {
+	sealed := func() ([]*pack.Entry, error) { return history.SealedEntries(pass.Project, pass.Base) }
 	reported := 0
 	for _, entry := range catalog.Entries {
 		// Other formats name entries in ways of their own.
@@ -47,8 +46,8 @@ func checkLinks(pass *lint.Pass, catalog *handoff.Catalog) {
 			if reported == mostUnclearLinks {
 				return
 			}
-			_, err := decision.Resolve(catalog, link, entry, sealed)
-			if unclear, ok := errors.AsType[*decision.UnclearName](err); ok {
+			_, err := pack.ResolveLink(catalog, link, entry, sealed)
+			if unclear, ok := errors.AsType[*pack.UnclearName](err); ok {
 				reported++
 				help := unclear.Help
 				if isSealed(pass, entry) {
@@ -62,19 +61,19 @@ func checkLinks(pass *lint.Pass, catalog *handoff.Catalog) {
 
 // checkRivals finds what parallel branches cause: each replaced the same
 // decision, and after the merge both answers are in force.
-func checkRivals(pass *lint.Pass, catalog *handoff.Catalog) {
-	var inForce map[*handoff.Entry]bool
+func checkRivals(pass *lint.Pass, catalog *pack.Catalog) {
+	var inForce map[*pack.Entry]bool
 	for old, successors := range catalog.Successors() {
 		if len(successors) < 2 {
 			continue
 		}
 		if inForce == nil {
-			inForce = map[*handoff.Entry]bool{}
+			inForce = map[*pack.Entry]bool{}
 			for _, entry := range catalog.InForce() {
 				inForce[entry] = true
 			}
 		}
-		rivals := slices.DeleteFunc(successors, func(e *handoff.Entry) bool { return !inForce[e] })
+		rivals := slices.DeleteFunc(successors, func(e *pack.Entry) bool { return !inForce[e] })
 		for i := 1; i < len(rivals); i++ {
 			pass.Report(lint.Diagnostic{
 				File: rivals[i].Doc.File, Range: rivals[i].Head,

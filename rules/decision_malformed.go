@@ -3,8 +3,8 @@ package rules
 import (
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -24,8 +24,8 @@ func checkDecisionForm(pass *lint.Pass) {
 	if doc == nil || !pass.Selected(doc.Path) {
 		return
 	}
-	language := handoff.LanguageOf(doc.Document)
-	for _, entry := range handoff.ReadLog(doc.Document).InOurFormat() {
+	language := pack.LanguageOf(doc.Document)
+	for _, entry := range pack.ReadLog(doc.Document).InOurFormat() {
 		lacks := whatEntryLacks(entry, language)
 		// A sealed entry may not be mended, and damage to one is decision-rewritten's.
 		if len(lacks) > 0 && !isSealed(pass, entry) {
@@ -37,9 +37,9 @@ func checkDecisionForm(pass *lint.Pass) {
 	}
 }
 
-func whatEntryLacks(entry *handoff.Entry, language handoff.Language) []string {
+func whatEntryLacks(entry *pack.Entry, language pack.Language) []string {
 	var lacks []string
-	if entry.Kind != handoff.Dated {
+	if entry.Kind != pack.Dated {
 		lacks = append(lacks, "a date")
 	} else if entry.Title == "" {
 		lacks = append(lacks, "a title")
@@ -53,7 +53,7 @@ func whatEntryLacks(entry *handoff.Entry, language handoff.Language) []string {
 type sealedNamesKey struct{ base string }
 
 // isSealed is false when there is no history to ask; the history rules say why.
-func isSealed(pass *lint.Pass, entry *handoff.Entry) bool {
+func isSealed(pass *lint.Pass, entry *pack.Entry) bool {
 	names, _ := project.Memo(pass.Project, sealedNamesKey{pass.Base}, func() (map[string]bool, error) {
 		entries, err := history.SealedEntries(pass.Project, pass.Base)
 		names := make(map[string]bool, len(entries))

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/decision"
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/secret"
 	"github.com/agentpack/agentpack/internal/source"
@@ -36,7 +35,7 @@ func decisionRewritten() *lint.Rule {
 				pass.Skip(gap.Reason)
 				return
 			}
-			log, err := decision.ReadLog(p, p.DecisionsPath())
+			log, err := pack.LoadLog(p, p.DecisionsPath())
 			if err != nil && !project.IsAbsent(err) {
 				pass.Skip(err.Error()) // reported as not-utf8, or as a file that cannot be read
 				return
@@ -59,7 +58,7 @@ func decisionRewritten() *lint.Rule {
 // logOrArchive returns the log, unless the run is about one of its archives.
 func logOrArchive(pass *lint.Pass) string {
 	log := pass.Project.DecisionsPath()
-	if i := slices.IndexFunc(pass.Paths, func(name string) bool { return decision.IsArchive(log, name) }); i >= 0 {
+	if i := slices.IndexFunc(pass.Paths, func(name string) bool { return pack.IsArchive(log, name) }); i >= 0 {
 		return pass.Paths[i]
 	}
 	return log
@@ -72,7 +71,7 @@ func changedWhere(rewrite history.Rewrite) string {
 	return "in " + shortID(rewrite.ChangedIn)
 }
 
-func rewrittenEntry(log *handoff.Log, rewrite history.Rewrite) lint.Diagnostic {
+func rewrittenEntry(log *pack.Log, rewrite history.Rewrite) lint.Diagnostic {
 	name := display.Shorten(rewrite.Sealed.Name(), quotedLength)
 	removed, added := rewrite.Difference()
 	for i := range min(len(removed), len(added)) {
@@ -97,9 +96,9 @@ func rewrittenEntry(log *handoff.Log, rewrite history.Rewrite) lint.Diagnostic {
 }
 
 // reinsertion puts a row back below the last row, and any other entry at the end.
-func reinsertion(log *handoff.Log, sealed *handoff.Entry, text string) source.Edit {
+func reinsertion(log *pack.Log, sealed *pack.Entry, text string) source.Edit {
 	for _, entry := range slices.Backward(log.Entries) {
-		if sealed.Kind == handoff.Row && entry.Kind == handoff.Row {
+		if sealed.Kind == pack.Row && entry.Kind == pack.Row {
 			return source.Insert(entry.Range.End, "\n"+text)
 		}
 	}

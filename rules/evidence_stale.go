@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"github.com/agentpack/agentpack/internal/card"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -18,7 +17,7 @@ func evidenceStale() *lint.Rule {
 			if doc.Role != lint.State {
 				return
 			}
-			facts := card.ReadFacts(handoff.ReadCard(doc.Document))
+			facts := pack.ReadFacts(pack.ReadCard(doc.Document))
 			if !facts.EvidenceStale() {
 				return
 			}

@@ -3,7 +3,7 @@ package rules
 import (
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -22,7 +22,7 @@ func checkTestFields(pass *lint.Pass) {
 	if card == nil {
 		return
 	}
-	part, ok := card.Find(handoff.LastTest)
+	part, ok := card.Find(pack.LastTest)
 	if !ok || !card.HasContent(part) {
 		return // section-missing says so
 	}
@@ -36,7 +36,7 @@ func checkTestFields(pass *lint.Pass) {
 	}
 	fields := card.Fields(part)
 	var missing []string
-	for _, field := range handoff.RequiredTestFields() {
+	for _, field := range pack.RequiredTestFields() {
 		if !fields.Has(field) {
 			missing = append(missing, field.Label(card.Language))
 		}

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/markdown"
-	"github.com/agentpack/agentpack/internal/mention"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/refs/prose"
 	"github.com/agentpack/agentpack/internal/source"
-	"github.com/agentpack/agentpack/internal/suggest"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -73,13 +73,13 @@ func checkImports(pass *lint.Pass) {
 }
 
 func claimsFile(doc *markdown.Document, b agent.BrokenImport) bool {
-	if mention.IsTemplate(doc.Path) || strings.Contains(path.Base(b.Written), ".local.") || doc.InCode(b.Range.Start) || doc.InComment(b.Range.Start) {
+	if prose.IsTemplate(doc.Path) || strings.Contains(path.Base(b.Written), ".local.") || doc.InCode(b.Range.Start) || doc.InComment(b.Range.Start) {
 		return false
 	}
 	if b.IsAlone(doc.File) {
 		return !strings.ContainsAny(b.Written, "<>{}*$")
 	}
-	return !mention.IsStandIn(b.Written) && mention.StanceOf(doc, importRange(b)) == mention.Asserted
+	return !prose.IsStandIn(b.Written) && prose.StanceOf(doc, importRange(b)) == prose.Asserted
 }
 
 // importRange is the @ and the path, without what is attached.
@@ -95,7 +95,7 @@ func absentImport(p *project.Project, b agent.BrokenImport) lint.Diagnostic {
 	}
 	dir, meant := path.Dir(b.From.Name), ""
 	if tree, err := p.Tree(); err == nil {
-		meant = suggest.Nearest(path.Base(b.Target), tree.Children(path.Dir(b.Target)))
+		meant = display.Nearest(path.Base(b.Target), tree.Children(path.Dir(b.Target)))
 	}
 	if fromRoot := p.FromPack(b.Written); p.Kind(fromRoot) == project.File && fromRoot != b.From.Name {
 		d.Help = "an import starts from its own file's folder: write " + agent.ImportOf(dir, fromRoot)

@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/agentpack/agentpack/internal/command"
+	"github.com/agentpack/agentpack/internal/refs/commands"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -14,7 +14,7 @@ func packageManagerMismatch() *lint.Rule {
 			if doc.Role == lint.State || doc.Role == lint.Decisions {
 				return
 			}
-			for _, problem := range command.ManagerMismatches(pass.Project, doc.Document, doc.Names) {
+			for _, problem := range commands.ManagerMismatches(pass.Project, doc.Document, doc.Names) {
 				pass.Report(commandFinding(problem))
 			}
 		},

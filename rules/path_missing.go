@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/handoff"
-	"github.com/agentpack/agentpack/internal/pathref"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/refs/paths"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -25,15 +25,15 @@ func pathMissing() *lint.Rule {
 }
 
 func checkPaths(pass *lint.Pass) {
-	var docs []*pathref.Document
-	outlines := map[*pathref.Document]handoff.Outline{}
+	var docs []*paths.Document
+	outlines := map[*paths.Document]pack.Outline{}
 	for _, doc := range pass.Documents() {
 		if doc.Role != lint.Decisions && pass.Selected(doc.Path) {
 			scoped, outline := scopeForPaths(doc)
 			docs, outlines[scoped] = append(docs, scoped), outline
 		}
 	}
-	found, err := pathref.Check(pass.Project, docs)
+	found, err := paths.Check(pass.Project, docs)
 	if err != nil {
 		pass.Fail(err)
 	}
@@ -50,11 +50,11 @@ func checkPaths(pass *lint.Pass) {
 	}
 }
 
-func scopeForPaths(doc *lint.Document) (*pathref.Document, handoff.Outline) {
-	scoped := &pathref.Document{Document: doc.Document, Names: doc.Names}
+func scopeForPaths(doc *lint.Document) (*paths.Document, pack.Outline) {
+	scoped := &paths.Document{Document: doc.Document, Names: doc.Names}
 	if doc.Role != lint.State {
-		outline := handoff.ReadAgents(doc.Document)
-		for _, part := range outline.All(handoff.DirectoryMap) {
+		outline := pack.ReadAgents(doc.Document)
+		for _, part := range outline.All(pack.DirectoryMap) {
 			if scoped.Maps = append(scoped.Maps, part.Body); part.Exact {
 				scoped.Own = append(scoped.Own, part.Body)
 			}
@@ -64,13 +64,13 @@ func scopeForPaths(doc *lint.Document) (*pathref.Document, handoff.Outline) {
 	}
 	// These speak of the past or the future. The last test's command and
 	// directory are command-broken's.
-	outline := handoff.ReadCard(doc.Document).Outline
-	scoped.Skip = sectionBodies(outline, handoff.Workspace, handoff.CurrentDiff, handoff.LastTest, handoff.NextSteps)
+	outline := pack.ReadCard(doc.Document).Outline
+	scoped.Skip = sectionBodies(outline, pack.Workspace, pack.CurrentDiff, pack.LastTest, pack.NextSteps)
 	scoped.InPack = true
 	return scoped, outline
 }
 
-func sectionBodies(outline handoff.Outline, sections ...handoff.Section) []source.Range {
+func sectionBodies(outline pack.Outline, sections ...pack.Section) []source.Range {
 	var bodies []source.Range
 	for _, part := range outline.Parts {
 		if slices.Contains(sections, part.Section) {
@@ -82,9 +82,9 @@ func sectionBodies(outline handoff.Outline, sections ...handoff.Section) []sourc
 
 // isReportedElsewhere leaves a script or a plain-text argument among the commands
 // to command-broken, and the pack's own files to file-missing.
-func isReportedElsewhere(p *project.Project, dead pathref.Dead, outline handoff.Outline) bool {
+func isReportedElsewhere(p *project.Project, dead paths.Dead, outline pack.Outline) bool {
 	isScript := strings.HasPrefix(dead.Path, "./") || strings.HasSuffix(dead.Path, ".sh")
-	if (dead.Form == pathref.Bare || dead.Form == pathref.Span && isScript) && slices.ContainsFunc(sectionBodies(outline, handoff.Commands), dead.Range.Overlaps) {
+	if (dead.Form == paths.Bare || dead.Form == paths.Span && isScript) && slices.ContainsFunc(sectionBodies(outline, pack.Commands), dead.Range.Overlaps) {
 		return true
 	}
 	own := append(lint.PackFiles(p), path.Dir(p.StatePath()))
@@ -95,36 +95,36 @@ func isReportedElsewhere(p *project.Project, dead pathref.Dead, outline handoff.
 // as "Structure" was not written to be held to this, so there it takes a root
 // file's own entry. Whether the pack is adopted plays no part, or adopting it
 // would bring new errors.
-func misleadsMap(p *project.Project, dead pathref.Dead) bool {
+func misleadsMap(p *project.Project, dead paths.Dead) bool {
 	atRoot := slices.ContainsFunc(dead.Doc.Names, func(name string) bool { return path.Dir(name) == p.PackDir })
 	return dead.InOwnMap || dead.InMap && atRoot && dead.Entry && dead.Plain && strings.Contains(dead.Path, "/")
 }
 
 // deadPathFinding offers no safe fix in the card, where any edit counts as an
 // update and would make a stale card look fresh.
-func deadPathFinding(dead pathref.Dead, inCard bool) lint.Diagnostic {
+func deadPathFinding(dead paths.Dead, inCard bool) lint.Diagnostic {
 	d := lint.Diagnostic{
 		File:    dead.Doc.File,
 		Range:   dead.Range,
 		Message: fmt.Sprintf("%q does not exist", dead.Path),
 		Help:    "correct the path or drop the mention; if a tool writes it, list it in .gitignore",
 	}
-	if dead.Form == pathref.Link {
+	if dead.Form == paths.Link {
 		d.Message = fmt.Sprintf("the link to %q leads to nothing", dead.Path)
 	}
 	repair := dead.Repair
 	switch repair.Cause {
-	case pathref.WrongCase:
+	case paths.WrongCase:
 		d.Help = fmt.Sprintf("the letter case differs: it is %q", repair.Path)
-	case pathref.Renamed:
+	case paths.Renamed:
 		d.Help = fmt.Sprintf("git shows that it was renamed to %q", repair.Path)
-	case pathref.Similar:
+	case paths.Similar:
 		d.Help = fmt.Sprintf("did you mean %q?", cmp.Or(repair.Text, repair.Path))
 	}
 	if repair.Text != "" {
 		d.Fixes = []lint.Fix{{
 			Title: "Change to " + repair.Text,
-			Safe:  repair.Cause != pathref.Similar && !inCard,
+			Safe:  repair.Cause != paths.Similar && !inCard,
 			File:  dead.Doc.File,
 			Edits: []source.Edit{{Range: dead.Range, Text: repair.Text}},
 		}}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -18,23 +18,23 @@ func placeholder() *lint.Rule {
 		CheckFile: func(pass *lint.Pass, doc *lint.Document) {
 			switch doc.Role {
 			case lint.RootAgents:
-				checkBlanks(pass, handoff.ReadAgents(doc.Document), handoff.AgentsSections())
+				checkBlanks(pass, pack.ReadAgents(doc.Document), pack.AgentsSections())
 			case lint.State:
-				checkBlanks(pass, readCard(pass).Outline, handoff.RequiredCardSections())
+				checkBlanks(pass, readCard(pass).Outline, pack.RequiredCardSections())
 			}
 		},
 	}
 }
 
-func checkBlanks(pass *lint.Pass, outline handoff.Outline, required []handoff.Section) {
+func checkBlanks(pass *lint.Pass, outline pack.Outline, required []pack.Section) {
 	doc := outline.Doc
 	for _, part := range outline.Parts {
 		if !slices.Contains(required, part.Section) {
 			continue
 		}
-		blanks := handoff.Blanks(doc, part.Body)
-		if part.Section == handoff.LastTest {
-			if result, ok := outline.Fields(part).Get(handoff.Result); ok {
+		blanks := pack.Blanks(doc, part.Body)
+		if part.Section == pack.LastTest {
+			if result, ok := outline.Fields(part).Get(pack.Result); ok {
 				blanks = append(blanks, result.BlanksWithin()...) // as in "<N> passed, <M> failed"
 			}
 		}
@@ -43,7 +43,7 @@ func checkBlanks(pass *lint.Pass, outline handoff.Outline, required []handoff.Se
 				pass.Report(lint.Diagnostic{
 					File: doc.File, Range: blank,
 					Message: "the blank " + strings.Trim(doc.Slice(blank), "`") + " was never filled in",
-					Help:    `write the real value, or "` + handoff.LanguageOf(doc).Pick("None", "无") + `"`,
+					Help:    `write the real value, or "` + pack.LanguageOf(doc).Pick("None", "无") + `"`,
 				})
 			}
 		}
@@ -52,7 +52,7 @@ func checkBlanks(pass *lint.Pass, outline handoff.Outline, required []handoff.Se
 
 // isFieldValue is the stricter test for a section under another name: it was not
 // made from a template, and a line such as "Format: <type>" describes a pattern.
-func isFieldValue(outline handoff.Outline, part handoff.Part, blank source.Range) bool {
+func isFieldValue(outline pack.Outline, part pack.Part, blank source.Range) bool {
 	return outline.Doc.Slice(blank) == strings.TrimLeft(outline.Text(part), "-*+ ") ||
-		slices.ContainsFunc(outline.Fields(part), func(v handoff.Value) bool { return v.Range.Start == blank.Start })
+		slices.ContainsFunc(outline.Fields(part), func(v pack.Value) bool { return v.Range.Start == blank.Start })
 }

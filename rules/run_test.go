@@ -9,16 +9,16 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agentpack/agentpack/internal/card"
-	"github.com/agentpack/agentpack/internal/handover"
+	"github.com/agentpack/agentpack/internal/pack/edit"
+	"github.com/agentpack/agentpack/internal/task"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/lint"
 )
 
-func handOver(t *testing.T, repo *testrepo.Repo, test string, settings ...card.Setting) {
+func handOver(t *testing.T, repo *testrepo.Repo, test string, settings ...edit.Setting) {
 	t.Helper()
-	options := handover.Options{Test: test, NoTest: test == "", Settings: settings, Timeout: time.Minute, Output: io.Discard, Now: func() time.Time { return repo.Clock }}
-	if _, err := handover.Run(repo.Project(), options); err != nil {
+	options := task.Options{Test: test, NoTest: test == "", Settings: settings, Timeout: time.Minute, Output: io.Discard, Now: func() time.Time { return repo.Clock }}
+	if _, err := task.Run(repo.Project(), options); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -80,9 +80,9 @@ func TestWhatHandoffWritesLintsClean(t *testing.T) {
 		for seed := range 6 {
 			repo.Write(testrepo.Files{"src/__init__.py": strings.Repeat("#\n", seed)})
 			repo.Commit("Work")
-			var settings []card.Setting
+			var settings []edit.Setting
 			for i, name := range []string{"Goal", "Workspace", "Current diff", "Notes", "Symptom", "Next steps", "Needs a human", "Do not redo"} {
-				setting, err := card.ParseSetting(name + "=" + text.Example(seed*10+i))
+				setting, err := edit.ParseSetting(name + "=" + text.Example(seed*10+i))
 				if err != nil {
 					t.Fatal(err)
 				}

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 	"github.com/agentpack/agentpack/scaffold"
@@ -23,20 +23,20 @@ func sectionMissing() *lint.Rule {
 		CheckFile: func(pass *lint.Pass, doc *lint.Document) {
 			switch doc.Role {
 			case lint.RootAgents:
-				checkSections(pass, handoff.ReadAgents(doc.Document), handoff.AgentsSections())
+				checkSections(pass, pack.ReadAgents(doc.Document), pack.AgentsSections())
 			case lint.State:
-				checkSections(pass, handoff.ReadCard(doc.Document).Outline, handoff.RequiredCardSections())
+				checkSections(pass, pack.ReadCard(doc.Document).Outline, pack.RequiredCardSections())
 			}
 		},
 	}
 }
 
-func checkSections(pass *lint.Pass, outline handoff.Outline, required []handoff.Section) {
+func checkSections(pass *lint.Pass, outline pack.Outline, required []pack.Section) {
 	missing := outline.Missing(required)
 	if len(missing) == 0 {
 		return
 	}
-	doc, language := outline.Doc, handoff.LanguageOf(outline.Doc)
+	doc, language := outline.Doc, pack.LanguageOf(outline.Doc)
 	at := opening(doc)
 	var absent, empty []string
 	for _, section := range missing {
@@ -66,7 +66,7 @@ func checkSections(pass *lint.Pass, outline handoff.Outline, required []handoff.
 
 // lostHeading finds a missing section's title that Markdown does not take for a
 // heading. Adding the section again would be the wrong cure.
-func lostHeading(outline handoff.Outline, missing []handoff.Section) (source.Range, string) {
+func lostHeading(outline pack.Outline, missing []pack.Section) (source.Range, string) {
 	doc := outline.Doc
 	for i, block := range doc.Blocks {
 		unclosed := block.Fenced && i == len(doc.Blocks)-1 && len(block.Lines) > 0 && block.Lines[len(block.Lines)-1].End == block.Range.End
@@ -78,7 +78,7 @@ func lostHeading(outline handoff.Outline, missing []handoff.Section) (source.Ran
 			if !marked {
 				continue
 			}
-			if section, ok := handoff.SectionNamed(title, missing[0].InCard()); !ok || !slices.Contains(missing, section) {
+			if section, ok := pack.SectionNamed(title, missing[0].InCard()); !ok || !slices.Contains(missing, section) {
 				continue
 			}
 			if unclosed {
@@ -92,7 +92,7 @@ func lostHeading(outline handoff.Outline, missing []handoff.Section) (source.Ran
 
 // addSections is not safe if the new text would push the file over the budget,
 // or land inside a conflict.
-func addSections(pass *lint.Pass, outline handoff.Outline, language handoff.Language, missing []handoff.Section) []lint.Fix {
+func addSections(pass *lint.Pass, outline pack.Outline, language pack.Language, missing []pack.Section) []lint.Fix {
 	edits := scaffold.AddSections(pass.Project, language, outline, missing)
 	if len(edits) == 0 {
 		return nil

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -39,7 +39,7 @@ func checkCardSize(pass *lint.Pass) {
 		Help:    "keep only where the work stands now; git has the past, and reasons belong in the decision log",
 	}
 	if len(card.Parts) > 0 {
-		largest := slices.MaxFunc(card.Parts, func(a, b handoff.Part) int { return a.Body.Len() - b.Body.Len() })
+		largest := slices.MaxFunc(card.Parts, func(a, b pack.Part) int { return a.Body.Len() - b.Body.Len() })
 		if largest.Body.Len() > size/3 {
 			finding.Details = []string{fmt.Sprintf("the largest section is %q, from line %d", largest.Heading.Text, card.Doc.LineNumber(largest.Heading.Range.Start))}
 		}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -40,7 +40,7 @@ func stateStale() *lint.Rule {
 	}
 }
 
-func staleFindings(pass *lint.Pass, status history.CardStatus, limits config.State, card *handoff.Card) []lint.Diagnostic {
+func staleFindings(pass *lint.Pass, status history.CardStatus, limits config.State, card *pack.Card) []lint.Diagnostic {
 	var found []lint.Diagnostic
 	if status.Unavailable != nil {
 		pass.Skip(status.Unavailable.Reason)

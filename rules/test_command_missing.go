@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agentpack/agentpack/internal/command"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/refs/commands"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -29,26 +29,26 @@ func checkAgentsTestCommand(pass *lint.Pass) {
 	if doc == nil || !pass.Selected(doc.Path) {
 		return
 	}
-	outline := handoff.ReadAgents(doc.Document)
-	part, ok := outline.Find(handoff.Commands)
+	outline := pack.ReadAgents(doc.Document)
+	part, ok := outline.Find(pack.Commands)
 	if !ok || !outline.HasContent(part) {
 		return // section-missing says so
 	}
-	if slices.ContainsFunc(outline.TestCommands(), func(w handoff.Written) bool { return command.IsMeantAsCommand(w.Text) }) {
+	if slices.ContainsFunc(outline.TestCommands(), func(w pack.Written) bool { return commands.IsMeantAsCommand(w.Text) }) {
 		return
 	}
 	d := lint.Diagnostic{File: doc.File, Range: part.Heading.Range, Message: "there is no test command, so an agent cannot check its work"}
-	if value, ok := outline.Fields(part).Get(handoff.TestCommand); ok && value.Range.Len() > 0 {
+	if value, ok := outline.Fields(part).Get(pack.TestCommand); ok && value.Range.Len() > 0 {
 		if holdsBlank(doc.Document, value.Range) {
 			return
 		}
 		d.Range = source.Range{Start: value.Range.Start, End: min(value.Range.End, doc.LineAt(value.Range.Start).End)}
 	}
-	language := handoff.LanguageOf(doc.Document)
-	label := "- " + handoff.TestCommand.Label(language) + language.Colon()
+	language := pack.LanguageOf(doc.Document)
+	label := "- " + pack.TestCommand.Label(language) + language.Colon()
 	// It is an error only where init would have had a command to write.
-	if detected := command.Detect(pass.Project, pass.Project.PackDir); detected.HasTests && len(detected.Test) > 0 {
-		d.Help = fmt.Sprintf("write %q under %q", label+handoff.CodeSpan(detected.Test[0]), part.Heading.Text)
+	if detected := commands.Detect(pass.Project, pass.Project.PackDir); detected.HasTests && len(detected.Test) > 0 {
+		d.Help = fmt.Sprintf("write %q under %q", label+pack.CodeSpan(detected.Test[0]), part.Heading.Text)
 	} else {
 		d.Severity = lint.Warning
 		d.Help = fmt.Sprintf("once the project has a way to run tests, write %q under %q", label+"`COMMAND`", part.Heading.Text)
@@ -62,7 +62,7 @@ func checkCardTestCommand(pass *lint.Pass) {
 		return
 	}
 	written, ok := card.TestCommand()
-	if !ok || command.IsMeantAsCommand(written.Text) || holdsBlank(card.Doc, written.Range) {
+	if !ok || commands.IsMeantAsCommand(written.Text) || holdsBlank(card.Doc, written.Range) {
 		return
 	}
 	d := lint.Diagnostic{
@@ -71,7 +71,7 @@ func checkCardTestCommand(pass *lint.Pass) {
 		Message: "this is not a command, so the next agent cannot run the test again",
 		Help:    "write the exact command that was run, or run `agentpack handoff`",
 	}
-	if !command.Detect(pass.Project, pass.Project.PackDir).HasTests {
+	if !commands.Detect(pass.Project, pass.Project.PackDir).HasTests {
 		d.Severity = lint.Warning
 	}
 	pass.Report(d)
@@ -79,5 +79,5 @@ func checkCardTestCommand(pass *lint.Pass) {
 
 // holdsBlank leaves a template blank to the placeholder rule.
 func holdsBlank(doc *markdown.Document, r source.Range) bool {
-	return len(handoff.Blanks(doc, source.Range{Start: doc.LineAt(r.Start).Start, End: doc.LineAt(r.End).End})) > 0
+	return len(pack.Blanks(doc, source.Range{Start: doc.LineAt(r.Start).Start, End: doc.LineAt(r.End).End})) > 0
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -31,7 +31,7 @@ func timestampInvalid() *lint.Rule {
 }
 
 // timeFault says what is wrong with a timestamp, or returns "".
-func timeFault(file *source.File, stamp handoff.Timestamp, now time.Time) string {
+func timeFault(file *source.File, stamp pack.Timestamp, now time.Time) string {
 	switch {
 	case stamp.Problem != "":
 		return fmt.Sprintf("%q %s", file.Slice(stamp.Range), stamp.Problem)
@@ -42,7 +42,7 @@ func timeFault(file *source.File, stamp handoff.Timestamp, now time.Time) string
 }
 
 func timeForm(now time.Time) string {
-	return "write it year first with a zone, as in " + handoff.FormatTime(now) + " (the time now)"
+	return "write it year first with a zone, as in " + pack.FormatTime(now) + " (the time now)"
 }
 
 // restamp is the editor's action that sets a stamp to the present.
@@ -50,10 +50,10 @@ func restamp(file *source.File, at source.Range, text string) []lint.Fix {
 	return []lint.Fix{{Title: "Stamp the card with the present time", File: file, Edits: []source.Edit{{Range: at, Text: text}}}}
 }
 
-func checkStamps(pass *lint.Pass, card *handoff.Card) {
+func checkStamps(pass *lint.Pass, card *pack.Card) {
 	file := card.Doc.File
 	if len(card.Stamps) == 0 {
-		title := handoff.CardTitle(card.Language, pass.Now, "")
+		title := pack.CardTitle(card.Language, pass.Now, "")
 		finding := lint.Diagnostic{
 			File: file, Range: opening(card.Doc),
 			Message: "the card has no readable time of update",
@@ -63,7 +63,7 @@ func checkStamps(pass *lint.Pass, card *handoff.Card) {
 		text := "# " + title + "\n\n"
 		if heading, ok := card.Title(); ok { // a person's own title stays
 			at = heading.Body.Start
-			text = "\n" + card.Language.Pick("Last updated: ", "最后更新：") + handoff.FormatTime(pass.Now) + "\n\n"
+			text = "\n" + card.Language.Pick("Last updated: ", "最后更新：") + pack.FormatTime(pass.Now) + "\n\n"
 		}
 		finding.Fixes = restamp(file, source.Range{Start: at, End: at}, file.WithNewlines(text))
 		pass.Report(finding)
@@ -72,13 +72,13 @@ func checkStamps(pass *lint.Pass, card *handoff.Card) {
 		if fault := timeFault(file, stamp.Timestamp, pass.Now); fault != "" {
 			pass.Report(lint.Diagnostic{
 				File: file, Range: stamp.Range, Message: "the stamp " + fault, Help: timeForm(pass.Now),
-				Fixes: restamp(file, stamp.Range, handoff.FormatTime(pass.Now)),
+				Fixes: restamp(file, stamp.Range, pack.FormatTime(pass.Now)),
 			})
 		}
 	}
 }
 
-func checkTestTime(pass *lint.Pass, card *handoff.Card) {
+func checkTestTime(pass *lint.Pass, card *pack.Card) {
 	if stamp, ok := card.TestTime(); ok {
 		if fault := timeFault(card.Doc.File, stamp, pass.Now); fault != "" {
 			pass.Report(lint.Diagnostic{File: card.Doc.File, Range: stamp.Range, Message: "the test's time " + fault, Help: timeForm(pass.Now)})
@@ -87,9 +87,9 @@ func checkTestTime(pass *lint.Pass, card *handoff.Card) {
 }
 
 func checkDecisionDates(pass *lint.Pass, doc *lint.Document) {
-	for _, entry := range handoff.ReadLog(doc.Document).Entries {
+	for _, entry := range pack.ReadLog(doc.Document).Entries {
 		// A date inside a title or a row may well be a plan, such as a deadline.
-		if entry.Kind != handoff.Dated || !entry.LeadsWithDate() && !entry.Fields.Has(handoff.Choice) {
+		if entry.Kind != pack.Dated || !entry.LeadsWithDate() && !entry.Fields.Has(pack.Choice) {
 			continue
 		}
 		if fault := timeFault(doc.File, entry.Date, pass.Now); fault != "" {

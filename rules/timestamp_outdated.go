@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -34,7 +34,7 @@ func timestampOutdated() *lint.Rule {
 				Message: "the card's text was changed " + where + ", but its stamp is from before that",
 				Details: []string{"the stamp is " + roughly(status.Unstamped.Sub(stamp.Latest)) + " older than the change"},
 				Help:    "set the stamp to the time of the change, or run `agentpack handoff`",
-				Fixes:   restamp(card.Doc.File, stamp.Range, handoff.FormatTime(pass.Now)),
+				Fixes:   restamp(card.Doc.File, stamp.Range, pack.FormatTime(pass.Now)),
 			})
 		},
 	}

@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -30,6 +30,6 @@ func checkStampExact(pass *lint.Pass) {
 	}
 	pass.Report(lint.Diagnostic{
 		File: card.Doc.File, Range: stamp.Range, Message: message, Help: timeForm(pass.Now),
-		Fixes: restamp(card.Doc.File, stamp.Range, handoff.FormatTime(pass.Now)),
+		Fixes: restamp(card.Doc.File, stamp.Range, pack.FormatTime(pass.Now)),
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/agentpack/agentpack/internal/agent"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/scaffold"
 )
@@ -41,11 +41,11 @@ func TestFreshPacks(t *testing.T) {
 	}
 	cases := map[string]adoption{}
 	for name, project := range projects {
-		for _, language := range []handoff.Language{handoff.English, handoff.Chinese} {
+		for _, language := range []pack.Language{pack.English, pack.Chinese} {
 			cases[name+"-"+language.String()] = adoption{
 				files: project.files, options: scaffold.Options{Language: language},
 				exactly: files{claudeMD: "@AGENTS.md\n"},
-				holds:   parts{agentsMD: {project.test, "`docs/handoff/STATE.md`", "\n@docs/handoff/STATE.md\n", handoff.Guardrails.Title(language)}},
+				holds:   parts{agentsMD: {project.test, "`docs/handoff/STATE.md`", "\n@docs/handoff/STATE.md\n", pack.Guardrails.Title(language)}},
 				kept:    []string{configTOML, "GEMINI.md"},
 			}
 		}

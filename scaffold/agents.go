@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
@@ -23,7 +23,7 @@ func (p *planner) agents() bool {
 		p.refuse(err)
 		return true
 	}
-	outline := handoff.ReadAgents(doc)
+	outline := pack.ReadAgents(doc)
 	var opening []addition
 	if file.IsBlank() {
 		opening = []addition{{offset: len(file.Text), text: p.opening()}}
@@ -54,13 +54,13 @@ func (p *planner) opening() string {
 }
 
 // lacking lists what AGENTS.md needs and does not have under any name.
-func (p *planner) lacking(file target, outline handoff.Outline) []addition {
-	wanted := handoff.AgentsSections()
+func (p *planner) lacking(file target, outline pack.Outline) []addition {
+	wanted := pack.AgentsSections()
 	if !p.project.Config.Handoff {
 		if !file.IsBlank() {
 			return nil
 		}
-		wanted = slices.DeleteFunc(wanted, func(s handoff.Section) bool { return s == handoff.StartHere || s == handoff.BeforeYouStop })
+		wanted = slices.DeleteFunc(wanted, func(s pack.Section) bool { return s == pack.StartHere || s == pack.BeforeYouStop })
 	}
 	missing := outline.Missing(wanted)
 	var additions []addition
@@ -69,24 +69,24 @@ func (p *planner) lacking(file target, outline handoff.Outline) []addition {
 		switch {
 		case slices.Contains(missing, section):
 			additions = append(additions, p.section(outline, section))
-		case section == handoff.StartHere && !agent.NamesFile(file.Text, path.Base(p.project.StatePath())):
+		case section == pack.StartHere && !agent.NamesFile(file.Text, path.Base(p.project.StatePath())):
 			additions = append(additions, addition{"a line that names " + p.project.Config.State.Path, part.Body.Start, p.prose("state line")})
-		case section == handoff.Commands && p.needsTestLine(outline, part):
+		case section == pack.Commands && p.needsTestLine(outline, part):
 			firstLine := outline.Doc.LineAt(outline.Doc.Trim(part.Body).Start)
-			additions = append(additions, addition{"a test command", max(firstLine.Start, part.Body.Start), strings.Join(p.commandLines(handoff.TestCommand), "\n")})
+			additions = append(additions, addition{"a test command", max(firstLine.Start, part.Body.Start), strings.Join(p.commandLines(pack.TestCommand), "\n")})
 		}
 	}
 	return additions
 }
 
-func (p *planner) needsTestLine(outline handoff.Outline, commands handoff.Part) bool {
-	found := p.commands(handoff.TestCommand)
+func (p *planner) needsTestLine(outline pack.Outline, commands pack.Part) bool {
+	found := p.commands(pack.TestCommand)
 	if len(found) == 0 || len(documentedTests(outline)) > 0 {
 		return false
 	}
-	if value, ok := outline.Fields(commands).Get(handoff.TestCommand); ok && handoff.IsNone(value.Text()) {
+	if value, ok := outline.Fields(commands).Get(pack.TestCommand); ok && pack.IsNone(value.Text()) {
 		p.notef("%s:%d has no test command, and init changes no line; write %s there",
-			outline.Doc.Path, outline.Doc.LineNumber(value.Label.Start), handoff.CodeSpan(found[0]))
+			outline.Doc.Path, outline.Doc.LineNumber(value.Label.Start), pack.CodeSpan(found[0]))
 		return false
 	}
 	return true

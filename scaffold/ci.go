@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/agentpack/agentpack/internal/suggest"
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/templates"
 )
 
@@ -32,7 +32,7 @@ func ParseCI(text string) (CI, error) {
 	if name := strings.ToLower(text); slices.Contains(CINames(), name) {
 		return CI(name), nil
 	}
-	return "", fmt.Errorf("unknown CI system %q; %s", text, suggest.OneOf(text, CINames()))
+	return "", fmt.Errorf("unknown CI system %q; %s", text, display.OneOf(text, CINames()))
 }
 
 // firstRelease is pinned by a binary that does not know what it was built from.

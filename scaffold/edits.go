@@ -3,8 +3,8 @@ package scaffold
 import (
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -12,7 +12,7 @@ import (
 // AddSections returns the insertions that give a document, AGENTS.md or
 // STATE.md, what init would write for each of the sections. An empty section is
 // filled where it stands, and an absent one goes at the end.
-func AddSections(p *project.Project, language handoff.Language, outline handoff.Outline, sections []handoff.Section) []source.Edit {
+func AddSections(p *project.Project, language pack.Language, outline pack.Outline, sections []pack.Section) []source.Edit {
 	var additions []addition
 	for _, section := range sections {
 		additions = append(additions, writer{p, language}.section(outline, section))
@@ -28,7 +28,7 @@ type addition struct {
 	text   string // with LF and no final newline
 }
 
-func (w writer) section(outline handoff.Outline, section handoff.Section) addition {
+func (w writer) section(outline pack.Outline, section pack.Section) addition {
 	title := section.Title(w.language)
 	if part, ok := outline.Find(section); ok {
 		return addition{title, part.Body.Start, w.body(outline, section)}

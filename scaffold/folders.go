@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
@@ -39,7 +39,7 @@ func topFolders(p *project.Project) []string {
 // isWorthListing leaves out settings, output, and names that would not read back as they are.
 func isWorthListing(name string) bool {
 	output := []string{"node_modules", "venv", "target", "dist", "build", "out", "coverage", "tmp", "__pycache__"}
-	return name[0] != '.' && !slices.Contains(output, name) && handoff.CodeSpan(name) == "`"+name+"`"
+	return name[0] != '.' && !slices.Contains(output, name) && pack.CodeSpan(name) == "`"+name+"`"
 }
 
 // folderRole is what custom says that a folder of this name holds, as a key of

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
@@ -16,7 +16,7 @@ func (p *planner) card() {
 		return
 	}
 	if doc, err := p.project.Markdown(name); err == nil {
-		if missing := handoff.ReadCard(doc).Missing(handoff.RequiredCardSections()); len(missing) > 0 {
+		if missing := pack.ReadCard(doc).Missing(pack.RequiredCardSections()); len(missing) > 0 {
 			p.notef("%s was kept as it is, without %s; `agentpack handoff` adds them and keeps your text", name, p.titles(missing))
 		}
 	}
@@ -45,7 +45,7 @@ func (p *planner) start(name, setting, text, summary string) bool {
 	return true
 }
 
-func (p *planner) titles(sections []handoff.Section) string {
+func (p *planner) titles(sections []pack.Section) string {
 	var titles []string
 	for _, section := range sections {
 		titles = append(titles, section.Title(p.language))

@@ -8,14 +8,14 @@ import (
 	"time"
 
 	"github.com/agentpack/agentpack/internal/agent"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/lint"
 )
 
 // Options are the choices of one init.
 type Options struct {
-	Language handoff.Language
+	Language pack.Language
 	Agents   []agent.Name
 	CI       CI
 	Version  string // the tag or commit of agentpack that CI is pinned to
@@ -55,13 +55,13 @@ func New(p *project.Project, options Options) (*Plan, error) {
 }
 
 // PackLanguage is the language of the first of the pack's files that has a heading.
-func PackLanguage(p *project.Project) (handoff.Language, bool) {
+func PackLanguage(p *project.Project) (pack.Language, bool) {
 	for _, name := range []string{p.AgentsPath(), p.StatePath(), p.FromPack(project.ClaudeFile), p.DecisionsPath()} {
 		if doc, err := p.Markdown(name); err == nil && len(doc.Headings) > 0 {
-			return handoff.LanguageOf(doc), true
+			return pack.LanguageOf(doc), true
 		}
 	}
-	return handoff.English, false
+	return pack.English, false
 }
 
 // planner fills in a Plan. Its project shows the changes planned so far.

@@ -7,9 +7,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/agent"
-	"github.com/agentpack/agentpack/internal/handoff"
-	"github.com/agentpack/agentpack/internal/seeded"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 	"github.com/agentpack/agentpack/scaffold"
 )
 
@@ -30,7 +30,7 @@ func TestAnyTextKeepsItsLinesAndSettles(t *testing.T) {
 	seeded.Check(t, func(rt *rapid.T) {
 		before := files{agentsMD: documents().Draw(rt, agentsMD), claudeMD: documents().Draw(rt, claudeMD), "GEMINI.md": documents().Draw(rt, "GEMINI.md")}
 		r.Write(before)
-		c := adoption{options: scaffold.Options{Language: handoff.Language(rapid.IntRange(0, 1).Draw(rt, "language")), Agents: []agent.Name{agent.Gemini}}}
+		c := adoption{options: scaffold.Options{Language: pack.Language(rapid.IntRange(0, 1).Draw(rt, "language")), Agents: []agent.Name{agent.Gemini}}}
 		plan := c.init(t, r)
 		for name, old := range before {
 			if !keepsLines(old, r.Read(name)) {
@@ -44,7 +44,7 @@ func TestAnyTextKeepsItsLinesAndSettles(t *testing.T) {
 		if err != nil {
 			rt.Fatal(err)
 		}
-		if missing := handoff.ReadAgents(doc).Missing(handoff.AgentsSections()); len(missing) > 0 && len(plan.Problems) == 0 {
+		if missing := pack.ReadAgents(doc).Missing(pack.AgentsSections()); len(missing) > 0 && len(plan.Problems) == 0 {
 			rt.Fatalf("%v are still missing from %q", missing, doc.Text)
 		}
 	})

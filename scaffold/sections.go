@@ -7,11 +7,11 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agentpack/agentpack/internal/command"
 	"github.com/agentpack/agentpack/internal/config"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/refs/commands"
 	"github.com/agentpack/agentpack/internal/secret"
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -19,27 +19,27 @@ import (
 // writer words the sections of one pack.
 type writer struct {
 	project  *project.Project
-	language handoff.Language
+	language pack.Language
 }
 
 // body is what goes under a section's heading, with LF and no final newline.
-func (w writer) body(outline handoff.Outline, section handoff.Section) string {
+func (w writer) body(outline pack.Outline, section pack.Section) string {
 	if section.InCard() {
 		return cardSection(w.language, section)
 	}
 	theirs := w.seeClaude(section)
 	var ours string
 	switch section {
-	case handoff.HardConstraints:
+	case pack.HardConstraints:
 		ours = w.constraints()
-	case handoff.DirectoryMap:
+	case pack.DirectoryMap:
 		if theirs == "" { // a second map would only repeat the first
 			ours = w.directoryMap()
 		}
-	case handoff.Commands:
+	case pack.Commands:
 		ours = w.commandList(outline)
 	default:
-		ours = w.prose(section.Title(handoff.English))
+		ours = w.prose(section.Title(pack.English))
 	}
 	return cmp.Or(paragraphs(ours, theirs), noneYet(w.language))
 }
@@ -48,8 +48,8 @@ func (w writer) body(outline handoff.Outline, section handoff.Section) string {
 func (w writer) prose(block string) string {
 	settings := w.project.Config
 	return prose(w.language, block, map[string]any{
-		"State":     handoff.CodeSpan(settings.State.Path),
-		"Decisions": handoff.CodeSpan(settings.Decisions.Path),
+		"State":     pack.CodeSpan(settings.State.Path),
+		"Decisions": pack.CodeSpan(settings.Decisions.Path),
 		"Import":    w.stateImport(),
 		"IdleSteps": cmp.Or(settings.Guard.MaxIdleSteps, config.Default().Guard.MaxIdleSteps),
 	})
@@ -69,15 +69,15 @@ func (w writer) stateImport() string {
 	return "@" + name
 }
 
-func (w writer) detected() command.Detected { return command.Detect(w.project, w.project.PackDir) }
+func (w writer) detected() commands.Detected { return commands.Detect(w.project, w.project.PackDir) }
 
 func (w writer) constraints() string {
 	var lines []string
 	add := func(label string, names []string) {
 		if len(names) > 0 {
 			value := strings.Join(names, w.language.Pick(", ", "、"))
-			if handoff.Inert(value) != value { // a range such as "<4.0" reads better in code than escaped
-				value = handoff.CodeSpan(value)
+			if pack.Inert(value) != value { // a range such as "<4.0" reads better in code than escaped
+				value = pack.CodeSpan(value)
 			}
 			lines = append(lines, item(w.language, prose(w.language, label, nil), value))
 		}
@@ -90,7 +90,7 @@ func (w writer) constraints() string {
 func (w writer) directoryMap() string {
 	var lines []string
 	for _, name := range topFolders(w.project) {
-		folder := handoff.CodeSpan(name + "/")
+		folder := pack.CodeSpan(name + "/")
 		if role := prose(w.language, "folder", folderRole(name)); role != "" {
 			lines = append(lines, item(w.language, folder, role))
 		} else {
@@ -102,25 +102,25 @@ func (w writer) directoryMap() string {
 
 // commandList leaves out Test if the document gives one elsewhere, since a
 // labelled command would take the place of the one that its authors chose.
-func (w writer) commandList(outline handoff.Outline) string {
+func (w writer) commandList(outline pack.Outline) string {
 	var lines []string
-	for _, field := range handoff.Commands.Fields() {
-		if field != handoff.TestCommand || len(documentedTests(outline)) == 0 {
+	for _, field := range pack.Commands.Fields() {
+		if field != pack.TestCommand || len(documentedTests(outline)) == 0 {
 			lines = append(lines, w.commandLines(field)...)
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
-func documentedTests(outline handoff.Outline) []handoff.Written {
-	return slices.DeleteFunc(outline.TestCommands(), func(written handoff.Written) bool { return !command.IsRunnable(written.Text) })
+func documentedTests(outline pack.Outline) []pack.Written {
+	return slices.DeleteFunc(outline.TestCommands(), func(written pack.Written) bool { return !commands.IsRunnable(written.Text) })
 }
 
 // commandLines gives a line for each project in a monorepo.
-func (w writer) commandLines(field handoff.Field) []string {
+func (w writer) commandLines(field pack.Field) []string {
 	var lines []string
 	for _, text := range w.commands(field) {
-		lines = append(lines, item(w.language, field.Label(w.language), handoff.CodeSpan(text)))
+		lines = append(lines, item(w.language, field.Label(w.language), pack.CodeSpan(text)))
 	}
 	if len(lines) == 0 {
 		return []string{item(w.language, field.Label(w.language), prose(w.language, "none", nil))}
@@ -128,18 +128,18 @@ func (w writer) commandLines(field handoff.Field) []string {
 	return lines
 }
 
-func (w writer) commands(field handoff.Field) []string {
+func (w writer) commands(field pack.Field) []string {
 	detected := w.detected()
 	switch field {
-	case handoff.InstallCommand:
+	case pack.InstallCommand:
 		return detected.Install
-	case handoff.CheckCommand:
+	case pack.CheckCommand:
 		return detected.Check
-	case handoff.RunCommand:
+	case pack.RunCommand:
 		return detected.Run
 	}
 	if doc, ok := w.claudeText(); ok && len(detected.Test) == 0 {
-		if documented := documentedTests(handoff.ReadAgents(doc)); len(documented) > 0 && w.resolves(documented[0].Text) {
+		if documented := documentedTests(pack.ReadAgents(doc)); len(documented) > 0 && w.resolves(documented[0].Text) {
 			return []string{documented[0].Text}
 		}
 	}
@@ -150,8 +150,8 @@ func (w writer) commands(field handoff.Field) []string {
 // without the prose around it.
 func (w writer) resolves(text string) bool {
 	name := w.project.AgentsPath()
-	doc, err := markdown.Parse(source.New(name, "## Commands\n\n- Test: "+handoff.CodeSpan(text)+"\n"))
-	return err == nil && secret.Redact(text) == text && len(command.Broken(w.project, doc, []string{name})) == 0
+	doc, err := markdown.Parse(source.New(name, "## Commands\n\n- Test: "+pack.CodeSpan(text)+"\n"))
+	return err == nil && secret.Redact(text) == text && len(commands.Broken(w.project, doc, []string{name})) == 0
 }
 
 // claudeText returns CLAUDE.md if it is a shared file with rules of its own.
@@ -168,14 +168,14 @@ func (w writer) claudeText() (*markdown.Document, bool) {
 
 // seeClaude points at a section that CLAUDE.md already has, which other agents
 // would not find by themselves.
-func (w writer) seeClaude(section handoff.Section) string {
+func (w writer) seeClaude(section pack.Section) string {
 	doc, ok := w.claudeText()
 	if !ok {
 		return ""
 	}
-	outline := handoff.ReadAgents(doc)
+	outline := pack.ReadAgents(doc)
 	if part, ok := outline.Find(section); ok && outline.HasContent(part) {
-		return prose(w.language, "see claude", handoff.Inert(part.Heading.Text))
+		return prose(w.language, "see claude", pack.Inert(part.Heading.Text))
 	}
 	return ""
 }

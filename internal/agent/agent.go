@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
-	"github.com/agentpack/agentpack/internal/suggest"
 )
 
 // Name is an agent as --agent spells it.
@@ -34,7 +34,7 @@ func Parse(text string) (Name, error) {
 	if name := strings.ToLower(text); slices.Contains(Names(), name) {
 		return Name(name), nil
 	}
-	return "", fmt.Errorf("unknown agent %q; %s", text, suggest.OneOf(text, Names()))
+	return "", fmt.Errorf("unknown agent %q; %s", text, display.OneOf(text, Names()))
 }
 
 // Title is the name that the agent's makers use.

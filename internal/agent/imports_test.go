@@ -8,8 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/markdown"
-	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
 
 // checkImports holds both readers to what their callers rely on.

@@ -9,7 +9,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/suggest"
 )
 
 // The exit codes of every command but `hook`.
@@ -89,6 +88,6 @@ func chooseFrom(commands []*cli.Command, showHelp cli.ActionFunc) cli.ActionFunc
 		for _, command := range commands {
 			names = append(names, command.Name)
 		}
-		return fmt.Errorf("unknown command %q; %s", c.Args().First(), suggest.OneOf(c.Args().First(), names))
+		return fmt.Errorf("unknown command %q; %s", c.Args().First(), display.OneOf(c.Args().First(), names))
 	}
 }

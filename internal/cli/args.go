@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentpack/agentpack/internal/suggest"
+	"github.com/agentpack/agentpack/internal/display"
 )
 
 // flagsFirst moves a command's flags ahead of its arguments, because urfave/cli
@@ -69,7 +69,7 @@ func usageError(c *cli.Context, err error, _ bool) error {
 	for _, flag := range c.Command.Flags {
 		names = append(names, flag.Names()[0])
 	}
-	if nearest := suggest.Nearest(name, names); nearest != "" {
+	if nearest := display.Nearest(name, names); nearest != "" {
 		return fmt.Errorf("unknown flag --%s; did you mean --%s?", name, nearest)
 	}
 	return fmt.Errorf("unknown flag --%s; %s", name, seeHelp)

@@ -6,9 +6,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentpack/agentpack/internal/checkpoint"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/report"
+	"github.com/agentpack/agentpack/internal/task/checkpoint"
 )
 
 func (s System) checkpointCommand() *cli.Command {
@@ -43,7 +43,7 @@ func (s System) saveCheckpoint(c *cli.Context) error {
 		return err
 	}
 	if len(saved.LeftOut) > 0 {
-		s.notef("%s", report.LeftOut(saved, s.palette(s.Stderr)))
+		s.notef("%s", describeLeftOut(saved, s.palette(s.Stderr)))
 	}
 	return s.print(saved.ID + "\n")
 }
@@ -63,7 +63,7 @@ func (s System) listCheckpoints(c *cli.Context) error {
 	if len(all) == 0 {
 		s.notef("No checkpoints yet; `agentpack checkpoint save` makes one.")
 	}
-	return s.print(report.Checkpoints(all, s.palette(s.Stdout)))
+	return s.print(describeCheckpoints(all, s.palette(s.Stdout)))
 }
 
 func (s System) diffCheckpoint(c *cli.Context) error {
@@ -90,7 +90,7 @@ func (s System) restoreCheckpoint(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.print(report.Restored(to, outcome, s.palette(s.Stdout)))
+	return s.print(describeRestore(to, outcome, s.palette(s.Stdout)))
 }
 
 func (s System) findCheckpoint(c *cli.Context) (*project.Project, *checkpoint.Checkpoint, error) {

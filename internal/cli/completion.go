@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentpack/agentpack/internal/agent"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/report"
-	"github.com/agentpack/agentpack/internal/suggest"
 	"github.com/agentpack/agentpack/rules"
 	"github.com/agentpack/agentpack/scaffold"
 	"github.com/agentpack/agentpack/templates"
@@ -40,7 +40,7 @@ func (s System) completion(c *cli.Context) error {
 		return fmt.Errorf("name a shell: %s", strings.Join(shells(), ", "))
 	}
 	if !slices.Contains(shells(), shell) {
-		return fmt.Errorf("unknown shell %q; %s", shell, suggest.OneOf(shell, shells()))
+		return fmt.Errorf("unknown shell %q; %s", shell, display.OneOf(shell, shells()))
 	}
 	root := &cli.Command{Subcommands: s.commands(), Flags: []cli.Flag{cli.VersionFlag}}
 	return s.print(templates.Render("completion."+shell, "", completionsOf("agentpack", root)))
@@ -100,7 +100,7 @@ func valuesOf(command, flag string) []string {
 	case flag == "agent":
 		return agent.Names()
 	case flag == "lang":
-		return []string{handoff.English.String(), handoff.Chinese.String()}
+		return []string{pack.English.String(), pack.Chinese.String()}
 	case flag == "ci":
 		return scaffold.CINames()
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/report"
 	"github.com/agentpack/agentpack/internal/secret"
 )
 
@@ -59,7 +58,7 @@ func (s System) showContext(c *cli.Context) error {
 		if c.Bool("print") {
 			return s.printContext(loaded)
 		}
-		drawings = append(drawings, report.Context(p, loaded, s.palette(s.Stdout)))
+		drawings = append(drawings, describeContext(p, loaded, s.palette(s.Stdout)))
 	}
 	return s.print(strings.Join(drawings, "\n"))
 }

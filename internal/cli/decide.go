@@ -8,10 +8,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentpack/agentpack/internal/decision"
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/pack/edit"
 	"github.com/agentpack/agentpack/scaffold"
 )
 
@@ -52,9 +52,9 @@ func (s System) decide(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	appender := decision.Appender{
+	appender := edit.Appender{
 		Project: p, Now: s.Now(), Language: language, EmptyLog: scaffold.EmptyLog(language),
-		Sealed: func() ([]*handoff.Entry, error) { return history.SealedEntries(p, "") },
+		Sealed: func() ([]*pack.Entry, error) { return history.SealedEntries(p, "") },
 	}
 	name, err := appender.Append(draft)
 	if err != nil {
@@ -65,7 +65,7 @@ func (s System) decide(c *cli.Context) error {
 
 // readDraft takes the flags, and asks a person for the rest. An agent or a script
 // cannot answer, so it is told what is missing.
-func (s System) readDraft(c *cli.Context, language handoff.Language) (decision.Draft, error) {
+func (s System) readDraft(c *cli.Context, language pack.Language) (edit.Draft, error) {
 	var missing []string
 	answers := bufio.NewScanner(s.Stdin)
 	require := func(given, name, prompt string) string {
@@ -82,14 +82,14 @@ func (s System) readDraft(c *cli.Context, language handoff.Language) (decision.D
 		}
 		return given
 	}
-	draft := decision.Draft{
+	draft := edit.Draft{
 		Title:      require(c.Args().First(), "TITLE", language.Pick("Title", "标题")),
-		Fields:     map[handoff.Field]string{},
+		Fields:     map[pack.Field]string{},
 		Supersedes: c.StringSlice("supersedes"),
 		Amends:     c.StringSlice("amends"),
 	}
-	flags := map[handoff.Field]string{handoff.Choice: "choice", handoff.Rejected: "rejected", handoff.Reason: "reason", handoff.RevisitIf: "revisit"}
-	for _, field := range handoff.RequiredDecisionFields() {
+	flags := map[pack.Field]string{pack.Choice: "choice", pack.Rejected: "rejected", pack.Reason: "reason", pack.RevisitIf: "revisit"}
+	for _, field := range pack.RequiredDecisionFields() {
 		flag := flags[field]
 		draft.Fields[field] = require(c.String(flag), "--"+flag, field.Label(language))
 	}

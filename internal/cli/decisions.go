@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentpack/agentpack/internal/decision"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/report"
 )
 
@@ -38,13 +38,13 @@ func (s System) decisions(c *cli.Context) error {
 	} else if err != nil {
 		return err
 	}
-	catalog, err := decision.Load(p)
+	catalog, err := pack.LoadDecisions(p)
 	if err != nil {
 		return err
 	}
-	summaries := decision.Summarise(catalog, c.Bool("all"))
+	summaries := pack.Summarise(catalog, c.Bool("all"))
 	if asJSON {
 		return report.JSON(s.Stdout, map[string]any{"decisions": summaries})
 	}
-	return s.print(report.Decisions(summaries, s.packLanguage(p), s.palette(s.Stdout)))
+	return s.print(describeDecisions(summaries, s.packLanguage(p), s.palette(s.Stdout)))
 }

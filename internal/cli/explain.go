@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentpack/agentpack/internal/suggest"
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/lint"
 	"github.com/agentpack/agentpack/rules"
 )
@@ -28,7 +28,7 @@ func (s System) explain(c *cli.Context) error {
 	if name := c.Args().First(); name != "" {
 		page := rules.Page(strings.ToLower(name))
 		if page == "" {
-			return fmt.Errorf("unknown rule %q; %s", name, suggest.OneOf(name, lint.Names(rules.All())))
+			return fmt.Errorf("unknown rule %q; %s", name, display.OneOf(name, lint.Names(rules.All())))
 		}
 		return s.print(page)
 	}

@@ -8,13 +8,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentpack/agentpack/internal/card"
 	"github.com/agentpack/agentpack/internal/config"
-	"github.com/agentpack/agentpack/internal/handoff"
-	"github.com/agentpack/agentpack/internal/handover"
-	"github.com/agentpack/agentpack/internal/report"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/pack/edit"
 	"github.com/agentpack/agentpack/internal/secret"
-	"github.com/agentpack/agentpack/internal/testrun"
+	"github.com/agentpack/agentpack/internal/task"
+	"github.com/agentpack/agentpack/internal/task/testrun"
 )
 
 func (s System) handoffCommand() *cli.Command {
@@ -67,14 +66,14 @@ func (s System) handoff(c *cli.Context) error {
 		return err
 	}
 	options.Language = s.packLanguage(p)
-	outcome, err := handover.Run(p, options)
+	outcome, err := task.Run(p, options)
 	if err != nil {
 		return err
 	}
-	if err := s.print(report.Handoff(outcome, s.palette(s.Stdout))); err != nil {
+	if err := s.print(describeHandoff(outcome, s.palette(s.Stdout))); err != nil {
 		return err
 	}
-	for _, advice := range report.HandoffAdvice(outcome, s.palette(s.Stderr)) {
+	for _, advice := range handoffAdvice(outcome, s.palette(s.Stderr)) {
 		s.notef("%s", advice)
 	}
 	if outcome.Run != nil && outcome.Run.Outcome != testrun.Passed {
@@ -83,8 +82,8 @@ func (s System) handoff(c *cli.Context) error {
 	return nil
 }
 
-func (s System) handoffOptions(c *cli.Context) (handover.Options, error) {
-	options := handover.Options{By: c.String("by"), Test: strings.TrimSpace(c.String("test")), NoTest: c.Bool("no-test"), Output: s.Stderr, Now: s.Now}
+func (s System) handoffOptions(c *cli.Context) (task.Options, error) {
+	options := task.Options{By: c.String("by"), Test: strings.TrimSpace(c.String("test")), NoTest: c.Bool("no-test"), Output: s.Stderr, Now: s.Now}
 	if c.IsSet("test") && options.NoTest {
 		return options, errors.New("--test and --no-test exclude each other; give one")
 	}
@@ -99,8 +98,8 @@ func (s System) handoffOptions(c *cli.Context) (handover.Options, error) {
 	return options, err
 }
 
-func settingsOf(c *cli.Context) ([]card.Setting, error) {
-	var settings []card.Setting
+func settingsOf(c *cli.Context) ([]edit.Setting, error) {
+	var settings []edit.Setting
 	for _, flag := range []string{"by", "test", "set", "goal", "next", "done", "blocker"} {
 		texts := c.StringSlice(flag)
 		if texts == nil && c.IsSet(flag) {
@@ -112,15 +111,15 @@ func settingsOf(c *cli.Context) ([]card.Setting, error) {
 			}
 			switch flag {
 			case "goal":
-				settings = append(settings, card.ForField(handoff.Doing, text))
+				settings = append(settings, edit.ForField(pack.Doing, text))
 			case "next":
-				settings = append(settings, card.ForSection(handoff.NextSteps, text))
+				settings = append(settings, edit.ForSection(pack.NextSteps, text))
 			case "done":
-				settings = append(settings, card.Adding(handoff.DoNotRedo, text))
+				settings = append(settings, edit.Adding(pack.DoNotRedo, text))
 			case "blocker":
-				settings = append(settings, card.ForField(handoff.Symptom, text))
+				settings = append(settings, edit.ForField(pack.Symptom, text))
 			case "set":
-				setting, err := card.ParseSetting(text)
+				setting, err := edit.ParseSetting(text)
 				if err != nil {
 					return nil, fmt.Errorf("--set: %w", err)
 				}

@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/hook"
+	"github.com/agentpack/agentpack/internal/hooks"
 )
 
 func (s System) hookCommand() *cli.Command {
@@ -29,7 +29,7 @@ func (s System) hook(c *cli.Context) error {
 	if slices.Contains(args, "--help") || slices.Contains(args, "-h") || isTerminal(s.Stdin) {
 		return cli.ShowCommandHelp(c.Lineage()[1], c.Command.Name)
 	}
-	if err := hook.Run(args, s.Stdin, s.Stdout, s.Env, s.Now()); err != nil {
+	if err := hooks.Run(args, s.Stdin, s.Stdout, s.Env, s.Now()); err != nil {
 		s.notef("agentpack: %s", display.Text(err.Error()))
 	}
 	return nil

@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/guard"
-	"github.com/agentpack/agentpack/internal/handoff"
-	"github.com/agentpack/agentpack/internal/hook"
+	"github.com/agentpack/agentpack/internal/hooks"
+	"github.com/agentpack/agentpack/internal/hooks/guard"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
@@ -38,7 +38,7 @@ func (s System) hooksCommand() *cli.Command {
 	}
 }
 
-type hooksAction func(*project.Project, []*hook.Agent) error
+type hooksAction func(*project.Project, []*hooks.Agent) error
 
 // withAgents works with a broken config too, when these commands are needed most.
 func (s System) withAgents(action hooksAction) cli.ActionFunc {
@@ -46,7 +46,7 @@ func (s System) withAgents(action hooksAction) cli.ActionFunc {
 		if c.Args().Present() {
 			return fmt.Errorf("unexpected argument %q; name an agent with --agent", c.Args().First())
 		}
-		agents, err := hook.Select(c.StringSlice("agent"))
+		agents, err := hooks.Select(c.StringSlice("agent"))
 		if err != nil {
 			return err
 		}
@@ -62,7 +62,7 @@ func (s System) withAgents(action hooksAction) cli.ActionFunc {
 }
 
 // readSettings fails before any file is written if one of them cannot be edited.
-func readSettings(p *project.Project, agents []*hook.Agent) error {
+func readSettings(p *project.Project, agents []*hooks.Agent) error {
 	for _, a := range agents {
 		if _, err := a.Status(p); err != nil {
 			return err
@@ -71,7 +71,7 @@ func readSettings(p *project.Project, agents []*hook.Agent) error {
 	return nil
 }
 
-func (s System) installHooks(p *project.Project, agents []*hook.Agent) error {
+func (s System) installHooks(p *project.Project, agents []*hooks.Agent) error {
 	if err := readSettings(p, agents); err != nil {
 		return err
 	}
@@ -95,14 +95,14 @@ func (s System) installHooks(p *project.Project, agents []*hook.Agent) error {
 	return nil
 }
 
-func (s System) nextStep(a *hook.Agent, status hook.Status) string {
+func (s System) nextStep(a *hooks.Agent, status hooks.Status) string {
 	if status.Obstacle != "" {
 		return s.palette(s.Stdout).Warn("warning: ") + display.Line(status.Obstacle)
 	}
 	return s.palette(s.Stdout).Hint("next: ") + a.Approval
 }
 
-func (s System) uninstallHooks(p *project.Project, agents []*hook.Agent) error {
+func (s System) uninstallHooks(p *project.Project, agents []*hooks.Agent) error {
 	if err := readSettings(p, agents); err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (s System) uninstallHooks(p *project.Project, agents []*hook.Agent) error {
 	return nil
 }
 
-func (s System) hooksStatus(p *project.Project, agents []*hook.Agent) error {
+func (s System) hooksStatus(p *project.Project, agents []*hooks.Agent) error {
 	for _, a := range agents {
 		state, details := s.describeHooks(p, a)
 		if err := s.printAgent(p, a, state, details...); err != nil {
@@ -135,12 +135,12 @@ func (s System) hooksStatus(p *project.Project, agents []*hook.Agent) error {
 	var text strings.Builder
 	for _, failure := range guard.Failures(p.Git, s.Now()) {
 		fmt.Fprintf(&text, "%s %s (%s, last at %s; the agent went on)\n", s.palette(s.Stdout).Bad("hook failure:"),
-			display.Line(failure.Message), display.Count(failure.Count, "time"), handoff.FormatTime(failure.Last))
+			display.Line(failure.Message), display.Count(failure.Count, "time"), pack.FormatTime(failure.Last))
 	}
 	return s.print(text.String())
 }
 
-func (s System) describeHooks(p *project.Project, a *hook.Agent) (state string, details []string) {
+func (s System) describeHooks(p *project.Project, a *hooks.Agent) (state string, details []string) {
 	palette := s.palette(s.Stdout)
 	status, err := a.Status(p)
 	switch {
@@ -154,12 +154,12 @@ func (s System) describeHooks(p *project.Project, a *hook.Agent) (state string, 
 		return palette.Good("installed in"), []string{s.nextStep(a, status)}
 	}
 	if heard := guard.LastHeard(p.Git, string(a.Name)); !heard.IsZero() {
-		return palette.Good("installed in"), []string{"last ran at " + handoff.FormatTime(heard)}
+		return palette.Good("installed in"), []string{"last ran at " + pack.FormatTime(heard)}
 	}
 	return palette.Good("installed in"), []string{"has not run in this worktree yet", s.nextStep(a, status)}
 }
 
-func (s System) printAgent(p *project.Project, a *hook.Agent, state string, details ...string) error {
+func (s System) printAgent(p *project.Project, a *hooks.Agent, state string, details ...string) error {
 	head := fmt.Sprintf("%s %s %s", s.palette(s.Stdout).Bold(fmt.Sprintf("%-7s", a.Name)), state, display.Line(p.FromPack(a.Settings)))
 	return s.print(strings.Join(append([]string{head}, details...), "\n        ") + "\n")
 }
@@ -170,7 +170,7 @@ func (s System) hookWarnings(p *project.Project, configErr error) (text string) 
 	if configErr != nil {
 		warn("the hooks do nothing until the config is mended: " + configErr.Error())
 	}
-	if hook.SwitchedOff(s.Env) {
+	if hooks.SwitchedOff(s.Env) {
 		warn("AGENTPACK_HOOKS=off is set, so the hooks do nothing for an agent started from here")
 	}
 	if _, err := exec.LookPath("agentpack"); err != nil {

@@ -14,7 +14,7 @@ import (
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/report"
 	"github.com/agentpack/agentpack/scaffold"
@@ -109,7 +109,7 @@ func (s System) openEnclosingPack() (*project.Project, error) {
 func (s System) initOptions(c *cli.Context, p *project.Project) (options scaffold.Options, err error) {
 	options = scaffold.Options{Now: s.Now(), Version: pinnableVersion(version()), Language: s.packLanguage(p)}
 	if c.IsSet("lang") {
-		options.Language, err = handoff.ParseLanguage(c.String("lang"))
+		options.Language, err = pack.ParseLanguage(c.String("lang"))
 	}
 	if err == nil && c.IsSet("ci") {
 		options.CI, err = scaffold.ParseCI(c.String("ci"))

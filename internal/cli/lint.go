@@ -8,7 +8,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/agentpack/agentpack/internal/baseline"
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/report"
 	"github.com/agentpack/agentpack/lint"
@@ -25,8 +24,8 @@ func (s System) lintCommand() *cli.Command {
 			"   agentpack lint\n" +
 			"   agentpack lint --fix\n" +
 			"   agentpack lint AGENTS.md --format json\n" +
-			"   agentpack lint --write-baseline " + baseline.FileName + "\n" +
-			"   agentpack lint --baseline " + baseline.FileName + " --format github",
+			"   agentpack lint --write-baseline " + lint.FileName + "\n" +
+			"   agentpack lint --baseline " + lint.FileName + " --format github",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "`FORMAT`: " + strings.Join(report.FormatNames(), ", ")},
 			&cli.BoolFlag{Name: "strict", Usage: "fail on warnings too"},
@@ -51,9 +50,9 @@ func (s System) lint(c *cli.Context) error {
 	if err := checkLintFlags(c); err != nil {
 		return err
 	}
-	var accepted *baseline.Baseline
+	var accepted *lint.Baseline
 	if c.IsSet("baseline") { // read first, so that a bad one stops the run before any fix
-		if accepted, err = baseline.Read(c.String("baseline")); err != nil {
+		if accepted, err = lint.ReadBaseline(c.String("baseline")); err != nil {
 			return err
 		}
 	}
@@ -117,7 +116,7 @@ func checkLintFlags(c *cli.Context) error {
 }
 
 // useBaseline takes the accepted findings out of the result, after recording them if asked to.
-func (s System) useBaseline(c *cli.Context, accepted *baseline.Baseline, result *lint.Result) error {
+func (s System) useBaseline(c *cli.Context, accepted *lint.Baseline, result *lint.Result) error {
 	if accepted != nil {
 		name := display.Line(c.String("baseline"))
 		hidden, gone := accepted.Hide(result, rules.All())
@@ -135,7 +134,7 @@ func (s System) useBaseline(c *cli.Context, accepted *baseline.Baseline, result 
 	if len(result.Failures) > 0 {
 		return fmt.Errorf("no baseline was written, because the check is incomplete: %w", errors.Join(result.Failures...))
 	}
-	accepted = baseline.New(result.Findings, rules.All())
+	accepted = lint.NewBaseline(result.Findings, rules.All())
 	if err := accepted.Write(name); err != nil {
 		return err
 	}

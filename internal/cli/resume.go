@@ -7,8 +7,8 @@ import (
 
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/report"
-	"github.com/agentpack/agentpack/internal/resume"
-	"github.com/agentpack/agentpack/internal/testrun"
+	"github.com/agentpack/agentpack/internal/task/brief"
+	"github.com/agentpack/agentpack/internal/task/testrun"
 )
 
 func (s System) resumeCommand() *cli.Command {
@@ -40,11 +40,11 @@ func (s System) resume(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	found, err := resume.Verify(p)
-	if errors.Is(err, resume.ErrNoCard) {
+	found, err := brief.Verify(p)
+	if errors.Is(err, brief.ErrNoCard) {
 		s.notef("%s %s", s.palette(s.Stderr).Bad("agentpack:"), display.Text(err.Error()))
 		if asJSON {
-			return errors.Join(report.JSON(s.Stdout, resume.NoCardSummary(err)), errFindings)
+			return errors.Join(report.JSON(s.Stdout, brief.NoCardSummary(err)), errFindings)
 		}
 		return errFindings
 	}
@@ -58,7 +58,7 @@ func (s System) resume(c *cli.Context) error {
 	case c.Bool("short"):
 		err = s.print(found.Short())
 	default:
-		err = s.print(found.Brief(resume.ForChat))
+		err = s.print(found.Brief(brief.ForChat))
 	}
 	if err == nil && (!found.Verified() || found.Rerun != nil && found.Rerun.Outcome != testrun.Passed) {
 		return errFindings

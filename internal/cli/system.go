@@ -9,7 +9,7 @@ import (
 
 	"github.com/mattn/go-isatty"
 
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/report"
 	"github.com/agentpack/agentpack/scaffold"
@@ -26,11 +26,11 @@ type System struct {
 func (s System) openProject() (*project.Project, error) { return project.Open(".", s.Env) }
 
 // packLanguage is the language to write in: the pack's own, or else the locale's.
-func (s System) packLanguage(p *project.Project) handoff.Language {
+func (s System) packLanguage(p *project.Project) pack.Language {
 	if language, ok := scaffold.PackLanguage(p); ok {
 		return language
 	}
-	return handoff.LocaleLanguage(s.getenv)
+	return pack.LocaleLanguage(s.getenv)
 }
 
 func (s System) getenv(name string) string { return project.Getenv(s.Env, name) }

@@ -14,8 +14,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/guard"
-	"github.com/agentpack/agentpack/internal/heartbeat"
+	"github.com/agentpack/agentpack/internal/hooks/guard"
 )
 
 // The tree is read four times within the allowed silence, but no more often than
@@ -46,7 +45,7 @@ func (s System) watchCommand() *cli.Command {
 type watcher struct {
 	System
 	maxSilence time.Duration
-	monitor    *heartbeat.Monitor // nil without a URL
+	monitor    *monitor // nil without a URL
 
 	// A line is printed only when it would say something new.
 	shown   guard.Progress
@@ -63,7 +62,7 @@ func (s System) watch(c *cli.Context) (err error) {
 		return fmt.Errorf("--max-silence: %w", err)
 	}
 	if url := cmp.Or(c.String("ping"), s.getenv("AGENTPACK_PING_URL")); url != "" || c.IsSet("ping") {
-		if w.monitor, err = heartbeat.Parse(url); err != nil {
+		if w.monitor, err = parseMonitor(url); err != nil {
 			return err
 		}
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/source"
-	"github.com/agentpack/agentpack/internal/suggest"
 )
 
 // origin rewords the libraries' errors, which speak of Go types and tags, in
@@ -112,7 +112,7 @@ func explainUnknown(key []string) string {
 			return message + "it belongs under [" + table + "]"
 		}
 	}
-	return message + suggest.OneOf(name, keysOf(typeOf(key[:known])))
+	return message + display.OneOf(name, keysOf(typeOf(key[:known])))
 }
 
 func (o origin) explainValue(fault validator.FieldError) error {
@@ -123,7 +123,7 @@ func (o origin) explainValue(fault validator.FieldError) error {
 	value := fmt.Sprint(fault.Value())
 	switch fault.Tag() {
 	case "oneof":
-		return o.errorAt(key, "%s cannot be %q; %s", key, value, suggest.OneOf(value, strings.Fields(fault.Param())))
+		return o.errorAt(key, "%s cannot be %q; %s", key, value, display.OneOf(value, strings.Fields(fault.Param())))
 	case "min":
 		return o.errorAt(key, "%s must be %s or more", key, fault.Param())
 	case "glob":

@@ -15,8 +15,8 @@ import (
 	"github.com/go-playground/validator/v10"
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/source"
-	"github.com/agentpack/agentpack/internal/suggest"
 )
 
 // Parse reads a config. Its errors give the line and the nearest valid name.
@@ -43,7 +43,7 @@ func Parse(file *source.File) (*Config, error) {
 func (c *Config) CheckRules(known []string) error {
 	for _, name := range slices.Sorted(maps.Keys(c.Rules)) {
 		if !slices.Contains(known, name) {
-			hint := suggest.DidYouMean(name, known)
+			hint := display.DidYouMean(name, known)
 			if hint == "" {
 				hint = "`agentpack explain` lists the rules"
 			}

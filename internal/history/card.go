@@ -6,8 +6,8 @@ import (
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
@@ -29,7 +29,7 @@ type cardHistory struct {
 	unavailable *Unavailable
 
 	setback  *git.Commit
-	replaced handoff.Timestamp
+	replaced pack.Timestamp
 }
 
 func (r *repository) readCard(base *base, updates []*commit, settings *config.Config, shallowHelp string) *cardHistory {
@@ -89,7 +89,7 @@ type CardStatus struct {
 }
 
 // Card holds the present card against the history. It starts no process.
-func (h *History) Card(present *handoff.Card, now time.Time) CardStatus {
+func (h *History) Card(present *pack.Card, now time.Time) CardStatus {
 	past, text := h.card, markdown.Derive(present.Doc, readCardText)
 	status := CardStatus{Update: past.update}
 	isSame := func(old *cardText) bool { return sameText(old, text) }

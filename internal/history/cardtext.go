@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -15,7 +15,7 @@ import (
 type cardText struct {
 	says  string   // equal for two versions that say the same
 	lines []string // the same text, in the pieces that git merges
-	stamp handoff.Timestamp
+	stamp pack.Timestamp
 }
 
 // cardAt returns nil for a commit that has no card.
@@ -38,14 +38,14 @@ func parseCardText(text string) *cardText {
 }
 
 func readCardText(doc *markdown.Document) *cardText {
-	card, text := handoff.ReadCard(doc), new(cardText)
+	card, text := pack.ReadCard(doc), new(cardText)
 	if stamp, ok := card.Stamp(); ok {
 		text.stamp = stamp.Timestamp
 	}
-	testTime, _ := card.Field(handoff.Time)
+	testTime, _ := card.Field(pack.Time)
 	heading := "" // counts only once something stands under it
 	add := func(line string, at source.Range) {
-		isStamp := slices.ContainsFunc(card.Stamps, func(s handoff.Stamp) bool { return s.Line.Overlaps(at) })
+		isStamp := slices.ContainsFunc(card.Stamps, func(s pack.Stamp) bool { return s.Line.Overlaps(at) })
 		isTestTime := !testTime.Shared && testTime.Range.Overlaps(at)
 		if line = essence(line); line != "" && !isStamp && !isTestTime && !saysNothing(line) {
 			text.lines, heading = append(text.lines, heading, line), ""
@@ -56,7 +56,7 @@ func readCardText(doc *markdown.Document) *cardText {
 	}
 	title, hasTitle := card.Title()
 	for i, block := range doc.Blocks {
-		part := slices.IndexFunc(card.Parts, func(p handoff.Part) bool { return p.Heading.Block == i })
+		part := slices.IndexFunc(card.Parts, func(p pack.Part) bool { return p.Heading.Block == i })
 		switch {
 		case block.Kind == markdown.ThematicBreak, hasTitle && title.Block == i:
 		case part >= 0: // its number, emoji and alias are formatting
@@ -104,7 +104,7 @@ func withoutTimes(text string) string {
 	var kept strings.Builder
 	unwrapped, rest := source.New("", strings.ReplaceAll(text, "\n", " ")), source.Range{End: len(text)}
 	for {
-		stamp, ok := handoff.FindTimestamp(unwrapped, rest)
+		stamp, ok := pack.FindTimestamp(unwrapped, rest)
 		if !ok {
 			return kept.String() + text[rest.Start:]
 		}
@@ -116,7 +116,7 @@ func withoutTimes(text string) string {
 
 // essence drops from a line all that a formatter adds or takes away.
 func essence(line string) string {
-	return handoff.Squeeze(strings.Map(func(r rune) rune {
+	return pack.Squeeze(strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || strings.ContainsRune("`*_\\\"'", r) {
 			return -1
 		}

@@ -5,21 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
 // entry is a decision in one wording. All versions of the log that spell it
 // alike share one.
 type entry struct {
-	*handoff.Entry
+	*pack.Entry
 	raw    string // as written, with any footer
 	blocks []string
 	says   string // equal for two entries that differ only in formatting
 }
 
-func newEntry(read *handoff.Entry) *entry {
+func newEntry(read *pack.Entry) *entry {
 	own := withoutFooter(read)
 	blocks := own.Says()
 	return &entry{Entry: own, raw: read.Doc.Slice(read.Range), blocks: blocks, says: strings.Join(blocks, "\x00")}
@@ -27,7 +27,7 @@ func newEntry(read *handoff.Entry) *entry {
 
 // withoutFooter leaves out what closes the file, and so passes from each last entry
 // to the next: comments, link definitions, and a lone remark below a rule.
-func withoutFooter(read *handoff.Entry) *handoff.Entry {
+func withoutFooter(read *pack.Entry) *pack.Entry {
 	doc, blocks := read.Doc, read.Doc.BlocksIn(read.Range)
 	kept := len(blocks)
 	for ; kept > 1; kept-- {
@@ -35,7 +35,7 @@ func withoutFooter(read *handoff.Entry) *handoff.Entry {
 		text := doc.Trim(last.Range)
 		isComment := last.Kind == markdown.HTML && doc.InComment(text.Start) && doc.InComment(text.End-1)
 		isRemark := last.Kind == markdown.Paragraph && last.Item == markdown.None && blocks[kept-2].Kind == markdown.ThematicBreak &&
-			!slices.ContainsFunc(read.Fields, func(field handoff.Value) bool { return last.Range.Contains(field.Label.Start) })
+			!slices.ContainsFunc(read.Fields, func(field pack.Value) bool { return last.Range.Contains(field.Label.Start) })
 		if !isComment && !isRemark && last.Kind != markdown.LinkDefinition && last.Kind != markdown.ThematicBreak {
 			break
 		}
@@ -51,9 +51,9 @@ func withoutFooter(read *handoff.Entry) *handoff.Entry {
 // opensAfter reports whether e starts an entry right after another, or is only more of that one.
 func (e *entry) opensAfter(previous *entry) bool {
 	switch {
-	case e.Kind == handoff.Row:
-		return previous.Kind == handoff.Row
-	case e.Kind == handoff.Topic && previous.Kind != handoff.Row:
+	case e.Kind == pack.Row:
+		return previous.Kind == pack.Row
+	case e.Kind == pack.Topic && previous.Kind != pack.Row:
 		return e.Heading().Level <= previous.Heading().Level
 	}
 	return true
@@ -114,7 +114,7 @@ func (r *entryReader) parse(rest string, cuts []skipped) (version logVersion, ok
 	if err != nil || doc.Garbled() || len(doc.LeftConflicts()) > 0 {
 		return logVersion{unreadable: true}, true
 	}
-	for i, read := range handoff.ReadLog(doc).Entries {
+	for i, read := range pack.ReadLog(doc).Entries {
 		if i == 0 {
 			r.opening = []byte(rest[:read.Range.Start])
 		}
@@ -130,7 +130,7 @@ func (r *entryReader) parse(rest string, cuts []skipped) (version logVersion, ok
 // withLF lets an entry be recognised by its bytes under autocrlf too.
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-func (r *entryReader) intern(read *handoff.Entry) *entry {
+func (r *entryReader) intern(read *pack.Entry) *entry {
 	known := r.byText[read.Doc.Slice(read.Range)]
 	if known == nil {
 		known = newEntry(read)
@@ -143,7 +143,7 @@ func (r *entryReader) intern(read *handoff.Entry) *entry {
 }
 
 // mayBeUnclosed reports whether the entry could swallow one that followed it.
-func mayBeUnclosed(read *handoff.Entry) bool {
+func mayBeUnclosed(read *pack.Entry) bool {
 	last := read.Doc.Blocks[len(read.Doc.Blocks)-1]
 	return (last.Kind == markdown.Code || last.Kind == markdown.HTML) && read.Range.Overlaps(last.Range)
 }

@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentpack/agentpack/internal/markdown"
-	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
 
 func wordings(version logVersion) []string {

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/config"
-	"github.com/agentpack/agentpack/internal/decision"
 	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -23,7 +23,7 @@ func (w *watchList) has(name string) bool {
 }
 
 func (w *watchList) isArchive(name string) bool {
-	return slices.ContainsFunc(w.logs, func(log string) bool { return decision.IsArchive(log, name) })
+	return slices.ContainsFunc(w.logs, func(log string) bool { return pack.IsArchive(log, name) })
 }
 
 func (w *watchList) add(list *[]string, name string) {
@@ -64,7 +64,7 @@ func (r *repository) watchPresentPaths() error {
 	for _, name := range append(withTarget(p.StatePath()), p.FromPack(defaults.State.Path)) {
 		w.add(&w.cards, name)
 	}
-	archives, err := decision.Archives(p)
+	archives, err := pack.Archives(p)
 	for _, name := range append(withTarget(p.ConfigPath()), archives...) {
 		w.add(&w.others, name)
 	}

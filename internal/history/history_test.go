@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentpack/agentpack/internal/handoff"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
@@ -67,7 +67,7 @@ func TestAdoptionPointAndSealedEntries(t *testing.T) {
 	r.Commit("Draft")
 
 	sealed := must(history.SealedEntries(r.Project(), ""))
-	if len(sealed) != 2 || len(handoff.NewCatalog(sealed).Find("Store heights in millimetres", nil)) != 1 {
+	if len(sealed) != 2 || len(pack.NewCatalog(sealed).Find("Store heights in millimetres", nil)) != 1 {
 		t.Errorf("sealed: %v", sealed)
 	}
 	since := must(history.AdoptionPoint(r.Project()))

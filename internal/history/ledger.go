@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 )
 
 // seal is one decision that must stay.
@@ -158,8 +158,8 @@ func (l *ledger) spendAmendments() {
 	if len(l.broken) == 0 || len(l.amendments) == 0 {
 		return
 	}
-	var entries []*handoff.Entry
-	owners := map[*handoff.Entry]int{}
+	var entries []*pack.Entry
+	owners := map[*pack.Entry]int{}
 	for i, s := range l.seals {
 		for _, e := range append(slices.Clip(s.wordings), s.standIn) {
 			if e != nil {
@@ -167,7 +167,7 @@ func (l *ledger) spendAmendments() {
 			}
 		}
 	}
-	catalog := handoff.NewCatalog(entries)
+	catalog := pack.NewCatalog(entries)
 	l.amendments = slices.DeleteFunc(l.amendments, func(a amendment) bool {
 		for _, named := range catalog.Find(a.name, a.from.Entry) {
 			if i := owners[named]; l.seals[i].broken {

@@ -4,19 +4,19 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 )
 
 // isSealable leaves out templates, text about the log, and bare topic headings.
 func isSealable(e *entry, version logVersion) bool {
-	return (!e.Preamble || !version.hasPreamble) && !e.IsBlank() && (e.Kind != handoff.Topic || len(e.blocks) > 1)
+	return (!e.Preamble || !version.hasPreamble) && !e.IsBlank() && (e.Kind != pack.Topic || len(e.blocks) > 1)
 }
 
 // amends returns the entry's Amends lines. Without a reason they do not count.
 func amends(e *entry) []amendment {
 	var found []amendment
 	for _, link := range e.Links() {
-		if reason, _ := e.Fields.Get(handoff.Reason); link.Field == handoff.Amends && reason.Range.Len() > 0 {
+		if reason, _ := e.Fields.Get(pack.Reason); link.Field == pack.Amends && reason.Range.Len() > 0 {
 			found = append(found, amendment{e, link.Name})
 		}
 	}
@@ -28,7 +28,7 @@ func isRevisionOf(e, sealed *entry) bool {
 	switch {
 	case len(e.blocks) == 0 || len(sealed.blocks) == 0:
 		return false
-	case e.Kind == handoff.Row || sealed.Kind == handoff.Row: // a row has no title to go by
+	case e.Kind == pack.Row || sealed.Kind == pack.Row: // a row has no title to go by
 		return e.Kind == sealed.Kind && 2*sharedEnds(e.says, sealed.says) >= len(sealed.says)
 	case e.blocks[0] == sealed.blocks[0]:
 		return true
@@ -54,7 +54,7 @@ func sharedEnds(a, b string) int {
 // sealed one, perhaps with more text after it.
 func hasGrownFrom(e, sealed *entry) bool {
 	// A date with no title and no choice heads a day's notes, not one decision.
-	if sealed.Kind != handoff.Topic && (sealed.Title != "" || sealed.Fields.Has(handoff.Choice)) {
+	if sealed.Kind != pack.Topic && (sealed.Title != "" || sealed.Fields.Has(pack.Choice)) {
 		return false
 	}
 	kept := make(map[string]bool, len(e.blocks))

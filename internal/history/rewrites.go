@@ -4,16 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/decision"
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/handoff"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
 // Rewrite is a sealed entry that no longer says the same.
 type Rewrite struct {
-	Sealed   *handoff.Entry // its Doc is a piece of an old version, with LF endings
-	Present  *handoff.Entry // the entry as it now reads; nil if it is gone
+	Sealed   *pack.Entry // its Doc is a piece of an old version, with LF endings
+	Present  *pack.Entry // the entry as it now reads; nil if it is gone
 	SealedIn *git.Commit
 	// ChangedIn is nil if the change is not committed.
 	ChangedIn *git.Commit
@@ -25,7 +24,7 @@ func (h *History) LogUnavailable() *Unavailable { return h.log.unavailable }
 // Rewrites holds the present log and its archives against every sealed entry. It
 // starts no process.
 func (h *History) Rewrites(p *project.Project) ([]Rewrite, error) {
-	catalog, err := decision.Load(p)
+	catalog, err := pack.LoadDecisions(p)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +87,7 @@ func (r Rewrite) Difference() (removed, added []string) {
 }
 
 // readableBlocks returns, a line each, the entry's blocks that say none of the given things.
-func readableBlocks(e *handoff.Entry, except []string) []string {
+func readableBlocks(e *pack.Entry, except []string) []string {
 	var blocks []string
 	for _, block := range e.Doc.BlocksIn(e.Range) {
 		part := *e
@@ -123,12 +122,12 @@ func WouldRewrite(p *project.Project, name, text string) ([]Rewrite, error) {
 
 // SealedEntries returns every entry that was ever sealed, the removed ones too,
 // in each wording that it was allowed to have.
-func SealedEntries(p *project.Project, base string) ([]*handoff.Entry, error) {
+func SealedEntries(p *project.Project, base string) ([]*pack.Entry, error) {
 	h, err := openIfAny(p, request{base: base, card: true, log: true})
 	if h == nil {
 		return nil, err
 	}
-	var entries []*handoff.Entry
+	var entries []*pack.Entry
 	for _, s := range h.log.ledger.seals {
 		for _, e := range s.wordings {
 			entries = append(entries, e.Entry)

@@ -8,8 +8,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agentpack/agentpack/internal/seeded"
 	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
 
 const sample = "---\ntitle: x\n---\n# *One*\n\n- a `b\n  c` [d](<e f.md>)\n  - ![g](h\\_.png) <!-- i -->\n\nTwo\n---\n\n" +

@@ -8,10 +8,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/baseline"
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/source"
-	"github.com/agentpack/agentpack/internal/suggest"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -65,7 +63,7 @@ func FindFormat(name string) (Format, error) {
 			return format.write, nil
 		}
 	}
-	return nil, fmt.Errorf("unknown format %q; %s", name, suggest.OneOf(name, FormatNames()))
+	return nil, fmt.Errorf("unknown format %q; %s", name, display.OneOf(name, FormatNames()))
 }
 
 func positions(d lint.Diagnostic) (start, end source.Position) {
@@ -92,7 +90,7 @@ func Describe(d lint.Diagnostic) string {
 func fingerprints(findings []lint.Diagnostic) []string {
 	all, seen := make([]string, len(findings)), map[string]int{}
 	for i, d := range findings {
-		fingerprint := baseline.Fingerprint(d)
+		fingerprint := lint.Fingerprint(d)
 		seen[fingerprint]++
 		all[i] = fmt.Sprintf("%s:%d", fingerprint, seen[fingerprint])
 	}

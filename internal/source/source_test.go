@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agentpack/agentpack/internal/seeded"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
 
 func TestPositionsIgnoreBOMAndCountCodePoints(t *testing.T) {

@@ -1,8 +1,8 @@
 package testrepo
 
 import (
+	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -19,11 +19,23 @@ const (
 	Decisions = "docs/handoff/DECISIONS.md"
 )
 
+// ModuleRoot is the folder of go.mod, found from the test's own folder.
+func ModuleRoot(t testing.TB) string {
+	t.Helper()
+	dir, err := os.Getwd()
+	for ; err == nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return dir
+		}
+	}
+	t.Fatal("the test does not run inside the module", err)
+	return ""
+}
+
 // PackFiles returns a small project with a clean pack: "en" is in Go, "zh" in JavaScript.
 func PackFiles(t testing.TB, language string) Files {
 	t.Helper()
-	_, self, _, _ := runtime.Caller(0)
-	archive, err := txtar.ParseFile(filepath.Join(filepath.Dir(self), "..", "..", "testdata", "packs", language+".txtar"))
+	archive, err := txtar.ParseFile(filepath.Join(ModuleRoot(t), "testdata", "packs", language+".txtar"))
 	if err != nil {
 		t.Fatal(err)
 	}

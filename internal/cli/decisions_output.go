@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/report"
+)
+
+// describeDecisions lists decisions for a person, with labels in the pack's language.
+func describeDecisions(summaries []pack.Summary, language pack.Language, p report.Palette) string {
+	if len(summaries) == 0 {
+		return language.Pick("No decision is recorded yet. `agentpack decide` adds one.\n", "还没有决策。用 `agentpack decide` 添加。\n")
+	}
+	var entries []string
+	for _, s := range summaries {
+		var out strings.Builder
+		out.WriteString(p.Bold(display.Line(strings.TrimSpace(s.Date + " " + s.Title))))
+		if !s.InForce {
+			out.WriteString(p.Warn(language.Pick(" (no longer in force)", "（已失效）")))
+		}
+		out.WriteByte('\n')
+		line := func(label string, values ...string) {
+			for _, value := range values {
+				if value != "" {
+					fmt.Fprintf(&out, "  %s%s\n", p.Dim(label+language.Colon()), display.Line(value))
+				}
+			}
+		}
+		line(pack.Choice.Label(language), s.Choice)
+		line(pack.Rejected.Label(language), s.Rejected)
+		line(pack.Reason.Label(language), s.Reason)
+		line(pack.RevisitIf.Label(language), s.RevisitIf)
+		line(pack.Supersedes.Label(language), s.Supersedes...)
+		line(pack.Amends.Label(language), s.Amends...)
+		line(language.Pick("Superseded by", "被取代"), s.SupersededBy...)
+		entries = append(entries, out.String())
+	}
+	return strings.Join(entries, "\n")
+}

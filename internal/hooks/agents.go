@@ -1,0 +1,118 @@
+// Package hooks speaks each coding agent's hook protocol, and edits the settings
+// that make an agent call agentpack. The guardrails themselves are in guard.
+package hooks
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/hooks/guard"
+)
+
+// Agent is one agent's side of the protocol.
+type Agent struct {
+	Name agent.Name
+	// Settings is the file that names its hooks, from the pack's folder.
+	Settings string
+	// Approval is what its user must still do before the hooks run.
+	Approval string
+
+	events         []eventName
+	timeout        int  // in the agent's own unit
+	strictSettings bool // anything unexpected voids the file
+	result         func(payload) guard.Result
+	answer         func(event string, kind guard.Kind, v guard.Verdict) reply
+}
+
+type eventName struct {
+	name string
+	kind guard.Kind
+}
+
+// timeoutSeconds is far more than reading a large tree takes, and far less than
+// the ten minutes for which an agent would otherwise wait on a stuck hook.
+const timeoutSeconds = 30
+
+func claude() *Agent {
+	return &Agent{
+		Name: agent.Claude, Settings: ".claude/settings.json", timeout: timeoutSeconds,
+		Approval: "trust this folder when Claude Code asks; /hooks shows what it has loaded",
+		events:   append(commonEvents(), eventName{"PostToolUseFailure", guard.AfterCall}),
+		result:   claudeResult, answer: claudeAnswer,
+	}
+}
+
+func codex() *Agent {
+	return &Agent{
+		Name: agent.Codex, Settings: ".codex/hooks.json", timeout: timeoutSeconds, strictSettings: true,
+		Approval: "trust this project in Codex, then approve each hook under /hooks; it skips the others without a warning",
+		events:   commonEvents(),
+		result:   codexResult, answer: claudeAnswer,
+	}
+}
+
+func gemini() *Agent {
+	return &Agent{
+		Name: agent.Gemini, Settings: ".gemini/settings.json", timeout: timeoutSeconds * 1000,
+		Approval: "trust this folder in Gemini CLI, and accept its notice about the project's new hooks",
+		events: []eventName{
+			{"SessionStart", guard.Start}, {"BeforeAgent", guard.Prompt}, {"BeforeTool", guard.BeforeCall},
+			{"AfterTool", guard.AfterCall}, {"PreCompress", guard.Compact}, {"AfterAgent", guard.Stop},
+		},
+		result: geminiResult, answer: geminiAnswer,
+	}
+}
+
+// copilot has no settings of its own here: it runs the hooks of Claude Code.
+func copilot() *Agent {
+	return &Agent{Name: agent.Copilot, events: claude().events, result: copilotResult, answer: copilotAnswer}
+}
+
+func commonEvents() []eventName {
+	return []eventName{
+		{"SessionStart", guard.Start}, {"UserPromptSubmit", guard.Prompt}, {"PreToolUse", guard.BeforeCall},
+		{"PostToolUse", guard.AfterCall}, {"PreCompact", guard.Compact}, {"Stop", guard.Stop},
+	}
+}
+
+func installable() []*Agent { return []*Agent{claude(), codex(), gemini()} }
+
+// settingsFiles are the files through which an agent could switch its hooks off.
+func settingsFiles() []string {
+	files := []string{".claude/settings.local.json", ".codex/config.toml"}
+	for _, a := range installable() {
+		files = append(files, a.Settings)
+	}
+	return files
+}
+
+func find(text string) (*Agent, error) {
+	name, err := agent.Parse(text)
+	for _, a := range installable() {
+		if a.Name == name {
+			return a, nil
+		}
+	}
+	return copilot(), err
+}
+
+// Select returns the named agents, or with no names all whose hooks can be installed.
+func Select(names []string) ([]*Agent, error) {
+	if len(names) == 0 {
+		return installable(), nil
+	}
+	var agents []*Agent
+	for _, name := range names {
+		a, err := find(name)
+		switch {
+		case err != nil:
+			return nil, err
+		case a.Settings == "":
+			return nil, errors.New("the hooks that Copilot CLI runs are those in .claude/settings.json; use --agent claude")
+		case !slices.ContainsFunc(agents, func(other *Agent) bool { return other.Name == a.Name }):
+			agents = append(agents, a)
+		}
+	}
+	return agents, nil
+}

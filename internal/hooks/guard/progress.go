@@ -1,0 +1,65 @@
+package guard
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/pack/fingerprint"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// progress is what is known of a pack's advance, whichever agent makes it.
+type progress struct {
+	Trees, Tested   recent
+	LookedAt        moment
+	Changed, Passed moment
+}
+
+func progressFile(p *project.Project) string {
+	return filepath.Join(Dir(p.Git), fmt.Sprintf("progress-%016x.json", hashOf(p.PackDir)))
+}
+
+// Progress is the latest sign that the work has advanced.
+type Progress struct {
+	At   time.Time // zero if there has been none
+	What string
+}
+
+// LastProgress looks at the tree, so it works with no hook installed, and adds the
+// tests that hooks or `handoff` have seen pass. A return to an earlier tree is no progress.
+func LastProgress(p *project.Project, now time.Time) (Progress, error) {
+	if p.Git == nil {
+		return Progress{}, errors.New("this is not a git repository, so there is no diff to watch; run it in the agent's worktree")
+	}
+	snapshot, err := fingerprint.Take(p)
+	if err != nil {
+		return Progress{}, err
+	}
+	var tested string
+	if doc, err := p.Markdown(p.StatePath()); err == nil {
+		tested = pack.ReadFacts(pack.ReadCard(doc)).Tested
+	}
+	var latest Progress
+	err = update(progressFile(p), func(known *progress) {
+		if known.Trees.add(hash(snapshot.All)) {
+			known.Changed = changedAt(p, snapshot, known.LookedAt, momentOf(now))
+		}
+		// A pass that was in the card before the first look may be of any age.
+		if known.Tested.add(hashOf(tested)) && known.LookedAt != 0 && tested == snapshot.Work.String() {
+			known.Passed = max(known.Passed, min(modifiedAt(p, p.StatePath()), momentOf(now)))
+		}
+		known.LookedAt = momentOf(now)
+		if known.Passed > known.Changed {
+			latest = Progress{known.Passed.time(), "a newly passing test"}
+		} else if known.Changed != 0 {
+			latest = Progress{known.Changed.time(), "a new diff"}
+		}
+	})
+	if errors.Is(err, errCorrupt) {
+		err = nil // starting afresh loses nothing that this look needs
+	}
+	return latest, err
+}

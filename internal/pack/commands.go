@@ -1,0 +1,165 @@
+package pack
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// Written is a command as a document gives it. Whether it is shell or prose is
+// for the command package to say.
+type Written struct {
+	Text  string       // ready to run: no prompt, and after any cd or export lines above it in its fence
+	Range source.Range // its own text in the document
+	Bare  bool         // in neither a code span nor a fence
+}
+
+// Commands returns what a value gives as commands: its code spans and the lines
+// of its fences, or else its bare text up to a remark.
+func (v Value) Commands() []Written {
+	inCode := commandsIn(v.doc, v.Range)
+	line := v.doc.Trim(source.Range{Start: v.Range.Start, End: min(v.Range.End, v.doc.LineAt(v.Range.Start).End)})
+	text := v.doc.Slice(line)
+	for _, remark := range []string{"（", "，", "；", "。", " (", " # ", " — ", " – ", " - ", "——", "<!--"} {
+		if end := strings.Index(text, remark); end > 0 && strings.Count(text[:end], `"`)%2 == 0 && strings.Count(text[:end], "'")%2 == 0 {
+			text = strings.TrimSpace(text[:end])
+		}
+	}
+	line.End = line.Start + len(text)
+	switch {
+	case text == "" || IsNone(text):
+		return nil
+	case len(inCode) > 0 && (inCode[0].Range.Start < line.End || inCode[0].Range.Start > v.doc.LineAt(line.Start).End && !v.onLabelLine()):
+		return inCode
+	case len(inCode) > 0 && !strings.Contains(text, " "):
+		return inCode // the bare word only leads up to them
+	}
+	return []Written{{Text: strings.TrimPrefix(text, "$ "), Range: line, Bare: true}}
+}
+
+func (v Value) onLabelLine() bool { return v.Range.Start <= v.doc.LineAt(v.Label.Start).End }
+
+func commandsIn(doc *markdown.Document, r source.Range) []Written {
+	var found []Written
+	for _, span := range doc.SpansIn(r) {
+		found = append(found, Written{Text: strings.TrimPrefix(strings.TrimSpace(span.Text), "$ "), Range: span.Range})
+	}
+	for _, block := range doc.BlocksIn(source.Range{Start: doc.LineAt(r.Start).Start, End: r.End}) {
+		if block.Kind == markdown.Code && slices.Contains([]string{"", "sh", "bash", "zsh", "shell", "console", "text", "terminal", "shell-session"}, block.Lang) {
+			found = append(found, fenceCommands(doc, block)...)
+		}
+	}
+	slices.SortFunc(found, func(a, b Written) int { return a.Range.Start - b.Range.Start })
+	return found
+}
+
+func fenceCommands(doc *markdown.Document, block markdown.Block) []Written {
+	prompted := slices.ContainsFunc(block.Lines, func(line source.Range) bool { return strings.HasPrefix(doc.Slice(line), "$ ") })
+	var found []Written
+	setUp := ""
+	for i := 0; i < len(block.Lines); i++ {
+		line := doc.Trim(block.Lines[i])
+		text, hasPrompt := strings.CutPrefix(doc.Slice(line), "$ ")
+		line.Start = line.End - len(text)
+		for ; strings.HasSuffix(text, `\`) && i+1 < len(block.Lines); i++ {
+			next := doc.Trim(block.Lines[i+1])
+			text, line.End = strings.TrimSpace(strings.TrimSuffix(text, `\`))+" "+doc.Slice(next), next.End
+		}
+		if code, _, ok := strings.Cut(text, " #"); ok && !strings.ContainsAny(code, `"'`) {
+			if strings.HasPrefix(doc.Slice(line), code) {
+				line = doc.Trim(source.Range{Start: line.Start, End: line.Start + len(code)})
+			}
+			text = strings.TrimSpace(code)
+		}
+		switch first, _, _ := strings.Cut(text, " "); {
+		case text == "" || text[0] == '#' || prompted && !hasPrompt:
+		case (first == "cd" || first == "export" || first == "source") && !strings.ContainsAny(text, "&;#"):
+			setUp += text + " && "
+		default:
+			found = append(found, Written{Text: setUp + text, Range: line})
+		}
+	}
+	return found
+}
+
+// TestCommands returns the test commands of an instruction file, best first:
+// those labelled as such, or else those in Commands or Testing that name a test
+// runner or a test target.
+func (o Outline) TestCommands() []Written {
+	return slices.Clone(markdown.Derive(o.Doc, func(*markdown.Document) []Written { return o.findTestCommands() }))
+}
+
+func (o Outline) findTestCommands() []Written {
+	parts := slices.Concat(o.All(Commands), o.All(Testing))
+	slices.SortStableFunc(parts, func(a, b Part) int { return rank(a) - rank(b) })
+	var labelled, others []Written
+	for _, part := range parts {
+		for _, value := range o.Fields(part) {
+			if value.Field != TestCommand {
+				continue
+			}
+			commands := value.Commands()
+			if i := slices.IndexFunc(commands, runsTests); i >= 0 {
+				labelled = append(labelled, commands[i])
+			} else if len(commands) > 0 && value.onLabelLine() || len(commands) == 1 && !commands[0].Bare {
+				if part.Exact && part.Section == Commands {
+					labelled = append(labelled, commands[0])
+				} else {
+					others = append(others, commands[0])
+				}
+			}
+		}
+		others = append(slices.DeleteFunc(commandsIn(o.Doc, part.Body), func(w Written) bool { return !runsTests(w) }), others...)
+	}
+	if len(labelled) == 0 {
+		labelled = others
+		slices.SortStableFunc(labelled, func(a, b Written) int { return unlabelledRank(a) - unlabelledRank(b) })
+	}
+	seen := map[source.Range]bool{}
+	return slices.DeleteFunc(labelled, func(w Written) bool {
+		repeated := seen[w.Range]
+		seen[w.Range] = true
+		return repeated
+	})
+}
+
+func rank(part Part) int {
+	if part.Section == Commands && part.Exact {
+		return 0
+	}
+	return 1
+}
+
+// unlabelledRank keeps the source order, with whatever names no runner last.
+func unlabelledRank(w Written) int {
+	if runsTests(w) {
+		return w.Range.Start
+	}
+	return w.Range.Start + 1<<30
+}
+
+// runsTests reports whether a command, by its words, runs tests once and ends.
+func runsTests(w Written) bool {
+	words := strings.Fields(w.Text)
+	if len(words) == 0 || strings.Contains(w.Text, "watch") || strings.ContainsAny(words[0], "({@") ||
+		slices.ContainsFunc(words, func(word string) bool { return word == "install" || word == "add" || word == "sync" }) {
+		return false
+	}
+	for i, word := range words {
+		switch word[strings.LastIndexByte(word, '/')+1:] {
+		case "pytest", "tox", "nox", "jest", "vitest", "mocha", "rspec", "phpunit", "pest", "ctest", "nextest", "unittest", "bats", "gotestsum":
+			return true
+		case "test", "tests", "--test":
+			if i > 0 || strings.HasPrefix(word, "./") {
+				return true
+			}
+		}
+		script := strings.Contains(word, "test") && strings.HasSuffix(word, ".sh")
+		if script || i > 0 && (strings.HasPrefix(word, "test:") || strings.HasPrefix(word, "test-") || strings.HasSuffix(word, ":test")) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,200 @@
+package edit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// editor changes a card in small steps and reads it again after each, so that no
+// step need reason about another's offsets. A card parses in well under a millisecond.
+type editor struct {
+	*pack.Card
+	language pack.Language
+	err      error // the first text that could not be parsed; later steps do nothing
+}
+
+func (e *editor) apply(edits ...source.Edit) {
+	for i := range edits {
+		edits[i].Text = e.Doc.WithNewlines(edits[i].Text)
+	}
+	text := source.Apply(e.Doc.Text, edits)
+	if e.err != nil || text == e.Doc.Text {
+		return
+	}
+	doc, err := markdown.Parse(source.New(e.Doc.Path, text))
+	if e.err = err; err == nil {
+		e.Card = pack.ReadCard(doc)
+	}
+}
+
+func (e *editor) replace(r source.Range, text string) { e.apply(source.Edit{Range: r, Text: text}) }
+
+// endOfText is the end of the last line before offset that is not blank.
+func (e *editor) endOfText(offset int) int {
+	return e.Doc.LineAt(max(len(strings.TrimRight(e.Doc.Text[:offset], " \t\r\n"))-1, 0)).End
+}
+
+// section returns a section, which it first adds in its usual place if the card lacks it.
+func (e *editor) section(section pack.Section) pack.Part {
+	if part, ok := e.Find(section); ok {
+		return part
+	}
+	level := 2
+	if len(e.Parts) > 0 {
+		level = e.Parts[0].Heading.Level
+	}
+	heading := strings.Repeat("#", level) + " " + section.Title(e.language)
+	if i := slices.IndexFunc(e.Parts, func(p pack.Part) bool { return p.Section > section && p.Heading.Level <= level }); i >= 0 {
+		e.apply(source.Insert(e.Doc.Blocks[e.Parts[i].Heading.Block].Range.Start, heading+"\n\n"))
+	} else {
+		e.apply(source.Insert(e.endOfText(len(e.Doc.Text)), "\n\n"+heading))
+	}
+	part, ok := e.Find(section)
+	if !ok {
+		e.err = cmp.Or(e.err, fmt.Errorf("%s: a code fence or a comment is never closed, so the section %q cannot be added; close it, and run the command again",
+			e.Doc.Path, section.Title(e.language)))
+	}
+	return part
+}
+
+// content returns the blocks of a part that say something.
+func (e *editor) content(part pack.Part) []markdown.Block {
+	return slices.DeleteFunc(slices.Clone(e.Doc.BlocksIn(part.Body)), func(block markdown.Block) bool {
+		text := e.Doc.Trim(block.Range)
+		return block.Kind == markdown.ThematicBreak || block.Kind == markdown.LinkDefinition || e.Doc.InComment(text.Start) && e.Doc.InComment(text.End-1)
+	})
+}
+
+// isVacant reports whether a block says only "None", or is a template's blank.
+func (e *editor) isVacant(block markdown.Block) bool {
+	if len(block.Lines) != 1 || block.Kind != markdown.Paragraph && block.Kind != markdown.HTML || e.hasChildren(block) {
+		return false
+	}
+	line := e.Doc.Trim(block.Lines[0])
+	return pack.IsBareNone(e.Doc.Slice(line)) || slices.Contains(pack.Blanks(e.Doc, line), line)
+}
+
+func (e *editor) hasChildren(block markdown.Block) bool {
+	return block.Item != markdown.None && e.Doc.Items[block.Item].Range != block.Range
+}
+
+// add puts list items at the end of a section's list, or in place of its "None".
+func (e *editor) add(section pack.Section, items ...string) {
+	if len(items) == 0 {
+		return
+	}
+	part := e.section(section)
+	blocks := e.content(part)
+	if len(blocks) == 1 && e.isVacant(blocks[0]) {
+		e.replace(blocks[0].Range, list(section, items))
+		return
+	}
+	for _, block := range slices.Backward(blocks) {
+		if block.Item != markdown.None && !block.Quoted {
+			e.addAfter(block, items...)
+			return
+		}
+	}
+	end := e.Doc.Blocks[part.Heading.Block].Range.End
+	if len(blocks) > 0 {
+		end = blocks[len(blocks)-1].Range.End
+	}
+	e.insertBlock(end, list(section, items))
+}
+
+// insertBlock puts text after the line that ends at offset, with a blank line on each side.
+func (e *editor) insertBlock(offset int, text string) {
+	if next := e.Doc.NextLineStart(offset); next < len(e.Doc.Text) && e.Doc.Trim(e.Doc.LineAt(next)).Len() > 0 {
+		text += "\n"
+	}
+	e.apply(source.Insert(offset, "\n\n"+text))
+}
+
+// addAfter continues the list that holds a block, in that list's own style.
+func (e *editor) addAfter(block markdown.Block, items ...string) {
+	item := e.outermost(block.Item)
+	first := e.Doc.Slice(e.Doc.LineAt(item.Start))
+	indent := first[:len(first)-len(strings.TrimLeft(first, " "))]
+	marker, _, _ := strings.Cut(strings.Join(strings.Fields(first), " "), " ")
+	gap := e.gapAround(item)
+	var text strings.Builder
+	for _, content := range items {
+		if n, err := strconv.Atoi(marker[:len(marker)-1]); err == nil {
+			marker = strconv.Itoa(n+1) + marker[len(marker)-1:]
+		}
+		text.WriteString(gap + indent + marker + " " + content)
+	}
+	e.apply(source.Insert(item.End, text.String()))
+}
+
+// gapAround is what sets an item apart from the others of its list: a line end, or a blank line too.
+func (e *editor) gapAround(item source.Range) string {
+	loose := slices.ContainsFunc(e.Doc.Items, func(other markdown.Item) bool {
+		between := e.Doc.Text[min(item.End, other.Range.End):max(item.Start, other.Range.Start, min(item.End, other.Range.End))]
+		return strings.TrimSpace(between) == "" && strings.Count(between, "\n") > 1
+	})
+	if loose {
+		return "\n\n"
+	}
+	return "\n"
+}
+
+func (e *editor) outermost(item int) source.Range {
+	for e.Doc.Items[item].Parent != markdown.None {
+		item = e.Doc.Items[item].Parent
+	}
+	return e.Doc.Items[item].Range
+}
+
+func list(section pack.Section, items []string) string {
+	lines := make([]string, len(items))
+	for i, item := range items {
+		if lines[i] = "- " + item; section == pack.NextSteps {
+			lines[i] = strconv.Itoa(i+1) + ". " + item
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// setBody replaces what a section says. Comments and rules around it stay.
+func (e *editor) setBody(section pack.Section, text string) {
+	part := e.section(section)
+	if blocks := e.content(part); len(blocks) > 0 {
+		e.replace(source.Range{Start: blocks[0].Range.Start, End: blocks[len(blocks)-1].Range.End}, text)
+	} else {
+		e.insertBlock(e.Doc.Blocks[part.Heading.Block].Range.End, text)
+	}
+}
+
+// removal is the edit that takes out whole lines, and the blank line above them
+// if another follows.
+func (e *editor) removal(lines source.Range) source.Edit {
+	r := source.Range{Start: lines.Start, End: e.Doc.NextLineStart(lines.End)}
+	if above := e.Doc.LineAt(lines.Start - 1); above.Len() == 0 && e.Doc.LineAt(r.End).Len() == 0 {
+		r.Start = above.Start
+	}
+	return source.Edit{Range: r}
+}
+
+func (e *editor) none() string { return e.language.Pick("None.", "无。") }
+
+// remove takes out blocks, given in any order.
+func (e *editor) remove(blocks []markdown.Block) {
+	slices.SortFunc(blocks, func(a, b markdown.Block) int { return a.Range.Start - b.Range.Start })
+	var edits []source.Edit
+	for i := 0; i < len(blocks); i++ {
+		run := blocks[i].Range
+		for ; i+1 < len(blocks) && strings.TrimSpace(e.Doc.Text[run.End:blocks[i+1].Range.Start]) == ""; i++ {
+			run.End = blocks[i+1].Range.End
+		}
+		edits = append(edits, e.removal(run))
+	}
+	e.apply(edits...)
+}

@@ -1,0 +1,172 @@
+package edit
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// Setting is text that a person gave for a section or one of its fields.
+type Setting struct {
+	section pack.Section
+	field   pack.Field
+	isField bool
+	adds    bool // to what the section holds
+	text    string
+}
+
+// ForField sets one field.
+func ForField(field pack.Field, text string) Setting {
+	return Setting{section: sectionOf(field), field: field, isField: true, text: text}
+}
+
+// Adding adds an item to a section.
+func Adding(section pack.Section, text string) Setting {
+	return Setting{section: section, adds: true, text: text}
+}
+
+// ForSection sets a section; several for one section give an item each. Where
+// the tool writes the facts, the text is a note beside them.
+func ForSection(section pack.Section, text string) Setting {
+	switch section {
+	case pack.Goal:
+		return ForField(pack.Doing, text)
+	case pack.LastTest:
+		return ForField(pack.Notes, text)
+	case pack.Workspace, pack.CurrentDiff:
+		return Adding(section, text)
+	}
+	return Setting{section: section, text: text}
+}
+
+// ParseSetting reads "NAME=TEXT", where NAME is a section or a field in either language.
+func ParseSetting(argument string) (Setting, error) {
+	name, text, _ := strings.Cut(argument, "=")
+	if strings.TrimSpace(text) == "" {
+		return Setting{}, fmt.Errorf("%q gives no text; write it as in \"Task rules=keep the API\", or \"Task rules=none\"", argument)
+	}
+	var names []string
+	spaced := strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimSpace(name))
+	for _, field := range []pack.Field{pack.Doing, pack.NotDoing, pack.Notes, pack.Symptom, pack.RuledOut, pack.Suspect} {
+		if strings.EqualFold(spaced, field.Label(pack.English)) || spaced == field.Label(pack.Chinese) {
+			return ForField(field, text), nil
+		}
+		names = append(names, field.Label(pack.English))
+	}
+	if section, ok := pack.CardSectionNamed(name); ok {
+		return ForSection(section, text), nil
+	}
+	for _, section := range pack.CardSections() {
+		names = append(names, section.Title(pack.English))
+	}
+	return Setting{}, fmt.Errorf("the card has no section or field %q to set; %s", name, display.OneOf(name, names))
+}
+
+func (e *editor) settings(all []Setting) {
+	// Whole sections come first, so that none replaces a field; then the fields, in their usual order.
+	all = slices.SortedStableFunc(slices.Values(all), func(a, b Setting) int { return int(a.field - b.field) })
+	for i, s := range all {
+		same := func(other Setting) bool { other.text = s.text; return other == s }
+		if slices.ContainsFunc(all[:i], same) {
+			continue
+		}
+		var texts []string
+		for _, other := range all[i:] {
+			if same(other) {
+				texts = append(texts, other.text)
+			}
+		}
+		switch {
+		case s.isField:
+			e.setField(s, strings.Join(texts, e.language.Pick("; ", "；")))
+		case s.adds:
+			for _, text := range texts {
+				e.addOnce(s.section, text)
+			}
+		case len(texts) == 1 && pack.IsBareNone(s.text):
+			e.setBody(s.section, e.none())
+		default:
+			for i, text := range texts {
+				texts[i] = literal(s.section, "", text)
+			}
+			e.setBody(s.section, list(s.section, texts))
+		}
+	}
+}
+
+func (e *editor) setField(s Setting, text string) {
+	part := e.section(s.section)
+	others := slices.ContainsFunc(e.Fields(part), func(v pack.Value) bool { return v.Field != s.field })
+	written := literal(s.section, s.field.Label(e.language)+": ", text)
+	switch {
+	case s.field == pack.Symptom && pack.IsBareNone(text) && !others:
+		e.setBody(s.section, e.none())
+	case s.field == pack.Doing && len(e.Fields(part)) == 0: // the prose was the goal
+		e.setBody(s.section, "- "+s.field.Label(e.language)+e.language.Colon()+written)
+	default:
+		e.setProse(s.field, written)
+	}
+	if s.field == pack.Doing {
+		e.dropOtherGoals()
+	}
+}
+
+// dropOtherGoals leaves only the first Doing line. A settled conflict has one from each side.
+func (e *editor) dropOtherGoals() {
+	first, _ := e.Field(pack.Doing)
+	var others []markdown.Block
+	for _, value := range e.Fields(e.section(pack.Goal)) {
+		block := e.Doc.Blocks[e.Doc.BlockAt(value.Label.Start)]
+		alone := block.Item != markdown.None && !value.Shared && len(block.Lines) == 1 && !e.hasChildren(block)
+		if alone && value != first && e.Doc.Slice(value.Label) == e.Doc.Slice(first.Label) {
+			others = append(others, block)
+		}
+	}
+	e.remove(others)
+}
+
+// addOnce adds an item unless the section already says it. In Current diff,
+// "PATH: why" is that file's line.
+func (e *editor) addOnce(section pack.Section, text string) {
+	item := literal(section, "", text)
+	if name := barePath(text); section == pack.CurrentDiff && name != "" && !strings.Contains(name, "`") {
+		why := strings.TrimLeft(strings.TrimPrefix(text, name), " :：")
+		item = strings.TrimSuffix(pack.CodeSpan(name)+e.language.Colon()+pack.Inert(why), e.language.Colon())
+		for _, line := range ReadDiff(e.Card) {
+			if line.Path == name && line.block.Item != markdown.None {
+				e.replace(source.Range{Start: line.block.Lines[0].Start, End: line.block.Range.End}, item)
+				return
+			}
+		}
+	}
+	blocks := e.content(e.section(section))
+	if !slices.ContainsFunc(blocks, func(block markdown.Block) bool {
+		return pack.Squeeze(e.Doc.PlainText(block)) == pack.Squeeze(markdown.Plain(item))
+	}) {
+		e.add(section, item)
+	}
+}
+
+// literal returns text as it can follow a prefix in a list item. Text that would
+// be read as one of the tool's fields, or as a second field, becomes a code span.
+func literal(section pack.Section, prefix, text string) string {
+	inert := pack.Inert(text)
+	doc, err := markdown.Parse(source.New("", "## "+section.Title(pack.English)+"\n- "+prefix+inert))
+	if err == nil {
+		c := pack.ReadCard(doc)
+		_, isOwned := pack.FindOwned(c, pack.WorkLabel())
+		allowed := 1
+		if section == pack.Workspace {
+			allowed = 0
+		}
+		if !isOwned && len(c.Fields(c.Parts[0])) <= allowed {
+			return inert
+		}
+	}
+	return pack.CodeSpan(strings.Join(strings.Fields(text), " "))
+}

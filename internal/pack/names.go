@@ -1,0 +1,113 @@
+package pack
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// narrow maps full-width ASCII, which Chinese input methods type, to plain ASCII.
+func narrow(r rune) rune {
+	switch {
+	case '！' <= r && r <= '～':
+		return r - '！' + '!'
+	case r == '\u3000' || r == '\u00A0':
+		return ' '
+	}
+	return r
+}
+
+func isWordRune(r rune) bool { return unicode.IsLetter(r) && r != 'ℹ' || unicode.IsDigit(r) }
+
+// letters keeps the letters and digits of text, in lower case.
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !isWordRune(r) {
+			return -1
+		}
+		return unicode.ToLower(narrow(r))
+	}, text)
+}
+
+// key reduces a heading or a label to what names it: no case, numbering, emoji,
+// emphasis, punctuation or bracketed remark.
+func key(text string) string {
+	name := letters(strings.ReplaceAll(strings.ToLower(withoutRemarks(withoutNumbering(withoutShortcode(text)))), " and ", ""))
+	if name == "" { // the brackets held the name itself
+		name = letters(text)
+	}
+	return strings.TrimLeft(name, "0123456789")
+}
+
+// withoutShortcode drops a leading emoji that is written as :rocket:.
+func withoutShortcode(text string) string {
+	if first, rest, _ := strings.Cut(text, " "); len(first) > 2 && first[0] == ':' && first[len(first)-1] == ':' {
+		return rest
+	}
+	return text
+}
+
+func withoutRemarks(text string) string {
+	depth := 0
+	return strings.Map(func(r rune) rune {
+		switch r {
+		case '(', '（', '[', '【', '{':
+			depth++
+		case ')', '）', ']', '】', '}':
+			depth = max(depth-1, 0)
+			return -1
+		}
+		if depth > 0 {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// withoutNumbering drops "一、", "IV.", "A)" or "Step 2:". key drops plain digits.
+func withoutNumbering(text string) string {
+	text = strings.TrimLeftFunc(text, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("(（[【", r) })
+	end := strings.IndexAny(text, ".．、):： ")
+	if end <= 0 {
+		return text
+	}
+	first := text[:end]
+	chinese := strings.Trim(first, "第一二三四五六七八九十章节步部分") == ""
+	latin := text[end] != ' ' && (len(first) == 1 || strings.Trim(first, "IVXivx") == "")
+	counted := slices.Contains([]string{"step", "part", "section"}, strings.ToLower(first)) && strings.IndexAny(text[end:], "0123456789") == 1
+	if chinese || latin || counted {
+		return text[end:]
+	}
+	return text
+}
+
+// keys returns the names that a heading or label may go by, best first: the
+// whole of it, then each language of a bilingual one.
+func keys(text string) []string {
+	whole := key(text)
+	han := strings.Map(func(r rune) rune {
+		if isHan(r) {
+			return r
+		}
+		return -1
+	}, whole)
+	if han == "" || han == whole {
+		return []string{whole}
+	}
+	latin := strings.Join(strings.FieldsFunc(whole, isHan), "")
+	return []string{whole, han, latin}
+}
+
+// IsNone reports whether a value says that there is nothing, perhaps with a reason.
+func IsNone(text string) bool {
+	if end := strings.IndexAny(text, ".,;:(\n—。，；：（"); end > 0 {
+		text = text[:end]
+	}
+	text, _, _ = strings.Cut(text, " - ")
+	switch letters(text) {
+	case "none", "noneyet", "nonesofar", "nothing", "nothingyet", "na", "nil", "notyet", "notrun", "notrunyet", "notapplicable",
+		"无", "暂无", "尚无", "没有", "还没有", "暂时没有", "未运行", "不适用":
+		return true
+	}
+	return false
+}

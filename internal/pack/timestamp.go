@@ -1,0 +1,240 @@
+package pack
+
+import (
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// TimeLayout is the form that agentpack writes and recommends.
+const TimeLayout = "2006-01-02 15:04 -07:00"
+
+// Timestamp is a date, perhaps with a time and a zone.
+type Timestamp struct {
+	Range source.Range
+	Date  string // as 2027-01-02
+	// Earliest and Latest bound its readings. They are far apart without a time
+	// or a zone; use the one that raises no error.
+	Earliest, Latest time.Time
+	HasTime, HasZone bool
+	// Problem says why it cannot be used, as in "is not a real date". The other
+	// fields but Range are then empty.
+	Problem string
+}
+
+// FindTimestamp reads the first thing in r that is meant as a date.
+func FindTimestamp(file *source.File, r source.Range) (Timestamp, bool) {
+	text := file.Slice(r)
+	previous := ' '
+	for i, char := range text {
+		startsWord := !isDigit(previous) && (isDigit(narrow(char)) || !unicode.IsLetter(previous))
+		previous = narrow(char)
+		if !startsWord {
+			continue
+		}
+		c := cursor{text: text, at: i}
+		stamp, ok := c.yearFirst()
+		if !ok {
+			c.at = i
+			ok, stamp.Problem = c.yearLast(), "does not start with the year, so its day and month are ambiguous"
+		}
+		if ok {
+			stamp.Range = source.Range{Start: r.Start + i, End: r.Start + c.at}
+			return stamp, true
+		}
+	}
+	return Timestamp{}, false
+}
+
+func (c *cursor) yearFirst() (Timestamp, bool) {
+	year, ok := c.number(4, 4)
+	if !ok || !c.dateSeparator("年") {
+		return Timestamp{}, false
+	}
+	month, ok := c.number(1, 2)
+	if !ok || !c.dateSeparator("月") {
+		return Timestamp{}, false
+	}
+	day, ok := c.number(1, 2)
+	if !ok {
+		return Timestamp{}, false
+	}
+	c.try(func() bool { return c.skip(" ") && c.accept("日", "号") })
+
+	var stamp Timestamp
+	var clock time.Duration
+	possible := true
+	precision := 24 * time.Hour
+	stamp.HasTime = c.try(func() (ok bool) { clock, possible, ok = c.clock(); return ok })
+	if stamp.HasTime {
+		precision = time.Minute
+	}
+	date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	zone := c.zone(date.Add(clock), stamp.HasTime)
+	switch {
+	case date.Day() != day || int(date.Month()) != month:
+		return Timestamp{Problem: "is not a real date"}, true
+	case stamp.HasTime && !possible:
+		return Timestamp{Problem: "is not a real time of day"}, true
+	case zone.impossible:
+		return Timestamp{Problem: "has an offset that no time zone has"}, true
+	}
+	stamp.Date, stamp.HasZone = date.Format(time.DateOnly), zone.given
+	stamp.Earliest = date.Add(clock - zone.east)
+	stamp.Latest = date.Add(clock - zone.west + precision - time.Second)
+	return stamp, true
+}
+
+func (c *cursor) dateSeparator(chinese string) bool {
+	return c.accept("-", "/", ".", "‑", "–") || c.try(func() bool { return c.skip(" ") && c.accept(chinese) && c.skip(" ") })
+}
+
+// clock reads the time of day that follows a date, past a weekday or an "at".
+func (c *cursor) clock() (clock time.Duration, possible, ok bool) {
+	c.skip(" ,_*(")
+	if c.accept("星期", "周") {
+		c.accept("一", "二", "三", "四", "五", "六", "日", "天")
+	} else if c.accept("mon", "tue", "wed", "thu", "fri", "sat", "sun") {
+		c.word()
+	}
+	c.skip(" ,)")
+	c.accept("at ", "t", "@ ", "北京时间")
+	c.skip(" ")
+	morning, afternoon := c.accept("上午", "凌晨", "早上"), c.accept("下午", "晚上")
+	c.accept("中午")
+	c.skip(" ")
+	hour, ok := c.number(1, 2)
+	chinese := ok && c.accept("时", "点")
+	if !chinese && (!ok || !c.accept(":")) {
+		return 0, true, false
+	}
+	minute, ok := c.number(1, 2)
+	if !ok && !chinese {
+		return 0, true, false
+	}
+	second := 0
+	c.accept("分")
+	c.try(func() bool { return (chinese || c.accept(":")) && c.into(&second, 1, 2) })
+	c.accept("秒")
+	c.try(func() bool { return c.accept(".") && c.into(new(int), 1, 9) })
+	c.try(func() bool { return c.skip(" \u202F") && c.acceptWord("am", "a.m.") && set(&morning) })
+	c.try(func() bool { return c.skip(" \u202F") && c.acceptWord("pm", "p.m.") && set(&afternoon) })
+	if afternoon && hour < 12 {
+		hour += 12
+	} else if morning && hour == 12 {
+		hour = 0
+	}
+	clock = time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute + time.Duration(second)*time.Second
+	return clock, clock <= 24*time.Hour && minute < 60 && second <= 60, true
+}
+
+func set(flag *bool) bool {
+	*flag = true
+	return true
+}
+
+// yearLast recognises 02/01/2027, 2 Jan 2027 and January 2, 2027, only to refuse them.
+func (c *cursor) yearLast() bool {
+	day := func() bool {
+		_, ok := c.number(1, 2)
+		c.accept("st", "nd", "rd", "th")
+		return ok
+	}
+	month := func() bool {
+		word := strings.ToLower(c.word())
+		const months = " january february march april may june july august september october november december"
+		return len(word) >= 3 && strings.Contains(months, " "+word)
+	}
+	numeric := func() bool { return day() && c.accept("/", "-", ".") && day() && c.accept("/", "-", ".") }
+	dayFirst := func() bool { return day() && c.skip(" -.") && month() && c.skip(" ,-.") }
+	monthFirst := func() bool { return month() && c.skip(" .") && day() && c.skip(" ,") }
+	if !c.try(numeric) && !c.try(dayFirst) && !c.try(monthFirst) {
+		return false
+	}
+	year, ok := c.number(4, 4)
+	return ok && year >= 1970
+}
+
+// cursor reads text as if it were in lower case and had no full-width forms.
+type cursor struct {
+	text string
+	at   int
+}
+
+func (c *cursor) peek() (rune, int) {
+	char, size := utf8.DecodeRuneInString(c.text[c.at:])
+	return unicode.ToLower(narrow(char)), size
+}
+
+// try keeps what read consumed only if it succeeds.
+func (c *cursor) try(read func() bool) bool {
+	start := c.at
+	ok := read()
+	if !ok {
+		c.at = start
+	}
+	return ok
+}
+
+// skip passes any of the characters. It always succeeds, so that it can be chained.
+func (c *cursor) skip(chars string) bool {
+	for char, size := c.peek(); size > 0 && strings.ContainsRune(chars, char); char, size = c.peek() {
+		c.at += size
+	}
+	return true
+}
+
+func (c *cursor) accept(options ...string) bool {
+	start := c.at
+next:
+	for _, option := range options {
+		c.at = start
+		for _, want := range option {
+			char, size := c.peek()
+			if char != want {
+				continue next
+			}
+			c.at += size
+		}
+		return true
+	}
+	c.at = start
+	return false
+}
+
+func (c *cursor) acceptWord(options ...string) bool {
+	return c.try(func() bool { return c.accept(options...) && c.word() == "" })
+}
+
+// word reads ASCII letters, as written.
+func (c *cursor) word() string {
+	start := c.at
+	for c.at < len(c.text) && 'a' <= c.text[c.at]|0x20 && c.text[c.at]|0x20 <= 'z' {
+		c.at++
+	}
+	return c.text[start:c.at]
+}
+
+func (c *cursor) number(fewest, most int) (value int, ok bool) {
+	ok = c.into(&value, fewest, most)
+	return value, ok
+}
+
+// into reads a whole run of digits, if its length is within the bounds.
+func (c *cursor) into(value *int, fewest, most int) bool {
+	start, digits, total := c.at, 0, 0
+	for char, size := c.peek(); isDigit(char) && digits <= most; char, size = c.peek() {
+		c.at, digits, total = c.at+size, digits+1, total*10+int(char-'0')
+	}
+	if digits < fewest || digits > most {
+		c.at = start
+		return false
+	}
+	*value = total
+	return true
+}
+
+func isDigit(r rune) bool { return '0' <= r && r <= '9' }

@@ -1,0 +1,32 @@
+package commands
+
+import (
+	"path"
+
+	"github.com/agentpack/agentpack/internal/toolchain"
+)
+
+const bunCommands = "add a audit build ci completions create c dedupe exec feedback help info init install i link outdated patch pm prune publish remove rm " +
+	"repl unlink update upgrade why"
+
+func resolveBun(f folder, program Word, args []Word) *fault {
+	g := grammar{valued: "--cwd -F --filter --env-file", switches: "--bun -b --silent --watch --hot --workspaces --if-present --parallel --sequential"}
+	a, isRun := g.parseLeading(args).withOptionsOf(g, "run")
+	script, rest := a.subcommand()
+	return f.inside(a.values("--cwd"), func(f folder) *fault {
+		run := nodeRun{program: program, script: script, args: rest, filters: a.values("-F --filter"), recursive: a.has("--workspaces"), orBinary: true}
+		switch own := !isRun && len(run.filters) == 0; {
+		case a.has("--if-present") || !isRun && inList(bunCommands, script.Text):
+			return nil
+		case own && script.Text == "test":
+			return resolveTestFilters(f, program, rest)
+		case own && script.Text == "x":
+			return resolveNpx(f, program, rest)
+		case isScriptFile(script.Text) && !toolchain.Table(f.p, f.findUp(toolchain.PackageFile), "scripts").Has(script.Text):
+			return f.needPath(script, "script")
+		case script.Text != "" && len(f.children(script.Text+".*")) > 0 || f.find(path.Join(script.Text, "index.ts")) != "":
+			return nil // a file without its extension
+		}
+		return f.runScript(run)
+	})
+}

@@ -1,0 +1,81 @@
+package commands
+
+import (
+	"path"
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/refs/prose"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// checker judges the commands of one instruction file.
+type checker struct {
+	*instructions
+	walker
+	doc    *markdown.Document
+	homes  []string // the folders that the file is in
+	starts []string // those and the folders above them
+}
+
+func newChecker(p *project.Project, doc *markdown.Document, names []string, judge func(folder, []Word) *fault) *checker {
+	c := &checker{instructions: new(instructions), walker: walker{p: p, file: doc.File, judge: judge}, doc: doc}
+	if inPack, _ := p.InPack(doc.Path); !prose.IsTemplate(inPack) {
+		c.instructions = readInstructions(doc)
+	}
+	for _, name := range names {
+		// A file in .github or .claude speaks for the folder above.
+		home := path.Dir(name)
+		if inList(".github .claude .gemini .codex", path.Base(home)) {
+			home = path.Dir(home)
+		}
+		c.homes, c.starts = appendNew(c.homes, home), union(c.starts, project.Upward(home))
+	}
+	return c
+}
+
+func (c *checker) check() (problems []Problem) {
+	lostUnder := markdown.None - 1 // the heading under which a cd led to some other project
+	for _, s := range c.snippets {
+		heading := c.doc.Blocks[c.doc.BlockAt(s.Range.Start)].Heading
+		starts := c.starts
+		if c.isDeclared(s.Range) {
+			starts = []string{c.p.PackDir}
+		}
+		dead, lost := c.walk(s, starts)
+		if len(dead) > 0 {
+			// Reading prose costs more than a look-up, so it comes second.
+			dead, _ = c.walk(s, c.withNamedFolders(starts, s, dead))
+		}
+		for _, d := range dead {
+			if problem, ok := c.weigh(s, d); ok && (heading != lostUnder || c.isDeclared(s.calls[d.index].Range)) {
+				problems = append(problems, problem)
+			}
+		}
+		if lost {
+			lostUnder = heading
+		}
+	}
+	return problems
+}
+
+func (c *checker) withNamedFolders(starts []string, s snippet, dead []deadCall) []string {
+	starts = slices.Clone(starts)
+	for _, d := range dead {
+		for _, name := range prose.Folders(c.doc, s.calls[d.index].Range) {
+			for _, base := range c.starts {
+				if dir := path.Join(base, name); len(starts) < maxPlaces && c.p.Kind(dir) == project.Dir {
+					starts = appendNew(starts, dir)
+				}
+			}
+		}
+	}
+	return starts
+}
+
+// isDeclared reports whether a command is one of the pack's own Install, Test,
+// Check and Run, which an agent will type just as it stands.
+func (c *checker) isDeclared(r source.Range) bool {
+	return c.isLabelled(r) && slices.Contains(c.homes, c.p.PackDir)
+}

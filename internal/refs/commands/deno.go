@@ -1,0 +1,49 @@
+package commands
+
+import (
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/toolchain"
+)
+
+func resolveDeno(f folder, program Word, args []Word) *fault {
+	g := grammar{
+		valued:   "-c --config --cwd --filter -f",
+		switches: "-A --allow-all --allow-read --allow-write --allow-net --allow-env --allow-run --watch -q --quiet --no-check --doc",
+	}
+	verb, rest := g.parseLeading(args).subcommand()
+	a := g.parseLeading(rest)
+	name, _ := a.subcommand()
+	switch verb.Text {
+	case "test", "check", "lint", "fmt", "bench":
+		return f.needPaths(g.parse(rest).operands)
+	case "run":
+		if isScriptFile(name.Text) {
+			return f.needPath(name, "script")
+		}
+	case "task":
+		if name.Text != "" && !a.has("-c --config --filter -f -r --recursive --eval") {
+			return f.needDenoTask(program, name)
+		}
+	}
+	return nil
+}
+
+// needDenoTask looks where Deno does: in its config, in package.json, and in
+// those of the workspace above.
+func (f folder) needDenoTask(program, name Word) *fault {
+	tasks := new(toolchain.Names)
+	for _, dir := range slices.Backward(project.Upward(f.dir)) {
+		for _, source := range [][2]string{{toolchain.PackageFile, "scripts"}, {"deno.jsonc", "tasks"}, {"deno.json", "tasks"}} {
+			if file := toolchain.Find(f.p, dir, source[0]); file != "" {
+				tasks.File = file
+				tasks.Include(toolchain.Table(f.p, file, source[1]))
+			}
+		}
+	}
+	if tasks.File == "" {
+		return f.noManifest(program, "deno.json", "deno.jsonc")
+	}
+	return needName(tasks, "task", name)
+}

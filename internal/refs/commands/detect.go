@@ -1,0 +1,177 @@
+package commands
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/toolchain"
+)
+
+// Detected is what a folder's own files say about working in it. Each command
+// runs from that folder. A list has several only where it has several projects.
+type Detected struct {
+	Toolchains      []string // such as "Go 1.26" or "Node"
+	PackageManagers []string // only where the language offers a choice
+
+	Install, Test, Check, Run []string
+
+	// HasTests is set if a file is named as tests are, or a script or a target is.
+	HasTests bool
+}
+
+// maxParts keeps what init writes short: these files cost tokens on every turn.
+const maxParts = 4
+
+// maxFolders bounds the search for parts in a repository of many folders and no manifest.
+const maxFolders = 100
+
+type detectedKey string
+
+// offer is what one tool contributes.
+type offer struct {
+	toolchain, manager        string
+	install, test, check, run string
+	hasTests                  bool // beyond what file names show
+}
+
+// Detect finds the commands that the repository defines for dir, a project
+// path. If dir has no test command of its own, it looks for projects up to two
+// folders down.
+func Detect(p *project.Project, dir string) Detected {
+	d, _ := project.MemoSaved(p, detectedKey(dir), func() (Detected, error) { return detect(p, dir), nil })
+	return d
+}
+
+func detect(p *project.Project, dir string) Detected {
+	d := Detected{HasTests: hasTestFile(p, dir, sourceExtensions)}
+	d.addFolder(p, dir, "")
+	if len(d.Test) > 0 {
+		return d
+	}
+	own, parts, visited := d, 0, 0
+	var descend func(at string, depth int)
+	descend = func(at string, depth int) {
+		tree, _ := p.Tree()
+		for _, child := range tree.Children(path.Join(dir, at)) {
+			name, isDir := strings.CutSuffix(child, "/")
+			if !isDir || parts == maxParts || visited == maxFolders || isSideFolder(name) {
+				continue
+			}
+			visited++
+			part := path.Join(at, name)
+			if quoted, err := syntax.Quote(part, syntax.LangPOSIX); err == nil && d.addFolder(p, path.Join(dir, part), "cd "+quoted+" && ") {
+				parts++
+			} else if depth < 2 {
+				descend(part, depth+1)
+			}
+		}
+	}
+	descend(".", 1)
+	// What the root defines covers its parts.
+	d.Install, d.Check, d.Run = orElse(own.Install, d.Install), orElse(own.Check, d.Check), orElse(own.Run, d.Run)
+	return d
+}
+
+func isSideFolder(name string) bool {
+	return strings.ContainsAny(name[:1], "._-") || inList("node_modules vendor third_party third-party external testdata fixtures "+
+		"example examples sample samples demo demos template templates doc docs test tests benchmarks archive", name)
+}
+
+// addFolder reports whether dir holds a project. A task runner's command comes
+// first, since it is the entry point that the maintainers chose; without one,
+// each language adds its own.
+func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool) {
+	runners, languages := runnerOffers(p, dir), languageOffers(p, dir)
+	add := func(list *[]string, command func(offer) string) {
+		offers := languages
+		if i := slices.IndexFunc(runners, func(o offer) bool { return command(o) != "" }); i >= 0 {
+			offers = runners[i : i+1]
+		}
+		for _, o := range offers {
+			if command(o) != "" {
+				*list, found = append(*list, prefix+command(o)), true
+			}
+		}
+	}
+	add(&d.Install, func(o offer) string { return o.install })
+	add(&d.Test, func(o offer) string { return o.test })
+	add(&d.Check, func(o offer) string { return o.check })
+	add(&d.Run, func(o offer) string { return o.run })
+	for _, o := range slices.Concat(runners, languages) {
+		d.HasTests = d.HasTests || o.hasTests
+		d.Toolchains, d.PackageManagers = appendNew(d.Toolchains, o.toolchain), appendNew(d.PackageManagers, o.manager)
+	}
+	return found
+}
+
+func runnerOffers(p *project.Project, dir string) (offers []offer) {
+	if file := toolchain.Find(p, dir, toolchain.JustfileNames()...); file != "" {
+		justfile := toolchain.Just(p, file)
+		offers = append(offers, byConvention("just ", func(name string) bool { return justfile.Plain[name] }))
+	}
+	if file := toolchain.Find(p, dir, toolchain.TaskfileNames()...); file != "" {
+		offers = append(offers, byConvention("task ", toolchain.Task(p, file).Has))
+	}
+	if dir == "." || toolchain.Find(p, dir, "mise.toml", ".mise.toml") != "" {
+		offers = append(offers, byConvention("mise run ", toolchain.Mise(p, dir).Has))
+	}
+	if file := toolchain.Find(p, dir, toolchain.MakefileNames()...); file != "" {
+		offers = append(offers, byConvention("make ", toolchain.Make(p, file, dir).Has))
+	}
+	return offers
+}
+
+// byConvention picks targets by their usual names. "install" is not among them:
+// by long custom it installs the product, not its dependencies.
+func byConvention(prefix string, has func(string) bool) offer {
+	pick := func(names string) string {
+		for name := range strings.FieldsSeq(names) {
+			if has(name) {
+				return prefix + name
+			}
+		}
+		return ""
+	}
+	o := offer{
+		install: pick("setup bootstrap deps install-deps install-dev"),
+		test:    pick("test tests test:unit test-unit unit-test unittest spec"),
+		check:   pick("check verify ci validate lint typecheck"),
+		run:     pick("dev start run serve"),
+	}
+	o.hasTests = o.test != ""
+	return o
+}
+
+const sourceExtensions = ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .rs .rb .php .java .kt .scala .cs .fs .swift .c .cc .cpp .ex .exs .dart .sh .bats .lua .zig"
+
+// hasTestFile reports whether a file below dir has one of the extensions and is
+// named as tests usually are.
+func hasTestFile(p *project.Project, dir, extensions string) bool {
+	tree, _ := p.Tree()
+	for _, file := range tree.Under(dir) {
+		if extension := path.Ext(file.Path); inList(extensions, extension) && isTestFile("/"+strings.TrimPrefix(file.Path, dir+"/"), extension) {
+			return true
+		}
+	}
+	return false
+}
+
+func isTestFile(name, extension string) bool {
+	stem := strings.TrimSuffix(path.Base(name), extension)
+	within := func(folder string) bool { return strings.Contains(name, "/"+folder+"/") }
+	endsIn := func(suffix string) bool { return strings.HasSuffix(stem, suffix) }
+	switch {
+	case slices.ContainsFunc([]string{"vendor", "node_modules", "third_party", "testdata"}, within):
+		return false
+	case extension == ".go":
+		return endsIn("_test")
+	case extension == ".py":
+		return endsIn("_test") || strings.HasPrefix(stem, "test_") || stem == "tests"
+	}
+	return slices.ContainsFunc([]string{"_test", ".test", "_spec", ".spec", "Test", "Tests"}, endsIn) ||
+		slices.ContainsFunc([]string{"test", "tests", "__tests__"}, within)
+}

@@ -1,0 +1,103 @@
+package commands
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// instructions is the commands that an instruction file gives.
+type instructions struct {
+	snippets []snippet
+	outline  pack.Outline
+	labelled []pack.Written // the values of Install, Test, Check and Run in Commands, in order
+}
+
+// readInstructions is shared by the rules that read commands.
+func readInstructions(doc *markdown.Document) *instructions {
+	return markdown.Derive(doc, func(doc *markdown.Document) *instructions {
+		in := &instructions{outline: pack.ReadAgents(doc)}
+		in.addLabelled(doc)
+		slices.SortFunc(in.labelled, func(a, b pack.Written) int { return a.Range.End - b.Range.End })
+		in.addSpans(doc)
+		in.addFences(doc)
+		in.snippets = slices.DeleteFunc(in.snippets, func(s snippet) bool { return in.isIn(pack.Forbidden, s.Range) })
+		slices.SortFunc(in.snippets, func(a, b snippet) int { return a.Range.Start - b.Range.Start })
+		return in
+	})
+}
+
+func (in *instructions) isIn(section pack.Section, r source.Range) bool {
+	part, ok := in.outline.At(r.Start)
+	return ok && part.Section == section
+}
+
+func (in *instructions) isLabelled(r source.Range) bool {
+	i := sort.Search(len(in.labelled), func(i int) bool { return in.labelled[i].Range.End > r.Start })
+	return i < len(in.labelled) && in.labelled[i].Range.Overlaps(r)
+}
+
+func (in *instructions) addLabelled(doc *markdown.Document) {
+	for _, part := range in.outline.All(pack.Commands) {
+		for _, value := range in.outline.Fields(part) {
+			commands := value.Commands()
+			// A subheading over many commands is a topic, not a label.
+			if len(commands) == 0 || len(commands) > 1 && doc.LineNumber(commands[0].Range.Start) > doc.LineNumber(value.Label.Start) &&
+				doc.Blocks[doc.BlockAt(value.Label.Start)].Kind == markdown.HeadingLine {
+				continue
+			}
+			in.labelled = append(in.labelled, commands[0])
+			if commands[0].Bare && namesTool(commands[0].Text) {
+				in.snippets = append(in.snippets, readSnippet(doc, []source.Range{commands[0].Range}, false))
+			}
+		}
+	}
+}
+
+func (in *instructions) addSpans(doc *markdown.Document) {
+	for _, span := range doc.Spans {
+		if !namesTool(span.Text) {
+			continue
+		}
+		inCommands := in.isIn(pack.Commands, span.Range)
+		// Any other lone word is a tool's name, or a path for path-missing to judge.
+		isScript := strings.HasPrefix(span.Text, "./") || strings.HasSuffix(span.Text, ".sh")
+		isCommand := strings.Contains(strings.TrimSpace(span.Text), " ") || inCommands && isScript || !strings.Contains(span.Text, "/") && in.isLabelled(span.Range)
+		if !isCommand {
+			continue
+		}
+		block := &doc.Blocks[span.Block]
+		s := readSnippet(doc, linesOf(block, span.Range), false)
+		s.inProse = block.Kind != markdown.TableRow && !inCommands
+		in.snippets = append(in.snippets, s)
+	}
+}
+
+// linesOf cuts a span that is wrapped over lines free of the markers between them.
+func linesOf(block *markdown.Block, r source.Range) (lines []source.Range) {
+	for _, line := range block.Lines {
+		if line.Overlaps(r) {
+			lines = append(lines, source.Range{Start: max(line.Start, r.Start), End: min(line.End, r.End)})
+		}
+	}
+	if len(lines) == 0 {
+		return []source.Range{r}
+	}
+	return lines
+}
+
+func (in *instructions) addFences(doc *markdown.Document) {
+	for _, block := range doc.Blocks {
+		isShell := isShellLanguage(block.Lang)
+		if block.Kind == markdown.Code && (isShell || block.Lang == "" || block.Lang == "text") &&
+			slices.ContainsFunc(block.Lines, func(line source.Range) bool { return namesTool(doc.Slice(line)) }) {
+			s := readSnippet(doc, block.Lines, true)
+			s.isShell = isShell
+			in.snippets = append(in.snippets, s)
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package commands
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
+)
+
+func monorepo() testrepo.Files {
+	return testrepo.Files{
+		"Makefile":         "check:\n",
+		"package.json":     `{"name": "tide-table", "scripts": {"build": "x"}, "devDependencies": {"vitest": "*"}}`,
+		"web/package.json": `{"scripts": {"dev": "x"}}`,
+		"apps/a/Makefile":  "serve:\n",
+		"tests/test_a.py":  "",
+	}
+}
+
+// In a case, ' stands for a backtick and " for itself.
+func TestDocuments(t *testing.T) {
+	t.Parallel()
+	p := testrepo.Plain(t, monorepo()).Project()
+	for _, c := range []struct{ name, file, text, want string }{
+		{"a span", "", "Run 'make gone' first.", "«make gone»"},
+		{"a wrapped span in a quote", "", "> Run 'make check\n> gone' first.", `no target "gone"`},
+		{"a table cell with a pipe", "", "| a |\n|---|\n| 'make check \\| tail' |", ""},
+		{"a bare value with a remark", "", "## 常用命令\n- 全量检查：make gone（提交前必跑）", "«make gone»"},
+		{"a lone script among the commands", "", "## Commands\n- Test: './test.sh'", "«./test.sh»"},
+		{"a lone script elsewhere is a path", "", "See './test.sh'.", ""},
+		{"a prompt and its output", "", "'''console\n$ make gone\nmake other\n'''", "«make gone»"},
+		{"continuation lines", "", "- Then:\n\n  '''sh\n  CI=1 make check \\\n    gone # why\n  '''", `no target "gone"`},
+		{"after a line that is no shell", "", "'''sh\nThis (surely) prints\nmake gone\n'''", "«make gone»"},
+		{"remarks", "", "'''\nmake check (slow)\nmake check - all of it\nmake check    Checks things\nmake check // fast\n'''", ""},
+		{"blanks", "", "'''sh\nmake <a target> [more targets here]\nmake target\npytest <file>\n'''", ""},
+		{"a sentence in a fence", "", "'''\nmake sure it builds\n'''", ""},
+		{"another language", "", "'''python\nmake gone\n'''", ""},
+		{"invalid shell", "", "'''sh\nnpm run \"build\n'''", "not valid shell"},
+		{"invalid shell after a label", "", "## Commands\n- Check: 'mytool (all'", "not valid shell"},
+		{"a loop after a label", "", "## Commands\n- Test:\n  '''sh\n  for d in $DIRS; do\n    make check\n  done\n  '''", ""},
+
+		{"negated", "", "There is no 'make gone'.", ""},
+		{"forbidden", "", "## Forbidden\n- 'make gone'", ""},
+		{"a template", "templates/app/AGENTS.md", "Run 'make gone'.", ""},
+		{"made by an earlier line", "", "'''sh\ngit clone https://example.com/kit.git\ncd kit/src\nmake gone\n'''", ""},
+		{"after a cd out of sight", "", "'''sh\ncd <project>\n'''\nThen 'make gone'.", ""},
+		{"the entry point of a plugin's users", "", "'''sh\nphp artisan migrate\n'''", ""},
+		{"one test file in a fence", "", "'''sh\npytest tests/test_orders.py\n'''", "mild «pytest"},
+		{"a tool with nothing to read, in passing", "", "Users run 'cargo build'.", ""},
+		{"a tool with nothing to read, as a command", "", "## Commands\n'''sh\ncargo build\n'''", "mild «cargo build» there is no Cargo.toml"},
+
+		{"a cd holds", "", "'''sh\ncd web\nnpm run build\n'''", "web/package.json has no script"},
+		{"alternatives after a cd", "", "'''sh\ncd web && npm run dev\nmake check\ncd apps/a && make serve\n'''", ""},
+		{"a cd to one of many", "", "'''sh\ncd web # or any other\nnpm run start\n'''", ""},
+		{"a dead cd is one fault", "", "'''sh\ncd dashboard && npm run gone\n'''", "mild «cd dashboard»"},
+		{"the clone's own folder", "", "'''sh\ncd tide-table && make check\ncd tide-table/web\n'''", ""},
+		{"a folder in the lead-in", "", "From 'web/':\n'''sh\nnpm run dev\n'''", ""},
+		{"a folder in a heading", "", "# T\n## Web\n### Start\n'''sh\nnpm run dev\n'''", ""},
+		{"no folder named", "", "'''sh\nnpm run dev\n'''", "mild «npm run dev»"},
+		{"the root named", "", "From the repository root:\n'''sh\nnpm run dev\n'''", "«npm run dev» package.json has no script"},
+		{"a nested file means the root", "web/AGENTS.md", "Run 'make check' and 'npm run build'.", ""},
+		{"a nested file means its parts", "apps/AGENTS.md", "'''sh\nmake serve\n'''", ""},
+	} {
+		text := strings.ReplaceAll(c.text, "'", "`") + "\n"
+		for _, text := range []string{text, testrepo.AsWindows(text)} {
+			found := broken(t, p, c.file+when(c.file == "", "AGENTS.md"), text)
+			got := strings.Join(found, "\n")
+			if len(found) != min(len(c.want), 1) || !strings.Contains(got, c.want) || strings.HasPrefix(got, "mild") != strings.HasPrefix(c.want, "mild") {
+				t.Errorf("%s (%q):\n got: %s\nwant: %s", c.name, text, got, c.want)
+			}
+		}
+	}
+}
+
+func TestOneDeadCdDoesNotHideTheNext(t *testing.T) {
+	t.Parallel()
+	p := testrepo.Plain(t, monorepo()).Project()
+	if found := broken(t, p, "AGENTS.md", "```sh\ncd backend && make a\ncd web && npm run gone\n```\n"); len(found) != 2 {
+		t.Errorf("got %q", found)
+	}
+}
+
+func TestExactlyTheDeadLinesAreReported(t *testing.T) {
+	t.Parallel()
+	p := testrepo.Plain(t, monorepo()).Project()
+	lines := []string{"make gone", "make check", "", "# it's a comment", "(cd web && npm run dev)", "echo <value> | cat", "Output (3 lines)", "  CI=1 make check  # 说明"}
+	seeded.Check(t, func(rt *rapid.T) {
+		fence := rapid.SliceOfN(rapid.SampledFrom(lines), 0, 15).Draw(rt, "fence")
+		found := broken(t, p, "AGENTS.md", "```sh\n"+strings.Join(fence, "\n")+"\n```\n")
+		dead := slices.DeleteFunc(slices.Clone(fence), func(line string) bool { return line != "make gone" })
+		if !slices.EqualFunc(found, dead, func(problem, line string) bool { return strings.HasPrefix(problem, "«"+line+"»") }) {
+			rt.Fatalf("%q gave %q", fence, found)
+		}
+	})
+}
+
+// FuzzCommands relies on Slice, which panics on a range outside the document.
+func FuzzCommands(f *testing.F) {
+	for _, seed := range []string{"make -C web a", "cd web && npm run 'x' | tail", "just a::b/c", "pytest a/b.py::c <x", "cargo t -Fa,b", "a=$(b `c`) {d}"} {
+		f.Add(seed)
+	}
+	p := testrepo.Plain(f, monorepo()).Project()
+	f.Fuzz(func(t *testing.T, text string) {
+		if mask, masked := MaskedStatus(text); masked && text[mask.Range.Start:mask.Range.End] == "" {
+			t.Error("an empty mask")
+		}
+		if IsRunnable(text) && !IsMeantAsCommand(text) {
+			t.Error("runnable, yet not a command")
+		}
+		broken(t, p, "AGENTS.md", "## Commands\n\n- Test: "+text+"\n- Check: `"+text+"`\n\n```sh\n"+text+"\n```\n")
+	})
+}

@@ -1,0 +1,183 @@
+package commands
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/refs/paths"
+	"github.com/agentpack/agentpack/internal/refs/prose"
+	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/toolchain"
+)
+
+// weigh decides whether a call that resolves nowhere is a fault of the document.
+func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
+	call, shown := s.calls[d.index], d.likeliest()
+	declared := c.isDeclared(call.Range)
+	switch {
+	case shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d),
+		shown.mild && s.inProse,
+		call.changesDir() && c.startsWithCloneName(shown),
+		!call.changesDir() && readsAsProse(call.Unwrapped(), c.doc.Text),
+		isStandIn(shown.word.Text) && (!declared || shown.path != ""),
+		isMadeEarlier(s.callsBefore(d.index), shown),
+		!c.isAsserted(s, call, declared):
+		return Problem{}, false
+	}
+	problem := d.problem(c.doc.File, s)
+	problem.Mild = (shown.mild || shown.doubtful && !d.moved) && !declared
+	if d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1) {
+		return problem, true
+	}
+	possible, sure := c.otherPlaces(call, shown)
+	saysRoot := slices.Contains(prose.Folders(c.doc, call.Range), prose.Root)
+	// A sentence, like a path, often leaves out the folder that it has in mind.
+	isShortForm := len(sure) > 0 && !saysRoot && (s.inProse || shown.path != "" && !call.changesDir())
+	if !declared && (isShortForm || shown.doubtful && len(possible) > 0 || c.mayMeanOneOf(possible, call, saysRoot)) {
+		return Problem{}, false
+	}
+	if len(sure) == 0 {
+		return problem, true
+	}
+	nearest := slices.MinFunc(sure, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
+	problem.Help, problem.Replacement = fmt.Sprintf("it works in %s: say so, or `cd` there first", describeDir(nearest)), ""
+	part, _ := c.outline.At(call.Range.Start)
+	problem.Mild = !declared && !saysRoot && (part.Section != pack.Commands || !part.Exact)
+	return problem, true
+}
+
+func isStandIn(name string) bool {
+	name = path.Clean(name)
+	return prose.IsStandIn(name) || name == "pkg" || name == "package"
+}
+
+func (c *checker) isAsserted(s snippet, call Call, declared bool) bool {
+	r := call.Range
+	if c.doc.Blocks[c.doc.BlockAt(r.Start)].Kind != markdown.Code {
+		r = s.Range
+	}
+	stance := prose.StanceOf(c.doc, r)
+	return stance == prose.Asserted || stance == prose.Example && declared
+}
+
+// entersMissingProject spots `cd dashboard && npm run build`, where nothing
+// suggests that dashboard is the clone's own folder.
+func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
+	cd, next := s.calls[d.index], d.index+1
+	if !cd.changesDir() || s.inProse || next == len(s.calls) || s.calls[next].lastCd != d.index || resolverFor(s.calls[next].program()) == nil ||
+		slices.ContainsFunc(s.callsBefore(d.index), func(call Call) bool { return call.program() == "git" }) {
+		return false
+	}
+	return !c.isProjectName(path.Clean(d.likeliest().word.Text)) &&
+		(s.calls[next].statement == cd.statement || len(c.failsEverywhere(s.calls[next], c.starts)) > 0)
+}
+
+// lacksItsManifest spots a tool with nothing to read, where the document does
+// say that it is run here: after a cd, or among the root file's own commands.
+func (c *checker) lacksItsManifest(call Call, d deadCall) bool {
+	missing := d.likeliest()
+	return missing.path != "" && len(missing.manifests) > 0 && missing.word.Text != "task" && // many programs are called task
+		(d.moved || c.isIn(pack.Commands, call.Range) && slices.Contains(c.homes, c.p.PackDir))
+}
+
+// isProjectName goes by the title and the manifests. The folder's own name would differ by machine.
+func (c *checker) isProjectName(name string) bool {
+	root := folder{c.p, c.p.PackDir}
+	names := []string{"project repo repository root", root.load(toolchain.PackageFile).Get("name").Text(),
+		root.load("pyproject.toml").Get("project", "name").Text(), root.load(toolchain.CargoFile).Get("package", "name").Text(),
+		directive(toolchain.Text(c.p, root.find("go.mod")), "module")}
+	if len(c.doc.Headings) > 0 {
+		names = append(names, c.doc.Headings[0].Text)
+	}
+	plain := strings.NewReplacer("-", "", "_", "", " ", "")
+	return strings.Contains(plain.Replace(strings.ToLower(strings.Join(names, "/"))), plain.Replace(strings.ToLower(name)))
+}
+
+// callsBefore looks back about a screen, so that a long fence costs no more for each line.
+func (s snippet) callsBefore(index int) []Call { return s.calls[max(index-40, 0):index] }
+
+// isMadeEarlier reports whether a line above may have made the missing path, as
+// mkdir, git clone, `-o` and a redirection do.
+func isMadeEarlier(earlier []Call, missing *fault) bool {
+	if missing.path == "" {
+		return false
+	}
+	wanted := path.Clean(missing.word.Text)
+	return slices.ContainsFunc(earlier, func(call Call) bool {
+		made := call.Writes
+		if resolverFor(call.program()) == nil || slices.ContainsFunc(call.Args(), func(arg string) bool {
+			return inList("-o new init", arg) || strings.Contains(arg, "create")
+		}) {
+			made = slices.Concat(made, call.Words[min(1, len(call.Words)):])
+		}
+		return !call.changesDir() && slices.ContainsFunc(made, func(word Word) bool {
+			name := path.Clean(strings.TrimSuffix(word.Text, ".git"))
+			return strings.HasPrefix(wanted+"/", name+"/") || strings.HasPrefix(wanted+"/", path.Base(name)+"/")
+		})
+	})
+}
+
+// startsWithCloneName spots `cd myrepo/web`, where web is at the root.
+func (c *checker) startsWithCloneName(missing *fault) bool {
+	first, rest, nested := strings.Cut(path.Clean(missing.word.Text), "/")
+	return nested && !inList(partNames, first) && len(paths.EndingIn(c.p, first)) == 0 && slices.Contains(paths.EndingIn(c.p, rest), rest)
+}
+
+// otherPlaces tries the other folders that have the same kind of manifest, or
+// that hold the missing path. The command may work in each possible one, and
+// each sure one spells its name out.
+func (c *checker) otherPlaces(call Call, missing *fault) (possible, sure []string) {
+	for _, name := range missing.manifests {
+		for _, file := range toolchain.Named(c.p, name) {
+			spelt := missing.doubtful || strings.Contains(toolchain.Text(c.p, file), missing.word.Text)
+			// JSON includes nothing, and a monorepo has hundreds of such files.
+			if !spelt && path.Ext(name) == ".json" || c.judge(folder{c.p, path.Dir(file)}, call.Words) != nil {
+				continue
+			}
+			if possible = append(possible, path.Dir(file)); spelt {
+				sure = append(sure, path.Dir(file))
+			}
+		}
+	}
+	if len(missing.manifests) == 0 && missing.path != "" {
+		tail := strings.TrimPrefix(path.Join("/", missing.word.Text), "/")
+		for _, name := range paths.EndingIn(c.p, tail) {
+			sure = append(sure, path.Clean(strings.TrimSuffix(name, tail)))
+		}
+		possible = sure
+	}
+	return possible, sure
+}
+
+// maxContext is about a screen of text: a folder named further up is not the subject.
+const maxContext = 2000
+
+// mayMeanOneOf reports whether the document could be speaking of one of the
+// folders without saying "run this there": it is about the folders below it, or
+// the command's section or headings name one.
+func (c *checker) mayMeanOneOf(places []string, call Call, saysRoot bool) bool {
+	if len(places) == 0 {
+		return false
+	}
+	heading := c.doc.Blocks[c.doc.BlockAt(call.Range.Start)].Heading
+	context := source.Range{Start: max(call.Range.Start-maxContext, 0), End: min(c.doc.LineAt(call.Range.End).End, call.Range.End+maxContext)}
+	if heading != markdown.None {
+		context.Start = max(context.Start, c.doc.Headings[heading].Range.Start)
+	}
+	text := c.doc.Slice(context)
+	for ; heading > 0; heading = c.doc.Headings[heading].Parent {
+		text += " " + c.doc.Headings[heading].Text
+	}
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+	})
+	return slices.ContainsFunc(places, func(place string) bool {
+		isBelow := slices.ContainsFunc(c.homes, func(home string) bool { return home != c.p.PackDir && strings.HasPrefix(place, home+"/") })
+		return isBelow || !saysRoot && slices.Contains(words, strings.ToLower(path.Base(place)))
+	})
+}

@@ -1,0 +1,45 @@
+package commands
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/toolchain"
+)
+
+// resolveGradle judges the project in `:app:test`. Plugins add tasks, so a task's name is never dead.
+func resolveGradle(f folder, program Word, args []Word) *fault {
+	a := grammar{valued: "-p --project-dir -x --exclude-task --tests", switches: "-q -i --info --no-daemon --continue --stacktrace --offline"}.parse(args)
+	return f.inside(a.values("-p --project-dir"), func(f folder) *fault {
+		file := f.findUp("settings.gradle.kts", "settings.gradle")
+		if file == "" && f.find("build.gradle.kts", "build.gradle") == "" && program.Text == "gradle" {
+			return f.noManifest(program, "build.gradle", "build.gradle.kts")
+		}
+		settings := strings.ToLower(toolchain.Text(f.p, file))
+		if !listsProjects(settings) {
+			return nil
+		}
+		return firstFault(a.operands, func(task Word) *fault {
+			project := task.part(0, max(strings.LastIndexByte(task.Text, ':'), 0))
+			name := project.Text[strings.LastIndexByte(project.Text, ':')+1:]
+			// Capitals may be an abbreviation, as mAL is of my-awesome-library.
+			if !isJudgeableName(project) || name != strings.ToLower(name) || strings.Contains(settings, name) || name == "buildsrc" {
+				return nil
+			}
+			return &fault{word: project, message: fmt.Sprintf("%s includes no project %q", file, project.Text),
+				advice: "use one that `gradle projects` shows", manifests: []string{path.Base(file)}}
+		})
+	})
+}
+
+// listsProjects reports whether the settings spell every project out.
+func listsProjects(settings string) bool {
+	settings = strings.ReplaceAll(settings, "rootproject.name", "")
+	for _, sign := range []string{"each", "for (", "for(", "apply", "$", ".name", "includebuild", "fun ", "def ", "settings\"", "settings'"} {
+		if strings.Contains(settings, sign) {
+			return false
+		}
+	}
+	return strings.Contains(settings, "include")
+}

@@ -1,0 +1,77 @@
+package commands
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/toolchain"
+)
+
+// ManagerMismatches returns the commands that install a project's dependencies
+// with one package manager where the project is locked to another.
+func ManagerMismatches(p *project.Project, doc *markdown.Document, names []string) []Problem {
+	c := newChecker(p, doc, names, folder.needManager)
+	return slices.DeleteFunc(c.check(), func(problem Problem) bool {
+		return problem.lockedTo == "" || c.offersChoice(problem) // a dead cd is another rule's
+	})
+}
+
+func (f folder) needManager(words []Word) *fault {
+	words = Call{Words: words}.Unwrapped().Words
+	program := words[0]
+	if !installsDependencies(words) {
+		return nil
+	}
+	locks := toolchain.NodeLocks(f.p, f.dir)
+	if !inList(nodeManagers, program.Text) {
+		locks = toolchain.PythonLocks(f.p, f.dir)
+	}
+	if len(locks) == 0 || slices.ContainsFunc(locks, func(lock toolchain.Lock) bool { return lock.Manager == program.Text }) {
+		return nil
+	}
+	lock := locks[0]
+	install := lock.Manager + " install"
+	if lock.Manager == "uv" {
+		install = "uv sync"
+	}
+	source := lock.File
+	if path.Base(source) == toolchain.PackageFile {
+		source = "packageManager in " + source
+	}
+	return &fault{word: program, lockedTo: lock.Manager,
+		message: fmt.Sprintf("this installs with %s, but the project is locked to %s (%s)", program.Text, lock.Manager, source),
+		advice:  fmt.Sprintf("write `%s`, or change the project over to %s", install, program.Text)}
+}
+
+// installsDependencies leaves out `npm install NAME`, which is as often advice
+// to a library's users, and global installs.
+func installsDependencies(words []Word) bool {
+	program := words[0].Text
+	if !inList(nodeManagers+" uv poetry pdm pipenv", program) {
+		return false
+	}
+	a := grammar{valued: "--extra --group --with -E --filter -F"}.parse(words[1:])
+	verb, packages := a.subcommand()
+	switch {
+	case a.has("-g --global --prefix -C --dir --cwd --directory --project -v --version --help"):
+		return false
+	case len(words) == 1:
+		return program == "yarn"
+	}
+	isForDevelopment := a.has("-D --save-dev --dev") && inList("add install i", verb.Text)
+	return inList("install i ci sync", verb.Text) && len(packages) == 0 || isForDevelopment || program == "yarn" && a.has("--frozen-lockfile --immutable")
+}
+
+// offersChoice reports whether the same line or fence also installs with
+// the right manager, as in "`pnpm install` or `npm install`".
+func (c *checker) offersChoice(problem Problem) bool {
+	block := c.doc.Blocks[c.doc.BlockAt(problem.Range.Start)].Range
+	return slices.ContainsFunc(c.snippets, func(s snippet) bool {
+		return s.Range.Overlaps(block) && slices.ContainsFunc(s.calls, func(call Call) bool {
+			return call.program() == problem.lockedTo && installsDependencies(call.Words)
+		})
+	})
+}

@@ -1,0 +1,48 @@
+package commands
+
+import (
+	"fmt"
+
+	"github.com/agentpack/agentpack/internal/toolchain"
+)
+
+func resolveNpm(f folder, program Word, args []Word) *fault {
+	a := grammar{
+		valued:   "--prefix -C -w --workspace --loglevel",
+		switches: "-s --silent -q --quiet -ws --ws --workspaces --if-present --include-workspace-root --ignore-scripts",
+	}.parse(args)
+	verb, rest := a.subcommand()
+	if a.has("--if-present -g --global") {
+		return nil
+	}
+	return f.inside(a.values("--prefix -C"), func(f folder) *fault {
+		run := nodeRun{program: program, script: verb, args: append(rest, a.passed...),
+			filters: a.values("-w --workspace"), recursive: a.has("-ws --ws --workspaces")}
+		switch verb.Text {
+		case "run", "run-script":
+			if len(rest) == 0 || inList("env restart", rest[0].Text) { // npm supplies these
+				return nil
+			}
+			run.script, run.args = rest[0], run.args[1:]
+		case "t", "tst":
+			run.script.Text = "test"
+		case "test", "start", "stop":
+		default:
+			return f.notAnNpmCommand(verb)
+		}
+		if run.script.Text == "start" && f.findUp("server.js") != "" { // its default
+			return nil
+		}
+		return f.runScript(run)
+	})
+}
+
+// notAnNpmCommand catches `npm build`, which is how the other managers run a script.
+func (f folder) notAnNpmCommand(verb Word) *fault {
+	file := f.findUp(toolchain.PackageFile)
+	if file == "" || !isJudgeableName(verb) || !isUsualScriptName(verb.Text) || inList("docs clean clean-install", verb.Text) ||
+		!toolchain.Table(f.p, file, "scripts").Has(verb.Text) {
+		return nil
+	}
+	return &fault{word: verb, message: fmt.Sprintf("npm has no command %q", verb.Text), advice: "write `npm run " + verb.Text + "`"}
+}

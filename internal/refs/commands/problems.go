@@ -1,0 +1,123 @@
+package commands
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// Problem is a command that would not do what its document says.
+type Problem struct {
+	File          *source.File
+	Range         source.Range // the simple command
+	Message, Help string
+	// Mild is set if the fault is likely and not certain to matter: the command
+	// works in another folder, only shows how to run one test file, or may be the
+	// oddly named binary of a dependency.
+	Mild bool
+	// Replacement, if set, is a guess at the right text for Replaced.
+	Replaced    source.Range
+	Replacement string
+
+	paths    []string // it is no problem if git ignores one of these
+	lockedTo string
+}
+
+// Broken returns the commands of an instruction file that are not valid shell
+// or that name what does not exist. names are the paths that agents reach the
+// file by. Pass the result through WithoutIgnored.
+func Broken(p *project.Project, doc *markdown.Document, names []string) []Problem {
+	c := newChecker(p, doc, names, folder.run)
+	problems := c.check()
+	for _, written := range c.labelled {
+		problems = append(problems, syntaxProblems(doc, written)...)
+	}
+	for _, s := range c.snippets {
+		for _, line := range s.invalid {
+			if s.isShell && !c.isLabelled(line.Range) && isMeantAsShell(doc, line.Range) {
+				problems = append(problems, line.problem(doc.File))
+			}
+		}
+	}
+	return problems
+}
+
+// BrokenInCard judges the last passing test, in its own Directory and with no excuses.
+func BrokenInCard(p *project.Project, card *pack.Card) []Problem {
+	written, ok := card.TestCommand()
+	if !ok || !IsMeantAsCommand(written.Text) {
+		return nil
+	}
+	doc := card.Doc
+	block := &doc.Blocks[doc.BlockAt(written.Range.Start)]
+	lines := linesOf(block, written.Range)
+	if block.Kind == markdown.Code {
+		lines = block.Lines
+	}
+	s := readSnippet(doc, lines, block.Kind == markdown.Code)
+	problems := syntaxProblems(doc, written)
+	dir, dirRange := card.TestDirectory()
+	if len(pack.Blanks(doc, doc.LineAt(dirRange.Start))) > 0 {
+		return problems
+	}
+	start := Word{Text: dir, Range: dirRange, Literal: !strings.HasPrefix(dir, "~") && !strings.ContainsAny(dir, "$%")}
+	missing := folder{p, p.PackDir}.inside([]Word{start}, func(f folder) *fault {
+		dead, _ := walker{p, doc.File, folder.run, true}.walk(s, []string{f.dir})
+		for _, d := range dead {
+			problems = append(problems, d.problem(doc.File, s))
+		}
+		return nil
+	})
+	if missing != nil && !strings.Contains(dir, " ") { // with a space it is a description
+		problems = append(problems, Problem{File: doc.File, Range: dirRange, Message: missing.message, paths: []string{missing.path},
+			Help: "give the folder that the test runs in, from the pack's root, or run `agentpack handoff`"})
+	}
+	return problems
+}
+
+// WithoutIgnored drops the problems that are about files which git ignores,
+// such as build output. It starts git once, and only if there is a need.
+func WithoutIgnored(p *project.Project, problems []Problem) ([]Problem, error) {
+	var paths []string
+	for i, problem := range problems {
+		problems[i].paths = nil
+		for _, name := range problem.paths {
+			if target, err := p.Resolve(name); err == nil && p.Kind(target) == project.Missing {
+				problems[i].paths, paths = append(problems[i].paths, target), append(paths, target)
+			}
+		}
+	}
+	ignored, err := p.Ignored(paths...)
+	return slices.DeleteFunc(problems, func(problem Problem) bool {
+		return slices.ContainsFunc(problem.paths, func(name string) bool { return ignored[name] })
+	}), err
+}
+
+// likeliest picks the fault to show: the one from the folder that was most likely meant.
+func (d deadCall) likeliest() *fault {
+	i := slices.IndexFunc(d.faults, func(f *fault) bool { return f.anchored && !f.doubtful })
+	if i < 0 {
+		i = slices.IndexFunc(d.faults, func(f *fault) bool { return !f.doubtful })
+	}
+	return d.faults[max(i, 0)]
+}
+
+func (d deadCall) problem(file *source.File, s snippet) Problem {
+	shown, words := d.likeliest(), s.calls[d.index].Words
+	problem := Problem{File: file, Range: source.Range{Start: words[0].Range.Start, End: words[len(words)-1].Range.End},
+		Message: shown.message, Help: shown.advice, lockedTo: shown.lockedTo}
+	if near := shown.nearest(); near != "" {
+		problem.Help = `did you mean "` + near + `"?`
+		if file.Slice(shown.word.Range) == shown.word.Text && !strings.ContainsAny(near, " `'\"$;&|<>()") {
+			problem.Replaced, problem.Replacement = shown.word.Range, near
+		}
+	}
+	for _, f := range d.faults {
+		problem.paths = appendNew(problem.paths, f.path)
+	}
+	return problem
+}

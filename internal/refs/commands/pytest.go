@@ -1,0 +1,58 @@
+package commands
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+func resolvePytest(f folder, _ Word, args []Word) *fault {
+	a := grammar{
+		valued:   "-k -m -n -p -c -o -W",
+		switches: "-v -vv -vvv -q -qq -x -s -xvs -sv -vs -xv -ra --lf --ff --pdb --no-cov --verbose --quiet --collect-only --co",
+	}.parse(args)
+	if a.has("--pyargs") {
+		return nil
+	}
+	return f.needPaths(a.operands)
+}
+
+func resolvePython(f folder, _ Word, args []Word) *fault {
+	for i, word := range args {
+		if word.Text != "-m" || i+1 == len(args) {
+			if !strings.HasPrefix(word.Text, "-") {
+				break
+			}
+			continue
+		}
+		if module := args[i+1]; !inList("pytest tox nox pip mypy ruff black flake8 pylint", module.Text) {
+			return f.needPythonModule(module)
+		}
+		return f.run(args[i+1:])
+	}
+	if script, _ := (grammar{valued: "-W -X", switches: "-u -B -O -I"}).parseLeading(args).subcommand(); path.Ext(script.Text) == ".py" {
+		return f.needPath(script, "script")
+	}
+	return nil
+}
+
+// needPythonModule judges `python -m a.b` only where a is this project's own package.
+func (f folder) needPythonModule(module Word) (missing *fault) {
+	top, _, nested := strings.Cut(module.Text, ".")
+	if !nested || !isJudgeableName(module) {
+		return nil
+	}
+	for _, root := range []string{"src", "."} {
+		name := path.Join(f.dir, root, strings.ReplaceAll(module.Text, ".", "/"))
+		if f.p.Kind(name) != project.Missing || f.p.Kind(name+".py") != project.Missing {
+			return nil
+		}
+		if f.find(path.Join(root, top, "__init__.py")) != "" {
+			missing = &fault{word: module, message: fmt.Sprintf("%s has no module %q", describeDir(path.Join(f.dir, root, top)), module.Text),
+				advice: "correct the module's name, or remove the command", path: name + ".py", manifests: []string{"pyproject.toml"}}
+		}
+	}
+	return missing
+}

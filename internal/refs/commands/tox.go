@@ -1,0 +1,33 @@
+package commands
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/toolchain"
+)
+
+func resolveTox(f folder, program Word, args []Word) *fault {
+	a := grammar{valued: "-e -c --conf"}.parse(args)
+	if given := a.values("-c --conf"); len(given) > 0 {
+		return f.needPath(given[0], "config")
+	}
+	factors := toolchain.Tox(f.p, f.dir)
+	if factors == nil {
+		if f.findUp("pyproject.toml", "setup.cfg") != "" { // tox makes do with these
+			return nil
+		}
+		return f.noManifest(program, "tox.ini", "tox.toml")
+	}
+	return firstFault(a.listed("-e"), func(environment Word) *fault {
+		for factor := range strings.SplitSeq(environment.Text, "-") {
+			// Every interpreter is a factor: py, py312, pypy3, 3.13t.
+			isPython := inList("py pypy cpython graalpy", strings.TrimRight(factor, "0123456789.t")) || strings.Trim(factor, "0123456789.t") == ""
+			if isJudgeableName(environment) && !isPython && factors.Lacks(factor) {
+				return &fault{word: environment, message: fmt.Sprintf("%s has no environment %q", factors.File, environment.Text),
+					nearby: factors.List, advice: "use one that `tox list` shows", manifests: []string{"tox.ini", "tox.toml"}}
+			}
+		}
+		return nil
+	})
+}

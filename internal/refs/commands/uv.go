@@ -1,0 +1,79 @@
+package commands
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/toolchain"
+)
+
+func resolveUv(f folder, program Word, args []Word) *fault {
+	g := grammar{
+		valued:   "--directory --project --package --extra --group --only-group --with --from --python -p --env-file",
+		switches: "--frozen --locked --no-sync --isolated --active --dev --no-dev --all-extras --all-groups --all-packages --no-project --script -q --quiet",
+	}
+	a, isRun := g.parseLeading(args).withOptionsOf(g, "run")
+	verb, rest := a.subcommand()
+	switch {
+	case program.Text == "uvx":
+		return resolveNpx(f, program, a.operands)
+	case !isRun && verb.Text == "sync":
+		a.options, a.operands = append(a.options, g.parse(rest).options...), nil
+	case !isRun && verb.Text != "pip":
+		return nil
+	}
+	return f.inside(a.values("--directory"), func(f folder) *fault {
+		return cmp.Or(f.inside(a.values("--project"), func(f folder) *fault { return f.needUvNames(a) }), f.runInPython(a.operands))
+	})
+}
+
+func (f folder) needUvNames(a arguments) *fault {
+	file := f.findUp("pyproject.toml")
+	if file == "" {
+		return nil
+	}
+	if members := a.values("--package"); len(members) > 0 {
+		packages := &toolchain.Names{File: file}
+		for _, member := range toolchain.Named(f.p, "pyproject.toml") {
+			config := toolchain.Load(f.p, member)
+			packages.List, packages.Open = append(packages.List, config.Get("project", "name").Text()), packages.Open || !config.Exists()
+		}
+		return needPythonNames(packages, "workspace member", members)
+	}
+	config := toolchain.Load(f.p, file)
+	if !config.Get("project").Exists() || config.Get("project", "dynamic").Exists() && !config.Get("project", "optional-dependencies").Exists() || a.has("--all-packages") {
+		return nil
+	}
+	groups := toolchain.Table(f.p, file, "dependency-groups")
+	groups.List = append(groups.List, "dev")
+	return cmp.Or(needPythonNames(toolchain.Table(f.p, file, "project", "optional-dependencies"), "extra", a.listed("--extra")),
+		needPythonNames(groups, "dependency group", a.listed("--group --only-group")))
+}
+
+// needPythonNames compares as packaging tools do, without regard to case, "-", "_" and ".".
+func needPythonNames(names *toolchain.Names, kind string, words []Word) *fault {
+	hyphens := strings.NewReplacer("_", "-", ".", "-")
+	normal := func(name string) string { return strings.ToLower(hyphens.Replace(name)) }
+	return firstFault(words, func(word Word) *fault {
+		wanted := normal(word.Text)
+		for _, name := range names.List {
+			if normal(name) == wanted {
+				return nil
+			}
+		}
+		return needName(names, kind, word)
+	})
+}
+
+// runInPython judges what a project's environment is asked to run. Any other
+// name may be a dependency's entry point.
+func (f folder) runInPython(words []Word) *fault {
+	switch {
+	case len(words) == 0 || words[0].Text == "task": // taskipy
+		return nil
+	case path.Ext(words[0].Text) == ".py":
+		return f.needPath(words[0], "script")
+	}
+	return f.run(words)
+}

@@ -1,0 +1,119 @@
+package commands
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// walker follows a snippet from each folder that it may start in. A call is
+// dead only if it fails in every one.
+type walker struct {
+	p     *project.Project
+	file  *source.File
+	judge func(folder, []Word) *fault
+	// exact is set for what was run as one script. People also list alternatives
+	// in a fence, each meant from the start whatever cd came before.
+	exact bool
+}
+
+type deadCall struct {
+	index  int // in the snippet's calls
+	faults []*fault
+	moved  bool // a cd says where it runs
+}
+
+// walk returns the dead calls, and whether a cd led out of sight.
+func (w walker) walk(s snippet, starts []string) (dead []deadCall, lost bool) {
+	after := make([][]string, len(s.calls)) // where each cd may lead; empty if unknown
+	for i, call := range s.calls {
+		dirs := starts
+		if call.lastCd != noCall {
+			dirs = after[call.lastCd]
+			if (len(dirs) > 0 || startsOver(s.calls, dead, call)) && !w.follows(s.calls, call.lastCd, i) {
+				dirs = union(dirs, starts)
+			}
+		}
+		var faults []*fault
+		switch {
+		case call.changesDir():
+			after[i], faults = w.changeDir(call, dirs)
+			lost = lost || len(after[i])+len(faults) == 0
+		case len(call.Words) > 0:
+			faults = w.failsEverywhere(call, dirs)
+		}
+		if len(faults) > 0 && !call.conditional {
+			dead = append(dead, deadCall{i, faults, call.lastCd != noCall})
+		}
+	}
+	return dead, lost
+}
+
+// startsOver spots a list of `cd x && …` lines, so that one dead cd does not hide the next.
+func startsOver(calls []Call, dead []deadCall, call Call) bool {
+	if len(dead) == 0 || dead[len(dead)-1].index != call.lastCd || !call.changesDir() {
+		return false
+	}
+	return !dead[len(dead)-1].likeliest().doubtful || slices.Equal(calls[call.lastCd].Args(), call.Args())
+}
+
+// follows reports whether a call surely runs after a cd: on its line, or below
+// a cd that stands alone, with no blank line or comment line in between.
+func (w walker) follows(calls []Call, cd, call int) bool {
+	if w.exact || calls[cd].statement == calls[call].statement {
+		return true
+	}
+	lines := w.file.LineNumber(calls[call].Range.Start) - w.file.LineNumber(calls[cd].Range.Start)
+	return calls[cd+1].statement != calls[cd].statement && !calls[call].changesDir() && lines <= calls[call].statement-calls[cd].statement
+}
+
+func (w walker) failsEverywhere(call Call, dirs []string) (faults []*fault) {
+	for _, dir := range dirs {
+		found := w.judge(folder{w.p, dir}, call.Words)
+		if found == nil {
+			return nil
+		}
+		faults = append(faults, found)
+	}
+	return faults
+}
+
+// maxPlaces bounds the folders that a long fence of cd lines may lead to.
+const maxPlaces = 32
+
+func (w walker) changeDir(cd Call, dirs []string) (to []string, faults []*fault) {
+	destination, ok := cd.destination()
+	if !ok || w.isOneOfMany(cd) {
+		return nil, nil
+	}
+	for _, dir := range dirs {
+		missing := folder{w.p, dir}.inside([]Word{destination}, func(f folder) *fault {
+			to = appendNew(to, f.dir)
+			return nil
+		})
+		if missing != nil {
+			// A lone name may be the clone's own folder, or one beside it.
+			faults = append(faults, missing.doubtfulIf(!strings.Contains(path.Clean(destination.Text), "/") && !inList(partNames, path.Clean(destination.Text))))
+		}
+	}
+	if len(faults) < len(dirs) {
+		faults = nil
+	}
+	if len(to) > maxPlaces {
+		to = nil
+	}
+	return to, faults
+}
+
+// isOneOfMany spots `cd examples/chat  # or any other`.
+func (w walker) isOneOfMany(cd Call) bool {
+	_, comment, _ := strings.Cut(w.file.Text[cd.Range.End:max(cd.Range.End, w.file.LineAt(cd.Range.End).End)], "#")
+	first, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(comment, " (")), " ")
+	return inList("or e.g. e.g., any", first) || strings.HasPrefix(first, "或")
+}
+
+// partNames are the usual names of a project's parts, which no clone is named after.
+const partNames = "frontend backend web webapp website site client server api ui docs src tests e2e packages apps mobile desktop cli infra"

@@ -1,0 +1,97 @@
+package paths
+
+import (
+	"path"
+	"strings"
+	"unicode"
+)
+
+// maxPath is the longest path that Windows takes by default. Longer text is data.
+const maxPath = 260
+
+// pathIn returns the start of a word if that is shaped like a path. Of a pattern
+// such as src/api/*.ts, it is the folder.
+func pathIn(word string) (string, bool) {
+	if len(word) > maxPath || strings.ContainsAny(word, " \t\r\n") {
+		return "", false
+	}
+	name := withoutLocation(cutAny(word, "#"))
+	if star := strings.IndexByte(name, '*'); star >= 0 {
+		name = name[:strings.LastIndexByte(name[:star], '/')+1]
+		if strings.Count(strings.TrimPrefix(name, "./"), "/") < 2 {
+			return "", false
+		}
+	}
+	ok := strings.ContainsFunc(name, unicode.IsLetter) && !strings.ContainsAny(name[:1], "@-+") && !strings.Contains(name, "//") && !startsWithHost(name) &&
+		!strings.ContainsFunc(name, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("/._-+[]()", r) }) &&
+		!strings.HasSuffix(name, ")")
+	return name, ok
+}
+
+// withoutLocation drops the ":12", ":main" or "::test_one" after a file's name.
+func withoutLocation(word string) string {
+	if name := cutAny(word, ":"); extension(name) != "" {
+		return name
+	}
+	return word
+}
+
+func cutAny(text, separators string) string {
+	if i := strings.IndexAny(text, separators); i >= 0 {
+		return text[:i]
+	}
+	return text
+}
+
+func isAlphanumeric(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
+// startsWithHost spots a URL or a module path such as example.com/x.
+func startsWithHost(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	return strings.HasPrefix(first, "www.") || path.Ext(first) != first && hasWord("com org net io dev ai cn co app in", strings.TrimPrefix(path.Ext(first), "."))
+}
+
+// The extensions that make a word a file's name. Any other dot is more likely
+// a version or a member, as in core/crud.ListQuery. A header counts as data,
+// because a lone stdio.h is seldom the project's own.
+const (
+	codeExtensions = "go rs py pyi rb ts tsx mts cts js jsx mjs cjs vue svelte astro java kt kts scala groovy cs fs c cc cpp cxx hpp m mm swift php ex exs erl " +
+		"hs ml clj dart lua zig nim jl pl sol sh bash ps1 bat proto graphql prisma sql tf css scss less erb md mdx mdc rst adoc"
+	dataExtensions = "h json jsonc json5 jsonl yaml yml toml ini cfg conf xml html txt csv lock mod sum gradle properties csproj sln slnx props cmake mk nix " +
+		"tmpl tpl j2 ipynb png jpg jpeg gif svg webp ico pdf example plist gemspec rake bats"
+)
+
+// extension returns a file name's extension if it is a known one.
+func extension(name string) string {
+	ext := strings.TrimPrefix(path.Ext(name), ".")
+	if lower := strings.ToLower(ext); ext != "" && (ext == lower || lower == "md") && (hasWord(codeExtensions, lower) || hasWord(dataExtensions, lower)) {
+		return lower
+	}
+	return ""
+}
+
+// isSource reports whether a name is surely that of source code. A name.js is as
+// often a package, and a name.md something that a program writes.
+func isSource(name string) bool {
+	ext := extension(name)
+	return hasWord(codeExtensions, ext) && !hasWord("js md", ext)
+}
+
+// hasWord reports whether word is in a list with spaces between its words.
+func hasWord(list, word string) bool {
+	for candidate := range strings.SplitSeq(list, " ") {
+		if candidate == word {
+			return true
+		}
+	}
+	return false
+}
+
+// isFileName is false for an ending such as .test.ts or _test.go, and for a product or a
+// member such as Node.js or Response.json.
+func isFileName(name string) bool {
+	ext := extension(name)
+	return ext != "" && name[0] != '.' && name[0] != '_' && (!unicode.IsUpper(rune(name[0])) || !hasWord("js sql json sh go rs py rb c m sum lock mod", ext))
+}

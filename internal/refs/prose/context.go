@@ -1,0 +1,132 @@
+// Package prose reads the prose around a path or a command, in English and
+// Chinese, to tell whether the document claims that it exists, and where.
+//
+// Reading costs more than a look-up, so ask only about a reference that did not
+// resolve. In doubt the answer is the one that raises no finding.
+package prose
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// reach is how many bytes on each side of a reference are read. It is longer
+// than real sentences and keeps a huge paragraph from costing quadratic time.
+const reach = 600
+
+// lookBack is how many blocks or lines are searched for what introduces a
+// reference, for the same reason.
+const lookBack = 40
+
+// sentence returns the text on each side of r, up to the ends of its sentence.
+// A reference in a code span stands for the whole span.
+func sentence(doc *markdown.Document, block *markdown.Block, r source.Range) (before, after source.Range) {
+	bounds := source.Range{Start: max(block.Range.Start, r.Start-reach), End: min(block.Range.End, r.End+reach)}
+	for _, span := range doc.SpansIn(bounds) {
+		if span.Outer.Contains(r.Start) {
+			r = span.Outer
+		}
+	}
+	before, after = source.Range{Start: r.Start, End: r.Start}, source.Range{Start: r.End, End: r.End}
+	for before.Start > bounds.Start && !endsSentence(doc, before.Start-1) {
+		before.Start--
+	}
+	for after.End < bounds.End && !endsSentence(doc, after.End) {
+		after.End++
+	}
+	return before, after
+}
+
+// endsSentence reports whether the byte at offset is the last of a sentence.
+func endsSentence(doc *markdown.Document, offset int) bool {
+	head, tail := doc.Text[:offset+1], doc.Text[offset+1:]
+	switch doc.Text[offset] {
+	case '.', '!', '?':
+		tail = strings.TrimLeft(tail, "*_)")
+		if tail != "" && tail[0] > ' ' || strings.HasSuffix(head, "e.g.") || strings.HasSuffix(head, "E.g.") || strings.HasSuffix(head, "i.e.") {
+			return false
+		}
+	case '\n': // lines that each open with a mark or a bold label are a list in all but syntax
+		next, _ := utf8.DecodeRuneInString(tail)
+		return strings.HasPrefix(tail, "**") || strings.ContainsRune("❌✅✓✗🚫•", next)
+	default:
+		if doc.Text[offset] < utf8.RuneSelf || !strings.HasSuffix(head, "。") && !strings.HasSuffix(head, "！") && !strings.HasSuffix(head, "？") {
+			return false
+		}
+	}
+	return !doc.InCode(offset)
+}
+
+// lastSentence returns the end of a block, which is what introduces the next.
+func lastSentence(doc *markdown.Document, block *markdown.Block) source.Range {
+	end := block.Range.Start + len(strings.TrimRight(doc.Slice(block.Range), ".。 \t"))
+	before, _ := sentence(doc, block, source.Range{Start: end, End: end})
+	return before
+}
+
+// leadIns returns the paragraphs that introduce a block, nearest first: the list
+// items that it is nested in, then the paragraph above its list, table or fence.
+func leadIns(doc *markdown.Document, index int) []*markdown.Block {
+	var leads []*markdown.Block
+	block := &doc.Blocks[index]
+	if block.Kind == markdown.TableRow {
+		index = block.Header
+	}
+	for item := block.Item; item != markdown.None; item = doc.Items[item].Parent {
+		if first := doc.Items[item].FirstBlock; first != index && doc.Blocks[first].Kind == markdown.Paragraph {
+			leads = append(leads, &doc.Blocks[first])
+		}
+	}
+	if block.Item == markdown.None && block.Kind != markdown.Code && block.Kind != markdown.TableRow {
+		return leads
+	}
+	above := index - 1
+	for block.Item != markdown.None && above >= max(index-lookBack, 0) && doc.Blocks[above].Item != markdown.None {
+		above--
+	}
+	if above >= 0 && doc.Blocks[above].Kind == markdown.Paragraph && doc.Blocks[above].Item == markdown.None {
+		leads = append(leads, &doc.Blocks[above])
+	}
+	return leads
+}
+
+// comments returns the remarks on a line of code: the one that follows the
+// reference, then the nearest comment line above it in the same run of lines.
+func comments(doc *markdown.Document, block *markdown.Block, r source.Range) []source.Range {
+	var found []source.Range
+	line := doc.LineAt(r.Start)
+	for _, marker := range []string{" #", "\t#", " //", "←", "<-"} {
+		if i := strings.Index(doc.Text[r.Start:min(line.End, r.Start+reach)], marker); i >= 0 {
+			found = append(found, source.Range{Start: r.Start + i, End: min(line.End, r.Start+i+reach)})
+			break
+		}
+	}
+	for range lookBack {
+		if line.Start <= block.Range.Start {
+			break
+		}
+		line = doc.LineAt(line.Start - 1)
+		text := strings.TrimSpace(doc.Slice(line))
+		if strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") {
+			return append(found, source.Range{Start: line.Start, End: min(line.End, line.Start+reach)})
+		}
+		if text == "" {
+			break
+		}
+	}
+	return found
+}
+
+// columnTitle returns the header cell above an offset in a table row.
+func columnTitle(doc *markdown.Document, row *markdown.Block, offset int) source.Range {
+	titles := doc.Blocks[row.Header].Cells
+	for i, cell := range row.Cells {
+		if cell.Contains(offset) && i < len(titles) {
+			return titles[i]
+		}
+	}
+	return source.Range{}
+}

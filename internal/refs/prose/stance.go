@@ -1,0 +1,231 @@
+package prose
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// Stance is what a document says about the existence of something it names.
+type Stance int
+
+// Only an Asserted reference is a claim that it exists here and now.
+const (
+	Asserted    Stance = iota
+	Negated            // "there is no X", "never use X"
+	Conditional        // "if X exists"
+	Past               // "we deleted X", a changelog
+	Planned            // "create X", "writes X"
+	Example            // "such as X"
+	Foreign            // "X in the upstream repository"
+)
+
+// StanceOf reads the sentence that holds r, then what introduces it: a table's
+// column, a comment in a fence, the lead-in of a list, and the headings.
+func StanceOf(doc *markdown.Document, r source.Range) Stance {
+	index := doc.BlockAt(r.Start)
+	if index == markdown.None {
+		return Asserted
+	}
+	block := &doc.Blocks[index]
+	stance := stanceInBlock(doc, block, r)
+	for _, lead := range leadIns(doc, index) {
+		if stance == Asserted && introduces(doc, lead) {
+			stance = stanceOfLeadIn(phraseOf(doc, lastSentence(doc, lead)), block.Kind == markdown.Code)
+		}
+	}
+	// The title of a document names its subject, whatever words it holds.
+	for h := block.Heading; stance == Asserted && h != markdown.None && (h > 0 || doc.Headings[h].Level > 1); h = doc.Headings[h].Parent {
+		stance = stanceOfTitle(phraseOf(doc, doc.Headings[h].Range))
+	}
+	return stance
+}
+
+func stanceInBlock(doc *markdown.Document, block *markdown.Block, r source.Range) Stance {
+	if block.Kind == markdown.Code {
+		for _, comment := range comments(doc, block, r) {
+			if stance := stanceOfRemark(phraseOf(doc, comment)); stance != Asserted {
+				return stance
+			}
+		}
+		return Asserted
+	}
+	if block.Kind == markdown.TableRow {
+		title := phraseOf(doc, columnTitle(doc, block, r.Start))
+		switch {
+		case title.startsWith(pastColumns):
+			return Past
+		case title.startsWith(wrongLabels):
+			return Negated
+		case title.startsWith(exampleColumns):
+			return Example
+		}
+	}
+	before, after := sentence(doc, block, r)
+	if fillsPattern(doc, before, doc.Slice(r)) {
+		return Example
+	}
+	head, tail := phraseOf(doc, before), phraseOf(doc, after)
+	if text := doc.Slice(r); !strings.ContainsAny(text, " .") && strings.Count(text, "/") == 1 && (head + tail).has(branches) {
+		return Example
+	}
+	return stanceInSentence(head, tail)
+}
+
+// fillsPattern reports whether text starts as a pattern earlier in its sentence
+// does: "views live in `app/views/{name}/`, so Cart looks in `app/views/cart/`".
+func fillsPattern(doc *markdown.Document, before source.Range, text string) bool {
+	return slices.ContainsFunc(doc.SpansIn(before), func(span markdown.CodeSpan) bool {
+		blank := strings.IndexAny(span.Text, "{<")
+		folder := span.Text[:strings.LastIndexByte(span.Text[:max(blank, 0)], '/')+1]
+		if strings.Count(folder, "/") > 2 {
+			folder = path.Dir(path.Clean(folder)) + "/" // a variant beside it is as much an instance
+		}
+		return folder != "" && strings.HasPrefix(text, folder)
+	})
+}
+
+func stanceInSentence(before, after phrase) Stance {
+	// "Instead of polling, we use X" denies nothing after its comma.
+	if main, ok := before.after(","); ok && main.words() > 0 && before.startsWith("instead of|rather than|unlike") {
+		before = before[len(before.until(","))-1:]
+	}
+	clause, _ := before.after(clauseBreaks)
+	// What is said of a list of references is said of each.
+	rest := after.withoutList()
+	if governs(clause, edits, ",", 1) {
+		before, clause = " ", " "
+	}
+	switch {
+	case governs(before, negations, negationEnds, 12) && !before.has(falseNegations), rest.opensWith(absences, 3), rest.has(wrongMarks):
+		return Negated
+	case governs(clause, conditions, ",", 8), governs(before, options, clauseBreaks, 10), rest.opensWith(provisos, 8):
+		return Conditional
+	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastAdjectives, pastEnds, 1), rest.opensWith(pastPredicates, 1):
+		return Past
+	case governs(clause, creations, creationEnds, 5), governs(clause, additions, creationEnds+"|to|into", 5),
+		governs(clause, futures, creationEnds, 6), governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
+		return Planned
+	case governs(before, examples, ")|;|—", 6), governs(clause, likenesses, ")", 0):
+		return Example
+	case (before + after).has(elsewhere):
+		return Foreign
+	}
+	return Asserted
+}
+
+// PointsAt reports whether the text sends the reader to r: "see X", "defined in X", or by a label.
+func PointsAt(doc *markdown.Document, r source.Range) bool {
+	return IsLabelled(doc, r) || governs(wordsBefore(doc, r), pointers, clauseBreaks, 0)
+}
+
+// IsLabelled reports whether r is given as the place of what was just named:
+// "Label: X" in a list, or X alone in brackets.
+func IsLabelled(doc *markdown.Document, r source.Range) bool {
+	words := wordsBefore(doc, r)
+	return strings.HasSuffix(doc.Text[:r.Start], "(`") && strings.HasPrefix(doc.Text[r.End:], "`)") ||
+		strings.HasSuffix(doc.Text[:r.Start], "（`") && strings.HasPrefix(doc.Text[r.End:], "`）") ||
+		strings.HasSuffix(string(words), " : ") && words.length() <= 4 && doc.Blocks[doc.BlockAt(r.Start)].Item != markdown.None
+}
+
+func wordsBefore(doc *markdown.Document, r source.Range) phrase {
+	index := doc.BlockAt(r.Start)
+	if index == markdown.None {
+		return " "
+	}
+	before, _ := sentence(doc, &doc.Blocks[index], r)
+	return phraseOf(doc, before)
+}
+
+// governs reports whether a cue comes at most gap words before the end of p,
+// with nothing in between that ends its scope.
+func governs(p phrase, list, ends cues, gap int) bool {
+	between, found := p.after(list)
+	return found && !between.has(ends) && between.length() <= gap
+}
+
+// opensWith reports whether a cue comes within the first gap words of p's first clause.
+func (p phrase) opensWith(list cues, gap int) bool {
+	between := p.until(list)
+	return len(between) < len(p) && between.length() <= gap && !between.has("§|;")
+}
+
+// length counts words, taking two Chinese characters for one.
+func (p phrase) length() int {
+	chinese := 0
+	for _, r := range p {
+		if r >= '一' && r <= '鿿' {
+			chinese++
+		}
+	}
+	return p.words() - chinese/2
+}
+
+func (p phrase) withoutList() phrase {
+	for {
+		word, rest, _ := strings.Cut(string(p[1:]), " ")
+		if !isOneOf(word, "§|,|、|/|and|or|和|或|与") {
+			return p
+		}
+		p = phrase(" " + rest)
+	}
+}
+
+// introduces reports whether a paragraph announces what follows it, by ending
+// in a colon or by being a bold label.
+func introduces(doc *markdown.Document, lead *markdown.Block) bool {
+	text := strings.TrimSpace(doc.Slice(lead.Range))
+	bare := strings.TrimRight(text, "*_")
+	return strings.HasSuffix(bare, ":") || strings.HasSuffix(bare, "：") || bare != text
+}
+
+// stanceOfLeadIn reads the sentence above a list, table or fence. "Create a
+// migration:" and "For example:" say nothing against the commands in a fence.
+func stanceOfLeadIn(lead phrase, fenced bool) Stance {
+	if lead.length() <= 3 {
+		if stance := stanceOfTitle(lead); stance != Asserted {
+			return stance
+		}
+	}
+	stance := stanceInSentence(lead, " ")
+	if stance == Asserted && lead.has(productions) {
+		stance = Planned
+	}
+	if fenced && (stance == Planned || stance == Example || stance == Conditional) {
+		return Asserted
+	}
+	return stance
+}
+
+func stanceOfTitle(title phrase) Stance {
+	switch {
+	case title.has(forbiddingTitles), title.startsWith(wrongLabels) && title.length() <= 2:
+		return Negated
+	case title.has(pastTitles):
+		return Past
+	case title.has(futureTitles):
+		return Planned
+	case title.has(exampleTitles):
+		return Example
+	case title.has(elsewhere):
+		return Foreign
+	}
+	return Asserted
+}
+
+func stanceOfRemark(remark phrase) Stance {
+	switch {
+	case remark.has(wrongMarks), remark.withoutList().startsWith(wrongLabels), remark.has(absences):
+		return Negated
+	case remark.has(provisos):
+		return Conditional
+	case remark.has(plannedRemarks):
+		return Planned
+	case remark.has(elsewhere):
+		return Foreign
+	}
+	return Asserted
+}

@@ -1,0 +1,134 @@
+package brief
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// mostBlocks is more list items than fit a brief, however short they are.
+const mostBlocks = MaxBytes / len("- a\n")
+
+// sectionLines quotes a section for the brief: a line for each paragraph, item or
+// line of code, without comments and without what says only "None". Subheadings
+// become bold, so that they cannot pose as the brief's own.
+func sectionLines(outline pack.Outline, part pack.Part, without ...pack.Value) []string {
+	doc := outline.Doc
+	if blocks := doc.BlocksIn(part.Body); len(blocks) > mostBlocks {
+		part.Body.End = blocks[mostBlocks].Range.Start
+	}
+	var lines []string
+	if part.Inline != "" && !pack.IsNone(part.Inline) {
+		lines = append(lines, part.Inline)
+	}
+	fields := outline.Fields(part)
+	for _, value := range fields {
+		if !value.Shared && isVacant(doc, value.Range) {
+			without = append(without, value)
+		}
+	}
+	for _, block := range doc.BlocksIn(part.Body) {
+		left := slices.ContainsFunc(without, func(v pack.Value) bool {
+			whole := source.Range{Start: v.Label.Start, End: v.Range.End}
+			return block.Range.Overlaps(whole) && !slices.ContainsFunc(fields, func(other pack.Value) bool { return other != v && block.Range.Contains(other.Label.Start) })
+		})
+		if !left && len(block.Lines)+len(block.Cells) > 0 {
+			lines = append(lines, blockLines(doc, block)...)
+		}
+	}
+	return lines
+}
+
+func blockLines(doc *markdown.Document, block markdown.Block) []string {
+	switch block.Kind {
+	case markdown.ThematicBreak, markdown.LinkDefinition:
+		return nil
+	case markdown.HeadingLine:
+		return []string{"**" + doc.PlainText(block) + "**"}
+	case markdown.Code:
+		var lines []string
+		for _, line := range block.Lines {
+			lines = append(lines, "    "+doc.Slice(line))
+		}
+		return lines
+	case markdown.TableRow:
+		return []string{doc.Slice(block.Range)}
+	}
+	content := source.Range{Start: block.Lines[0].Start, End: block.Range.End}
+	if text := quote(doc, content); text != "" && !isVacant(doc, content) {
+		return []string{doc.Text[block.Range.Start:content.Start] + text}
+	}
+	return nil
+}
+
+// escapable is what a backslash can escape in Markdown.
+const escapable = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
+
+// quote is the Markdown in r on one line, without comments, and without the
+// backslashes that kept a flag's text from being read as markup.
+func quote(doc *markdown.Document, r source.Range) string {
+	var edits []source.Edit
+	for _, comment := range doc.Comments {
+		if comment.Overlaps(r) {
+			edits = append(edits, source.Edit{Range: source.Range{Start: max(comment.Start, r.Start) - r.Start, End: min(comment.End, r.End) - r.Start}})
+		}
+	}
+	for i := r.Start; i < r.End-1; i++ {
+		if doc.Text[i] == '\\' && strings.IndexByte(escapable, doc.Text[i+1]) >= 0 && !doc.InCode(i) && !doc.InComment(i) {
+			edits = append(edits, source.Edit{Range: source.Range{Start: i - r.Start, End: i + 1 - r.Start}})
+			i++
+		}
+	}
+	var lines []string
+	for line := range strings.Lines(source.Apply(doc.Slice(r), edits)) {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return strings.TrimSpace(strings.Join(lines, " "))
+}
+
+// isVacant reports whether r says nothing: it is empty, a plain "None", a
+// template's blank, or the sentence that `init` writes.
+func isVacant(doc *markdown.Document, r source.Range) bool {
+	text := quote(doc, r)
+	if text == "" || pack.IsBareNone(text) || pack.IsTestPrompt(text) {
+		return true
+	}
+	return len(pack.Blanks(doc, r)) > 0 && strings.Trim(text[strings.LastIndexAny(text, ">＞")+1:], "`.。 ") == ""
+}
+
+// mentions reports whether text holds name as a whole word or path.
+func mentions(text, name string) bool {
+	joins := func(c byte) bool { return c == '_' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+	for from := 0; name != ""; from++ {
+		i := strings.Index(text[from:], name)
+		if i < 0 {
+			break
+		}
+		from += i
+		if end := from + len(name); (from == 0 || !joins(text[from-1])) && (end == len(text) || !joins(text[end])) {
+			return true
+		}
+	}
+	return false
+}
+
+// lines quotes a section of the card.
+func (r *Report) lines(section pack.Section, without ...pack.Value) []string {
+	var lines []string
+	for _, part := range r.card.All(section) {
+		lines = append(lines, sectionLines(r.card.Outline, part, without...)...)
+	}
+	return lines
+}
+
+// gist is the text of a quoted line, without its list marker.
+func gist(line string) string {
+	line = strings.TrimSpace(line)
+	if marker, rest, ok := strings.Cut(line, " "); ok && strings.Trim(marker, "0123456789.)-*+") == "" && strings.ContainsAny(marker[len(marker)-1:], ".)-*+") {
+		line = strings.TrimSpace(rest)
+	}
+	return strings.TrimPrefix(line, "[ ] ")
+}

@@ -1,0 +1,138 @@
+package brief
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/task/testrun"
+)
+
+// Summary is the report for a program, and the source of the four-line card.
+type Summary struct {
+	Verified bool     `json:"verified"`
+	Drift    []Drift  `json:"drift"`
+	Notes    []string `json:"notes"`
+	Commits  []Commit `json:"commits"`
+	Test     *Test    `json:"test,omitempty"`
+
+	Doing     string `json:"doing"`
+	StoppedAt string `json:"stopped_at"`
+	Next      string `json:"next"`
+	DoNotRedo string `json:"do_not_redo"`
+}
+
+// Commit is one commit since the card.
+type Commit struct {
+	ID      string   `json:"id"`
+	Subject string   `json:"subject"`
+	Paths   []string `json:"paths"`
+}
+
+// Test is the run that --run made.
+type Test struct {
+	Command  string   `json:"command"`
+	Passed   bool     `json:"passed"`
+	Known    bool     `json:"known"`
+	Result   string   `json:"result"`
+	Failures []string `json:"failures"`
+}
+
+// NoCardSummary is the summary for an error that wraps ErrNoCard.
+func NoCardSummary(err error) Summary {
+	return Summary{Drift: []Drift{{NoCard, display.Line(err.Error()), []string{}}}, Notes: []string{}, Commits: []Commit{}}
+}
+
+// Summary gathers the report. No list is nil, and no text shows a credential.
+func (r *Report) Summary() Summary {
+	short := func(text string) string { return display.Shorten(display.Line(text), maxGist) }
+	s := Summary{
+		Verified: r.Verified(), Drift: append([]Drift{}, r.Drift...), Notes: safe(slices.Concat(r.evidence(), r.Notes)), Commits: []Commit{},
+		Doing: short(r.doing()), StoppedAt: short(r.stoppedAt()), Next: short(r.next()), DoNotRedo: short(r.oneLine(r.claims(pack.DoNotRedo))),
+	}
+	for i := range s.Drift {
+		s.Drift[i].Message = display.Line(s.Drift[i].Message)
+	}
+	for _, commit := range r.Commits {
+		s.Commits = append(s.Commits, Commit{commit.ID, display.Line(commit.Subject), r.pathsOf(commit)})
+	}
+	if run := r.Rerun; run != nil {
+		s.Test = &Test{display.Line(run.Command), run.Outcome == testrun.Passed, run.Known, run.Describe(r.card.Language), safe(run.Failures)}
+	}
+	return s
+}
+
+// safe never returns nil, which JSON would show as null.
+func safe(texts []string) []string {
+	all := make([]string, len(texts))
+	for i, text := range texts {
+		all[i] = display.Line(text)
+	}
+	return all
+}
+
+// Short is the four-line card: doing, stopped at, next, do not redo.
+func (r *Report) Short() string {
+	s, unstated := r.Summary(), r.sayf("not stated", "未写明")
+	return r.sayf("Doing: %s\nStopped at: %s\nNext: %s\nDo not redo: %s\n", "正在做：%s\n停在：%s\n下一步：%s\n别返工：%s\n",
+		cmp.Or(s.Doing, unstated), s.StoppedAt, cmp.Or(s.Next, unstated), cmp.Or(s.DoNotRedo, r.sayf("nothing listed", "无")))
+}
+
+func (r *Report) doing() string {
+	if value, ok := r.card.Field(pack.Doing); ok && !isVacant(r.card.Doc, value.Range) {
+		return gist(quote(r.card.Doc, value.Range))
+	}
+	notDoing, _ := r.card.Field(pack.NotDoing)
+	return r.oneLine(r.lines(pack.Goal, notDoing))
+}
+
+// next is the first step that is not ticked off.
+func (r *Report) next() string {
+	for _, line := range r.claims(pack.NextSteps) {
+		isSubheading := strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**")
+		if step := gist(line); !isSubheading && !strings.HasPrefix(strings.ToLower(step), "[x] ") {
+			return step
+		}
+	}
+	return ""
+}
+
+// stoppedAt leads with whatever the reader most needs to know.
+func (r *Report) stoppedAt() string {
+	var said []string
+	if !r.Verified() {
+		said = append(said, r.sayf("not verified. ", "未通过验证。")+strings.TrimRight(r.Drift[0].Message, ".。"))
+	}
+	if blockers := r.oneLine(r.blockers()); blockers != "" {
+		said = append(said, blockers)
+	}
+	written, hasPass := r.card.TestCommand()
+	switch {
+	case r.Rerun != nil:
+		said = append(said, r.sayf("just now %s: %s", "刚才 %s：%s", code(r.Rerun.Command), r.Rerun.Describe(r.card.Language)))
+	case r.facts.Attempt != nil:
+		said = append(said, r.facts.Attempt.Text)
+	case !hasPass:
+		said = append(said, r.sayf("no test has passed yet", "还没有测试通过"))
+	case r.facts.EvidenceStale() || r.differs():
+		said = append(said, r.sayf("%s last passed on other code", "%s 上次通过是在别的代码上", code(written.Text)))
+	default:
+		said = append(said, r.sayf("%s passed", "%s 已通过", code(written.Text)))
+	}
+	if r.Verified() {
+		said = append([]string{r.sayf("card verified", "状态卡已验证")}, said...)
+		if listed := r.listedFiles(); len(listed) > 0 {
+			said = append(said, r.sayf("changes in %s", "改动在 %s", r.someCode(listed)))
+		}
+	}
+	return strings.Join(said, r.sayf("; ", "；"))
+}
+
+func (r *Report) oneLine(lines []string) string {
+	for i, line := range lines {
+		lines[i] = gist(line)
+	}
+	return strings.Join(lines, r.sayf("; ", "；"))
+}

@@ -1,0 +1,217 @@
+package testrun
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
+)
+
+// The outputs are abridged from the runners' own.
+func outputs() map[string]struct{ text, want string } {
+	return map[string]struct{ text, want string }{
+		"go":             {"?   \tx/cmd\t[no test files]\nok  \tx/a\t0.003s\nok  \tx/b\t(cached)\n", "2 passed, 0 failed, counted by package []"},
+		"go failing":     {"--- FAIL: TestA (0.00s)\n    --- FAIL: TestA/sub (0.00s)\nFAIL\nFAIL\tx/a\t0.003s\nok  \tx/b\t0.1s\nFAIL\n", "1 passed, 1 failed, counted by package [TestA]"},
+		"go build":       {"FAIL\tx/a [build failed]\n", "0 passed, 1 failed, counted by package [x/a [build failed]]"},
+		"go -v":          {"=== RUN   TestA\n--- PASS: TestA (0.00s)\n    --- PASS: TestA/x (0.00s)\n=== RUN   TestB\n--- SKIP: TestB (0.00s)\nPASS\nok  \tx\t0.1s\n", "1 passed, 0 failed, 1 skipped []"},
+		"go -json":       {`{"Time":"t","Action":"output","Output":"=== RUN   TestA\n"}` + "\n" + `{"Time":"t","Output":"--- PASS: TestA (0.00s)\n"}`, "1 passed, 0 failed []"},
+		"go, none":       {"?   \tx\t[no test files]\n", "0 passed, 0 failed, counted by package []"},
+		"go -run, none":  {"ok  \tx\t0.002s [no tests to run]\n", "0 passed, 0 failed, counted by package []"},
+		"go -cover none": {"\tx\t\tcoverage: 0.0% of statements\n", "0 passed, 0 failed, counted by package []"},
+		"pytest":         {"FAILED test_x.py::test_b - assert 0\n===== 1 failed, 3 passed, 1 skipped, 2 warnings in 0.02s =====\n", "3 passed, 1 failed, 1 skipped [test_x.py::test_b]"},
+		"pytest -q":      {"12 passed in 61.02s (0:01:01)\r\n", "12 passed, 0 failed []"},
+		"pytest, none":   {"==== no tests ran in 0.01s ====\n", "0 passed, 0 failed []"},
+		"pytest, listed": {"3 tests collected in 0.00s\n", "0 passed, 0 failed []"},
+		"unittest":       {"Ran 4 tests in 0.001s\n\nFAILED (failures=1, skipped=1)\n", "2 passed, 1 failed, 1 skipped []"},
+		"cargo": {"test b ... FAILED\ntest result: FAILED. 1 passed; 1 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.06s\n" +
+			"test result: ok. 2 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out\n", "3 passed, 1 failed, 1 skipped [b]"},
+		"jest":       {"  ● sum › breaks\nTest Suites: 1 failed, 1 total\nTests:       1 failed, 1 skipped, 2 passed, 4 total\n", "2 passed, 1 failed, 1 skipped [sum › breaks]"},
+		"jest, none": {"No tests found, exiting with code 0\n", "0 passed, 0 failed []"},
+		"vitest": {"\x1b[41m\x1b[1m FAIL \x1b[22m\x1b[49m a.test.js\x1b[2m > \x1b[22mbreaks\n Test Files  1 failed (1)\n\x1b[2m      Tests \x1b[22m \x1b[31m1 failed\x1b[39m | 2 passed (3)\n",
+			"2 passed, 1 failed [a.test.js > breaks]"},
+		"vitest, none":      {"No test files found, exiting with code 0\n", "0 passed, 0 failed []"},
+		"node":              {"ok 1 - a\nnot ok 2 - breaks\n# tests 3\n# pass 1\n# fail 1\n# cancelled 0\n# skipped 1\n", "1 passed, 1 failed, 1 skipped [breaks]"},
+		"node's spec":       {"✖ breaks (0.42ms)\nℹ pass 1\nℹ fail 1\n✖ failing tests:\n✖ breaks (0.42ms)\n", "1 passed, 1 failed [breaks]"},
+		"go | tail":         {"ok  \tx/b\t0.1s\nFAIL\n", "1 passed, 1 failed, counted by package []"},
+		"go | head":         {"ok  \tx/a\t0.1s\n--- FAIL: TestB (0.00s)\n", "1 passed, 1 failed, counted by package [TestB]"},
+		"jest, broken file": {"Test Suites: 1 failed, 1 passed, 2 total\nTests:       3 passed, 3 total\n", "3 passed, 1 failed []"},
+		"rspec":             {"5 examples, 1 failure, 2 pending\n", "2 passed, 1 failed, 2 skipped []"},
+		"rspec, none":       {"0 examples, 0 failures\n", "0 passed, 0 failed []"},
+		"make, no rule":     {"make: Nothing to be done for 'test'.\n", "0 passed, 0 failed []"},
+		"make, not phony":   {"make: 'test' is up to date.\n", "0 passed, 0 failed []"},
+		"make, built":       {"make: Nothing to be done for 'all'.\nmake[1]: Nothing to be done for 'test'.\n", "unseen"},
+		"ctest, none":       {"No tests were found!!!\n", "0 passed, 0 failed []"},
+		"mocha":             {"  5 passing (9ms)\n  1 pending\n", "5 passed, 0 failed, 1 skipped []"},
+		"prose":             {"ok\nall 3 passed in review\n# pass the salt\n2 errors were logged in 1.5s\nTests are fun\nTests for 2 failed logins\n", "unseen"},
+	}
+}
+
+func TestReadOutput(t *testing.T) {
+	for name, c := range outputs() {
+		got := "unseen"
+		if counts := ReadOutput(c.text); counts.Seen {
+			got = fmt.Sprint(counts.counts(pack.English), " ", counts.Failures)
+		}
+		if got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
+
+func TestOutputMayArriveInAnyPieces(t *testing.T) {
+	var texts []string
+	for _, c := range outputs() {
+		texts = append(texts, c.text)
+	}
+	seeded.Check(t, func(t *rapid.T) {
+		size := rapid.IntRange(1, 40).Draw(t, "size")
+		for _, text := range texts {
+			var r reader
+			for i := 0; i < len(text); i += size {
+				_, _ = r.Write([]byte(text[i:min(i+size, len(text))]))
+			}
+			if got, want := r.finish(), ReadOutput(text); !reflect.DeepEqual(got, want) {
+				t.Fatalf("%q: got %+v, want %+v", text, got, want)
+			}
+		}
+	})
+}
+
+func TestEndlessLineTakesBoundedMemory(t *testing.T) {
+	var r reader
+	live := liveOutput{to: io.Discard}
+	for range 100 {
+		_, _ = io.WriteString(io.MultiWriter(&r, &live), strings.Repeat("x", 32<<10))
+	}
+	if len(r.line) > maxLine || len(live.pending) > maxPending {
+		t.Errorf("%d and %d bytes are held", len(r.line), len(live.pending))
+	}
+}
+
+func FuzzReadOutput(f *testing.F) {
+	for _, c := range outputs() {
+		f.Add(c.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if c := ReadOutput(text); c.Passed < 0 || len(c.Failures) > maxFailures || c.ShowsPass() && !c.Seen {
+			t.Errorf("got %+v", c)
+		}
+	})
+}
+
+func TestPackCommand(t *testing.T) {
+	for list, want := range map[string]string{
+		"- Test: None yet":                        "",
+		"- Test: tested, works":                   "",
+		"- Test: `make test`\n- Test: `make e2e`": "make test",
+		"- Test: `cd a && make test`":             "cd a && make test",
+		"- Test: `cd a && make test`\n- Test: `cd a && make e2e`\n- Test: `cd b && npm test`": "(cd a && make test) && (cd b && npm test)",
+	} {
+		p := testrepo.Plain(t, testrepo.Files{testrepo.Agents: "## Commands\n\n" + list}).Project()
+		if got, err := PackCommand(p); got != want || err != nil {
+			t.Errorf("%s: got %q, %v", list, got, err)
+		}
+	}
+}
+
+func run(t *testing.T, command string, timeout time.Duration) (Result, string, error) {
+	t.Helper()
+	var output strings.Builder
+	result, err := Run(Request{Command: command, Dir: t.TempDir(), Env: os.Environ(), Timeout: timeout, Output: &output})
+	return result, output.String(), err
+}
+
+func TestOnlyAPassIsAPass(t *testing.T) {
+	for command, want := range map[string]string{
+		"true":                                "passed (exit status 0)",
+		"true; echo done":                     "passed (exit status 0)",
+		"echo '# pass 2' | tail -1":           "2 passed, 0 failed",
+		"exit 3":                              "failed (exit status 3)",
+		"false | tail -1":                     "failed (exit status 1)",
+		"false; echo done":                    "failed (exit status 1)",
+		"no-such-program":                     "failed (exit status 127)",
+		"echo '# fail 1'":                     "failed (exit status 0; 0 passed, 1 failed)",
+		"echo '# pass 0'":                     "ran no tests",
+		"echo '# skipped 4'":                  "ran no tests",
+		"false || true":                       "proved nothing",
+		"sh -c 'false | tail -1'":             "proved nothing",
+		"sh -c 'echo \\# pass 1' || true":     "1 passed, 0 failed",
+		"bash -ec 'false | tail -1'":          "proved nothing",
+		"bash -e -c 'false || true'":          "proved nothing",
+		"bash --norc -c 'false || true'":      "proved nothing",
+		"bash -eo nounset -c 'false || true'": "proved nothing",
+		"bash -ce 'false || true'":            "proved nothing",
+		"cd gone && make; echo done":          "proved nothing",
+		"set +e; false; true":                 "proved nothing",
+		"read answer":                         "failed (exit status 1)",
+	} {
+		result, output, err := run(t, command, time.Minute)
+		got := result.Describe(pack.English)
+		if passes := strings.HasPrefix(want, "pass") || strings.HasSuffix(want, " 0 failed"); err != nil || !strings.HasPrefix(got, want) || passes != (result.Outcome == Passed) {
+			t.Errorf("%s: got %s (%v), want %s", command, got, err, want)
+		}
+		if !strings.HasPrefix(output, "$ "+command+"\n") {
+			t.Errorf("%s was not shown first: %q", command, output)
+		}
+	}
+}
+
+func TestLiveOutputHidesCredentials(t *testing.T) {
+	_, output, _ := run(t, `printf 'key ghp_'; sleep 0.05; printf 'k3Qm9vTz%s' 1a2B3c4D5e6F7g8H9i0J1k2L3m4N`, time.Minute)
+	if !strings.HasSuffix(output, "key ghp_[redacted]\n") {
+		t.Errorf("got %q", output)
+	}
+}
+
+func TestLiveOutputHidesAKeyPrintedLineByLine(t *testing.T) {
+	var shown strings.Builder
+	live, body := liveOutput{to: &shown}, "    "+strings.Repeat("k3Qm9vTz", 8)+"\n"
+	for _, line := range []string{"-----BEGIN RSA " + "PRIVATE KEY-----\n", body, body, body, "-----END RSA PRIVATE KEY-----\n", "next\n"} {
+		_, _ = io.WriteString(&live, line)
+	}
+	if got := shown.String(); strings.Contains(got, "k3Qm") || !strings.HasSuffix(got, "next\n") {
+		t.Errorf("got %q", got)
+	}
+}
+
+// A pipe stays open while any process holds it, so reading it to the end shows that all have gone.
+func TestWholeGroupEnds(t *testing.T) {
+	const stubborn = `(trap '' TERM; exec sleep 600 >held 2>&1) & `
+	for name, c := range map[string]struct {
+		command string
+		timeout time.Duration
+		want    error
+		outcome Outcome
+	}{
+		"at the time limit": {stubborn + "sleep 600", 500 * time.Millisecond, nil, TimedOut},
+		"on Ctrl-C":         {stubborn + "sleep 0.2; kill -INT $PPID; sleep 600", time.Minute, ErrInterrupted, Failed},
+		"after a pass":      {stubborn + "sleep 0.2", time.Minute, nil, Passed},
+	} {
+		dir := t.TempDir()
+		if _, err := Run(Request{Command: "mkfifo held", Dir: dir, Timeout: time.Minute, Output: io.Discard}); err != nil {
+			t.Fatal(err)
+		}
+		closed := make(chan error)
+		go func() {
+			_, err := os.ReadFile(dir + "/held")
+			closed <- err
+		}()
+		result, err := Run(Request{Command: c.command, Dir: dir, Timeout: c.timeout, Output: io.Discard})
+		if !errors.Is(err, c.want) || result.Outcome != c.outcome {
+			t.Errorf("%s: got %+v, %v", name, result, err)
+		}
+		if err := <-closed; err != nil {
+			t.Error(err)
+		}
+	}
+}

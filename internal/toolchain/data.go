@@ -1,0 +1,112 @@
+package toolchain
+
+import (
+	"encoding/json"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/tailscale/hujson"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// Data is a value in a JSON, TOML or YAML file. Manifests allow several shapes
+// for one key, so every accessor takes any shape and gives nothing for a wrong one.
+type Data struct{ value any }
+
+type dataKey string
+
+// Load reads a file in the format that its extension names. The result is
+// absent if the file is missing, empty or invalid.
+func Load(p *project.Project, name string) Data {
+	if name == "" {
+		return Data{}
+	}
+	return remember(p, dataKey(name), func() Data { return decode(path.Ext(name), []byte(Text(p, name))) })
+}
+
+func decode(extension string, text []byte) Data {
+	var table map[string]any
+	var err error
+	switch extension {
+	case ".toml":
+		err = toml.Unmarshal(text, &table)
+	case ".yml", ".yaml":
+		err = yaml.Unmarshal(text, &table)
+	default:
+		// Unmarshal bounds nesting and hujson does not, so only a syntax that
+		// comments or trailing commas could explain gets a second reading.
+		if err = json.Unmarshal(text, &table); err != nil && len(text) <= maxCommentedJSON {
+			if text, err = hujson.Standardize(text); err == nil {
+				err = json.Unmarshal(text, &table)
+			}
+		}
+	}
+	if err != nil || len(text) == 0 || table == nil {
+		return Data{}
+	}
+	return Data{table}
+}
+
+// maxCommentedJSON is far above any deno.jsonc.
+const maxCommentedJSON = 128 << 10
+
+// Exists reports whether there is a value.
+func (d Data) Exists() bool { return d.value != nil }
+
+// Get descends through nested tables.
+func (d Data) Get(keys ...string) Data {
+	for _, key := range keys {
+		table, _ := d.value.(map[string]any)
+		d = Data{table[key]}
+	}
+	return d
+}
+
+// Keys lists a table's keys, sorted.
+func (d Data) Keys() []string {
+	table, _ := d.value.(map[string]any)
+	return slices.Sorted(maps.Keys(table))
+}
+
+// Text returns a string.
+func (d Data) Text() string {
+	text, _ := d.value.(string)
+	return text
+}
+
+// isTrue reports whether the value is the boolean true.
+func (d Data) isTrue() bool { return d.value == true }
+
+// Items returns a list's items; any other value is a list of one.
+func (d Data) Items() []Data {
+	list, isList := d.value.([]any)
+	if !isList && d.Exists() {
+		return []Data{d}
+	}
+	items := make([]Data, len(list))
+	for i, item := range list {
+		items[i] = Data{item}
+	}
+	return items
+}
+
+// Texts returns the strings among Items.
+func (d Data) Texts() []string {
+	var texts []string
+	for _, item := range d.Items() {
+		if item.Text() != "" {
+			texts = append(texts, item.Text())
+		}
+	}
+	return texts
+}
+
+// Table returns the keys of one table of a file, such as package.json's scripts.
+func Table(p *project.Project, file string, keys ...string) *Names {
+	data := Load(p, file)
+	return &Names{File: file, List: data.Get(keys...).Keys(), Open: !data.Exists()}
+}
