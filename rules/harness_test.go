@@ -45,13 +45,23 @@ func ruleNamed(name string) *lint.Rule { return All()[slices.Index(lint.Names(Al
 
 // only keeps the findings of one rule.
 func only(result *lint.Result, rule string) []lint.Diagnostic {
+	if !slices.Contains(lint.Names(All()), rule) {
+		panic("no rule is named " + rule)
+	}
 	return slices.DeleteFunc(slices.Clone(result.Findings), func(d lint.Diagnostic) bool { return d.Rule != rule })
 }
 
-// findings lints the repository and returns what one rule found.
+// findings lints the repository and returns what one rule found. A rule that was
+// skipped found nothing too, so that fails the test.
 func findings(t *testing.T, repo *testrepo.Repo, rule string) []lint.Diagnostic {
 	t.Helper()
-	return only(lintWith(t, repo, lint.Options{}), rule)
+	result := lintWith(t, repo, lint.Options{})
+	for _, skip := range result.Skipped {
+		if skip.Rule == rule {
+			t.Fatalf("%s did not run: %s", rule, skip.Reason)
+		}
+	}
+	return only(result, rule)
 }
 
 // expect checks a rule's findings against one substring each of their descriptions.
