@@ -21,6 +21,7 @@ const HandoffDir = "docs/handoff"
 // relative to the pack's root.
 type Config struct {
 	Handoff   bool              `toml:"handoff"`
+	Team      bool              `toml:"team"`
 	Exclude   []string          `toml:"exclude" validate:"dive,glob"`
 	Rules     map[string]string `toml:"rules" validate:"dive,oneof=off warning error"`
 	State     State             `toml:"state"`
@@ -35,6 +36,8 @@ type State struct {
 	Path       string `toml:"path" validate:"inside"`
 	MaxCommits int    `toml:"max_commits" validate:"min=0"`
 	MaxAge     string `toml:"max_age" validate:"omitempty,duration"`
+	// RequireCard makes a team's branch with work and no card stale.
+	RequireCard bool `toml:"require_card"`
 	// Ignore and IgnoreAuthors add to the defaults.
 	Ignore        []string `toml:"ignore" validate:"dive,glob"`
 	IgnoreAuthors []string `toml:"ignore_authors" validate:"dive,required"`

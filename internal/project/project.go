@@ -158,6 +158,12 @@ func (p *Project) StatePath() string { return p.FromPack(p.Config.State.Path) }
 // DecisionsPath is the pack's DECISIONS.md.
 func (p *Project) DecisionsPath() string { return p.FromPack(p.Config.Decisions.Path) }
 
+// TasksDir is the folder beside STATE.md that holds the cards of a team's branches.
+func (p *Project) TasksDir() string { return path.Join(path.Dir(p.StatePath()), "tasks") }
+
+// DecisionsDir is the folder beside the log that holds the decisions of a team's branches.
+func (p *Project) DecisionsDir() string { return path.Join(path.Dir(p.DecisionsPath()), "decisions") }
+
 // ConfigPath is the pack's config, whether or not it exists.
 func (p *Project) ConfigPath() string { return p.FromPack(config.FileName) }
 
