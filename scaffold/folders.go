@@ -38,8 +38,8 @@ func topFolders(p *project.Project) []string {
 
 // isWorthListing leaves out settings, output, and names that would not read back as they are.
 func isWorthListing(name string) bool {
-	output := []string{"node_modules", "venv", "target", "dist", "build", "out", "coverage", "tmp", "__pycache__"}
-	return name[0] != '.' && !slices.Contains(output, name) && pack.CodeSpan(name) == "`"+name+"`"
+	isOutput := project.IsFolder(name, project.Installed|project.Output)
+	return name[0] != '.' && !isOutput && pack.CodeSpan(name) == "`"+name+"`"
 }
 
 // folderRole is what custom says that a folder of this name holds, as a key of

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -34,15 +33,7 @@ func (p *Project) IsInstruction(name string) bool {
 
 // isForeign spots copies of other projects and test fixtures, whose instruction
 // files nobody here maintains.
-func isForeign(name string) bool {
-	for dir := range strings.SplitSeq(path.Dir(name), "/") {
-		switch dir {
-		case "node_modules", "vendor", "third_party", "testdata", "fixtures", "__fixtures__":
-			return true
-		}
-	}
-	return false
-}
+func isForeign(name string) bool { return IsInFolder(name, Installed|Vendored|TestData) }
 
 type instructionsKey struct{}
 

@@ -54,7 +54,7 @@ func (p *Project) listFiles() ([]git.ListedFile, error) {
 
 // isInstalledDir stands in for ignore rules where there is no git to apply them.
 func isInstalledDir(name string) bool {
-	return slices.Contains([]string{".git", "node_modules", ".venv", "venv", "target", "__pycache__"}, name)
+	return IsFolder(name, Installed) || name == "target"
 }
 
 func (t *Tree) search(name string) int {
