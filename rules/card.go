@@ -5,11 +5,16 @@ import (
 	"github.com/agentpack/agentpack/lint"
 )
 
-// readCard returns STATE.md, or nil if it is absent, unreadable or not selected.
+// readCard returns this branch's card, or nil if it is not selected or another rule
+// reports it: as absent, unreadable or in conflict.
 func readCard(pass *lint.Pass) *pack.Card {
 	state := pass.State()
 	if state == nil || !pass.Selected(state.Path) {
 		return nil
 	}
-	return pack.ReadCard(state.Document)
+	card, err := pack.CardOf(pass.Project, state.Document)
+	if err != nil || card.Conflicted {
+		return nil
+	}
+	return card
 }

@@ -20,7 +20,7 @@ func placeholder() *lint.Rule {
 			case lint.RootAgents:
 				checkBlanks(pass, pack.ReadAgents(doc.Document), pack.AgentsSections())
 			case lint.State:
-				checkBlanks(pass, readCard(pass).Outline, pack.RequiredCardSections())
+				checkBlanks(pass, pack.ReadCard(doc.Document).Outline, pack.RequiredCardSections())
 			}
 		},
 	}

@@ -9,16 +9,19 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-// Card is STATE.md.
+// Card describes one task. It is STATE.md or, in a team pack, a branch's file in tasks/.
 type Card struct {
 	Outline
 	Language Language
 	// Stamps say when the card was updated: in its title, a "Last updated" line
 	// or front matter. The most exact comes first.
 	Stamps []Stamp
+	// Conflicted means that the file has a merge conflict. Doc is then this branch's
+	// version, so its offsets are not the file's.
+	Conflicted bool
 }
 
-// ReadCard reads STATE.md. Whatever is absent is simply not found.
+// ReadCard reads a card's text as it stands. Whatever is absent is simply not found.
 func ReadCard(doc *markdown.Document) *Card { return markdown.Derive(doc, readCard) }
 
 func readCard(doc *markdown.Document) *Card {

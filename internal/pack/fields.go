@@ -204,7 +204,7 @@ func (r *fieldReader) readHeading(block markdown.Block, body source.Range) {
 func (r *fieldReader) splitSharedLines() Values {
 	r.wanted = slices.DeleteFunc(slices.Clone(r.wanted), func(field Field) bool {
 		_, found := r.values.Get(field)
-		return found || field >= Supersedes || field == Doing || field == Symptom
+		return found || field >= Supersedes || field == Doing || field == Progress || field == Symptom
 	})
 	if len(r.wanted) == 0 {
 		return r.values

@@ -97,17 +97,3 @@ func keys(text string) []string {
 	latin := strings.Join(strings.FieldsFunc(whole, isHan), "")
 	return []string{whole, han, latin}
 }
-
-// IsNone reports whether a value says that there is nothing, perhaps with a reason.
-func IsNone(text string) bool {
-	if end := strings.IndexAny(text, ".,;:(\n—。，；：（"); end > 0 {
-		text = text[:end]
-	}
-	text, _, _ = strings.Cut(text, " - ")
-	switch letters(text) {
-	case "none", "noneyet", "nonesofar", "nothing", "nothingyet", "na", "nil", "notyet", "notrun", "notrunyet", "notapplicable",
-		"无", "暂无", "尚无", "没有", "还没有", "暂时没有", "未运行", "不适用":
-		return true
-	}
-	return false
-}

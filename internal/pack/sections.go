@@ -41,12 +41,23 @@ func SectionNamed(name string, card bool) (Section, bool) {
 func readOutline(doc *markdown.Document, card bool) Outline {
 	outline := Outline{Doc: doc}
 	var open []int // the parts whose bodies hold the present heading
+	var past []source.Range
+	if card {
+		past = archives(doc)
+	}
 	for _, heading := range doc.Headings {
+		start := doc.Blocks[heading.Block].Range.Start
+		if within(past, start) {
+			for _, i := range open {
+				outline.Parts[i].Body.End = min(outline.Parts[i].Body.End, start)
+			}
+			open = nil
+			continue
+		}
 		part, ok := matchHeading(heading.Text, card)
 		if !ok {
 			continue
 		}
-		start := doc.Blocks[heading.Block].Range.Start
 		open = slices.DeleteFunc(open, func(i int) bool { return !outline.Parts[i].Body.Contains(start) })
 		if card && !part.Exact && len(open) > 0 {
 			continue // a "Done" under "Next steps" is part of the next steps

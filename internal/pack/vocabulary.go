@@ -36,6 +36,15 @@ const (
 // names is what something is written as, and the other names it is read under.
 type names struct{ english, chinese, aliases string }
 
+// keys returns every name as it is looked up, the two written ones first.
+func (n names) keys() []string {
+	keys := strings.Split(n.english+"|"+n.chinese+"|"+n.aliases, "|")
+	for i, name := range keys {
+		keys[i] = letters(name)
+	}
+	return keys
+}
+
 var sectionNames = [...]names{
 	StartHere: {"Start here", "开工顺序", "before you start|before you begin|before starting|read first|read this first|start of session|" +
 		"session start|starting a session|startup order|onboarding|开工|开工流程|开工前|开工必读|开始之前|先读这里|启动顺序"},
@@ -106,6 +115,7 @@ const (
 
 	Doing
 	NotDoing
+	Progress // the task's status
 
 	Branch
 	BaseCommit
@@ -140,6 +150,7 @@ var fieldNames = [...]names{
 
 	Doing:    {"Doing", "本轮要完成", "in scope|要完成|正在做"},
 	NotDoing: {"Not doing", "本轮不做", "out of scope|non-goals|不做"},
+	Progress: {"Status", "状态", "task status|任务状态"},
 
 	Branch:      {"Branch", "分支", "current branch|当前分支"},
 	BaseCommit:  {"Base commit", "基线提交", "base|commit|head|baseline|基线|基准提交"},
@@ -174,7 +185,7 @@ func (s Section) Fields() []Field {
 	case Commands, Testing:
 		return between(InstallCommand, RunCommand)
 	case Goal:
-		return between(Doing, NotDoing)
+		return between(Doing, Progress)
 	case Workspace:
 		return between(Branch, Uncommitted)
 	case LastTest:
@@ -213,11 +224,8 @@ var (
 func indexNames(all []names) map[string][]meaning {
 	index := make(map[string][]meaning, 12*len(all))
 	for i, entry := range all {
-		position := 0
-		for name := range strings.SplitSeq(entry.english+"|"+entry.chinese+"|"+entry.aliases, "|") {
-			name = letters(name)
+		for position, name := range entry.keys() {
 			index[name] = append(index[name], meaning{i, position < 2})
-			position++
 		}
 	}
 	return index
