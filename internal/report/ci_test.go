@@ -84,3 +84,23 @@ func TestDiffMasksSecretsAndEscapes(t *testing.T) {
 		t.Errorf("got %q", shown)
 	}
 }
+
+func TestSARIFLeavesTheLineHashToGitHub(t *testing.T) {
+	if out, _ := writeAwkward(t, "sarif"); strings.Contains(out, "primaryLocationLineHash") {
+		t.Error(out)
+	}
+}
+
+func TestGitHubGetsATotalPastWhatItDraws(t *testing.T) {
+	result := new(lint.Result)
+	for count := 1; count <= 11; count++ {
+		result.Findings = append(result.Findings, lint.Diagnostic{Severity: lint.Error, File: source.New("a.md", "")})
+		var out strings.Builder
+		if err := writeGitHub(&out, result, Options{}); err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(out.String(), "::notice title=agentpack::11 errors and 0 warnings in all") != (count == 11) {
+			t.Errorf("%d errors gave:\n%s", count, &out)
+		}
+	}
+}

@@ -24,12 +24,13 @@ func writeSARIF(out io.Writer, result *lint.Result, options Options) error {
 	for i, fingerprint := range fingerprints(result.Findings) {
 		d := result.Findings[i]
 		results = append(results, object{
-			"ruleId":              d.Rule,
-			"ruleIndex":           slices.Index(names, d.Rule),
-			"level":               d.Severity.String(),
-			"message":             sarifMessage(Describe(d)),
-			"locations":           []object{sarifLocation(d)},
-			"partialFingerprints": object{"primaryLocationLineHash": fingerprint},
+			"ruleId":    d.Rule,
+			"ruleIndex": slices.Index(names, d.Rule),
+			"level":     d.Severity.String(),
+			"message":   sarifMessage(Describe(d)),
+			"locations": []object{sarifLocation(d)},
+			// GitHub's upload step fills in primaryLocationLineHash, and warns if it finds another value there.
+			"partialFingerprints": object{"agentpack/v1": fingerprint},
 		})
 	}
 	return JSON(out, object{
