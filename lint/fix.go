@@ -92,6 +92,19 @@ func (r *Result) holdBackFixes(rules []*Rule) {
 	}
 }
 
+// dropFixesOfGeneratedText spares what another tool would write over.
+func (r *Result) dropFixesOfGeneratedText(docs []*Document) {
+	for i := range r.Findings {
+		r.Findings[i].Fixes = slices.DeleteFunc(r.Findings[i].Fixes, func(fix Fix) bool {
+			at := slices.IndexFunc(docs, func(doc *Document) bool { return doc.Path == fix.File.Path })
+			return at >= 0 && slices.ContainsFunc(fix.Edits, func(edit source.Edit) bool {
+				block, found := docs[at].GeneratedAt(edit.Start)
+				return found && edit.End > block.Start
+			})
+		})
+	}
+}
+
 // GuardedNames lists the rules that nothing may silence.
 func GuardedNames(rules []*Rule) []string {
 	return Names(slices.DeleteFunc(slices.Clone(rules), func(rule *Rule) bool { return !rule.Guarded }))

@@ -32,7 +32,7 @@ type Rule struct {
 	Severity Severity
 
 	Fixable      bool // some of its findings carry a safe fix
-	NeedsHandoff bool // left out when the config says handoff = false
+	NeedsHandoff bool // left out where there is no pack
 	NeedsRun     bool // left out without --run
 	Guarded      bool // no suppression comment or baseline silences it
 

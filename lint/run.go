@@ -41,6 +41,7 @@ func Run(p *project.Project, rules []*Rule, options Options) (*Result, error) {
 		}
 	}
 	result.holdBackFixes(rules)
+	result.dropFixesOfGeneratedText(docs().all)
 	result.sort()
 	return result, nil
 }
@@ -66,7 +67,7 @@ func (p *Pass) run() (complete bool) {
 	if p.rule.Config != nil {
 		settings = p.rule.Config(p)
 	}
-	if settings.Rules[p.rule.Name] == "off" || p.rule.NeedsHandoff && !settings.Handoff || p.rule.NeedsRun && p.RunOutput == nil {
+	if !p.applies(settings) {
 		return false
 	}
 	if p.rule.Check != nil {
@@ -81,6 +82,18 @@ func (p *Pass) run() (complete bool) {
 	}
 	p.applySeverity(settings)
 	return len(p.result.Skipped)+len(p.result.Failures) == 0
+}
+
+func (p *Pass) applies(settings *config.Config) bool {
+	switch {
+	case settings.Rules[p.rule.Name] == "off", p.rule.NeedsRun && p.RunOutput == nil:
+		return false
+	case p.rule.NeedsHandoff && p.rule.Guarded:
+		return settings.Handoff // deleting the pack must not silence it
+	case p.rule.NeedsHandoff:
+		return p.Project.HasPack()
+	}
+	return true
 }
 
 func (p *Pass) applySeverity(settings *config.Config) {

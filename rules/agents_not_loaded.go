@@ -27,10 +27,15 @@ func checkAgentsLoaded(pass *lint.Pass) {
 	p := pass.Project
 	names, _ := p.Instructions() // the runner reports a failure to list them
 	selected := selectedFolders(pass, names)
+	// Outside a pack, a file for each agent is a choice, and only an import that fails is a fault.
+	inPack := p.HasPack()
 	var unpaired []string
 	for _, name := range names {
+		if path.Base(name) != project.AgentsFile || !selected[path.Dir(name)] {
+			continue
+		}
 		isRoot := name == p.AgentsPath()
-		if path.Base(name) != project.AgentsFile || !selected[path.Dir(name)] || !isRoot && prose.IsTemplate(name) || agent.IsInSkill(p, name) {
+		if !isRoot && prose.IsTemplate(name) || agent.IsInSkill(p, name) {
 			continue
 		}
 		agents, err := p.Read(name)
@@ -43,22 +48,41 @@ func checkAgentsLoaded(pass *lint.Pass) {
 			}
 			pass.Report(d)
 		}
-		if override, ok := agent.BlankOverride(p, path.Dir(name)); ok {
-			report(lint.Diagnostic{File: override, Message: "this blank override hides " + name + " from Codex, which reads one file a folder",
-				Help: "rename the override, or write in it the rules that Codex should follow"})
+		if override, ok := agent.BlankOverride(p, path.Dir(name)); ok && inPack {
+			report(lint.Diagnostic{File: override,
+				Message: "this blank override hides " + name + " from Codex, which reads one file a folder",
+				Help:    "rename the override, or write in it the rules that Codex should follow"})
 		}
 		own, all := agent.SharedClaudeFiles(p, path.Dir(name))
 		switch {
 		case slices.ContainsFunc(all, func(claude string) bool { return agent.Loads(p, agent.Claude, claude, name) }):
 		case len(own) > 0:
-			if d, ok := missingImport(p, own[0], name, agents); ok {
+			if d, ok := missingImport(p, own[0], name, agents); ok && (inPack || triesToLoad(p, own[0])) {
 				report(d)
 			}
-		case isRoot || len(all) > 0:
+		case inPack && (isRoot || len(all) > 0):
 			unpaired = append(unpaired, path.Join(path.Dir(name), project.ClaudeFile))
 		}
 	}
 	reportUnpaired(pass, unpaired)
+}
+
+// maxPointerWords is about a sentence. A longer file that shows the import in code is explaining it.
+const maxPointerWords = 20
+
+// triesToLoad reports whether a CLAUDE.md was meant to bring AGENTS.md in, as a symlink or by an import.
+func triesToLoad(p *project.Project, claude string) bool {
+	doc, err := p.Markdown(claude)
+	if err != nil {
+		return true // a link that leads nowhere
+	}
+	words := strings.Fields(doc.Content())
+	if len(words) == 1 && path.Base(words[0]) == project.AgentsFile {
+		return true // a link that became text
+	}
+	at := strings.LastIndex(doc.Text, "@"+project.AgentsFile)
+	isShown := doc.InCode(at) || doc.InComment(at)
+	return at >= 0 && (!isShown || len(words) <= maxPointerWords)
 }
 
 // selectedFolders holds each folder with an instruction file whose findings would be shown.

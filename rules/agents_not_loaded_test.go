@@ -34,7 +34,7 @@ func TestAgentsLoaded(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "Rules."})
+			repo := testrepo.New(t, testrepo.Files{testrepo.Decisions: "", "AGENTS.md": "Rules."})
 			setUp(repo)
 			expect(t, repo, notLoaded)
 		})
@@ -52,7 +52,7 @@ func TestMissingImportIsAdded(t *testing.T) {
 		{"CLAUDE.md", testrepo.AsWindows("Notes\n=====\n"), "error", testrepo.AsWindows("@AGENTS.md\n\nNotes\n=====\n")},
 		{".claude/CLAUDE.md", "@AGENTS.md\n", "add @../AGENTS.md", "@../AGENTS.md\n\n@AGENTS.md\n"},
 	} {
-		repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "Rules.", c.file: c.text})
+		repo := testrepo.New(t, testrepo.Files{testrepo.Decisions: "", "AGENTS.md": "Rules.", c.file: c.text})
 		fix, _ := expect(t, repo, notLoaded, c.finding)[0].SafeFix()
 		if applyFix(repo, fix); repo.Read(c.file) != c.fixed {
 			t.Errorf("%q became %q", c.text, repo.Read(c.file))
@@ -63,7 +63,7 @@ func TestMissingImportIsAdded(t *testing.T) {
 
 func TestMissingClaudeFilesAreCreated(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "Rules.", "a/AGENTS.md": "More."})
+	repo := testrepo.New(t, testrepo.Files{testrepo.Decisions: "", "AGENTS.md": "Rules.", "a/AGENTS.md": "More."})
 	for _, finding := range []string{"AGENTS.md:1 warning agents-not-loaded «Rules.» there is no CLAUDE.md", "a/AGENTS.md:1 warning agents-not-loaded «More.» Claude Code will not see"} {
 		fix, _ := expect(t, repo, notLoaded, finding)[0].SafeFix()
 		applyFix(repo, fix)
@@ -86,7 +86,7 @@ func TestNotLoadedWithoutAFix(t *testing.T) {
 			r.Git("checkout", "CLAUDE.md")
 		},
 		"error: leads to no file": func(r *testrepo.Repo) { r.Symlink("CLAUDE.md", "gone.md") },
-		"error: text touches":     func(r *testrepo.Repo) { r.Write(testrepo.Files{"CLAUDE.md": "Read @AGENTS.md, then begin."}) },
+		"error: text touches":     func(r *testrepo.Repo) { r.Write(testrepo.Files{"CLAUDE.md": "请先读 @AGENTS.md。"}) },
 		"error: blank override": func(r *testrepo.Repo) {
 			r.Write(testrepo.Files{"CLAUDE.md": "@AGENTS.md", "AGENTS.override.md": " \n"})
 		},
@@ -95,12 +95,24 @@ func TestNotLoadedWithoutAFix(t *testing.T) {
 	} {
 		t.Run(finding, func(t *testing.T) {
 			t.Parallel()
-			repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "Rules."})
+			repo := testrepo.New(t, testrepo.Files{testrepo.Decisions: "", "AGENTS.md": "Rules."})
 			setUp(repo)
 			severity, text, _ := strings.Cut(finding, ": ")
 			if d := expect(t, repo, notLoaded, text)[0]; d.Severity.String() != severity || len(d.Fixes) > 0 {
 				t.Errorf("got severity %s and %d fixes", d.Severity, len(d.Fixes))
 			}
 		})
+	}
+}
+
+func TestOutsideAPackOnlyAFailedImportIsAFault(t *testing.T) {
+	t.Parallel()
+	explains := strings.Repeat("Be brief. ", 12) + "Each package has a file with `@AGENTS.md`.\n"
+	for _, text := range []string{"Other rules.", "Rules.", "See [the rules](AGENTS.md).", explains} {
+		expect(t, testrepo.New(t, testrepo.Files{"AGENTS.md": "Rules.", "a/AGENTS.md": "More.", "CLAUDE.md": text}), notLoaded)
+	}
+	expect(t, testrepo.New(t, testrepo.Files{"AGENTS.md": "Rules."}), notLoaded)
+	for _, text := range []string{"`@AGENTS.md`", "AGENTS.md", explains + "\n(@AGENTS.md)"} {
+		expect(t, testrepo.New(t, testrepo.Files{"AGENTS.md": "Rules.", "CLAUDE.md": text}), notLoaded, "does not load")
 	}
 }

@@ -34,7 +34,11 @@ func checkFilesPresent(pass *lint.Pass) {
 	if !p.Config.Handoff && len(pass.Documents())+len(pass.Garbled()) > 0 {
 		return
 	}
-	for _, name := range lint.PackFiles(p) {
+	names := lint.PackFiles(p)
+	if p.Config.Handoff && !p.HasPack() {
+		names = []string{p.StatePath()} // one finding stands for the whole pack
+	}
+	for _, name := range names {
 		if !pass.Selected(name) {
 			continue
 		}
@@ -70,8 +74,9 @@ func whyMissing(p *project.Project, tree *project.Tree, name string) (message, h
 		return name + " is not staged", "run `git add` on it, or `agentpack init` if it does not exist"
 	case target != name && errors.Is(err, fs.ErrNotExist):
 		return fmt.Sprintf("%s is a link to %s, which does not exist", name, target), "run `agentpack init` to write it"
-	case name != p.AgentsPath():
-		return name + " does not exist", "run `agentpack init`, or set `handoff = false` in .agentpack.toml to check instruction files alone"
+	case p.Config.Handoff && !p.HasPack():
+		return name + " does not exist", "there is no handoff pack yet: run `agentpack init` to write one, " +
+			"or set `handoff = false` in .agentpack.toml to check instruction files alone"
 	}
 	return name + " does not exist", "run `agentpack init`"
 }

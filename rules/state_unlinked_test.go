@@ -8,7 +8,7 @@ import (
 
 func TestStateUnlinked(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.New(t, testrepo.Files{"CLAUDE.md": "@AGENTS.md\n@docs/handoff/STATE.md\n"})
+	repo := testrepo.New(t, testrepo.Files{testrepo.Decisions: "", "CLAUDE.md": "@AGENTS.md\n@docs/handoff/STATE.md\n"})
 	for _, text := range []string{"Read `STATE.md`.", "先看docs/handoff/STATE.md。", "Read _STATE.md_ and [it](docs/handoff/STATE.md)."} {
 		repo.Write(testrepo.Files{"AGENTS.md": text})
 		expect(t, repo, "state-unlinked")

@@ -108,6 +108,13 @@ func (p *Project) WithBuffers(buffers map[string]string) *Project {
 	return &view
 }
 
+// Reconfigured returns a view that follows the config in its buffers. It reads everything anew.
+func (p *Project) Reconfigured() (*Project, error) {
+	view := *p
+	view.saved, view.view = new(cache), new(cache)
+	return &view, view.loadConfig()
+}
+
 // Staged returns a view of the index: what the next commit would hold.
 func (p *Project) Staged() (*Project, error) {
 	if p.Git == nil {
@@ -163,6 +170,15 @@ func (p *Project) TasksDir() string { return path.Join(path.Dir(p.StatePath()), 
 
 // DecisionsDir is the folder beside the log that holds the decisions of a team's branches.
 func (p *Project) DecisionsDir() string { return path.Join(path.Dir(p.DecisionsPath()), "decisions") }
+
+// HasPack reports whether the project keeps a card or a log. Without either, it has only instruction files.
+func (p *Project) HasPack() bool {
+	isThere := func(name string) bool {
+		_, err := p.Read(name)
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	return p.Config.Handoff && (isThere(p.StatePath()) || isThere(p.DecisionsPath()))
+}
 
 // ConfigPath is the pack's config, whether or not it exists.
 func (p *Project) ConfigPath() string { return p.FromPack(config.FileName) }
