@@ -76,7 +76,7 @@ func (s System) handoff(c *cli.Context) error {
 	for _, advice := range handoffAdvice(outcome, s.palette(s.Stderr)) {
 		s.notef("%s", advice)
 	}
-	if outcome.Run != nil && outcome.Run.Outcome != testrun.Passed {
+	if outcome.Run != nil && !outcome.Run.Passed {
 		return errFindings
 	}
 	return nil

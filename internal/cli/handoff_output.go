@@ -8,7 +8,6 @@ import (
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/report"
 	"github.com/agentpack/agentpack/internal/task"
-	"github.com/agentpack/agentpack/internal/task/testrun"
 )
 
 // describeHandoff says what `handoff` recorded.
@@ -21,13 +20,13 @@ func describeHandoff(o *task.Outcome, palette report.Palette) string {
 		row("test", "not run (--no-test)")
 	case o.Run == nil:
 		row("test", "not run: AGENTS.md has no Test command yet")
-	case o.Run.Outcome == testrun.Passed:
-		row("test", display.Line(o.Run.Command)+": "+palette.Good(o.Run.Describe(pack.English)))
+	case o.Run.Passed:
+		row("test", display.Line(o.Run.Command)+": "+palette.Good(o.Run.Result))
 	default:
-		row("test", display.Line(o.Run.Command)+": "+palette.Bad(o.Run.Describe(pack.English)))
+		row("test", display.Line(o.Run.Command)+": "+palette.Bad(o.Run.Result))
 	}
-	if o.Status != nil {
-		row("diff", fmt.Sprintf("%s, %d uncommitted", display.Count(len(o.Diff), "file"), o.Uncommitted))
+	if o.Workspace != nil {
+		row("diff", fmt.Sprintf("%s, %d uncommitted", display.Count(len(o.Diff), "file"), o.Workspace.Uncommitted))
 	}
 	if o.Checkpoint != nil {
 		row("checkpoint", o.Checkpoint.ID)
@@ -41,8 +40,8 @@ func handoffAdvice(o *task.Outcome, palette report.Palette) []string {
 	say := func(label, text string) { advice = append(advice, label+" "+display.Line(text)) }
 	note, warning := palette.Hint("note:"), palette.Warn("warning:")
 	switch {
-	case o.Run != nil && o.Run.Outcome != testrun.Passed:
-		say(palette.Bad("error:"), "the test command "+o.Run.Describe(pack.English)+"; the card records that as an attempt, not as a pass")
+	case o.Run != nil && !o.Run.Passed:
+		say(palette.Bad("error:"), "the test command "+o.Run.Result+"; the card records that as an attempt, not as a pass")
 	case o.Run != nil && o.Run.Work != o.Work:
 		say(warning, "a tracked file changed while the tests ran, so they did not run on this code; run `agentpack handoff` again")
 	case pack.ReadFacts(o.Card).EvidenceStale():
@@ -60,7 +59,7 @@ func handoffAdvice(o *task.Outcome, palette report.Palette) []string {
 	if leftover := o.LeftoverNotes(); len(leftover) > 0 {
 		say(note, "Current diff keeps your notes on files that have left the diff: "+display.Shorten(strings.Join(leftover, ", "), 200))
 	}
-	if o.Uncommitted > 0 {
+	if o.Workspace != nil && o.Workspace.Uncommitted > 0 {
 		say(note, "another clone will have this work only once it is committed and pushed, along with the card")
 	}
 	return advice

@@ -54,6 +54,11 @@ func (values Values) Has(field Field) bool {
 	return value.Range.Len() > 0
 }
 
+// Overlap reports whether any of the fields, with its label, shares a byte with r.
+func (values Values) Overlap(r source.Range) bool {
+	return slices.ContainsFunc(values, func(v Value) bool { return r.Contains(v.Label.Start) || r.Overlaps(v.Range) })
+}
+
 // ReadFields finds the wanted fields in a range of whole blocks.
 func ReadFields(doc *markdown.Document, body source.Range, wanted []Field) Values {
 	reader := fieldReader{doc: doc, wanted: wanted, blocks: doc.BlocksIn(body)}

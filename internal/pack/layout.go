@@ -20,6 +20,23 @@ func archives(doc *markdown.Document) []source.Range {
 	return past
 }
 
+// EndOfPresent is where a section can be added: the end of the card, or the start
+// of its footer or of an archive that closes it.
+func (c *Card) EndOfPresent() int {
+	end := len(c.Doc.Text)
+	if last := len(c.Doc.Blocks) - 1; last > 0 && c.IsFooter(c.Doc.Blocks[last]) {
+		if end = c.Doc.Blocks[last].Range.Start; c.Doc.Blocks[last-1].Kind == markdown.ThematicBreak {
+			end = c.Doc.Blocks[last-1].Range.Start
+		}
+	}
+	for _, past := range slices.Backward(archives(c.Doc)) {
+		if past.End >= end && !c.Doc.InGenerated(past.Start) {
+			end = min(end, past.Start)
+		}
+	}
+	return end
+}
+
 // namesPast knows "Archive", "Session history" and "Previous state (March)", and not "History page".
 func namesPast(heading string) bool {
 	for _, separator := range []string{":", "：", " — ", " – ", " - "} {

@@ -55,7 +55,7 @@ func readOutline(doc *markdown.Document, card bool) Outline {
 			continue
 		}
 		part, ok := matchHeading(heading.Text, card)
-		if !ok {
+		if !ok || card && doc.InGenerated(start) {
 			continue
 		}
 		open = slices.DeleteFunc(open, func(i int) bool { return !outline.Parts[i].Body.Contains(start) })
@@ -191,4 +191,9 @@ func (o Outline) Text(part Part) string {
 }
 
 // Fields reads the labelled values of a part.
-func (o Outline) Fields(part Part) Values { return ReadFields(o.Doc, part.Body, part.Section.Fields()) }
+// In a card, those that another tool generates are not the card's own.
+func (o Outline) Fields(part Part) Values {
+	return slices.DeleteFunc(ReadFields(o.Doc, part.Body, part.Section.Fields()), func(v Value) bool {
+		return part.Section.InCard() && o.Doc.InGenerated(v.Label.Start)
+	})
+}

@@ -16,8 +16,11 @@ type StampPlace int
 // The places.
 const (
 	InTitle StampPlace = iota
-	InLine
+	InLine             // above the first section
 	InFrontMatter
+	InFooter
+	// InSection is a section's date. It stands in for a stamp that the card lacks, and is never updated.
+	InSection
 )
 
 // Stamp is a card's own time of update.
@@ -43,55 +46,101 @@ func CardTitle(l Language, t time.Time, by string) string {
 	return fmt.Sprintf("当前状态（更新于 %s，UTC%s%s%s）", t.Format("2006-01-02 15:04"), offset[:1], strings.TrimPrefix(offset[1:], "0"), by)
 }
 
-// Title returns the heading that opens the card, unless that is a section's.
+// Title returns the heading that opens the card, unless that is a section's or another tool's.
 func (c *Card) Title() (markdown.Heading, bool) {
-	if len(c.Doc.Headings) == 0 || len(c.Parts) > 0 && c.Parts[0].Heading.Block == c.Doc.Headings[0].Block {
+	headings := c.Doc.Headings
+	if len(headings) == 0 || len(c.Parts) > 0 && c.Parts[0].Heading.Block == headings[0].Block {
 		return markdown.Heading{}, false
 	}
-	return c.Doc.Headings[0], true
+	first := headings[0]
+	_, isStamped := stampAfterUpdated(c.Doc.File, first.Range, InTitle)
+	standsAbove := first.Level == 1 || len(headings) > 1 && first.Level < headings[1].Level
+	if !standsAbove && !isStamped || c.Doc.InGenerated(first.Range.Start) {
+		return markdown.Heading{}, false
+	}
+	return first, true
+}
+
+// IsFooter reports whether a block is the stamp that closes the card.
+func (c *Card) IsFooter(block markdown.Block) bool {
+	return slices.ContainsFunc(c.Stamps, func(s Stamp) bool { return s.Place == InFooter && s.Line.Overlaps(block.Range) })
 }
 
 func (c *Card) readStamps() []Stamp {
 	var stamps []Stamp
 	doc := c.Doc
-	title, hasTitle := c.Title()
 	for start := doc.FrontMatter.Start; start < doc.FrontMatter.End; start = doc.NextLineStart(start) {
-		if line := doc.LineAt(start); hasUpdateLabel(doc.Slice(line), true) {
-			if stamp, ok := stampIn(doc.File, line, InFrontMatter); ok {
-				stamps = append(stamps, stamp)
-			}
+		line := doc.LineAt(start)
+		isNested := strings.IndexAny(doc.Slice(line), " \t-") == 0
+		if stamp, ok := stampIn(doc.File, line, InFrontMatter); ok && !isNested && hasUpdateLabel(doc.Slice(line), true) {
+			stamps = append(stamps, stamp)
 		}
 	}
-	for _, block := range doc.Blocks {
-		if block.Kind == markdown.Code || block.Kind == markdown.HTML || hasTitle && block.Range.Contains(title.Range.Start) {
-			continue
-		}
-		// Inside a section only a footer counts: a list item there is about something else.
-		inSection := len(c.Parts) > 0 && block.Range.Start >= c.Parts[0].Body.Start
-		if inSection && (block.Item != markdown.None || len(stamps) > 0) {
-			continue
-		}
-		for _, line := range block.Lines {
-			if hasUpdateLabel(doc.Slice(line), !inSection) {
-				if stamp, ok := stampIn(doc.File, line, InLine); ok {
-					stamps = append(stamps, stamp)
-				}
-			} else if stamp, ok := stampAfterUpdated(doc.File, line, InLine); ok && !inSection && block.Item == markdown.None && len(stamps) == 0 {
-				stamps = append(stamps, stamp)
-			}
-		}
+	above, below := c.labelledDates()
+	if len(above) > 0 { // later ones are a list of earlier updates
+		stamps = append(stamps, above[0])
 	}
-	if hasTitle {
+	if title, ok := c.Title(); ok {
 		stamp, ok := stampAfterUpdated(doc.File, title.Range, InTitle)
-		if !ok && len(stamps) == 0 { // beside a labelled stamp, a bare date in the title may be a deadline
+		if !ok && len(stamps)+len(below) == 0 { // beside a labelled date, a bare one in the title may be a deadline
 			stamp, ok = stampIn(doc.File, title.Range, InTitle)
 		}
 		if ok {
 			stamps = slices.Insert(stamps, 0, stamp)
 		}
 	}
+	switch {
+	case len(below) == 1 && c.closesCard(below[0]):
+		below[0].Place = InFooter
+		stamps = append(stamps, below[0])
+	case len(below) > 0 && len(stamps) == 0:
+		stamps = below[:1]
+	}
 	slices.SortStableFunc(stamps, func(a, b Stamp) int { return b.exactness() - a.exactness() })
 	return stamps
+}
+
+// labelledDates finds lines such as "Last updated: …", above the first section and below it.
+func (c *Card) labelledDates() (above, below []Stamp) {
+	doc, past := c.Doc, archives(c.Doc)
+	_, hasTitle := c.Title()
+	for i, block := range doc.Blocks {
+		isAbove := block.Heading == markdown.None || block.Heading == 0 && hasTitle
+		_, isKnown := c.At(block.Range.Start)
+		switch {
+		case block.Kind == markdown.Code, block.Kind == markdown.HTML, hasTitle && i == doc.Headings[0].Block:
+			continue
+		case within(past, block.Range.Start), doc.InGenerated(block.Range.Start):
+			continue
+		case isKnown && block.Item != markdown.None: // the item is about something else
+			continue
+		}
+		for _, line := range block.Lines {
+			stamp, ok := Stamp{}, false
+			if hasUpdateLabel(doc.Slice(line), !isKnown) {
+				stamp, ok = stampIn(doc.File, line, InLine)
+			} else if isAbove && block.Item == markdown.None {
+				stamp, ok = stampAfterUpdated(doc.File, line, InLine)
+			}
+			if ok && isAbove {
+				above = append(above, stamp)
+			} else if ok {
+				stamp.Place = InSection
+				below = append(below, stamp)
+			}
+		}
+	}
+	return above, below
+}
+
+// closesCard reports whether a date is the card's last paragraph, and not the end of an unknown section.
+func (c *Card) closesCard(stamp Stamp) bool {
+	last := len(c.Doc.Blocks) - 1
+	if last < 1 || c.Doc.BlockAt(stamp.Line.Start) != last || c.Doc.Blocks[last].Item != markdown.None {
+		return false
+	}
+	_, isKnown := c.At(stamp.Line.Start)
+	return isKnown || c.Doc.Blocks[last-1].Kind == markdown.ThematicBreak
 }
 
 func (t Timestamp) exactness() int {

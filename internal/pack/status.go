@@ -75,19 +75,18 @@ func (c *Card) Items(section Section) []string {
 			items = append(items, text)
 		}
 	}
-	if part, ok := c.Find(section); ok {
+	part, ok := c.Find(section)
+	if ok {
 		add(part.Inline)
 		fields := c.Fields(part)
 		for _, block := range c.Doc.BlocksIn(part.Body) {
-			inField := slices.ContainsFunc(fields, func(v Value) bool {
-				return block.Range.Contains(v.Label.Start) || block.Range.Overlaps(v.Range)
-			})
-			if block.Kind == markdown.Paragraph && !inField {
+			if block.Kind == markdown.Paragraph && !fields.Overlap(block.Range) && !c.IsFooter(block) {
 				add(c.Doc.PlainText(block))
 			}
 		}
 	}
-	if len(items) == 0 {
+	// "None" is an answer. A pointer to the other text, or a status alone, is not.
+	if len(items) == 0 && !IsNone(c.Text(part)) {
 		add(c.labelledElsewhere(section))
 	}
 	return items

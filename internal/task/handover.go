@@ -14,6 +14,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/edit"
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
@@ -39,7 +40,7 @@ type Options struct {
 
 // Outcome is what a handoff did.
 type Outcome struct {
-	edit.Observed
+	edit.Update
 	Card *pack.Card // as written
 
 	Checkpoint    *checkpoint.Checkpoint // saved after a pass
@@ -66,7 +67,7 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 		}
 	})
 
-	o := &Outcome{Observed: edit.Observed{Settings: options.Settings, Language: old.Language}, Skipped: options.NoTest}
+	o := &Outcome{Update: edit.Update{Status: pack.Open, Settings: options.Settings, Language: old.Language}, Skipped: options.NoTest}
 	if len(old.Doc.Headings) == 0 {
 		o.Language = options.Language
 	}
@@ -81,7 +82,7 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 	o.Now, o.By = options.Now(), by
 	// The card is read again under the lock: someone may have edited it during the tests.
 	err = safefile.Update(p.Root, p.StatePath(), func(text string) (string, error) { return o.write(source.New(old.Doc.Path, text)) })
-	if err == nil && p.Git != nil && o.Run != nil && o.Run.Outcome == testrun.Passed && o.Run.Work == o.Work {
+	if err == nil && p.Git != nil && o.Run != nil && o.Run.Passed && o.Run.Work == o.Work {
 		o.Checkpoint, o.CheckpointErr = checkpoint.Save(p, "passed: "+o.Run.Command, o.Now)
 	}
 	return o, err
@@ -139,7 +140,7 @@ func (o *Outcome) test(p *project.Project, options Options) (*fingerprint.Snapsh
 	if err != nil {
 		return nil, err
 	}
-	o.Run = &edit.Run{Result: result, Command: onOneLine(command), Ended: options.Now(), Work: after.Work}
+	o.Run = &edit.Run{Passed: result.Outcome == testrun.Passed, Result: result.Describe(o.Language), Failures: result.Failures, Command: onOneLine(command), Ended: options.Now(), Work: after.Work}
 	// If a tracked file changed during the run, the tests saw other code. A new report file does not count.
 	if after.Tracked != before.Tracked {
 		o.Run.Work = before.Work
@@ -160,14 +161,14 @@ func (o *Outcome) observe(p *project.Project, old *pack.Card, snapshot *fingerpr
 	if err != nil {
 		return err
 	}
-	o.Work, o.Pushed = snapshot.Work, at.pushed
+	o.Work = snapshot.Work
 	if o.Record, err = snapshot.Record(at.shared); err != nil {
 		return err
 	}
 	if o.Moved, err = brief.Moved(p, old, snapshot); err != nil || p.Git == nil {
 		return err
 	}
-	o.Status, o.Uncommitted = snapshot.Status, len(snapshot.Uncommitted())
+	o.Workspace = &edit.Workspace{Branch: snapshot.Status.Branch, Commit: git.ShortID(snapshot.Status.Head), Pushed: at.pushed, Unpushed: snapshot.Status.Ahead, Uncommitted: len(snapshot.Uncommitted())}
 	o.Diff, err = snapshot.Since(at.start)
 	for i := range o.Diff {
 		o.Diff[i].Path, _ = p.InPack(o.Diff[i].Path)
@@ -180,9 +181,11 @@ func (o *Outcome) write(file *source.File) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if o.Card, err = edit.Write(old, o.Observed); err != nil {
+	written, err := edit.Write(old, o.Update)
+	if err != nil {
 		return "", err
 	}
+	o.Card = written.Card
 	o.Settled = settled
 	o.SamePlan = o.Moved && cmp.Or(pack.ReadFacts(old).Plan, pack.PlanOf(old)) == pack.PlanOf(o.Card)
 	return o.Card.Doc.Text, nil
@@ -192,7 +195,7 @@ func (o *Outcome) write(file *source.File) (string, error) {
 func (o *Outcome) LeftoverNotes() []string {
 	var leftover []string
 	for _, line := range edit.ReadDiff(o.Card) {
-		if o.Status != nil && line.Noted && !slices.ContainsFunc(o.Diff, func(c fingerprint.Change) bool { return strings.HasPrefix(c.Path, strings.TrimPrefix(line.Path, "./")) }) {
+		if o.Workspace != nil && line.Noted && !slices.ContainsFunc(o.Diff, func(c fingerprint.Change) bool { return strings.HasPrefix(c.Path, strings.TrimPrefix(line.Path, "./")) }) {
 			leftover = append(leftover, line.Path)
 		}
 	}

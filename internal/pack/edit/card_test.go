@@ -8,51 +8,49 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
 	"github.com/agentpack/agentpack/internal/source"
-	"github.com/agentpack/agentpack/internal/task/testrun"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
 
 type fataler interface{ Fatalf(string, ...any) }
 
-func observed(outcome testrun.Outcome, settings ...Setting) Observed {
-	result := testrun.Result{Outcome: outcome, Counts: testrun.Counts{Passed: 2, Seen: true}}
-	if outcome == testrun.Failed {
-		result.ExitCode, result.Failed, result.Failures = 1, 1, []string{"TestTide"}
+const passes, fails = true, false
+
+func observed(passed bool, settings ...Setting) Update {
+	run := &Run{Passed: passed, Result: "2 passed, 0 failed", Command: "make test", Ended: testrepo.Now(), Work: 7}
+	if !passed {
+		run.Result, run.Failures = "failed (exit status 1; 2 passed, 1 failed)", []string{"TestTide"}
 	}
-	return Observed{
-		Now: testrepo.Now(), By: "kim", Status: &git.WorkStatus{Head: "0123456789abcdef", Branch: "topic"}, Uncommitted: 1, Work: 7, Moved: true,
-		Diff: []fingerprint.Change{{Path: "a.go", Kind: fingerprint.Added}}, Settings: settings,
-		Run: &Run{Result: result, Command: "make test", Ended: testrepo.Now(), Work: 7},
+	return Update{
+		Now: testrepo.Now(), By: "kim", Status: pack.Open, Settings: settings, Run: run, Work: 7, Moved: true,
+		Workspace: &Workspace{Commit: "0123456789", Branch: "topic", Uncommitted: 1},
+		Diff:      []fingerprint.Change{{Path: "a.go", Kind: fingerprint.Added}},
 	}
 }
 
-func settle(t fataler, text string) *pack.Card {
+func read(t fataler, text string) *pack.Card {
 	doc, err := markdown.Parse(source.New("STATE.md", text))
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	c, err := resolveConflicts(doc)
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
-	return c
+	return pack.ReadCard(doc)
 }
 
-func write(t fataler, text string, o Observed) string {
-	c := settle(t, text)
-	o.Language = c.Language
-	written, err := Write(c, o)
+func update(t fataler, text string, u Update) Written {
+	c := read(t, text)
+	u.Language = c.Language
+	written, err := Write(c, u)
 	if err != nil {
 		t.Fatalf("%v", err)
 	}
-	return written.Doc.Text
+	return written
 }
+
+func write(t fataler, text string, u Update) string { return update(t, text, u).Doc.Text }
 
 func expectParts(t *testing.T, text string, parts ...string) {
 	t.Helper()
@@ -64,12 +62,13 @@ func expectParts(t *testing.T, text string, parts ...string) {
 }
 
 func TestEmptyTextBecomesAWholeCard(t *testing.T) {
-	got := write(t, "", observed(testrun.Passed, ForField(pack.Doing, "tides"), ForSection(pack.NextSteps, "moon"), ForSection(pack.NextSteps, "sun")))
+	got := write(t, "", observed(passes, ForField(pack.Doing, "tides"), ForSection(pack.NextSteps, "moon"), ForSection(pack.NextSteps, "sun")))
 	want := strings.ReplaceAll(`# Current state (updated 2027-01-02 12:00 +00:00, by kim)
 
 ## Goal
 
 - Doing: tides
+- Status: open
 
 ## Workspace
 
@@ -104,7 +103,7 @@ None.
 
 None.
 `, "'", "`")
-	if want = strings.Replace(want, "PLAN", pack.PlanOf(settle(t, got)), 1); got != want {
+	if want = strings.Replace(want, "PLAN", pack.PlanOf(read(t, got)), 1); got != want {
 		t.Errorf("got:\n%s", got)
 	}
 }
@@ -130,9 +129,9 @@ func TestFormsThatPeopleKeep(t *testing.T) {
 		"later version":  {"## Workspace\n\n- Fingerprint: `v2:abc` <!-- v2:abc -->\n", "!v2:"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := write(t, c[0], observed(testrun.Passed))
+			got := write(t, c[0], observed(passes))
 			expectParts(t, got, c[1:]...)
-			if again := write(t, got, observed(testrun.Passed)); again != got {
+			if again := write(t, got, observed(passes)); again != got {
 				t.Errorf("a second handoff gave:\n%s\nafter:\n%s", again, got)
 			}
 		})
@@ -140,17 +139,17 @@ func TestFormsThatPeopleKeep(t *testing.T) {
 }
 
 func TestFailureIsRecordedBesideTheLastPass(t *testing.T) {
-	failing := observed(testrun.Failed)
+	failing := observed(fails)
 	failing.Work = 8
-	failed := write(t, write(t, "", observed(testrun.Passed)), failing)
+	failed := write(t, write(t, "", observed(passes)), failing)
 	expectParts(t, failed, "- Result: 2 passed, 0 failed\n", "- Last attempt: `make test` failed (exit status 1; 2 passed, 1 failed), at 2027-01-02 12:00 +00:00; failing `TestTide`; ")
 	// A formatter may wrap the line anywhere.
-	facts := pack.ReadFacts(settle(t, strings.NewReplacer("; ", ";\n  ", " <!--", "\n  <!--").Replace(failed)))
+	facts := pack.ReadFacts(read(t, strings.NewReplacer("; ", ";\n  ", " <!--", "\n  <!--").Replace(failed)))
 	if !facts.EvidenceStale() || !facts.HasRecord || facts.Attempt.Command != "make test" || !slices.Equal(facts.Attempt.Failures, []string{"TestTide"}) {
 		t.Errorf("got %+v and %+v", facts, facts.Attempt)
 	}
-	expectParts(t, write(t, failed, observed(testrun.Passed)), "!Last attempt", "07`\n\n## Blockers")
-	if never := settle(t, write(t, "", failing)); !never.NoTestYet() || pack.ReadFacts(never).EvidenceStale() {
+	expectParts(t, write(t, failed, observed(passes)), "!Last attempt", "07`\n\n## Blockers")
+	if never := read(t, write(t, "", failing)); !never.NoTestYet() || pack.ReadFacts(never).EvidenceStale() {
 		t.Errorf("a pass is claimed:\n%s", never.Doc.Text)
 	}
 }
@@ -171,9 +170,9 @@ func TestSettings(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		expectParts(t, write(t, before, observed(testrun.Passed, setting)), want)
+		expectParts(t, write(t, before, observed(passes, setting)), want)
 	}
-	expectParts(t, write(t, before, observed(testrun.Passed, Adding(pack.DoNotRedo, "the parser"), Adding(pack.DoNotRedo, "the moon"))), "\n\n* the parser\n* the moon\n")
+	expectParts(t, write(t, before, observed(passes, Adding(pack.DoNotRedo, "the parser"), Adding(pack.DoNotRedo, "the moon"))), "\n\n* the parser\n* the moon\n")
 	for argument, want := range map[string]string{"Blokers=x": `"Blockers"`, "Blockers": "gives no text", "Result=passed": "no section or field"} {
 		if _, err := ParseSetting(argument); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", argument, err)
@@ -181,14 +180,8 @@ func TestSettings(t *testing.T) {
 	}
 }
 
-func TestANewGoalReplacesBothSidesGoals(t *testing.T) {
-	const settled = "## Goal\n\n- Doing: ours\n- Not doing: surges\n- Doing: theirs\n"
-	expectParts(t, write(t, settled, observed(testrun.Passed)), settled)
-	expectParts(t, write(t, settled, observed(testrun.Passed, ForField(pack.Doing, "both"))), "- Doing: both\n- Not doing: surges\n\n", "!theirs")
-}
-
 func TestLongDiffIsCounted(t *testing.T) {
-	o := observed(testrun.Passed)
+	o := observed(passes)
 	for i := range 5000 {
 		o.Diff = append(o.Diff, fingerprint.Change{Path: fmt.Sprintf("vendor/%d.go", i), Kind: fingerprint.Added})
 	}
@@ -200,74 +193,9 @@ func TestLongDiffIsCounted(t *testing.T) {
 
 func TestUnclosedFenceIsRefused(t *testing.T) {
 	for _, text := range []string{"## Goal\n\n```\nx\n", "## Goal\n\n<!-- x\n"} {
-		if _, err := Write(settle(t, text), observed(testrun.Passed)); err == nil || !strings.Contains(err.Error(), "never closed") {
+		if _, err := Write(read(t, text), observed(passes)); err == nil || !strings.Contains(err.Error(), "never closed") {
 			t.Errorf("%q: %v", text, err)
 		}
-	}
-}
-
-func TestSettleKeepsBothSides(t *testing.T) {
-	got := write(t, `<<<<<<< HEAD
-# Current state (updated 2026-12-21 10:00 +00:00, by a)
-
-## Goal
-
-- Doing: ours
-||||||| base
-# Current state (updated 2026-12-20 10:00 +00:00, by c)
-
-## Goal
-
-- Doing: the ancestor's
-=======
-# Current state (updated 2026-12-22 10:00 +00:00, by b)
-
-## Goal
-
-- Doing: theirs
->>>>>>> topic
-- Not doing: surges
-
-## Workspace
-
-<<<<<<< HEAD
-- Branch: main
-
-## Blockers
-
-None.
-=======
-- Branch: other
-  - shared with Lee
-
-## Blockers
-
-The gauge is off.
-
-## Scratch
-
-their notes
-
-## Leave the gauge alone
->>>>>>> topic
-`, observed(testrun.Passed))
-	expectParts(t, got, "by kim)\n\n## Goal\n\n- Doing: ours\n- Not doing: surges\n- Doing: theirs\n\n", "  - shared with Lee\n", "## Blockers\n\nThe gauge is off.\n\n",
-		"## Scratch\n\ntheir notes\n", "## Leave the gauge alone\n", "!ancestor", "!other", "!2026-", "!<<<", "!===")
-}
-
-func TestSettleALongConflict(t *testing.T) {
-	conflict := func(line string) string {
-		var ours, theirs strings.Builder
-		for i := range 2000 {
-			fmt.Fprintf(&ours, line, "ours", i)
-			fmt.Fprintf(&theirs, line, "theirs", i)
-		}
-		return "## Blockers\n\n<<<<<<< HEAD\n" + ours.String() + "=======\n" + theirs.String() + ">>>>>>> topic\n"
-	}
-	expectParts(t, write(t, conflict("- %s %d\n"), observed(testrun.Passed)), "- ours 1999\n- theirs 0\n", "- theirs 1999\n")
-	doc, _ := markdown.Parse(source.New("STATE.md", conflict("### %s %d\n")))
-	if _, err := resolveConflicts(doc); err == nil || !strings.Contains(err.Error(), "by hand") {
-		t.Errorf("thousands of sections gave %v", err)
 	}
 }
 
@@ -286,9 +214,9 @@ func TestFlagTextForgesNothing(t *testing.T) {
 		name := rapid.SampledFrom([]string{"Goal", "Workspace", "Current diff", "Last passing test", "Symptom", "Blockers", "Next steps", "Task rules"}).Draw(t, "name")
 		shape := func(text string) string {
 			setting, _ := ParseSetting(name + "=" + text)
-			o := observed(testrun.Failed, setting)
+			o := observed(fails, setting)
 			o.By = text
-			c := settle(t, write(t, "", o))
+			c := read(t, write(t, "", o))
 			fields := 0
 			for _, part := range c.Parts {
 				fields += len(c.Fields(part))
@@ -309,7 +237,7 @@ func TestFlagTextForgesNothing(t *testing.T) {
 func TestProseIsKeptProperty(t *testing.T) {
 	cards := []string{testrepo.PackFiles(t, "en")[testrepo.State], testrepo.PackFiles(t, "zh")[testrepo.State]}
 	for _, text := range cards {
-		cards = append(cards, write(t, text, observed(testrun.Failed)))
+		cards = append(cards, write(t, text, observed(fails)))
 	}
 	forms := []string{"note %d  ", "- note %d: *x*", "  - note %d", "\n> note %d\n", "\n```\n- Branch: note %d\n```\n", "<!-- note %d -->", "\n### Note %d\n", "\n| a | b |\n|-|-|\n| note | %d |\n"}
 	seeded.Check(t, func(t *rapid.T) {
@@ -322,7 +250,7 @@ func TestProseIsKeptProperty(t *testing.T) {
 			}
 		}
 		text, windows := strings.Join(lines, "\n"), rapid.Bool().Draw(t, "windows")
-		o := observed(rapid.SampledFrom([]testrun.Outcome{testrun.Passed, testrun.Failed}).Draw(t, "outcome"))
+		o := observed(rapid.SampledFrom([]bool{passes, fails}).Draw(t, "outcome"))
 		got := write(t, text, o)
 		if windows && write(t, testrepo.AsWindows(text), o) != testrepo.AsWindows(got) {
 			t.Fatalf("a BOM and CRLF gave another result for:\n%s", text)
@@ -345,11 +273,10 @@ func FuzzWrite(f *testing.F) {
 		if err != nil || doc.Garbled() {
 			return
 		}
-		c, err := resolveConflicts(doc)
-		if err == nil {
-			c, err = Write(c, observed(testrun.Passed, ForField(pack.Doing, "x"), Adding(pack.DoNotRedo, "y")))
-		}
-		if err == nil && pack.ReadFacts(c).Work != 7 {
+		u := observed(passes, ForField(pack.Doing, "x"), Adding(pack.DoNotRedo, "y"))
+		u.NewTask = len(text)%2 == 0
+		c, err := Write(pack.ReadCard(doc), u)
+		if err == nil && pack.ReadFacts(c.Card).Work != 7 {
 			t.Errorf("no fingerprint in:\n%s", c.Doc.Text)
 		}
 	})

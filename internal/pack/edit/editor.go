@@ -18,11 +18,51 @@ type editor struct {
 	*pack.Card
 	language pack.Language
 	err      error // the first text that could not be parsed; later steps do nothing
+
+	requested bool     // the present step replaces people's text, not the tool's facts
+	replaced  []string // the lines that such steps touched, as they were
+}
+
+// onRequest runs a step that a person asked for, and notes what it replaces.
+func (e *editor) onRequest(step func()) {
+	e.requested = true
+	step()
+	e.requested = false
+}
+
+// lostLines returns the replaced lines that the card no longer has.
+func (e *editor) lostLines() []string {
+	return LinesNotIn(e.replaced, e.Doc.Text)
+}
+
+// LinesNotIn returns, trimmed, those of the lines that say something and that none of the texts has.
+func LinesNotIn(lines []string, texts ...string) []string {
+	held := map[string]bool{}
+	for _, text := range texts {
+		for line := range strings.Lines(strings.TrimPrefix(text, source.BOM)) {
+			held[strings.TrimSpace(line)] = true
+		}
+	}
+	var missing []string
+	for _, line := range lines {
+		if line = strings.TrimSpace(line); !held[line] && !pack.SaysNothing(line) && !pack.IsPointer(line) {
+			missing = append(missing, line)
+		}
+	}
+	return missing
 }
 
 func (e *editor) apply(edits ...source.Edit) {
-	for i := range edits {
-		edits[i].Text = e.Doc.WithNewlines(edits[i].Text)
+	for i, edit := range edits {
+		edits[i].Text = e.Doc.WithNewlines(edit.Text)
+		if block, ok := e.Doc.GeneratedAt(max(edit.End-1, 0)); ok && block.Start < edit.End && edit.Start < block.End {
+			e.err = cmp.Or(e.err, fmt.Errorf("%s:%d: another tool generates this text, so it cannot be written to; "+
+				"move it to a section of its own, and run the command again", e.Doc.Path, e.Doc.LineNumber(block.Start)))
+		}
+		if e.requested && !pack.SaysNothing(e.Doc.Slice(edit.Range)) {
+			whole := source.Range{Start: e.Doc.LineAt(edit.Start).Start, End: e.Doc.LineAt(edit.End - 1).End}
+			e.replaced = append(e.replaced, strings.Split(e.Doc.Slice(whole), "\n")...)
+		}
 	}
 	text := source.Apply(e.Doc.Text, edits)
 	if e.err != nil || text == e.Doc.Text {
@@ -51,34 +91,38 @@ func (e *editor) section(section pack.Section) pack.Part {
 		level = e.Parts[0].Heading.Level
 	}
 	heading := strings.Repeat("#", level) + " " + section.Title(e.language)
-	if i := slices.IndexFunc(e.Parts, func(p pack.Part) bool { return p.Section > section && p.Heading.Level <= level }); i >= 0 {
+	comesAfter := func(p pack.Part) bool { return p.Section > section && p.Heading.Level <= level }
+	if i := slices.IndexFunc(e.Parts, comesAfter); i >= 0 {
 		e.apply(source.Insert(e.Doc.Blocks[e.Parts[i].Heading.Block].Range.Start, heading+"\n\n"))
 	} else {
-		e.apply(source.Insert(e.endOfText(len(e.Doc.Text)), "\n\n"+heading))
+		e.insertBlock(e.endOfText(e.EndOfPresent()), heading)
 	}
 	part, ok := e.Find(section)
 	if !ok {
-		e.err = cmp.Or(e.err, fmt.Errorf("%s: a code fence or a comment is never closed, so the section %q cannot be added; close it, and run the command again",
-			e.Doc.Path, section.Title(e.language)))
+		e.err = cmp.Or(e.err, fmt.Errorf("%s: a code fence or a comment is never closed, so the section %q "+
+			"cannot be added; close it, and run the command again", e.Doc.Path, section.Title(e.language)))
 	}
 	return part
 }
 
-// content returns the blocks of a part that say something.
+// content returns the blocks of a part that say something, but not those that another tool generates.
 func (e *editor) content(part pack.Part) []markdown.Block {
 	return slices.DeleteFunc(slices.Clone(e.Doc.BlocksIn(part.Body)), func(block markdown.Block) bool {
 		text := e.Doc.Trim(block.Range)
-		return block.Kind == markdown.ThematicBreak || block.Kind == markdown.LinkDefinition || e.Doc.InComment(text.Start) && e.Doc.InComment(text.End-1)
+		isComment := e.Doc.InComment(text.Start) && e.Doc.InComment(text.End-1)
+		isLayout := block.Kind == markdown.ThematicBreak || block.Kind == markdown.LinkDefinition
+		return isComment || isLayout || e.Doc.InGenerated(text.Start) || e.IsFooter(block)
 	})
 }
 
-// isVacant reports whether a block says only "None", or is a template's blank.
+// isVacant reports whether a block only holds the place of real text.
 func (e *editor) isVacant(block markdown.Block) bool {
-	if len(block.Lines) != 1 || block.Kind != markdown.Paragraph && block.Kind != markdown.HTML || e.hasChildren(block) {
+	isText := block.Kind == markdown.Paragraph || block.Kind == markdown.HTML
+	if !isText || len(block.Lines) == 0 || e.hasChildren(block) {
 		return false
 	}
-	line := e.Doc.Trim(block.Lines[0])
-	return pack.IsBareNone(e.Doc.Slice(line)) || slices.Contains(pack.Blanks(e.Doc, line), line)
+	text := e.Doc.Text[block.Lines[0].Start:block.Range.End]
+	return pack.SaysNothing(text) || pack.IsPointer(text)
 }
 
 func (e *editor) hasChildren(block markdown.Block) bool {
@@ -163,8 +207,11 @@ func list(section pack.Section, items []string) string {
 	return strings.Join(lines, "\n")
 }
 
-// setBody replaces what a section says. Comments and rules around it stay.
+// setBody replaces what a section says. Comments, rules and generated text stay.
 func (e *editor) setBody(section pack.Section, text string) {
+	if blocks := e.content(e.section(section)); len(blocks) > 1 {
+		e.remove(blocks[1:])
+	}
 	part := e.section(section)
 	if blocks := e.content(part); len(blocks) > 0 {
 		e.replace(source.Range{Start: blocks[0].Range.Start, End: blocks[len(blocks)-1].Range.End}, text)
@@ -191,7 +238,8 @@ func (e *editor) remove(blocks []markdown.Block) {
 	var edits []source.Edit
 	for i := 0; i < len(blocks); i++ {
 		run := blocks[i].Range
-		for ; i+1 < len(blocks) && strings.TrimSpace(e.Doc.Text[run.End:blocks[i+1].Range.Start]) == ""; i++ {
+		// Neighbours go together, with the markers between them, such as a table's rule.
+		for ; i+1 < len(blocks) && e.Doc.BlockAt(blocks[i+1].Range.Start) <= e.Doc.BlockAt(blocks[i].Range.Start)+1; i++ {
 			run.End = blocks[i+1].Range.End
 		}
 		edits = append(edits, e.removal(run))

@@ -39,20 +39,27 @@ func ForSection(section pack.Section, text string) Setting {
 	case pack.LastTest:
 		return ForField(pack.Notes, text)
 	case pack.Workspace, pack.CurrentDiff:
-		return Adding(section, text)
+		if !isNone(text) { // "none" clears the notes
+			return Adding(section, text)
+		}
 	}
 	return Setting{section: section, text: text}
 }
 
 // ParseSetting reads "NAME=TEXT", where NAME is a section or a field in either language.
 func ParseSetting(argument string) (Setting, error) {
-	name, text, _ := strings.Cut(argument, "=")
+	name, text, ok := strings.Cut(argument, "=")
+	if !ok {
+		name, text, _ = strings.Cut(argument, "＝")
+	}
 	if strings.TrimSpace(text) == "" {
-		return Setting{}, fmt.Errorf("%q gives no text; write it as in \"Task rules=keep the API\", or \"Task rules=none\"", argument)
+		return Setting{}, fmt.Errorf("%q gives no text; write it as in %q, or %q",
+			argument, "Task rules=keep the API", "Task rules=none")
 	}
 	var names []string
 	spaced := strings.NewReplacer("-", " ", "_", " ").Replace(strings.TrimSpace(name))
-	for _, field := range []pack.Field{pack.Doing, pack.NotDoing, pack.Notes, pack.Symptom, pack.RuledOut, pack.Suspect} {
+	settable := []pack.Field{pack.Doing, pack.NotDoing, pack.Notes, pack.Symptom, pack.RuledOut, pack.Suspect}
+	for _, field := range settable {
 		if strings.EqualFold(spaced, field.Label(pack.English)) || spaced == field.Label(pack.Chinese) {
 			return ForField(field, text), nil
 		}
@@ -88,7 +95,9 @@ func (e *editor) settings(all []Setting) {
 			for _, text := range texts {
 				e.addOnce(s.section, text)
 			}
-		case len(texts) == 1 && pack.IsBareNone(s.text):
+		case s.section == pack.Workspace:
+			e.remove(e.notes(s.section))
+		case len(texts) == 1 && isNone(s.text):
 			e.setBody(s.section, e.none())
 		default:
 			for i, text := range texts {
@@ -104,42 +113,39 @@ func (e *editor) setField(s Setting, text string) {
 	others := slices.ContainsFunc(e.Fields(part), func(v pack.Value) bool { return v.Field != s.field })
 	written := literal(s.section, s.field.Label(e.language)+": ", text)
 	switch {
-	case s.field == pack.Symptom && pack.IsBareNone(text) && !others:
+	case s.field == pack.Symptom && isNone(text) && !others:
 		e.setBody(s.section, e.none())
-	case s.field == pack.Doing && len(e.Fields(part)) == 0: // the prose was the goal
-		e.setBody(s.section, "- "+s.field.Label(e.language)+e.language.Colon()+written)
+	case s.field == pack.Doing && !e.Fields(part).Has(pack.Doing): // the prose was the goal
+		e.remove(e.notes(pack.Goal))
+		e.setProse(s.field, written)
 	default:
 		e.setProse(s.field, written)
 	}
-	if s.field == pack.Doing {
-		e.dropOtherGoals()
-	}
 }
 
-// dropOtherGoals leaves only the first Doing line. A settled conflict has one from each side.
-func (e *editor) dropOtherGoals() {
-	first, _ := e.Field(pack.Doing)
-	var others []markdown.Block
-	for _, value := range e.Fields(e.section(pack.Goal)) {
-		block := e.Doc.Blocks[e.Doc.BlockAt(value.Label.Start)]
-		alone := block.Item != markdown.None && !value.Shared && len(block.Lines) == 1 && !e.hasChildren(block)
-		if alone && value != first && e.Doc.Slice(value.Label) == e.Doc.Slice(first.Label) {
-			others = append(others, block)
-		}
-	}
-	e.remove(others)
+// isNone reports whether a flag's text asks for an empty section.
+func isNone(text string) bool { return pack.IsNone(text) && pack.SaysNothing(text) }
+
+// notes returns the blocks of a section that are no part of a field or of the fingerprint.
+func (e *editor) notes(section pack.Section) []markdown.Block {
+	part := e.section(section)
+	fields := e.Fields(part)
+	owned, _ := pack.FindOwned(e.Card, pack.WorkLabel())
+	return slices.DeleteFunc(e.content(part), func(block markdown.Block) bool {
+		return block.Kind == markdown.TableRow && len(fields) > 0 || fields.Overlap(block.Range) || block.Range.Overlaps(owned.Range)
+	})
 }
 
 // addOnce adds an item unless the section already says it. In Current diff,
 // "PATH: why" is that file's line.
 func (e *editor) addOnce(section pack.Section, text string) {
 	item := literal(section, "", text)
-	if name := barePath(text); section == pack.CurrentDiff && name != "" && !strings.Contains(name, "`") {
+	if name := pack.LeadingPath(text); section == pack.CurrentDiff && name != "" && !strings.Contains(name, "`") {
 		why := strings.TrimLeft(strings.TrimPrefix(text, name), " :：")
 		item = strings.TrimSuffix(pack.CodeSpan(name)+e.language.Colon()+pack.Inert(why), e.language.Colon())
-		for _, line := range ReadDiff(e.Card) {
-			if line.Path == name && line.block.Item != markdown.None {
-				e.replace(source.Range{Start: line.block.Lines[0].Start, End: line.block.Range.End}, item)
+		for _, line := range pack.ReadDiff(e.Card) {
+			if line.Path == name && line.Block.Item != markdown.None {
+				e.replace(source.Range{Start: line.Block.Lines[0].Start, End: line.Block.Range.End}, item)
 				return
 			}
 		}

@@ -1,172 +1,172 @@
-// Package edit writes what `handoff` observed into STATE.md, and appends to the log.
-// It works on text alone, and changes no byte outside the lines that it owns and
-// the sections that it is told to set.
+// Package edit writes cards and decisions. It works on text and plain data, and
+// changes no byte outside the lines that it owns and the sections that it is told to set.
+//
+// Given a card with "* **Branch:** old <!-- ask Lee -->" and the branch "topic",
+// Write replaces the three bytes of "old". The marker, the bold label, the comment
+// and the line ending stay as the person saved them.
 package edit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
-	"github.com/agentpack/agentpack/internal/source"
-	"github.com/agentpack/agentpack/internal/task/testrun"
 )
 
-// Observed is all that one handoff saw or was told.
-type Observed struct {
+// Update is all that one `start`, `handoff` or `finish` saw or was told.
+type Update struct {
 	Now      time.Time
 	By       string
 	Language pack.Language
 
-	Status      *git.WorkStatus // nil outside git
-	Pushed      bool
-	Uncommitted int
-	Diff        []fingerprint.Change // with paths from the pack's folder
-	Work        fingerprint.Sum
-	Record      fingerprint.Record
-	// Moved means that the work has changed since the card was last written.
-	Moved bool
-
-	Run      *Run // nil if no test ran
+	NewTask  bool            // take the last task out first
+	Status   pack.TaskStatus // what the task is afterwards
 	Settings []Setting
+
+	Workspace *Workspace           // nil outside git
+	Diff      []fingerprint.Change // with paths from the pack's folder
+	Work      fingerprint.Sum
+	Record    fingerprint.Record
+	Moved     bool // the work has changed since the card was last written
+	Run       *Run // nil if no test ran
+}
+
+// Workspace is where the branch stands.
+type Workspace struct {
+	Branch      string // empty if HEAD is detached
+	Commit      string // as people are shown it; empty before the first
+	Pushed      bool
+	Unpushed    int // commits
+	Uncommitted int // files
 }
 
 // Run is a test run.
 type Run struct {
-	testrun.Result
-	Command string // on one line
-	Ended   time.Time
-	Work    fingerprint.Sum // what it ran on
+	Command  string // on one line
+	Passed   bool
+	Result   string // in words: the counts of a pass, or else what follows the command in a sentence
+	Failures []string
+	Ended    time.Time
+	Work     fingerprint.Sum // what it ran on
 }
 
-// Write returns the card with the observations in it. Required sections that it
-// lacks are added, so an empty text becomes a whole card.
-func Write(c *pack.Card, o Observed) (*pack.Card, error) {
-	e := &editor{Card: c, language: o.Language}
-	e.stamp(o.Now, o.By)
+// Written is a card after an update.
+type Written struct {
+	*pack.Card
+	// Replaced are the lines that the update took out on request, and that said something.
+	Replaced []string
+}
+
+// Write returns the card with the update in it. Required sections that it lacks
+// are added, so an empty text becomes a whole card.
+func Write(c *pack.Card, u Update) (Written, error) {
+	e := &editor{Card: c, language: u.Language}
+	unread := unreadSections(c)
+	e.stamp(u.Now, u.By)
+	if u.NewTask {
+		e.onRequest(e.clearTask)
+	}
 	for _, section := range pack.RequiredCardSections() {
 		e.section(section)
 	}
 	if e.err != nil {
-		return nil, e.err
+		return Written{}, e.err
 	}
-	e.workspace(o)
-	e.test(o)
-	e.settings(o.Settings)
-	e.diff(o.Diff)
+	e.workspace(u.Workspace)
+	e.test(u, slices.Contains(unread, pack.LastTest))
+	e.onRequest(func() { e.settings(u.Settings) })
+	if u.NewTask || u.Status != c.Status() {
+		e.onRequest(func() { e.setProse(pack.Progress, u.Status.Word(e.language)) })
+	}
+	e.diff(u.Diff)
 	for _, section := range e.Missing(pack.RequiredCardSections()) {
-		e.setBody(section, e.none())
-	}
-	// With no space in it, no formatter wraps the comment and no linter asks to.
-	comment := o.Record.String() + ";plan:" + pack.PlanOf(e.Card)
-	if o.Status != nil && o.Status.Head != "" {
-		comment += ";base:" + o.Status.Head[:ShortestCommit]
-	}
-	e.setOwned(pack.WorkLabel(), fmt.Sprintf("`%s` <!--%s-->", o.Work, comment))
-	if e.err == nil && pack.ReadFacts(e.Card).Work != o.Work {
-		return nil, fmt.Errorf("%s: a code fence or a comment under Workspace is never closed; close it, and run the command again", c.Doc.Path)
-	}
-	return e.Card, e.err
-}
-
-// stamp renews each stamp where it stands, and gives the title one if there is none.
-func (e *editor) stamp(now time.Time, by string) {
-	if _, isSection := pack.CardSectionNamed(markdown.Plain(pack.CardTitle(e.language, now, by))); isSection {
-		by = strings.NewReplacer("/", " ", "／", " ", "|", " ", "｜", " ").Replace(by) // or a title with "claude/next" is read as Next steps
-	}
-	whole := pack.CardTitle(e.language, now, by)
-	remark := whole[strings.IndexAny(whole, "(（"):]
-	title, hasTitle := e.Title()
-	text := e.Doc.Slice(title.Range)
-	own := max(strings.Index(text, "(updated "), strings.Index(text, "(Updated "), strings.Index(text, "（更新于"))
-	closing := strings.LastIndexAny(text, ")）")
-
-	var edits []source.Edit
-	switch {
-	case own >= 0 && closing > own:
-		end := len(text) - len(strings.TrimLeft(text[closing:], ")）"))
-		edits = append(edits, source.Edit{Range: source.Range{Start: title.Range.Start + own, End: title.Range.Start + end}, Text: remark})
-	case len(e.Stamps) > 0:
-	case hasTitle:
-		edits = append(edits, source.Insert(title.Range.End, e.language.Pick(" ", "")+remark))
-	case e.Doc.FrontMatter.Len() > 0:
-		e.insertBlock(e.endOfText(e.Doc.FrontMatter.End), "# "+whole)
-		return
-	case e.Doc.Content() == "":
-		edits = append(edits, source.Insert(e.Doc.Start(), "# "+whole+"\n"))
-	default:
-		edits = append(edits, source.Insert(e.Doc.Start(), "# "+whole+"\n\n"))
-	}
-	for _, stamp := range e.Stamps {
-		switch {
-		case stamp.Place == pack.InTitle && own >= 0 && closing > own:
-		case stamp.Place == pack.InFrontMatter:
-			edits = append(edits, source.Edit{Range: stamp.Range, Text: now.Format(time.RFC3339)})
-		default:
-			edits = append(edits, source.Edit{Range: stamp.Range, Text: pack.FormatTime(now)})
-			if name := strings.Fields(e.Doc.Slice(stamp.By)); len(name) == 1 && by != "" { // more than a word may be a remark
-				end := stamp.By.Start + len(strings.TrimRight(name[0], "*_"))
-				edits = append(edits, source.Edit{Range: source.Range{Start: stamp.By.Start, End: end}, Text: pack.Inert(by)})
-			}
+		if slices.Contains(unread, section) && section != pack.CurrentDiff {
+			e.setBody(section, pack.Pointer(e.language))
+		} else {
+			e.setBody(section, e.none())
 		}
 	}
-	e.apply(edits...)
+	// With no space in it, no formatter wraps the comment and no linter asks to.
+	comment := u.Record.String() + ";plan:" + pack.PlanOf(e.Card)
+	if u.Workspace != nil && u.Workspace.Commit != "" {
+		comment += ";base:" + u.Workspace.Commit[:ShortestCommit]
+	}
+	e.setOwned(pack.WorkLabel(), fmt.Sprintf("`%s` <!--%s-->", u.Work, comment))
+	if e.err == nil && pack.ReadFacts(e.Card).Work != u.Work {
+		e.err = fmt.Errorf("%s: a code fence or a comment under Workspace is never closed; "+
+			"close it, and run the command again", c.Doc.Path)
+	}
+	return Written{e.Card, e.lostLines()}, e.err
+}
+
+// unreadSections lists the required sections that a card in another layout may
+// hold in words of its own, so that "None" could be false.
+func unreadSections(c *pack.Card) []pack.Section {
+	if len(c.Other()) == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(pack.RequiredCardSections(), func(s pack.Section) bool { return len(c.All(s)) > 0 })
 }
 
 // ShortestCommit is the fewest digits by which git names a commit.
 const ShortestCommit = 7
 
-func (e *editor) workspace(o Observed) {
+func (e *editor) workspace(w *Workspace) {
 	pick := e.language.Pick
 	switch {
-	case o.Status == nil:
+	case w == nil:
+		w = new(Workspace)
 		e.setFact(pack.Branch, pick("none (not a git repository)", "无（不是 git 仓库）"))
-	case o.Status.Branch == "":
+	case w.Branch == "":
 		e.setFact(pack.Branch, pick("none (detached HEAD)", "无（HEAD 已分离）"))
 	default:
-		e.setCode(pack.Branch, o.Status.Branch)
+		e.setCode(pack.Branch, w.Branch)
 	}
 	commit, pushed, uncommitted := pick("none", "无"), pick("no", "否"), pick("none", "无")
-	if o.Status != nil && o.Status.Head != "" {
-		commit = "`" + git.ShortID(o.Status.Head) + "`"
+	if w.Commit != "" {
+		commit = "`" + w.Commit + "`"
 	}
-	if o.Pushed {
+	if w.Pushed {
 		pushed = pick("yes", "是")
-	} else if o.Status != nil && o.Status.Ahead > 0 {
-		pushed += pick(" ("+display.Count(o.Status.Ahead, "commit")+" to push)", fmt.Sprintf("（%d 个提交待推送）", o.Status.Ahead))
+	} else if w.Unpushed > 0 {
+		pushed += pick(" ("+display.Count(w.Unpushed, "commit")+" to push)", fmt.Sprintf("（%d 个提交待推送）", w.Unpushed))
 	}
-	if o.Uncommitted > 0 {
-		uncommitted = pick(display.Count(o.Uncommitted, "file"), fmt.Sprintf("%d 个文件", o.Uncommitted))
+	if w.Uncommitted > 0 {
+		uncommitted = pick(display.Count(w.Uncommitted, "file"), fmt.Sprintf("%d 个文件", w.Uncommitted))
 	}
 	e.setFact(pack.BaseCommit, commit)
 	e.setFact(pack.Pushed, pushed)
 	e.setFact(pack.Uncommitted, uncommitted)
 }
 
-func (e *editor) test(o Observed) {
-	if o.Run != nil && o.Run.Outcome == testrun.Passed {
+// test records a run. toldElsewhere means that the card's other text may tell of a pass.
+func (e *editor) test(u Update, toldElsewhere bool) {
+	if u.Run != nil && u.Run.Passed {
 		e.dropNoTestYet()
-		e.setCode(pack.Command, o.Run.Command)
+		e.setCode(pack.Command, u.Run.Command)
 		e.setCode(pack.Directory, ".")
-		e.setFact(pack.Result, o.Run.Describe(e.language))
-		e.setFact(pack.Time, pack.FormatTime(o.Run.Ended))
-		e.setOwned(pack.TestedLabel(), "`"+o.Run.Work.String()+"`")
+		e.setFact(pack.Result, u.Run.Result)
+		e.setFact(pack.Time, pack.FormatTime(u.Run.Ended))
+		e.setOwned(pack.TestedLabel(), "`"+u.Run.Work.String()+"`")
 		e.removeOwned(pack.AttemptLabel())
 		return
 	}
-	if blocks := e.content(e.section(pack.LastTest)); len(blocks) == 0 || len(blocks) == 1 && e.isVacant(blocks[0]) && o.Run != nil {
+	switch blocks := e.content(e.section(pack.LastTest)); {
+	case toldElsewhere:
+		e.setBody(pack.LastTest, e.language.Pick("No test has been recorded here yet.", "尚未在此记录测试。"))
+	case len(blocks) == 0, len(blocks) == 1 && e.isVacant(blocks[0]) && u.Run != nil:
 		e.setBody(pack.LastTest, e.language.Pick("No test has passed yet.", "还没有测试通过。"))
 	}
-	if _, hasPass := e.TestCommand(); hasPass && o.Moved && pack.ReadFacts(e.Card).Tested == "" {
+	if _, hasPass := e.TestCommand(); hasPass && u.Moved && pack.ReadFacts(e.Card).Tested == "" {
 		e.setOwned(pack.TestedLabel(), "`"+pack.EarlierWork+"`")
 	}
-	if o.Run != nil {
-		e.setOwned(pack.AttemptLabel(), e.attempt(o.Run))
+	if u.Run != nil {
+		e.setOwned(pack.AttemptLabel(), e.attempt(u.Run))
 	}
 }
 
@@ -176,9 +176,10 @@ func (e *editor) dropNoTestYet() {
 	if _, hasCommand := e.Field(pack.Command); hasCommand || len(blocks) == 0 || e.hasChildren(blocks[0]) {
 		return
 	}
-	text := strings.TrimRight(e.Doc.PlainText(blocks[0]), ".。")
-	if e.isVacant(blocks[0]) || e.NoTestYet() && blocks[0].Kind == markdown.Paragraph && (pack.IsTestPrompt(text) || !strings.ContainsAny(text, ".,;:(\n。，；：（")) {
-		e.apply(e.removal(blocks[0].Range))
+	first := blocks[0]
+	hasReason := strings.ContainsAny(strings.TrimRight(e.Doc.PlainText(first), ".。"), ".,;:(\n。，；：（")
+	if e.isVacant(first) || e.NoTestYet() && first.Kind == markdown.Paragraph && !hasReason {
+		e.apply(e.removal(first.Range))
 	}
 }
 
@@ -190,7 +191,7 @@ func FailureName(name string) string { return display.Shorten(display.Line(name)
 
 func (e *editor) attempt(run *Run) string {
 	pick := e.language.Pick
-	text := pack.CodeSpan(run.Command) + " " + run.Describe(e.language) + pick(", at ", "，") + pack.FormatTime(run.Ended)
+	text := pack.CodeSpan(run.Command) + " " + run.Result + pick(", at ", "，") + pack.FormatTime(run.Ended)
 	var names []string
 	for _, name := range run.Failures[:min(len(run.Failures), pack.MaxFailures)] {
 		if name = FailureName(name); !pack.IsToken(name) {
