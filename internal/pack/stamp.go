@@ -105,7 +105,8 @@ func (c *Card) labelledDates() (above, below []Stamp) {
 	doc, past := c.Doc, archives(c.Doc)
 	_, hasTitle := c.Title()
 	for i, block := range doc.Blocks {
-		isAbove := block.Heading == markdown.None || block.Heading == 0 && hasTitle
+		isAbove := block.Heading == markdown.None || block.Heading == 0 && hasTitle ||
+			namesPresent(doc.Headings[block.Heading].Text)
 		_, isKnown := c.At(block.Range.Start)
 		switch {
 		case block.Kind == markdown.Code, block.Kind == markdown.HTML, hasTitle && i == doc.Headings[0].Block:
@@ -131,6 +132,11 @@ func (c *Card) labelledDates() (above, below []Stamp) {
 		}
 	}
 	return above, below
+}
+
+// namesPresent spots the heading of a card that stands below a project's own title.
+func namesPresent(heading string) bool {
+	return slices.Contains([]string{"currentstate", "currentstatus", "当前状态"}, key(heading))
 }
 
 // closesCard reports whether a date is the card's last paragraph, and not the end of an unknown section.
