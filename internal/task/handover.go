@@ -46,6 +46,7 @@ type Outcome struct {
 	Checkpoint    *checkpoint.Checkpoint // saved after a pass
 	CheckpointErr error                  // the card is written all the same, as in a sandbox that guards .git
 
+	Pushed   bool
 	Skipped  bool // no test ran, on request
 	Settled  bool // it had a merge conflict
 	SamePlan bool // the work moved, and Goal and Next steps did not
@@ -161,7 +162,7 @@ func (o *Outcome) observe(p *project.Project, old *pack.Card, snapshot *fingerpr
 	if err != nil {
 		return err
 	}
-	o.Work = snapshot.Work
+	o.Work, o.Pushed = snapshot.Work, at.pushed
 	if o.Record, err = snapshot.Record(at.shared); err != nil {
 		return err
 	}
