@@ -1,0 +1,149 @@
+package transcript
+
+import (
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// These keep a search short where there is no card, and so no time before which runs do not matter.
+const (
+	mostFiles = 200 // opened to see whose they are
+	mostRuns  = 12  // read
+)
+
+// Off reports whether the user has asked that no transcript be read.
+func Off(env []string) bool {
+	value := strings.ToLower(strings.TrimSpace(project.Getenv(env, "AGENTPACK_TRANSCRIPTS")))
+	return slices.Contains([]string{"off", "0", "false", "no"}, value)
+}
+
+// file is a transcript that has not been read yet.
+type file struct {
+	path    string
+	written time.Time
+	dir     string // where the run began, if the file's place shows it
+	client  *client
+}
+
+// Runs yields this worktree's runs that went on after a moment, newest first, or an
+// error for a transcript that cannot be read. The run that is asking is left out:
+// a hook names its transcript in asking, and otherwise the environment shows it.
+func Runs(p *project.Project, after time.Time, asking string) iter.Seq2[*Run, error] {
+	return func(yield func(*Run, error) bool) {
+		if Off(p.Env) {
+			return
+		}
+		read, seen := 0, map[string]bool{}
+		for _, f := range newestFiles(p, after) {
+			if isAsking(p, f, asking) || f.client.name == "codex" && !mayBeCodexRunOf(p, f.path) {
+				continue
+			}
+			if read++; read > mostRuns {
+				return
+			}
+			r, err := f.client.readFile(f)
+			if err != nil && !yield(nil, fmt.Errorf("%s (%s): %w", filepath.Base(f.path), f.client.name, err)) {
+				return
+			}
+			if err != nil || !isOwnFolder(p, r.workedIn()) {
+				continue
+			}
+			run := r.finish()
+			// Where the client gives no ID, the asking run is its newest, which waits for this very command.
+			hasNoID := asking == "" && p.Getenv(f.client.sessionID) == ""
+			waitsForUs := hasNoID && p.Getenv(f.client.inside) != "" && !seen[run.Agent] && run.midCall
+			seen[run.Agent] = true
+			if !waitsForUs && run.EndedAt.After(after) && !yield(run, nil) {
+				return
+			}
+		}
+	}
+}
+
+func newestFiles(p *project.Project, after time.Time) []file {
+	var files []file
+	for _, c := range clients() {
+		for _, f := range c.list(p.Env, p.Root) {
+			// A file's time comes from a coarser clock than its rows' times.
+			if f.client = &c; f.written.Add(time.Second).After(after) {
+				files = append(files, f)
+			}
+		}
+	}
+	slices.SortFunc(files, func(a, b file) int { return b.written.Compare(a.written) })
+	return files[:min(len(files), mostFiles)]
+}
+
+func isAsking(p *project.Project, f file, asking string) bool {
+	name, id := filepath.Base(f.path), p.Getenv(f.client.sessionID)
+	return name == filepath.Base(asking) || id != "" && strings.HasSuffix(name, id+".jsonl")
+}
+
+// workedIn is the folder that a run belongs to: where it began, unless it moved into a linked worktree.
+// A shell that has wandered into a nested repository has not taken the run with it.
+func (r *recorder) workedIn() string {
+	if repo := git.Find(r.lastDir, nil); r.lastDir != r.firstDir && repo != nil && repo.WorktreeName() != "" {
+		return r.lastDir
+	}
+	return r.firstDir
+}
+
+// isOwnFolder reports whether dir is in the project, and not in a worktree or repository kept inside it.
+func isOwnFolder(p *project.Project, dir string) bool {
+	if !filepath.IsAbs(dir) {
+		return false
+	}
+	name, err := p.Rel(dir)
+	if err != nil {
+		return false
+	}
+	if _, err := os.Stat(dir); err != nil { // it may have been a worktree
+		return false
+	}
+	repo := git.Find(p.Abs(name), nil)
+	return repo == nil || repo.Root == p.Root
+}
+
+// homeFolder is a client's folder: the one that its variable names, or else one in the user's home.
+func homeFolder(env []string, variable, name string) string {
+	if dir := project.Getenv(env, variable); dir != "" {
+		return dir
+	}
+	home := project.Getenv(env, "HOME")
+	if runtime.GOOS == "windows" {
+		home = project.Getenv(env, "USERPROFILE")
+	}
+	if !filepath.IsAbs(home) {
+		return os.DevNull // which holds no file, whereas "" would mean the current folder
+	}
+	return filepath.Join(home, name)
+}
+
+// transcriptsIn lists a folder's transcripts, and those up to depth folders below it.
+func transcriptsIn(dir string, depth int) []file {
+	opened, err := os.Open(dir + string(filepath.Separator))
+	if err != nil {
+		return nil
+	}
+	entries, _ := opened.Readdir(0) // what was listed before an error still serves
+	_ = opened.Close()
+	files := make([]file, 0, len(entries))
+	for _, entry := range entries {
+		switch path := dir + string(filepath.Separator) + entry.Name(); {
+		case entry.IsDir() && depth > 0:
+			files = append(files, transcriptsIn(path, depth-1)...)
+		case entry.Mode().IsRegular() && strings.HasSuffix(path, ".jsonl"):
+			files = append(files, file{path: path, written: entry.ModTime()})
+		}
+	}
+	return files
+}

@@ -1,0 +1,114 @@
+package transcript
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// listGemini looks in tmp/NAME/chats/, where projects.json gives each folder its NAME.
+// Subagents' transcripts lie one folder further down.
+func listGemini(env []string, root string) []file {
+	home := filepath.Join(homeFolder(env, "GEMINI_CLI_HOME", "."), ".gemini")
+	registry, _ := os.ReadFile(filepath.Join(home, "projects.json"))
+	var files []file
+	for dir, name := range gjson.GetBytes(registry, "projects").Map() {
+		if below, err := filepath.Rel(root, dir); err != nil || !filepath.IsLocal(below) || !filepath.IsLocal(name.Str) {
+			continue
+		}
+		for _, f := range transcriptsIn(filepath.Join(home, "tmp", name.Str, "chats"), 0) {
+			f.dir = dir
+			files = append(files, f)
+		}
+	}
+	return files
+}
+
+func isGeminiKey(start []byte) bool {
+	return holds(start, `"user"`) && !holds(start, "functionResponse") || holds(start, "write_todos", "projectHash")
+}
+
+// readGemini takes each message several times: it is written again as its calls are made and return.
+func readGemini(r *recorder, row gjson.Result) {
+	kind := row.Get("type").Str
+	if !slices.Contains([]string{"user", "gemini", "info", "error"}, kind) {
+		r.understood = r.understood || row.Get("projectHash").Exists()
+		return
+	}
+	r.at(row.Get("timestamp"))
+	text := textOf(row.Get("content"))
+	switch {
+	case kind == "user":
+		r.injected(text)
+		r.asked(cmp.Or(textOf(row.Get("displayContent")), text)) // the latter has the files that @ named
+	case kind == "gemini":
+		if r.said(text); text != "" {
+			r.answered()
+		}
+		for _, tool := range row.Get("toolCalls").Array() {
+			readGeminiCall(r, tool)
+		}
+	case kind == "error" && r.midTurn && strings.Contains(strings.ToLower(text), "quota"):
+		r.ended(Quota, text)
+	case kind == "error" && r.midTurn:
+		r.ended(Error, text)
+	case text == "Request cancelled.":
+		r.ended(Interrupted, "")
+	}
+}
+
+func readGeminiCall(r *recorder, tool gjson.Result) {
+	var c call
+	switch arguments := tool.Get("args"); tool.Get("name").Str {
+	case "run_shell_command":
+		c.command = arguments.Get("command").Str
+	case "write_file", "replace":
+		c.file = arguments.Get("file_path").Str
+	case "write_todos":
+		r.planned(arguments.Get("todos"), "description")
+	}
+	id := tool.Get("id").Str
+	if _, waiting := r.calls[id]; !waiting {
+		r.called(id, c)
+	}
+	if isGeminiWaiting(tool) {
+		return
+	}
+	r.at(tool.Get("timestamp"))
+	// A command that failed still has the status "success". Its exit code follows its output, unless that is 0.
+	ran := tool.Get("status").Str == "success"
+	result := outcome{refused: !ran, exited: ran}
+	told := tool.Get("result.0.functionResponse.response.output").Str
+	if i := strings.LastIndex(told, "\nExit Code: "); i >= 0 {
+		result.code, result.exited = numberAfter(told[i:], "Exit Code: ")
+		_, result.output, _ = strings.Cut(told[:i], "Output: ")
+		result.output = strings.TrimPrefix(result.output, "(empty)")
+	}
+	r.returned(id, result)
+}
+
+func isGeminiWaiting(tool gjson.Result) bool {
+	return !slices.Contains([]string{"success", "error", "cancelled"}, tool.Get("status").Str)
+}
+
+// GeminiCompacted reports whether Gemini has dropped messages since an offset in its
+// transcript, and gives the offset to ask from next. Its PreCompress event comes before every request.
+func GeminiCompacted(path string, offset int64) (compacted bool, next int64) {
+	patches, size := rowsWith(path, "removeIds", offset, farBytes)
+	return slices.ContainsFunc(patches, func(row gjson.Result) bool { return row.Get("$patch.removeIds.0").Exists() }), size
+}
+
+// GeminiInSubagent reports whether the main agent is waiting for a subagent, whose calls reach hooks as its own.
+func GeminiInSubagent(path string) bool {
+	messages, _ := rowsWith(path, `"gemini"`, 0, headBytes)
+	if len(messages) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(messages[len(messages)-1].Get("toolCalls").Array(), func(tool gjson.Result) bool {
+		return tool.Get("name").Str == "invoke_agent" && isGeminiWaiting(tool)
+	})
+}

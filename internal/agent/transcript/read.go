@@ -1,0 +1,148 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+	"os"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// A transcript can take hundreds of megabytes, so only its two ends are read.
+const (
+	headBytes = 256 << 10 // holds the first request, which follows the client's own instructions
+	nearBytes = 1 << 20   // the last hundred calls or so, of which every row is read
+	farBytes  = 8 << 20   // a long turn: this far from the end, only requests and plans are read
+	peekBytes = 1 << 10   // the start of a row, which shows what kind it is
+)
+
+// ErrNotUnderstood is returned for a file in which no row is of a known kind.
+var ErrNotUnderstood = errors.New("its format is not understood")
+
+// client is how one program keeps its transcripts.
+type client struct {
+	name string
+	// list returns the transcripts that may be of a run in root or below it.
+	list func(env []string, root string) []file
+	// isKey tells from a row's start whether it may hold a request or a plan.
+	isKey func(start []byte) bool
+	read  func(r *recorder, row gjson.Result)
+	// Its shell commands get the variable inside, and the run's ID in the variable sessionID.
+	inside, sessionID string
+}
+
+func clients() []client {
+	return []client{
+		{"claude", listClaude, isClaudeKey, readClaude, "CLAUDECODE", "CLAUDE_CODE_SESSION_ID"},
+		{"codex", listCodex, isCodexKey, readCodex, "CODEX_SANDBOX", "CODEX_THREAD_ID"},
+		{"gemini", listGemini, isGeminiKey, readGemini, "GEMINI_CLI", ""},
+	}
+}
+
+// Read reads one transcript of the named agent.
+func Read(agent, path string) (*Run, error) {
+	for _, c := range clients() {
+		if c.name == agent {
+			r, err := c.readFile(file{path: path})
+			if err != nil {
+				return nil, err
+			}
+			return r.finish(), nil
+		}
+	}
+	return nil, ErrNotUnderstood
+}
+
+func (c client) readFile(f file) (*recorder, error) {
+	opened, info, err := open(f.path)
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	r := c.record(opened, info.Size(), f.dir)
+	if !r.understood && info.Size() > 0 {
+		return nil, ErrNotUnderstood
+	}
+	if r.EndedAt.IsZero() {
+		r.EndedAt = info.ModTime()
+	}
+	return r, nil
+}
+
+// open refuses a pipe or a device, on which a read could wait for ever.
+func open(path string) (*os.File, os.FileInfo, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, nil, ErrNotUnderstood
+	}
+	opened, err := os.Open(path)
+	return opened, info, err
+}
+
+func (c client) record(transcript io.ReaderAt, size int64, dir string) *recorder {
+	r := &recorder{Run: Run{Agent: c.name, Ended: Unknown, Edits: map[string]time.Time{}}, calls: map[string]call{}}
+	r.in(dir)
+	read := func(from, to int64) {
+		for end, row := range rows(transcript, from, to) {
+			isNear := end > size-nearBytes
+			if (isNear || c.isKey(row[:min(len(row), peekBytes)])) && gjson.ValidBytes(row) {
+				c.read(r, gjson.Parse(string(row)))
+			}
+		}
+	}
+	if r.Partial = size > headBytes+farBytes; r.Partial {
+		read(0, headBytes)
+		read(size-farBytes, size)
+	} else {
+		read(0, size)
+	}
+	return r
+}
+
+// rows yields each line between two offsets, with the offset of its end. The first
+// and the last may be parts of lines. A line is good only until the next is read.
+func rows(transcript io.ReaderAt, from, to int64) iter.Seq2[int64, []byte] {
+	return func(yield func(int64, []byte) bool) {
+		lines := bufio.NewScanner(io.NewSectionReader(transcript, from, to-from))
+		lines.Buffer(make([]byte, min(to-from+1, 64<<10)), int(to-from)+1)
+		for end := from; lines.Scan(); {
+			end += int64(len(lines.Bytes())) + 1
+			if !yield(end, bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))) {
+				return
+			}
+		}
+	}
+}
+
+// rowsWith returns the whole rows that hold a word, from an offset on but no further
+// back than the last limit bytes, and the file's size. Hooks use it on every tool call.
+func rowsWith(path, word string, from, limit int64) (found []gjson.Result, size int64) {
+	opened, info, err := open(path)
+	if err != nil {
+		return nil, from
+	}
+	defer opened.Close()
+	size = info.Size()
+	for _, row := range rows(opened, min(max(from, size-limit, 0), size), size) {
+		if holds(row, word) && gjson.ValidBytes(row) {
+			found = append(found, gjson.Parse(string(row)))
+		}
+	}
+	return found, size
+}
+
+func holds(row []byte, words ...string) bool {
+	for _, word := range words {
+		if bytes.Contains(row, []byte(word)) {
+			return true
+		}
+	}
+	return false
+}

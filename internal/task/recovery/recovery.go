@@ -1,0 +1,140 @@
+// Package recovery finds the run whose handoff was never written.
+//
+// Say that the card is from 10:00, Claude ran out of quota at 10:40, and at 10:50
+// someone asked Gemini a question about the code. Gemini's run is the latest, but
+// it finished its turn and changed nothing, so the run to carry on is Claude's.
+package recovery
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/agent/transcript"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// Found is what the clients' transcripts add to the card.
+type Found struct {
+	Run        *transcript.Run // nil if the card tells of everything
+	Unreadable error           // for the newest transcript that had to be passed over
+	Written    time.Time       // when the card was; zero if there is none, or it is blank
+}
+
+// Find returns this worktree's latest run that was cut off, or changed files, after
+// the card was written. card may be nil. asking is the transcript that a hook was given, or "".
+func Find(p *project.Project, card *pack.Card, asking string) Found {
+	found := Found{Written: writtenAt(p, card)}
+	for run, err := range transcript.Runs(p, found.Written, asking) {
+		switch {
+		case err != nil:
+			if found.Unreadable == nil {
+				found.Unreadable = err
+			}
+		case found.Run != nil: // it began with a brief, so its request may be no more than "go on"
+			if !run.CutOff() {
+				return found
+			}
+			found.Run.Inherit(forgetEnded(run, card, found.Written))
+			if !run.Briefed {
+				return found
+			}
+		case run.CutOff() || changedFiles(p, card, run, found.Written):
+			if found.Run = forgetEnded(run, card, found.Written); !run.Briefed {
+				return found
+			}
+		}
+	}
+	return found
+}
+
+// forgetEnded leaves out of a long session the tasks that it had already closed.
+func forgetEnded(run *transcript.Run, card *pack.Card, written time.Time) *transcript.Run {
+	if card != nil && card.Status().Ended() {
+		run.Forget(written)
+	}
+	return run
+}
+
+// writtenAt goes by the card's stamp, since a checkout changes the file's own
+// time. That gives the seconds which a stamp lacks, and serves where there is no stamp.
+func writtenAt(p *project.Project, card *pack.Card) time.Time {
+	if card == nil || card.Status() == pack.NoTask && len(card.Items(pack.NextSteps))+len(card.Other()) == 0 {
+		return time.Time{}
+	}
+	info, err := os.Stat(p.Abs(card.Doc.Path))
+	if err != nil {
+		return time.Time{}
+	}
+	if stamp, ok := card.Stamp(); ok && stamp.Problem == "" && info.ModTime().After(stamp.Latest.Add(time.Minute)) {
+		return stamp.Earliest
+	}
+	return info.ModTime()
+}
+
+// changedFiles reports whether a run wrote to the worktree after the card.
+func changedFiles(p *project.Project, card *pack.Card, run *transcript.Run, after time.Time) bool {
+	edits := map[string]time.Time{}
+	for file, at := range run.Edits {
+		if name, err := p.Rel(file); err == nil {
+			edits[name] = at
+		}
+	}
+	if card != nil && edits[card.Doc.Path].After(after) { // it handed off by hand
+		after = edits[card.Doc.Path]
+	}
+	for _, at := range edits {
+		if at.After(after) {
+			return true
+		}
+	}
+	return commandChangedFiles(p, run, after)
+}
+
+// commandChangedFiles goes by the time of each changed file, since no transcript says what a command wrote.
+func commandChangedFiles(p *project.Project, run *transcript.Run, after time.Time) bool {
+	commands := slices.DeleteFunc(slices.Clone(run.Commands), func(c transcript.Span) bool { return c.End.Before(after) })
+	if len(commands) == 0 || p.Git == nil {
+		return false
+	}
+	status, err := p.Git.WorkStatus(p.PackDir)
+	if err != nil {
+		return false
+	}
+	const clockLag = 50 * time.Millisecond // of files' times, behind the clock that a client reads
+	for _, file := range status.Files {
+		at := modifiedAt(p.Abs(file.Path))
+		during := func(c transcript.Span) bool { return at.Add(clockLag).After(c.Start) && !at.After(c.End) }
+		if at.After(after) && slices.ContainsFunc(commands, during) {
+			return true
+		}
+	}
+	return false
+}
+
+// modifiedAt is a file's time or, for one that was deleted, its folder's.
+func modifiedAt(name string) time.Time {
+	for ; name != filepath.Dir(name); name = filepath.Dir(name) {
+		if info, err := os.Lstat(name); err == nil {
+			return info.ModTime()
+		}
+	}
+	return time.Time{}
+}
+
+// NewRequests returns what the person asked after the card was written.
+func (f Found) NewRequests() []string {
+	if f.Run == nil {
+		return nil
+	}
+	var texts []string
+	for _, request := range f.Run.Requests {
+		if request.At.After(f.Written) {
+			texts = append(texts, strings.Join(strings.Fields(request.Text), " "))
+		}
+	}
+	return texts
+}
