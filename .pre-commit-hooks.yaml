@@ -11,8 +11,8 @@
   minimum_pre_commit_version: "3.2.0"
 - id: agentpack-push
   name: agentpack lint
-  description: Check the handoff pack before a push, as CI will.
-  entry: agentpack lint
+  description: Check the handoff pack in what is being pushed, as CI will.
+  entry: agentpack lint --pushed
   language: golang
   pass_filenames: false
   always_run: true

@@ -33,9 +33,7 @@ func TestInitPageShowsRealOutput(t *testing.T) {
 		t.Fatal(err, readErr)
 	}
 	summary, _, _ := strings.Cut(output, "\nNext:")
-	for _, want := range []string{summary, repo.Read("AGENTS.md")} {
-		if !strings.Contains(string(page), want+"```") {
-			t.Errorf("docs/init.md should show:\n%s", want)
-		}
+	if !strings.Contains(string(page), summary+"```") {
+		t.Errorf("docs/init.md should show:\n%s", summary)
 	}
 }

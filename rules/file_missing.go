@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/safefile"
 	"github.com/agentpack/agentpack/internal/source"
@@ -39,7 +40,7 @@ func checkFilesPresent(pass *lint.Pass) {
 		names = []string{p.StatePath()} // one finding stands for the whole pack
 	}
 	for _, name := range names {
-		if !pass.Selected(name) {
+		if !pass.Selected(name) || name == p.DecisionsPath() && pack.IsLogFolder(p) {
 			continue
 		}
 		// Git still lists a tracked file that a folder has replaced.

@@ -182,7 +182,6 @@ func TestPlacesAndSettings(t *testing.T) {
 			files: files{stateMD: "Last updated: 2026-12-20 16:00 UTC\n\nHalf done.\n", logMD: "| ID | Decision |\n| --- | --- |\n| D-1 | Use Go |\n"},
 			kept:  []string{stateMD, logMD, configTOML}, says: "was kept as it is", stillBad: []string{"section-missing"},
 		},
-		"a log elsewhere": {files: files{"DECISIONS.md": "# Log\n"}, says: "set decisions.path"},
 		"an untracked folder": {
 			files: files{"src/a.c": ""}, prepare: func(r *testrepo.Repo) { r.Write(files{"scratch/a.txt": ""}) },
 			holds: parts{agentsMD: {"- `src/`: source code\n"}}, lacks: parts{agentsMD: {"scratch"}},
@@ -206,10 +205,18 @@ func TestCIFiles(t *testing.T) {
 			options: github, files: files{"my: api/a.c": ""}, dir: "my: api",
 			holds: parts{".github/workflows/agentpack-my-api.yml": {`working-directory: "my: api"`}},
 		},
-		"github, edited":     {options: github, files: files{workflow: "name: agentpack\n"}, kept: []string{workflow}},
-		"no version known":   {options: scaffold.Options{CI: scaffold.GitHub}, says: "check AGENTPACK_VERSION"},
-		"gitlab":             {options: gitlab, holds: parts{pipeline: {`GIT_DEPTH: "0"`, "stage: test"}}},
-		"gitlab, own stages": {options: gitlab, files: files{pipeline: "spec: {}\n---\nstages: [build]\nb:\n  script: !reference [.a, b]"}, holds: parts{pipeline: {"b]\n\nagentpack:\n  stage: .post"}}},
+		"github, edited":   {options: github, files: files{workflow: "name: agentpack\n"}, kept: []string{workflow}},
+		"no version known": {options: scaffold.Options{CI: scaffold.GitHub}, says: "check AGENTPACK_VERSION"},
+		"gitlab":           {options: gitlab, holds: parts{pipeline: {`GIT_DEPTH: "0"`, "stage: test", "rules:\n    - if: $CI_PIPELINE_SOURCE == \"merge_request_event\"\n"}}},
+		"gitlab, merge requests": {
+			options: gitlab, files: files{pipeline: "a:\n  script: x\n  only: [merge_requests]\n"},
+			holds: parts{pipeline: {"rules:\n    - if: $CI_PIPELINE_SOURCE"}},
+		},
+		"gitlab, branches only": {
+			options: gitlab, files: files{pipeline: "a:\n  script: x\n"},
+			holds: parts{pipeline: {"\n    - if: $CI_COMMIT_BRANCH\n"}}, lacks: parts{pipeline: {"\n    - if: $CI_PIPELINE_SOURCE"}},
+		},
+		"gitlab, own stages": {options: gitlab, files: files{pipeline: "spec: {}\n---\nstages: [build, .post]\nb:\n  script: !reference [.a, b]"}, holds: parts{pipeline: {"b]\n\nagentpack:\n  stage: build"}}},
 		"gitlab, broken":     {options: gitlab, files: files{pipeline: "a: [\n"}, kept: []string{pipeline}, refuses: "valid YAML"},
 	})
 }

@@ -34,12 +34,13 @@ func (p *planner) agents() bool {
 	}
 	text := withAdditions(file.File, slices.Concat(opening, added)...)
 	if p.isSwallowed(file, text, added) {
-		p.refuse(fmt.Errorf("%s: it ends inside a code fence, a comment or an HTML block, which would swallow new sections; close that and run init again", file.Path))
+		p.refuse(p.errorf("%s: it ends inside a code fence, a comment or an HTML block, which would swallow new sections; close that and run init again",
+			"%s：文件结尾的代码块、注释或 HTML 块没有闭合，会吞掉新的章节；请闭合后再运行 init", file.Path))
 		return true
 	}
-	summary := "added " + namesOf(added)
+	summary := p.language.Pick("added ", "添加了") + p.namesOf(added)
 	if !file.exists {
-		summary = "the rules for every agent"
+		summary = p.language.Pick("the rules for every agent", "给所有智能体的规则")
 	}
 	p.write(file, text, summary)
 	return true
@@ -66,15 +67,32 @@ func (p *planner) lacking(file target, outline pack.Outline) []addition {
 	var additions []addition
 	for _, section := range wanted {
 		part, _ := outline.Find(section)
-		switch {
-		case slices.Contains(missing, section):
+		if slices.Contains(missing, section) {
 			additions = append(additions, p.section(outline, section))
-		case section == pack.StartHere && !agent.NamesFile(file.Text, path.Base(p.project.StatePath())):
-			additions = append(additions, addition{"a line that names " + p.project.Config.State.Path, part.Body.Start, p.prose("state line")})
-		case section == pack.Commands && p.needsTestLine(outline, part):
-			firstLine := outline.Doc.LineAt(outline.Doc.Trim(part.Body).Start)
-			additions = append(additions, addition{"a test command", max(firstLine.Start, part.Body.Start), strings.Join(p.commandLines(pack.TestCommand), "\n")})
+			continue
 		}
+		for _, added := range p.lackingIn(outline, part) {
+			additions = append(additions, p.outsideGenerated(outline.Doc, section, added))
+		}
+	}
+	return additions
+}
+
+// lackingIn lists what a section that has text still needs.
+func (p *planner) lackingIn(outline pack.Outline, part pack.Part) (additions []addition) {
+	doc, card, pick := outline.Doc, p.project.Config.State.Path, p.language.Pick
+	if part.Section == pack.StartHere && !agent.NamesFile(doc.Text, path.Base(card)) {
+		name := fmt.Sprintf(pick("a line that names %s", "指向 %s 的一行"), card)
+		additions = append(additions, addition{name, part.Body.Start, p.prose("state line")})
+	}
+	if part.Section == pack.StartHere && p.project.Config.Team && !strings.Contains(doc.Text, p.inPack(p.project.TasksDir())+"/") {
+		name := pick("where a branch's card is", "分支状态卡的位置")
+		additions = append(additions, addition{name, part.Body.Start, p.prose("team")})
+	}
+	if part.Section == pack.Commands && p.needsTestLine(outline, part) {
+		firstLine := doc.LineAt(doc.Trim(part.Body).Start)
+		text := strings.Join(p.commandLines(pack.TestCommand), "\n")
+		additions = append(additions, addition{pick("a test command", "测试命令"), max(firstLine.Start, part.Body.Start), text})
 	}
 	return additions
 }
@@ -86,6 +104,7 @@ func (p *planner) needsTestLine(outline pack.Outline, commands pack.Part) bool {
 	}
 	if value, ok := outline.Fields(commands).Get(pack.TestCommand); ok && pack.IsNone(value.Text()) {
 		p.notef("%s:%d has no test command, and init changes no line; write %s there",
+			"%s:%d 没有测试命令，而 init 不改动已有的行；请在那里写上 %s",
 			outline.Doc.Path, outline.Doc.LineNumber(value.Label.Start), pack.CodeSpan(found[0]))
 		return false
 	}
@@ -105,9 +124,11 @@ func (p *planner) withinBudget(file target, opening, wanted []addition) []additi
 	}
 	if len(dropped) > 0 {
 		p.notef("%s has no room for %s: Codex would pass its budget of 32,768 bytes and cut the text; `agentpack context %s` shows what to shorten before you run init again",
-			p.project.AgentsPath(), namesOf(dropped), crowded)
+			"%s 放不下%s：会超出 Codex 的 32,768 字节上限而被截断；先用 `agentpack context %s` 看看该精简什么，再运行 init",
+			p.project.AgentsPath(), p.namesOf(dropped), crowded)
 		if crowded != p.project.PackDir {
-			p.notef("if the instructions in %s are not about this repository, list that folder under exclude in %s", crowded, p.project.ConfigPath())
+			p.notef("if the instructions in %s are not about this repository, list that folder under exclude in %s",
+				"如果 %s 里的说明与本仓库无关，请在 %s 的 exclude 中列出该目录", crowded, p.project.ConfigPath())
 		}
 	}
 	return kept
@@ -135,14 +156,14 @@ func (p *planner) isSwallowed(file target, text string, added []addition) bool {
 	}
 	doc, err := p.preview(file, text).Markdown(file.Path)
 	return err != nil || len(doc.Headings) == 0 || !slices.ContainsFunc(added, func(a addition) bool {
-		return a.offset == len(file.Text) && a.name == doc.Headings[len(doc.Headings)-1].Text
+		return a.offset == len(file.Text) && strings.Contains(a.text, "# "+doc.Headings[len(doc.Headings)-1].Text+"\n")
 	})
 }
 
-func namesOf(additions []addition) string {
+func (p *planner) namesOf(additions []addition) string {
 	var names []string
 	for _, added := range additions {
 		names = append(names, added.name)
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(names, p.language.Pick(", ", "、"))
 }

@@ -40,10 +40,12 @@ const firstRelease = "v0.1.0"
 
 // job is what the CI templates are given.
 type job struct {
-	Job     string // also the workflow's file name
-	Dir     string // a YAML string; "" for the repository's root
-	Stage   string
-	Version string
+	Job   string // also the workflow's file name
+	Dir   string // a YAML string; "" for the repository's root
+	Stage string
+	// MergeRequests has the job run in merge-request pipelines, as well as in those of branches.
+	MergeRequests bool
+	Version       string
 }
 
 func (p *planner) ci() {
@@ -57,7 +59,8 @@ func (p *planner) ci() {
 	if dir := p.project.PackDir; dir != "." {
 		// Both systems expand variables in a string, whatever its quotes.
 		if strings.Contains(dir, "$") {
-			p.refuse(fmt.Errorf("the CI job: %s has a $ in its name, which CI would expand; rename it", dir))
+			p.refuse(p.errorf("the CI job: %s has a $ in its name, which CI would expand; rename it",
+				"CI 任务：%s 的名字里有 $，会被 CI 展开；请改名", dir))
 			return
 		}
 		words := strings.FieldsFunc(dir, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -72,9 +75,11 @@ func (p *planner) ci() {
 	if len(p.Changes) == before {
 		return
 	}
-	p.notef("CI builds agentpack from source, so set the CI variable AGENTPACK_SOURCE to the URL of a git repository that holds it")
+	p.notef("CI builds agentpack from source, so set the CI variable AGENTPACK_SOURCE to the URL of a git repository that holds it",
+		"CI 从源码构建 agentpack，请把 CI 变量 AGENTPACK_SOURCE 设为存放其源码的 git 仓库地址")
 	if p.options.Version == "" {
-		p.notef("this binary does not know its own version, so CI is pinned to %s; check AGENTPACK_VERSION in %s", j.Version, p.Changes[before].Path)
+		p.notef("this binary does not know its own version, so CI is pinned to %s; check AGENTPACK_VERSION in %s",
+			"这个程序不知道自己的版本，所以 CI 固定为 %s；请检查 %s 中的 AGENTPACK_VERSION", j.Version, p.Changes[before].Path)
 	}
 }
 
@@ -83,9 +88,11 @@ func (p *planner) workflow(j job) {
 	switch {
 	case !ok:
 	case file.IsBlank():
-		p.write(file, file.Text+templates.Render("ci.github.yml", "", j), "runs lint on pull requests and the default branch")
+		p.write(file, file.Text+templates.Render("ci.github.yml", "", j),
+			p.language.Pick("runs lint on pull requests and the default branch", "在合并请求和默认分支上运行 lint"))
 	case !strings.Contains(file.Text, "agentpack"):
-		p.notef("%s is there already and does not run agentpack; rename it and run init again", file.Path)
+		p.notef("%s is there already and does not run agentpack; rename it and run init again",
+			"%s 已经存在，但不运行 agentpack；请给它改名后再运行 init", file.Path)
 	}
 }
 
@@ -100,17 +107,37 @@ func (p *planner) gitlabJob(j job) {
 	if _, done := pipeline[j.Job]; done {
 		return
 	}
-	j.Stage = "test"
-	if stages, ok := pipeline["stages"]; ok && !slices.ContainsFunc(stages.Content, func(n *yaml.Node) bool { return n.Value == j.Stage }) {
-		j.Stage = ".post" // every pipeline has it
-	}
+	j.Stage, j.MergeRequests = stageFor(pipeline["stages"]), hasMergeRequestPipelines(file.Text, pipeline)
 	text := withAdditions(file.File, addition{offset: len(file.Text), text: strings.TrimSpace(templates.Render("ci.gitlab.yml", "", j))})
 	pipeline, err := readPipeline(text)
 	if _, added := pipeline[j.Job]; err != nil || !added {
-		p.refuse(fmt.Errorf("%s: it is not one block of valid YAML, so no job can be appended; mend it, or copy the job from `agentpack init --ci gitlab --dry-run` in an empty folder", file.Path))
+		p.refuse(p.errorf("%s: it is not one block of valid YAML, so no job can be appended; mend it, or copy the job from `agentpack init --ci gitlab --dry-run` in an empty folder",
+			"%s：它不是一段有效的 YAML，无法追加任务；请修正，或在空目录里运行 `agentpack init --ci gitlab --dry-run` 并复制其中的任务", file.Path))
 		return
 	}
-	p.write(file, text, "the job "+j.Job+", which runs lint")
+	p.write(file, text, fmt.Sprintf(p.language.Pick("the job %s, which runs lint", "运行 lint 的任务 %s"), j.Job))
+}
+
+// stageFor picks a stage that the pipeline has. A pipeline whose only jobs are in .pre or .post never runs.
+// The job needs no other, so it starts at once even in the last stage, where it holds none back.
+func stageFor(stages yaml.Node) string {
+	last := "test"
+	for _, stage := range stages.Content {
+		if stage.Value == "test" {
+			return stage.Value
+		}
+		if stage.Value != "" && !strings.HasPrefix(stage.Value, ".") {
+			last = stage.Value
+		}
+	}
+	return last
+}
+
+// hasMergeRequestPipelines is false for a project whose jobs all run on branches. A merge-request pipeline
+// with our job alone would replace theirs as the one that must pass.
+func hasMergeRequestPipelines(text string, pipeline map[string]yaml.Node) bool {
+	_, includes := pipeline["include"]
+	return len(pipeline) == 0 || includes || strings.Contains(strings.ToLower(text), "merge_request")
 }
 
 // readPipeline returns the top-level keys. They are in the last document, since

@@ -31,9 +31,22 @@ type addition struct {
 func (w writer) section(outline pack.Outline, section pack.Section) addition {
 	title := section.Title(w.language)
 	if part, ok := outline.Find(section); ok {
-		return addition{title, part.Body.Start, w.body(outline, section)}
+		return w.outsideGenerated(outline.Doc, section, addition{title, part.Body.Start, w.body(outline, section)})
 	}
-	return addition{title, len(outline.Doc.Text), sectionMarker(outline.Doc) + " " + title + "\n\n" + w.body(outline, section)}
+	return w.asSection(outline.Doc, section, addition{name: title, text: w.body(outline, section)})
+}
+
+// outsideGenerated moves an addition that another tool would write over to a section of its own.
+func (w writer) outsideGenerated(doc *markdown.Document, section pack.Section, added addition) addition {
+	if block, found := doc.GeneratedAt(added.offset); found && added.offset > block.Start {
+		return w.asSection(doc, section, added)
+	}
+	return added
+}
+
+// asSection puts an addition at the end of the file, under the section's heading.
+func (w writer) asSection(doc *markdown.Document, section pack.Section, added addition) addition {
+	return addition{added.name, len(doc.Text), sectionMarker(doc) + " " + section.Title(w.language) + "\n\n" + added.text}
 }
 
 // sectionMarker is "##", unless the document heads its own sections with "#".

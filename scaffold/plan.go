@@ -18,8 +18,11 @@ type Options struct {
 	Language pack.Language
 	Agents   []agent.Name
 	CI       CI
-	Version  string // the tag or commit of agentpack that CI is pinned to
-	Now      time.Time
+	Team     bool
+	// State and Decisions are the card and the log to use, from the pack's folder. Empty means to look for them.
+	State, Decisions string
+	Version          string // the tag or commit of agentpack that CI is pinned to
+	Now              time.Time
 }
 
 // Plan is all that init would do. Making it writes nothing.
@@ -27,6 +30,7 @@ type Plan struct {
 	// Changes has each file before those that refer to it, so that an
 	// interrupted run leaves no broken import.
 	Changes  []lint.Change
+	Language pack.Language
 	Notes    []string // what was left undone on purpose, or is for the user to do
 	Problems []error  // files that could not be completed, each with its remedy
 }
@@ -37,9 +41,16 @@ func New(p *project.Project, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &planner{writer: writer{p, options.Language}, options: options, tree: tree}
+	plan := &planner{Plan: Plan{Language: options.Language}, writer: writer{p, options.Language}, options: options, tree: tree}
+	if !p.Config.Handoff && (options.Team || options.State+options.Decisions != "") {
+		return nil, plan.errorf("%s says handoff = false, so there is no card or log; set it to true first",
+			"%s 设置了 handoff = false，因此没有状态卡和决策日志；请先把它改为 true", p.ConfigPath())
+	}
 	if p.Config.Handoff {
-		// First, since the files written next mark the pack as adopted.
+		if err := plan.settings(); err != nil {
+			return nil, err
+		}
+		// Before the files written next, which mark the pack as adopted.
 		if err := plan.since(); err != nil {
 			return nil, err
 		}
@@ -51,6 +62,7 @@ func New(p *project.Project, options Options) (*Plan, error) {
 	}
 	plan.ci()
 	plan.noteIgnored()
+	plan.recommendTeam()
 	return &plan.Plan, nil
 }
 
@@ -70,11 +82,17 @@ type planner struct {
 	writer
 	options Options
 	tree    *project.Tree
+	config  *target  // as it is saved, once a setting is added
+	keys    []string // the settings added
 	opened  []string // the real paths of the files looked at so far
 }
 
-func (p *planner) notef(format string, args ...any) {
-	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+func (p *planner) notef(english, chinese string, args ...any) {
+	p.Notes = append(p.Notes, fmt.Sprintf(p.language.Pick(english, chinese), args...))
+}
+
+func (p *planner) errorf(english, chinese string, args ...any) error {
+	return fmt.Errorf(p.language.Pick(english, chinese), args...)
 }
 
 func (p *planner) write(file target, text, summary string) {

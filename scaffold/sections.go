@@ -48,22 +48,35 @@ func (w writer) body(outline pack.Outline, section pack.Section) string {
 func (w writer) prose(block string) string {
 	settings := w.project.Config
 	return prose(w.language, block, map[string]any{
-		"State":     pack.CodeSpan(settings.State.Path),
-		"Decisions": pack.CodeSpan(settings.Decisions.Path),
-		"Import":    w.stateImport(),
-		"IdleSteps": cmp.Or(settings.Guard.MaxIdleSteps, config.Default().Guard.MaxIdleSteps),
+		"State":        pack.CodeSpan(settings.State.Path),
+		"Decisions":    pack.CodeSpan(settings.Decisions.Path),
+		"Team":         settings.Team,
+		"TasksDir":     pack.CodeSpan(w.inPack(w.project.TasksDir()) + "/"),
+		"DecisionsDir": pack.CodeSpan(w.inPack(w.project.DecisionsDir()) + "/"),
+		"Import":       w.stateImport(),
+		"IdleSteps":    cmp.Or(settings.Guard.MaxIdleSteps, config.Default().Guard.MaxIdleSteps),
 	})
 }
 
-// stateImport is "" if there is no card, and where agents would disagree on what
-// it names: from a symlink into another folder, or with a space or punctuation in it.
+func (w writer) inPack(name string) string {
+	name, _ = w.project.InPack(name)
+	return name
+}
+
+// maxImported keeps a card that grew into a diary out of every session's context.
+const maxImported = 16 << 10
+
+// stateImport is "" if there is no card, in a team, where a branch has a card of its own, and where agents
+// would disagree on what it names: from a symlink into another folder, or with a space or punctuation in it.
 func (w writer) stateImport() string {
 	name := w.project.Config.State.Path
 	target, _ := w.project.Resolve(w.project.AgentsPath())
 	isOdd := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("/._-", r)
 	}
-	if _, err := w.project.Read(w.project.StatePath()); err != nil || path.Dir(target) != w.project.PackDir || strings.ContainsFunc(name, isOdd) {
+	card, err := w.project.Read(w.project.StatePath())
+	isAmbiguous := path.Dir(target) != w.project.PackDir || strings.ContainsFunc(name, isOdd)
+	if err != nil || len(card.Text) > maxImported || w.project.Config.Team || isAmbiguous {
 		return ""
 	}
 	return "@" + name

@@ -1,22 +1,19 @@
 package scaffold
 
 import (
-	"fmt"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/safefile"
-	"github.com/agentpack/agentpack/internal/source"
 )
 
 // since forgives what was done to a log before anyone promised to only append
 // to it. It must not become a way to excuse a later rewrite.
 func (p *planner) since() error {
 	log := p.project.DecisionsPath()
-	if p.project.Git == nil || p.project.Config.Decisions.Since != "" || p.project.Kind(log) != project.File {
+	if p.project.Git == nil || p.project.Config.Decisions.Since != "" || p.project.Kind(log) == project.Missing {
 		return nil
 	}
 	if adopted, err := p.isAdopted(); adopted || err != nil {
@@ -26,17 +23,13 @@ func (p *planner) since() error {
 	if commit == "" {
 		return err
 	}
-	file, ok := p.open(p.project.ConfigPath())
-	if !ok {
-		return nil
+	if err := p.set("decisions.since", commit); err != nil {
+		p.notef("old entries of %s were changed; set decisions.since to %q in %s before you commit the pack",
+			"%s 的旧条目被改动过；提交交接包之前，请把 decisions.since 设为 %q（在 %s 中）", log, commit, p.project.ConfigPath())
+	} else {
+		p.notef("old entries of %s were changed in the past, so it counts as append-only from commit %s on",
+			"%s 的旧条目过去被改动过，因此从提交 %s 起才要求只追加", log, git.ShortID(commit))
 	}
-	text, ok := withSince(file.File, commit)
-	if !ok {
-		p.notef("old entries of %s were changed; set decisions.since to %q in %s before you commit the pack", log, commit, file.Path)
-		return nil
-	}
-	p.write(file, text, "sets decisions.since")
-	p.notef("old entries of %s were changed in the past, so it counts as append-only from commit %s on", log, git.ShortID(commit))
 	return nil
 }
 
@@ -58,23 +51,4 @@ func (p *planner) isAdopted() (bool, error) {
 		}
 	}
 	return false, nil
-}
-
-// withSince inserts the setting in the first way that the config's own style
-// allows: as a new table, under the table's header, or as a dotted key.
-func withSince(file *source.File, commit string) (string, bool) {
-	setting := fmt.Sprintf("since = %q", commit)
-	ways := []string{withAdditions(file, addition{offset: len(file.Text), text: "[decisions]\n" + setting})}
-	for n := 1; n <= file.LineCount(); n++ {
-		if line := file.Trim(file.Line(n)); strings.HasPrefix(file.Slice(line), "[") && strings.Contains(file.Slice(line), "decisions") {
-			ways = append(ways, source.Apply(file.Text, []source.Edit{source.Insert(file.Line(n).End, file.Newline()+setting)}))
-		}
-	}
-	ways = append(ways, source.Apply(file.Text, []source.Edit{source.Insert(file.Start(), "decisions."+setting+file.Newline())}))
-	for _, text := range ways {
-		if settings, err := config.Parse(source.New(file.Path, text)); err == nil && settings.Decisions.Since == commit {
-			return text, true
-		}
-	}
-	return "", false
 }

@@ -14,7 +14,7 @@ func TestRewrittenLog(t *testing.T) {
 	}
 	runAdoptions(t, map[string]adoption{
 		"never rewritten": {files: files{logMD: log}, kept: []string{configTOML}},
-		"before adoption": {files: files{logMD: log}, prepare: rewrite, holds: parts{configTOML: {"[decisions]\nsince = \""}}, says: "append-only from commit"},
+		"before adoption": {files: files{logMD: log}, prepare: rewrite, holds: parts{configTOML: {"[decisions]\nsince = '"}}, says: "append-only from commit"},
 		"seen from a branch": {
 			files: files{logMD: log}, holds: parts{configTOML: {"since"}},
 			prepare: func(r *testrepo.Repo) {
@@ -25,10 +25,10 @@ func TestRewrittenLog(t *testing.T) {
 		},
 		"a table in the config": {
 			files: files{logMD: log, configTOML: testrepo.AsWindows("[decisions] # why\npath = '" + logMD + "'\n[guard]\n")}, prepare: rewrite,
-			holds: parts{configTOML: {"# why\r\nsince = \""}},
+			holds: parts{configTOML: {"# why\r\nsince = '"}},
 		},
 		"a dotted key in the config": {
-			files: files{logMD: log, configTOML: "decisions.path = '" + logMD + "'\n"}, prepare: rewrite, holds: parts{configTOML: {"decisions.since = \""}},
+			files: files{logMD: log, configTOML: "decisions.path = '" + logMD + "'\n"}, prepare: rewrite, holds: parts{configTOML: {"decisions.since = '"}},
 		},
 		"an inline table in the config": {
 			files: files{logMD: log, configTOML: "decisions = {path = '" + logMD + "'}\n"}, prepare: rewrite,

@@ -28,7 +28,8 @@ func (p *planner) open(name string) (target, bool) {
 		return target{}, false
 	}
 	if file.exists && p.project.IsLinkAsText(file.File) {
-		p.notef("%s is a symlink that git checked out as text, so it was left alone; turn on core.symlinks and clone again", name)
+		p.notef("%s is a symlink that git checked out as text, so it was left alone; turn on core.symlinks and clone again",
+			"%s 是被 git 检出为文本的符号链接，因此没有改动；请开启 core.symlinks 后重新克隆", name)
 		return target{}, false
 	}
 	p.opened = append(p.opened, file.Path)
@@ -36,24 +37,29 @@ func (p *planner) open(name string) (target, bool) {
 }
 
 func (p *planner) refuse(err error) {
-	p.Problems = append(p.Problems, fmt.Errorf("could not complete %w", err))
+	p.Problems = append(p.Problems, p.errorf("could not complete %w",
+		"无法补全 %w", err))
 }
 
 func (p *planner) read(name string) (target, error) {
 	resolved, err := p.project.Resolve(name)
 	if err != nil {
-		return target{}, fmt.Errorf("%w; point it at a file in the repository", err)
+		return target{}, p.errorf("%w; point it at a file in the repository",
+			"%w；请让它指向仓库内的文件", err)
 	}
 	if _, inPack := p.project.InPack(name); inPack {
 		if _, stays := p.project.InPack(resolved); !stays {
-			return target{}, fmt.Errorf("%s: it leads to %s, outside this pack; give it a file of its own", name, resolved)
+			return target{}, p.errorf("%s: it leads to %s, outside this pack; give it a file of its own",
+				"%s：它指向交接包之外的 %s；请改用独立的文件", name, resolved)
 		}
 	}
 	if slices.Contains(p.opened, resolved) {
-		return target{}, fmt.Errorf("%s: it leads to %s, which has another job in the pack; give it a file of its own", name, resolved)
+		return target{}, p.errorf("%s: it leads to %s, which has another job in the pack; give it a file of its own",
+			"%s：它指向 %s，而那个文件在交接包里另有用途；请改用独立的文件", name, resolved)
 	}
 	if twin := p.caseTwin(resolved); twin != "" {
-		return target{}, fmt.Errorf("%s: %s differs only in letter case, and the two cannot both be checked out on macOS or Windows; rename it", name, twin)
+		return target{}, p.errorf("%s: %s differs only in letter case, and the two cannot both be checked out on macOS or Windows; rename it",
+			"%s：%s 与它只有大小写不同，在 macOS 和 Windows 上无法同时检出；请改名", name, twin)
 	}
 	file, err := p.project.Read(name)
 	switch {
@@ -62,7 +68,8 @@ func (p *planner) read(name string) (target, error) {
 	case err != nil:
 		return target{}, err
 	case file.Garbled():
-		return target{}, fmt.Errorf("%s: it is not UTF-8; save it as UTF-8 and run init again", name)
+		return target{}, p.errorf("%s: it is not UTF-8; save it as UTF-8 and run init again",
+			"%s：它不是 UTF-8 编码；请另存为 UTF-8 后再运行 init", name)
 	}
 	return target{file, true}, nil
 }
@@ -88,10 +95,12 @@ func (p *planner) checkCreatable(name string) error {
 	}
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 		if listed, _ := p.tree.File(dir); listed.Mode == git.ModeSubmodule {
-			return fmt.Errorf("%s: %s is another repository; set state.path and decisions.path in %s", name, dir, p.project.ConfigPath())
+			return p.errorf("%s: %s is another repository; set state.path and decisions.path in %s",
+				"%s：%s 是另一个仓库；请在 %s 中设置 state.path 和 decisions.path", name, dir, p.project.ConfigPath())
 		}
 		if info, err := os.Stat(p.project.Abs(dir)); err == nil && !info.IsDir() {
-			return fmt.Errorf("%s: %s is a file, not a folder; rename it", name, dir)
+			return p.errorf("%s: %s is a file, not a folder; rename it",
+				"%s：%s 是文件而不是目录；请给它改名", name, dir)
 		}
 	}
 	return nil
@@ -102,7 +111,8 @@ func (p *planner) checkCreatable(name string) error {
 func (p *planner) noteIgnored() {
 	ignored, err := p.project.Ignored(p.opened...)
 	if err != nil {
-		p.notef("the ignore rules could not be checked: %v", err)
+		p.notef("the ignore rules could not be checked: %v",
+			"无法检查忽略规则：%v", err)
 	}
 	var hidden []string
 	for _, name := range p.opened {
@@ -111,6 +121,7 @@ func (p *planner) noteIgnored() {
 		}
 	}
 	if len(hidden) > 0 {
-		p.notef("git ignores %s, which a clone needs; change the ignore rule, or run `git add -f` once", strings.Join(hidden, ", "))
+		p.notef("git ignores %s, which a clone needs; change the ignore rule, or run `git add -f` once",
+			"git 忽略了 %s，而克隆需要它；请修改忽略规则，或运行一次 `git add -f`", strings.Join(hidden, ", "))
 	}
 }

@@ -29,12 +29,15 @@ func (s System) initCommand() *cli.Command {
 			"Without DIR it works on the pack that the present folder belongs to.\n\n" +
 			"Examples:\n" +
 			"   agentpack init\n" +
-			"   agentpack init --dry-run\n" +
+			"   agentpack init --team --dry-run\n" +
 			"   agentpack init services/api --lang zh --agent gemini --ci github",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "lang", Usage: "write in `LANG`, en or zh", DefaultText: "as the pack, or else the locale"},
 			&cli.StringSliceFlag{Name: "agent", Usage: "also set up `NAME`: " + strings.Join(agent.Names(), ", ")},
 			&cli.StringFlag{Name: "ci", Usage: "add a lint job for `SYSTEM`: " + strings.Join(scaffold.CINames(), ", ")},
+			&cli.BoolFlag{Name: "team", Usage: "give each branch a card and decision files of its own, so that branches never conflict"},
+			&cli.StringFlag{Name: "state", TakesFile: true, Usage: "use the card at `PATH`, from the pack's folder", DefaultText: "the one that is there"},
+			&cli.StringFlag{Name: "decisions", TakesFile: true, Usage: "use the log or the ADR folder at `PATH`", DefaultText: "the one that is there"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "show the changes and write nothing"},
 		},
 		Action: s.initPack,
@@ -108,6 +111,7 @@ func (s System) openEnclosingPack() (*project.Project, error) {
 
 func (s System) initOptions(c *cli.Context, p *project.Project) (options scaffold.Options, err error) {
 	options = scaffold.Options{Now: s.Now(), Version: pinnableVersion(version()), Language: s.packLanguage(p)}
+	options.Team, options.State, options.Decisions = c.Bool("team"), c.String("state"), c.String("decisions")
 	if c.IsSet("lang") {
 		options.Language, err = pack.ParseLanguage(c.String("lang"))
 	}

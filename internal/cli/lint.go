@@ -34,6 +34,8 @@ func (s System) lintCommand() *cli.Command {
 			&cli.BoolFlag{Name: "diff", Usage: "show the safe fixes as a diff, and write nothing"},
 			&cli.BoolFlag{Name: "run", Usage: "run the test commands, showing each first"},
 			&cli.BoolFlag{Name: "staged", Usage: "check what the next commit would hold"},
+			&cli.StringFlag{Name: "rev", Usage: "check the commit or branch `REV`, whatever is checked out"},
+			&cli.BoolFlag{Name: "pushed", Usage: "in pre-commit's pre-push hook, check what is being pushed"},
 			&cli.StringFlag{Name: "stdin-filename", TakesFile: true, Usage: "check standard input as if it were saved at `PATH`"},
 			&cli.StringFlag{Name: "baseline", TakesFile: true, Usage: "report only findings that `FILE` does not hold"},
 			&cli.StringFlag{Name: "write-baseline", TakesFile: true, Usage: "accept the present findings by recording them in `FILE`"},
@@ -89,8 +91,9 @@ func checkLintFlags(c *cli.Context) error {
 	given := map[string]bool{
 		"--fix": c.Bool("fix") && !c.Bool("diff"), "--diff": c.Bool("diff"), "--run": c.Bool("run"), "--staged": c.Bool("staged"),
 		"--stdin-filename": c.IsSet("stdin-filename"), "--baseline": c.IsSet("baseline"), "--write-baseline": c.IsSet("write-baseline"),
-		"--format": !strings.EqualFold(c.String("format"), "text"),
-		"a PATH":   slices.ContainsFunc(c.Args().Slice(), func(arg string) bool { return arg != "-" }),
+		"--rev or --pushed": c.IsSet("rev") || c.Bool("pushed"),
+		"--format":          !strings.EqualFold(c.String("format"), "text"),
+		"a PATH":            slices.ContainsFunc(c.Args().Slice(), func(arg string) bool { return arg != "-" }),
 	}
 	for _, clash := range []struct{ one, other, reason string }{
 		{"--fix", "--staged", "fixes are written to the working tree, not to the index; fix first, then stage the result"},
@@ -101,6 +104,9 @@ func checkLintFlags(c *cli.Context) error {
 		{"--run", "--staged", "tests run on the working tree, which may differ from the index"},
 		{"--run", "--stdin-filename", "tests run on saved files"},
 		{"--stdin-filename", "--staged", "each names another text to check"},
+		{"--rev or --pushed", "--staged", "each names another text to check"},
+		{"--rev or --pushed", "--stdin-filename", "each names another text to check"},
+		{"--rev or --pushed", "--fix", "fixes are written to the working tree, not to a commit"},
 		{"--stdin-filename", "a PATH", "each names another text to check"},
 		{"--write-baseline", "--baseline", "a new baseline holds every present finding, so the old one has no effect"},
 		{"--write-baseline", "--stdin-filename", "the baseline would lose the findings of every other file"},

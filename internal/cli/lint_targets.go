@@ -40,8 +40,12 @@ func (s System) lintTargets(c *cli.Context) (*lint.Result, error) {
 	joined := new(lint.Result)
 	var unchecked []error
 	for _, t := range targets {
-		result, err := s.lintTarget(c, t)
+		remove, err := s.checkOutRevision(c, t)
 		if err != nil {
+			return nil, err
+		}
+		result, err := s.lintTarget(c, t)
+		if err = errors.Join(err, remove()); err != nil {
 			return nil, err
 		}
 		joined.Merge(result, t.prefix)

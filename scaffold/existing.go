@@ -1,0 +1,130 @@
+package scaffold
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// survey finds out what kind of repository a pack is about to join. Its paths are relative to the pack's folder.
+type survey struct {
+	files []string // the project's own, without what is vendored or built
+}
+
+func newSurvey(p *project.Project, tree *project.Tree) survey {
+	var s survey
+	for _, file := range tree.Under(p.PackDir) {
+		name, _ := p.InPack(file.Path)
+		if !project.IsInFolder(name, project.NotOwn) {
+			s.files = append(s.files, name)
+		}
+	}
+	return s
+}
+
+// cards lists the files that look like a record of where the work stands.
+func (s survey) cards() []string {
+	cards := s.notesNamed("state", "status", "handoff", "handover", "activecontext", "交接", "交接文档", "当前状态", "项目状态")
+	if len(cards) == 0 { // beside one of those, a progress file is the diary
+		return s.notesNamed("progress", "进度", "项目进度")
+	}
+	return cards
+}
+
+// logs lists the decision logs, and the folders of decision records.
+func (s survey) logs() []string {
+	logs := s.notesNamed("decisions", "decisionlog", "decisionslog", "决策", "决策日志", "决策记录")
+	for _, name := range s.files {
+		if folder := path.Dir(name); isRecord(name) && !slices.Contains(logs, folder) {
+			logs = append(logs, folder)
+		}
+	}
+	return logs
+}
+
+// notesNamed finds Markdown files by name, whatever the letter case and the separators, where people keep notes.
+func (s survey) notesNamed(stems ...string) (found []string) {
+	for _, name := range s.files {
+		folder, base := path.Split(name)
+		if !isMarkdown(name) || !holdsNotes(folder) {
+			continue
+		}
+		written := strings.TrimSuffix(base, path.Ext(base))
+		stem := strings.ToLower(strings.NewReplacer("-", "", "_", "", " ", "").Replace(written))
+		for _, prefix := range []string{"project", "current", "session"} {
+			stem = strings.TrimPrefix(stem, prefix)
+		}
+		// docs/state.md explains the product's state, and docs/STATE.md records the project's.
+		isManualPage := isDocsFolder(folder) && slices.Contains([]string{"state", "status", "progress"}, written)
+		if slices.Contains(stems, stem) && !isManualPage {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// holdsNotes leaves out deeper folders, whose notes are about one part of the project or are a tool's templates.
+func holdsNotes(folder string) bool {
+	isHidden := strings.HasPrefix(folder, ".") && strings.Count(folder, "/") == 1
+	return isHidden || isDocsFolder(folder) ||
+		slices.Contains([]string{"", "docs/handoff/", "handoff/", "memory-bank/", "notes/", "planning/"}, folder)
+}
+
+func isDocsFolder(folder string) bool { return folder == "docs/" || folder == "doc/" }
+
+// isRecord reports whether a file is a numbered entry in a folder of architecture decision records.
+func isRecord(name string) bool {
+	folder, base := path.Split(strings.ToLower(name))
+	top, _, _ := strings.Cut(folder, "/")
+	isNearTheTop := strings.Count(folder, "/") <= 2 || isDocsFolder(top+"/")
+	number := strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(base, "adr"), "decision"), "-_ ")
+	switch path.Base(folder) {
+	case "adr", "adrs", "decisions", "decision-records", "architecture-decisions":
+		return isMarkdown(name) && isNearTheTop && unicode.IsDigit(rune(number[0]))
+	}
+	return false
+}
+
+// siteConfig returns the file which shows that a site is built from docs/, or "".
+func (s survey) siteConfig() string {
+	for _, name := range s.files {
+		for _, folder := range []string{"", "docs/", "website/"} {
+			for _, start := range []string{"mkdocs.y", "docusaurus.config.", ".vitepress/", ".vuepress/", "_config.y"} {
+				if strings.HasPrefix(name, folder) && strings.HasPrefix(name[len(folder):], start) {
+					return name
+				}
+			}
+		}
+		if name == "docs/conf.py" {
+			return name
+		}
+	}
+	return ""
+}
+
+// isWrittenInMarkdown reports whether two in three files are Markdown, as in a book. Pictures, and the
+// pages that any project has, count for neither side.
+func (s survey) isWrittenInMarkdown(p *project.Project) bool {
+	pages, others := 0, 0
+	for _, name := range s.files {
+		switch stem := strings.TrimSuffix(name, path.Ext(name)); {
+		case isPicture(name), project.IsInstructionName(name), strings.HasPrefix(name, "."):
+		case isMarkdown(name):
+			if stem != strings.ToUpper(stem) || strings.ToLower(stem) == stem { // not README.md or CHANGELOG.md
+				pages++
+			}
+		case p.IsWork(p.Config, p.FromPack(name)):
+			others++
+		}
+	}
+	return pages > 0 && pages >= 2*others
+}
+
+func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
+
+func isPicture(name string) bool {
+	return slices.Contains([]string{".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp"}, strings.ToLower(path.Ext(name)))
+}
