@@ -51,7 +51,7 @@ func describeRestore(to *checkpoint.Checkpoint, outcome *checkpoint.Outcome, p r
 	if slices.ContainsFunc(slices.Concat(outcome.Written, outcome.Removed), func(name string) bool { return path.Base(name) == ".gitignore" }) {
 		fmt.Fprintf(&out, "%s the ignore rules went back too, so read `git status` before you add everything\n", p.Warn("warning:"))
 	}
-	fmt.Fprintf(&out, "describeRestore checkpoint %s (%s): %s changed.\n", p.Bold(to.ID), display.Line(to.Note), display.Count(len(outcome.Written)+len(outcome.Removed), "file"))
+	fmt.Fprintf(&out, "Restored checkpoint %s (%s): %s changed.\n", p.Bold(to.ID), display.Line(to.Note), display.Count(len(outcome.Written)+len(outcome.Removed), "file"))
 	fmt.Fprintf(&out, "To undo: agentpack checkpoint restore %s\n", outcome.Before.ID)
 	return out.String()
 }

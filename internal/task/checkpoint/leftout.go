@@ -25,7 +25,7 @@ func (s *snapshot) leavesOut(name string, info fs.FileInfo, filter string) bool 
 	// People hide a tracked file from git status to keep their own credentials in it.
 	private := !tracked || indexed.Unwatched
 	switch {
-	case private && hasSecretName(name), encrypts(filter):
+	case private && secret.IsFileName(name), encrypts(filter):
 		return true
 	case info.Mode()&fs.ModeSymlink != 0:
 		return false
@@ -43,25 +43,6 @@ func (s *snapshot) leavesOut(name string, info fs.FileInfo, filter string) bool 
 // files are plain text on disk, and must never be so in git.
 func encrypts(filter string) bool {
 	return strings.Contains(filter, "crypt") || strings.Contains(filter, "sops") || filter == "strongbox"
-}
-
-func hasSecretName(name string) bool {
-	base := strings.ToLower(path.Base(name))
-	extension := path.Ext(base)
-	switch extension {
-	case ".example", ".sample", ".template", ".dist", ".pub":
-		return false
-	case ".env", ".envrc", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".kdbx", ".tfstate", ".tfvars",
-		".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".git-credentials", ".secret", ".secrets":
-		return true
-	case "", ".json", ".yaml", ".yml", ".toml", ".ini", ".txt": // data, where secrets.go would be code
-		for _, word := range []string{"credentials", "secret", "secrets", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
-			if strings.TrimPrefix(strings.TrimSuffix(base, extension), ".") == word {
-				return true
-			}
-		}
-	}
-	return strings.HasPrefix(base, ".env.") || strings.HasPrefix(base, ".env-") || base == ".dev.vars"
 }
 
 // isKeyFile spots a key or a service account under any name, but not source code that mentions a key.

@@ -49,7 +49,20 @@ func saveWork(p *project.Project, note string, now time.Time, always bool) (save
 		saved = &present.Checkpoint
 		return s.add(saved, "")
 	})
-	return saved, err
+	if err != nil {
+		return nil, err
+	}
+	return saved, nil
+}
+
+// SaveKept saves the work before something discards it. Nothing pushes this checkpoint out.
+func SaveKept(p *project.Project, note string, now time.Time) (*Checkpoint, error) {
+	return saveWork(p, note, now, true)
+}
+
+// SaveText keeps the text of files, by path, that is about to be replaced.
+func SaveText(p *project.Project, note string, now time.Time, _ map[string]string) (*Checkpoint, error) {
+	return saveWork(p, note, now, true)
 }
 
 // Diff shows what changed since a checkpoint, as a patch or a summary of one.
