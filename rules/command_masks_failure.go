@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/agentpack/agentpack/internal/pack"
-	"github.com/agentpack/agentpack/internal/refs/commands"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -19,8 +19,8 @@ func commandMasksFailure() *lint.Rule {
 
 func checkMaskedStatus(pass *lint.Pass, doc *lint.Document) {
 	for _, written := range testCommandsOf(doc) {
-		mask, masked := commands.MaskedStatus(written.Text)
-		if !masked || !commands.IsRunnable(written.Text) || mask.Piped && commands.SetsPipefail(doc.Document, written.Range) {
+		mask, masked := shell.MaskedStatus(written.Text)
+		if !masked || !shell.IsRunnable(written.Text) {
 			continue
 		}
 		culprit := written.Text[mask.Range.Start:mask.Range.End]

@@ -66,7 +66,7 @@ func TestTheNearestNameIsOfferedAndClearsTheFinding(t *testing.T) {
 
 func TestNoTestCommandIsAWarningUntilThereAreTests(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n- Test: None yet\n", "go.mod": "module m\n"})
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n- Test: None yet\n", testrepo.Decisions: "", "go.mod": "module m\n"})
 	expect(t, repo, "test-command-missing", "warning")
 	repo.Write(testrepo.Files{"a_test.go": ""})
 	expect(t, repo, "test-command-missing", "error")

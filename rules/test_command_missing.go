@@ -6,8 +6,9 @@ import (
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
-	"github.com/agentpack/agentpack/internal/refs/commands"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/toolchain"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -34,7 +35,7 @@ func checkAgentsTestCommand(pass *lint.Pass) {
 	if !ok || !outline.HasContent(part) {
 		return // section-missing says so
 	}
-	if slices.ContainsFunc(outline.TestCommands(), func(w pack.Written) bool { return commands.IsMeantAsCommand(w.Text) }) {
+	if slices.ContainsFunc(outline.TestCommands(), func(w pack.Written) bool { return shell.IsMeantAsCommand(w.Text) }) {
 		return
 	}
 	d := lint.Diagnostic{File: doc.File, Range: part.Heading.Range, Message: "there is no test command, so an agent cannot check its work"}
@@ -47,7 +48,7 @@ func checkAgentsTestCommand(pass *lint.Pass) {
 	language := pack.LanguageOf(doc.Document)
 	label := "- " + pack.TestCommand.Label(language) + language.Colon()
 	// It is an error only where init would have had a command to write.
-	if detected := commands.Detect(pass.Project, pass.Project.PackDir); detected.HasTests && len(detected.Test) > 0 {
+	if detected := toolchain.Detect(pass.Project, pass.Project.PackDir); detected.HasTests && len(detected.Test) > 0 {
 		d.Help = fmt.Sprintf("write %q under %q", label+pack.CodeSpan(detected.Test[0]), part.Heading.Text)
 	} else {
 		d.Severity = lint.Warning
@@ -62,7 +63,7 @@ func checkCardTestCommand(pass *lint.Pass) {
 		return
 	}
 	written, ok := card.TestCommand()
-	if !ok || commands.IsMeantAsCommand(written.Text) || holdsBlank(card.Doc, written.Range) {
+	if !ok || shell.IsMeantAsCommand(written.Text) || holdsBlank(card.Doc, written.Range) {
 		return
 	}
 	d := lint.Diagnostic{
@@ -71,7 +72,7 @@ func checkCardTestCommand(pass *lint.Pass) {
 		Message: "this is not a command, so the next agent cannot run the test again",
 		Help:    "write the exact command that was run, or run `agentpack handoff`",
 	}
-	if !commands.Detect(pass.Project, pass.Project.PackDir).HasTests {
+	if !toolchain.Detect(pass.Project, pass.Project.PackDir).HasTests {
 		d.Severity = lint.Warning
 	}
 	pass.Report(d)

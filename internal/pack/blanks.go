@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -71,7 +72,7 @@ func asValue(doc *markdown.Document, blank source.Range) (source.Range, bool) {
 	}
 	block := doc.Blocks[index]
 	if block.Kind == markdown.Code {
-		return blank, len(block.Lines) == 1 && doc.Trim(block.Lines[0]) == blank && slices.Contains([]string{"", "sh", "bash", "shell", "text"}, block.Lang)
+		return blank, len(block.Lines) == 1 && doc.Trim(block.Lines[0]) == blank && shell.MayHoldShell(block)
 	}
 	inner := doc.Text[blank.Start+1 : blank.End-1]
 	if doc.InCode(blank.Start) {

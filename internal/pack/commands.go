@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
 // Written is a command as a document gives it. Whether it is shell or prose is
-// for the command package to say.
+// for the shell package to say.
 type Written struct {
 	Text  string       // ready to run: no prompt, and after any cd or export lines above it in its fence
 	Range source.Range // its own text in the document
@@ -21,13 +22,12 @@ type Written struct {
 func (v Value) Commands() []Written {
 	inCode := commandsIn(v.doc, v.Range)
 	line := v.doc.Trim(source.Range{Start: v.Range.Start, End: min(v.Range.End, v.doc.LineAt(v.Range.Start).End)})
-	text := v.doc.Slice(line)
-	for _, remark := range []string{"（", "，", "；", "。", " (", " # ", " — ", " – ", " - ", "——", "<!--"} {
-		if end := strings.Index(text, remark); end > 0 && strings.Count(text[:end], `"`)%2 == 0 && strings.Count(text[:end], "'")%2 == 0 {
-			text = strings.TrimSpace(text[:end])
-		}
+	bare, _, _ := strings.Cut(v.doc.Slice(line), "<!--")
+	line.End = line.Start + len(bare)
+	text := bare
+	if lines := shell.Read(v.doc, line).Lines; len(lines) > 0 {
+		text, line = lines[0].Text, lines[0].Range
 	}
-	line.End = line.Start + len(text)
 	switch {
 	case text == "" || IsNone(text):
 		return nil
@@ -36,7 +36,7 @@ func (v Value) Commands() []Written {
 	case len(inCode) > 0 && !strings.Contains(text, " "):
 		return inCode // the bare word only leads up to them
 	}
-	return []Written{{Text: strings.TrimPrefix(text, "$ "), Range: line, Bare: true}}
+	return []Written{{Text: text, Range: line, Bare: true}}
 }
 
 func (v Value) onLabelLine() bool { return v.Range.Start <= v.doc.LineAt(v.Label.Start).End }
@@ -44,10 +44,12 @@ func (v Value) onLabelLine() bool { return v.Range.Start <= v.doc.LineAt(v.Label
 func commandsIn(doc *markdown.Document, r source.Range) []Written {
 	var found []Written
 	for _, span := range doc.SpansIn(r) {
-		found = append(found, Written{Text: strings.TrimPrefix(strings.TrimSpace(span.Text), "$ "), Range: span.Range})
+		for _, line := range shell.Read(doc, span.Range).Lines {
+			found = append(found, Written{Text: line.Text, Range: span.Range})
+		}
 	}
 	for _, block := range doc.BlocksIn(source.Range{Start: doc.LineAt(r.Start).Start, End: r.End}) {
-		if block.Kind == markdown.Code && slices.Contains([]string{"", "sh", "bash", "zsh", "shell", "console", "text", "terminal", "shell-session"}, block.Lang) {
+		if shell.MayHoldShell(block) {
 			found = append(found, fenceCommands(doc, block)...)
 		}
 	}
@@ -56,29 +58,13 @@ func commandsIn(doc *markdown.Document, r source.Range) []Written {
 }
 
 func fenceCommands(doc *markdown.Document, block markdown.Block) []Written {
-	prompted := slices.ContainsFunc(block.Lines, func(line source.Range) bool { return strings.HasPrefix(doc.Slice(line), "$ ") })
 	var found []Written
 	setUp := ""
-	for i := 0; i < len(block.Lines); i++ {
-		line := doc.Trim(block.Lines[i])
-		text, hasPrompt := strings.CutPrefix(doc.Slice(line), "$ ")
-		line.Start = line.End - len(text)
-		for ; strings.HasSuffix(text, `\`) && i+1 < len(block.Lines); i++ {
-			next := doc.Trim(block.Lines[i+1])
-			text, line.End = strings.TrimSpace(strings.TrimSuffix(text, `\`))+" "+doc.Slice(next), next.End
-		}
-		if code, _, ok := strings.Cut(text, " #"); ok && !strings.ContainsAny(code, `"'`) {
-			if strings.HasPrefix(doc.Slice(line), code) {
-				line = doc.Trim(source.Range{Start: line.Start, End: line.Start + len(code)})
-			}
-			text = strings.TrimSpace(code)
-		}
-		switch first, _, _ := strings.Cut(text, " "); {
-		case text == "" || text[0] == '#' || prompted && !hasPrompt:
-		case (first == "cd" || first == "export" || first == "source") && !strings.ContainsAny(text, "&;#"):
-			setUp += text + " && "
-		default:
-			found = append(found, Written{Text: setUp + text, Range: line})
+	for _, line := range shell.Read(doc, block.Range).Lines {
+		if line.SetsUp {
+			setUp += line.Text + " && "
+		} else {
+			found = append(found, Written{Text: setUp + line.Text, Range: line.Range})
 		}
 	}
 	return found

@@ -84,6 +84,14 @@ func FindUp(p *project.Project, dir string, names ...string) string {
 	return ""
 }
 
+// Children lists the names below dir that fit a pattern such as "cmd/*". A folder's ends in a slash.
+func Children(p *project.Project, dir, pattern string) []string {
+	tree, _ := p.Tree()
+	return slices.DeleteFunc(tree.Children(path.Join(dir, path.Dir(pattern))), func(name string) bool {
+		return !Match(path.Base(pattern), name)
+	})
+}
+
 type (
 	namedKey string
 	textKey  string

@@ -3,6 +3,7 @@ package commands
 import (
 	"path"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -10,13 +11,13 @@ const bunCommands = "add a audit build ci completions create c dedupe exec feedb
 	"repl unlink update upgrade why"
 
 func resolveBun(f folder, program Word, args []Word) *fault {
-	g := grammar{valued: "--cwd -F --filter --env-file", switches: "--bun -b --silent --watch --hot --workspaces --if-present --parallel --sequential"}
-	a, isRun := g.parseLeading(args).withOptionsOf(g, "run")
-	script, rest := a.subcommand()
-	return f.inside(a.values("--cwd"), func(f folder) *fault {
-		run := nodeRun{program: program, script: script, args: rest, filters: a.values("-F --filter"), recursive: a.has("--workspaces"), orBinary: true}
+	g := shell.Options{Valued: "--cwd -F --filter --env-file", Switches: "--bun -b --silent --watch --hot --workspaces --if-present --parallel --sequential"}
+	a, isRun := g.ParseLeading(args).After("run", g)
+	script, rest := a.Subcommand()
+	return f.inside(a.Values("--cwd"), func(f folder) *fault {
+		run := nodeRun{program: program, script: script, args: rest, filters: a.Values("-F --filter"), recursive: a.Has("--workspaces"), orBinary: true}
 		switch own := !isRun && len(run.filters) == 0; {
-		case a.has("--if-present") || !isRun && inList(bunCommands, script.Text):
+		case a.Has("--if-present") || !isRun && inList(bunCommands, script.Text):
 			return nil
 		case own && script.Text == "test":
 			return resolveTestFilters(f, program, rest)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -15,15 +16,15 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 	if len(args) > 0 && strings.HasPrefix(args[0].Text, "+") { // a toolchain
 		args = args[1:]
 	}
-	a := grammar{
-		valued:   "-p --package --bin --example --test --bench --manifest-path -F --features",
-		switches: "-q --quiet -v --verbose --locked --offline --frozen",
-	}.parse(args)
-	verb, _ := a.subcommand()
+	a := shell.Options{
+		Valued:   "-p --package --bin --example --test --bench --manifest-path -F --features",
+		Switches: "-q --quiet -v --verbose --locked --offline --frozen",
+	}.Parse(args)
+	verb, _ := a.Subcommand()
 	if !inList(cargoCommands, verb.Text) {
 		return f.needCargoAlias(verb)
 	}
-	file, missing := f.chooseManifest(program, a.values("--manifest-path"), f.findUp(toolchain.CargoFile), toolchain.CargoFile)
+	file, missing := f.chooseManifest(program, a.Values("--manifest-path"), f.findUp(toolchain.CargoFile), toolchain.CargoFile)
 	if file == "" {
 		return missing
 	}
@@ -38,10 +39,10 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 			for _, crate := range crates {
 				defined.List = append(defined.List, names(crate)...)
 			}
-			return needName(defined, kind, word.before("@"))
+			return needName(defined, kind, word.Before("@"))
 		})
 	}
-	packages := a.values("-p --package")
+	packages := a.Values("-p --package")
 	if len(packages) == 1 {
 		if i := slices.IndexFunc(crates, func(c toolchain.Crate) bool { return c.Name() == packages[0].Text }); i >= 0 {
 			crates, file = crates[i:i+1], crates[i].File
@@ -49,9 +50,9 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 	}
 	missing = need("package", packages, func(c toolchain.Crate) []string { return append(c.Dependencies(), c.Name()) })
 	for _, kind := range []string{"bin", "example", "test", "bench"} {
-		missing = cmp.Or(missing, need(kind+" target", a.values("--"+kind), func(c toolchain.Crate) []string { return c.Targets(f.p, kind) }))
+		missing = cmp.Or(missing, need(kind+" target", a.Values("--"+kind), func(c toolchain.Crate) []string { return c.Targets(f.p, kind) }))
 	}
-	return cmp.Or(missing, need("feature", a.listed("-F --features"), func(c toolchain.Crate) []string {
+	return cmp.Or(missing, need("feature", a.Listed("-F --features"), func(c toolchain.Crate) []string {
 		return slices.Concat(c.Get("features").Keys(), c.Dependencies(), []string{"default"})
 	}))
 }

@@ -1,3 +1,11 @@
+// Package commands judges the commands that documents give against what the
+// repository defines. It never runs anything.
+//
+// Take `npm run dev` in web/AGENTS.md. It may be meant for web/ or for the root,
+// so the walker tries it in both. The resolver for npm looks for the script in
+// each folder's package.json, and gives a fault where it is certainly absent. If
+// every folder gives one, the call is dead. The excuses then ask whether the
+// document really tells anyone to run it; what is left is a Problem.
 package commands
 
 import (
@@ -49,7 +57,7 @@ func (c *checker) check() (problems []Problem) {
 			dead, _ = c.walk(s, c.withNamedFolders(starts, s, dead))
 		}
 		for _, d := range dead {
-			if problem, ok := c.weigh(s, d); ok && (heading != lostUnder || c.isDeclared(s.calls[d.index].Range)) {
+			if problem, ok := c.weigh(s, d); ok && (heading != lostUnder || c.isDeclared(s.Calls[d.index].Range)) {
 				problems = append(problems, problem)
 			}
 		}
@@ -63,7 +71,7 @@ func (c *checker) check() (problems []Problem) {
 func (c *checker) withNamedFolders(starts []string, s snippet, dead []deadCall) []string {
 	starts = slices.Clone(starts)
 	for _, d := range dead {
-		for _, name := range prose.Folders(c.doc, s.calls[d.index].Range) {
+		for _, name := range prose.Folders(c.doc, s.Calls[d.index].Range) {
 			for _, base := range c.starts {
 				if dir := path.Join(base, name); len(starts) < maxPlaces && c.p.Kind(dir) == project.Dir {
 					starts = appendNew(starts, dir)

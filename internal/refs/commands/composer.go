@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -12,15 +13,15 @@ const composerCommands = "about archive audit browse home bump check-platform-re
 	"repository require search self-update selfupdate show info status suggests update upgrade validate"
 
 func resolveComposer(f folder, program Word, args []Word) *fault {
-	g := grammar{valued: "-d --working-dir --timeout", switches: "-n --no-interaction -q --quiet --dev --no-dev"}
-	a, isRun := g.parseLeading(args).withOptionsOf(g, "run run-script")
-	script, _ := a.subcommand()
+	g := shell.Options{Valued: "-d --working-dir --timeout", Switches: "-n --no-interaction -q --quiet --dev --no-dev"}
+	a, isRun := g.ParseLeading(args).After("run run-script", g)
+	script, _ := a.Subcommand()
 	// Composer takes any unambiguous start of a command's name.
 	abbreviates := func(name string) bool { return !isRun && strings.HasPrefix(name, script.Text) }
 	if script.Text == "" || slices.ContainsFunc(strings.Fields(composerCommands), abbreviates) {
 		return nil
 	}
-	return f.inside(a.values("-d --working-dir"), func(f folder) *fault {
+	return f.inside(a.Values("-d --working-dir"), func(f folder) *fault {
 		file := f.find("composer.json")
 		if file == "" {
 			return f.noManifest(program, "composer.json")

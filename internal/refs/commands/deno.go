@@ -4,26 +4,27 @@ import (
 	"slices"
 
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func resolveDeno(f folder, program Word, args []Word) *fault {
-	g := grammar{
-		valued:   "-c --config --cwd --filter -f",
-		switches: "-A --allow-all --allow-read --allow-write --allow-net --allow-env --allow-run --watch -q --quiet --no-check --doc",
+	g := shell.Options{
+		Valued:   "-c --config --cwd --filter -f",
+		Switches: "-A --allow-all --allow-read --allow-write --allow-net --allow-env --allow-run --watch -q --quiet --no-check --doc",
 	}
-	verb, rest := g.parseLeading(args).subcommand()
-	a := g.parseLeading(rest)
-	name, _ := a.subcommand()
+	verb, rest := g.ParseLeading(args).Subcommand()
+	a := g.ParseLeading(rest)
+	name, _ := a.Subcommand()
 	switch verb.Text {
 	case "test", "check", "lint", "fmt", "bench":
-		return f.needPaths(g.parse(rest).operands)
+		return f.needPaths(g.Parse(rest).Operands)
 	case "run":
 		if isScriptFile(name.Text) {
 			return f.needPath(name, "script")
 		}
 	case "task":
-		if name.Text != "" && !a.has("-c --config --filter -f -r --recursive --eval") {
+		if name.Text != "" && !a.Has("-c --config --filter -f -r --recursive --eval") {
 			return f.needDenoTask(program, name)
 		}
 	}

@@ -6,10 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
-func TestDetect(t *testing.T) {
+func TestWhatInitDetectsPassesLint(t *testing.T) {
 	t.Parallel()
 	for _, c := range []struct {
 		files testrepo.Files
@@ -38,7 +40,7 @@ func TestDetect(t *testing.T) {
 			"Go; Node | cd 'services/my api' && go mod download; cd web && npm install | cd 'services/my api' && go test ./...; cd web && npm test | make lint |  | true"},
 	} {
 		p := testrepo.Plain(t, c.files).Project()
-		d := Detect(p, ".")
+		d := toolchain.Detect(p, ".")
 		got := ""
 		for _, list := range [][]string{d.Toolchains, d.Install, d.Test, d.Check, d.Run} {
 			got += strings.Join(list, "; ") + " | "
@@ -47,7 +49,7 @@ func TestDetect(t *testing.T) {
 			t.Errorf(" got: %s\nwant: %s", got, c.want)
 		}
 		for _, command := range slices.Concat(d.Install, d.Test, d.Check, d.Run) {
-			if found := broken(t, p, "AGENTS.md", "## Commands\n- Run: `"+command+"`\n"); len(found) > 0 || !IsRunnable(command) {
+			if found := broken(t, p, "AGENTS.md", "## Commands\n- Run: `"+command+"`\n"); len(found) > 0 || !shell.IsRunnable(command) {
 				t.Errorf("%s is detected, yet not runnable: %q", command, found)
 			}
 		}

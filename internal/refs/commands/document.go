@@ -1,14 +1,23 @@
 package commands
 
 import (
+	"path"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
+
+// snippet is the commands of one code span, fence or bare value.
+type snippet struct {
+	shell.Snippet
+	isShell bool // a fence that says so
+	inProse bool // a code span in a sentence
+}
 
 // instructions is the commands that an instruction file gives.
 type instructions struct {
@@ -52,7 +61,7 @@ func (in *instructions) addLabelled(doc *markdown.Document) {
 			}
 			in.labelled = append(in.labelled, commands[0])
 			if commands[0].Bare && namesTool(commands[0].Text) {
-				in.snippets = append(in.snippets, readSnippet(doc, []source.Range{commands[0].Range}, false))
+				in.snippets = append(in.snippets, snippet{Snippet: shell.Read(doc, commands[0].Range)})
 			}
 		}
 	}
@@ -71,33 +80,26 @@ func (in *instructions) addSpans(doc *markdown.Document) {
 			continue
 		}
 		block := &doc.Blocks[span.Block]
-		s := readSnippet(doc, linesOf(block, span.Range), false)
+		s := snippet{Snippet: shell.Read(doc, span.Range)}
 		s.inProse = block.Kind != markdown.TableRow && !inCommands
 		in.snippets = append(in.snippets, s)
 	}
 }
 
-// linesOf cuts a span that is wrapped over lines free of the markers between them.
-func linesOf(block *markdown.Block, r source.Range) (lines []source.Range) {
-	for _, line := range block.Lines {
-		if line.Overlaps(r) {
-			lines = append(lines, source.Range{Start: max(line.Start, r.Start), End: min(line.End, r.End)})
-		}
-	}
-	if len(lines) == 0 {
-		return []source.Range{r}
-	}
-	return lines
-}
-
 func (in *instructions) addFences(doc *markdown.Document) {
 	for _, block := range doc.Blocks {
-		isShell := isShellLanguage(block.Lang)
-		if block.Kind == markdown.Code && (isShell || block.Lang == "" || block.Lang == "text") &&
-			slices.ContainsFunc(block.Lines, func(line source.Range) bool { return namesTool(doc.Slice(line)) }) {
-			s := readSnippet(doc, block.Lines, true)
-			s.isShell = isShell
-			in.snippets = append(in.snippets, s)
+		namesOne := func(line source.Range) bool { return namesTool(doc.Slice(line)) }
+		if shell.MayHoldShell(block) && slices.ContainsFunc(block.Lines, namesOne) {
+			in.snippets = append(in.snippets, snippet{Snippet: shell.Read(doc, block.Range), isShell: shell.IsShellFence(block)})
 		}
 	}
+}
+
+// namesTool is a quick test, on unparsed text, for a command that a resolver may judge.
+func namesTool(text string) bool {
+	first, _, _ := strings.Cut(strings.TrimLeft(shell.WithoutPrompt(text), "( \t"), " ")
+	leadsUpToOne := shell.IsWrapper(first) || inList("cd pushd", first) || strings.Contains(first, "=") ||
+		strings.Contains(text, "&&")
+	isScript := strings.Contains(first, "./") || strings.HasSuffix(first, ".sh") || isScriptFolder(path.Dir(first))
+	return resolverFor(path.Base(first)) != nil || leadsUpToOne || isScript
 }

@@ -1,12 +1,14 @@
 package commands
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
@@ -67,7 +69,7 @@ func TestDocuments(t *testing.T) {
 	} {
 		text := strings.ReplaceAll(c.text, "'", "`") + "\n"
 		for _, text := range []string{text, testrepo.AsWindows(text)} {
-			found := broken(t, p, c.file+when(c.file == "", "AGENTS.md"), text)
+			found := broken(t, p, cmp.Or(c.file, "AGENTS.md"), text)
 			got := strings.Join(found, "\n")
 			if len(found) != min(len(c.want), 1) || !strings.Contains(got, c.want) || strings.HasPrefix(got, "mild") != strings.HasPrefix(c.want, "mild") {
 				t.Errorf("%s (%q):\n got: %s\nwant: %s", c.name, text, got, c.want)
@@ -105,10 +107,10 @@ func FuzzCommands(f *testing.F) {
 	}
 	p := testrepo.Plain(f, monorepo()).Project()
 	f.Fuzz(func(t *testing.T, text string) {
-		if mask, masked := MaskedStatus(text); masked && text[mask.Range.Start:mask.Range.End] == "" {
+		if mask, masked := shell.MaskedStatus(text); masked && text[mask.Range.Start:mask.Range.End] == "" {
 			t.Error("an empty mask")
 		}
-		if IsRunnable(text) && !IsMeantAsCommand(text) {
+		if shell.IsRunnable(text) && !shell.IsMeantAsCommand(text) {
 			t.Error("runnable, yet not a command")
 		}
 		broken(t, p, "AGENTS.md", "## Commands\n\n- Test: "+text+"\n- Check: `"+text+"`\n\n```sh\n"+text+"\n```\n")

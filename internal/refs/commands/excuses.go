@@ -17,13 +17,13 @@ import (
 
 // weigh decides whether a call that resolves nowhere is a fault of the document.
 func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
-	call, shown := s.calls[d.index], d.likeliest()
+	call, shown := s.Calls[d.index], d.likeliest()
 	declared := c.isDeclared(call.Range)
 	switch {
 	case shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d),
 		shown.mild && s.inProse,
-		call.changesDir() && c.startsWithCloneName(shown),
-		!call.changesDir() && readsAsProse(call.Unwrapped(), c.doc.Text),
+		call.ChangesDir() && c.startsWithCloneName(shown),
+		!call.ChangesDir() && call.ReadsAsProse(),
 		isStandIn(shown.word.Text) && (!declared || shown.path != ""),
 		isMadeEarlier(s.callsBefore(d.index), shown),
 		!c.isAsserted(s, call, declared):
@@ -37,7 +37,7 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	possible, sure := c.otherPlaces(call, shown)
 	saysRoot := slices.Contains(prose.Folders(c.doc, call.Range), prose.Root)
 	// A sentence, like a path, often leaves out the folder that it has in mind.
-	isShortForm := len(sure) > 0 && !saysRoot && (s.inProse || shown.path != "" && !call.changesDir())
+	isShortForm := len(sure) > 0 && !saysRoot && (s.inProse || shown.path != "" && !call.ChangesDir())
 	if !declared && (isShortForm || shown.doubtful && len(possible) > 0 || c.mayMeanOneOf(possible, call, saysRoot)) {
 		return Problem{}, false
 	}
@@ -68,13 +68,13 @@ func (c *checker) isAsserted(s snippet, call Call, declared bool) bool {
 // entersMissingProject spots `cd dashboard && npm run build`, where nothing
 // suggests that dashboard is the clone's own folder.
 func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
-	cd, next := s.calls[d.index], d.index+1
-	if !cd.changesDir() || s.inProse || next == len(s.calls) || s.calls[next].lastCd != d.index || resolverFor(s.calls[next].program()) == nil ||
-		slices.ContainsFunc(s.callsBefore(d.index), func(call Call) bool { return call.program() == "git" }) {
+	cd, next := s.Calls[d.index], d.index+1
+	if !cd.ChangesDir() || s.inProse || next == len(s.Calls) || s.Calls[next].LastCd != d.index || resolverFor(s.Calls[next].Program()) == nil ||
+		slices.ContainsFunc(s.callsBefore(d.index), func(call Call) bool { return call.Program() == "git" }) {
 		return false
 	}
 	return !c.isProjectName(path.Clean(d.likeliest().word.Text)) &&
-		(s.calls[next].statement == cd.statement || len(c.failsEverywhere(s.calls[next], c.starts)) > 0)
+		(s.Calls[next].Statement == cd.Statement || len(c.failsEverywhere(s.Calls[next], c.starts)) > 0)
 }
 
 // lacksItsManifest spots a tool with nothing to read, where the document does
@@ -90,7 +90,7 @@ func (c *checker) isProjectName(name string) bool {
 	root := folder{c.p, c.p.PackDir}
 	names := []string{"project repo repository root", root.load(toolchain.PackageFile).Get("name").Text(),
 		root.load("pyproject.toml").Get("project", "name").Text(), root.load(toolchain.CargoFile).Get("package", "name").Text(),
-		directive(toolchain.Text(c.p, root.find("go.mod")), "module")}
+		toolchain.Directive(toolchain.Text(c.p, root.find("go.mod")), "module")}
 	if len(c.doc.Headings) > 0 {
 		names = append(names, c.doc.Headings[0].Text)
 	}
@@ -99,7 +99,7 @@ func (c *checker) isProjectName(name string) bool {
 }
 
 // callsBefore looks back about a screen, so that a long fence costs no more for each line.
-func (s snippet) callsBefore(index int) []Call { return s.calls[max(index-40, 0):index] }
+func (s snippet) callsBefore(index int) []Call { return s.Calls[max(index-40, 0):index] }
 
 // isMadeEarlier reports whether a line above may have made the missing path, as
 // mkdir, git clone, `-o` and a redirection do.
@@ -110,12 +110,12 @@ func isMadeEarlier(earlier []Call, missing *fault) bool {
 	wanted := path.Clean(missing.word.Text)
 	return slices.ContainsFunc(earlier, func(call Call) bool {
 		made := call.Writes
-		if resolverFor(call.program()) == nil || slices.ContainsFunc(call.Args(), func(arg string) bool {
+		if resolverFor(call.Program()) == nil || slices.ContainsFunc(call.Args(), func(arg string) bool {
 			return inList("-o new init", arg) || strings.Contains(arg, "create")
 		}) {
 			made = slices.Concat(made, call.Words[min(1, len(call.Words)):])
 		}
-		return !call.changesDir() && slices.ContainsFunc(made, func(word Word) bool {
+		return !call.ChangesDir() && slices.ContainsFunc(made, func(word Word) bool {
 			name := path.Clean(strings.TrimSuffix(word.Text, ".git"))
 			return strings.HasPrefix(wanted+"/", name+"/") || strings.HasPrefix(wanted+"/", path.Base(name)+"/")
 		})

@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -173,7 +172,7 @@ func isScriptFile(name string) bool {
 // needPaths wants each operand that looks like a path to exist.
 func (f folder) needPaths(operands []Word) *fault {
 	return firstFault(operands, func(word Word) *fault {
-		if word = word.before(":"); !looksLikePath(word) && !inList("test tests spec src", word.Text) {
+		if word = word.Before(":"); !looksLikePath(word) && !inList("test tests spec src", word.Text) {
 			return nil
 		}
 		return f.needTests(word)
@@ -182,9 +181,12 @@ func (f folder) needPaths(operands []Word) *fault {
 
 // needTests is needPath for what a runner is pointed at. One file is often only an example.
 func (f folder) needTests(word Word) *fault {
-	missing := f.needPath(word, cmp.Or(when(isScriptFile(word.Text), "file"), "folder or file"))
+	if !isScriptFile(word.Text) {
+		return f.needPath(word, "folder or file")
+	}
+	missing := f.needPath(word, "file")
 	if missing != nil {
-		missing.mild = isScriptFile(word.Text)
+		missing.mild = true
 	}
 	return missing
 }

@@ -8,29 +8,30 @@ import (
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func resolveGo(f folder, program Word, args []Word) *fault {
-	g := grammar{
-		valued:   "-C -o -run -bench -tags -ldflags -count -timeout -coverprofile -coverpkg -fuzz -skip -modfile",
-		switches: "-v -race -short -cover -json -x -a -n -trimpath -benchmem -failfast",
+	g := shell.Options{
+		Valued:   "-C -o -run -bench -tags -ldflags -count -timeout -coverprofile -coverpkg -fuzz -skip -modfile",
+		Switches: "-v -race -short -cover -json -x -a -n -trimpath -benchmem -failfast",
 	}
-	outer := g.parseLeading(args)
-	verb, rest := outer.subcommand()
+	outer := g.ParseLeading(args)
+	verb, rest := outer.Subcommand()
 	if !inList("build test run vet install generate list fmt", verb.Text) {
 		return nil
 	}
 	if end := slices.IndexFunc(rest, func(w Word) bool { return w.Text == "-args" }); end >= 0 {
 		rest = rest[:end]
 	}
-	a := g.parse(rest)
+	a := g.Parse(rest)
 	if verb.Text == "run" { // what follows the package is the program's
-		a = g.parseLeading(rest)
-		a.operands = a.operands[:min(1, len(a.operands))]
+		a = g.ParseLeading(rest)
+		a.Operands = a.Operands[:min(1, len(a.Operands))]
 	}
-	return f.inside(append(outer.values("-C"), a.values("-C")...), func(f folder) *fault {
-		return firstFault(a.operands, func(pattern Word) *fault { return f.needGoPackage(program, pattern) })
+	return f.inside(append(outer.Values("-C"), a.Values("-C")...), func(f folder) *fault {
+		return firstFault(a.Operands, func(pattern Word) *fault { return f.needGoPackage(program, pattern) })
 	})
 }
 
@@ -39,16 +40,16 @@ func (f folder) needGoPackage(program, pattern Word) *fault {
 		return f.needPath(pattern, "file")
 	}
 	dir, recursive := strings.CutSuffix(pattern.Text, "/...")
-	target, module := pattern.part(0, len(dir)), f.findUp("go.mod")
+	target, module := pattern.Part(0, len(dir)), f.findUp("go.mod")
 	if strings.Contains(dir, "...") || strings.Contains(dir, "@") || !pattern.Literal {
 		return nil
 	}
 	if !strings.HasPrefix(dir, ".") { // an import path, which a nested module or a dependency may provide
-		prefix := directive(toolchain.Text(f.p, module), "module") + "/"
+		prefix := toolchain.Directive(toolchain.Text(f.p, module), "module") + "/"
 		if !strings.HasPrefix(dir, prefix) || strings.Count(toolchain.Text(f.p, module), prefix) > 0 {
 			return nil
 		}
-		return folder{f.p, path.Dir(module)}.needPath(target.part(len(prefix), len(dir)), "package")
+		return folder{f.p, path.Dir(module)}.needPath(target.Part(len(prefix), len(dir)), "package")
 	}
 	name, known := f.locate(target)
 	if !known || f.p.Kind(name) != project.Dir || (folder{f.p, name}).isOpaque() {
@@ -85,6 +86,10 @@ func (f folder) needSameModule(pattern Word, module, dir string) *fault {
 	})) {
 		return nil
 	}
-	return &fault{word: pattern, message: fmt.Sprintf("%s is a module of its own, which no go.work uses", describeDir(path.Dir(owner))),
-		advice: "start the command with a `cd` to that module", path: when(work == "", path.Join(f.dir, "go.work"))}
+	missing := &fault{word: pattern, advice: "start the command with a `cd` to that module",
+		message: describeDir(path.Dir(owner)) + " is a module of its own, which no go.work uses"}
+	if work == "" {
+		missing.path = path.Join(f.dir, "go.work")
+	}
+	return missing
 }

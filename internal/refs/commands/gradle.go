@@ -5,13 +5,14 @@ import (
 	"path"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 // resolveGradle judges the project in `:app:test`. Plugins add tasks, so a task's name is never dead.
 func resolveGradle(f folder, program Word, args []Word) *fault {
-	a := grammar{valued: "-p --project-dir -x --exclude-task --tests", switches: "-q -i --info --no-daemon --continue --stacktrace --offline"}.parse(args)
-	return f.inside(a.values("-p --project-dir"), func(f folder) *fault {
+	a := shell.Options{Valued: "-p --project-dir -x --exclude-task --tests", Switches: "-q -i --info --no-daemon --continue --stacktrace --offline"}.Parse(args)
+	return f.inside(a.Values("-p --project-dir"), func(f folder) *fault {
 		file := f.findUp("settings.gradle.kts", "settings.gradle")
 		if file == "" && f.find("build.gradle.kts", "build.gradle") == "" && program.Text == "gradle" {
 			return f.noManifest(program, "build.gradle", "build.gradle.kts")
@@ -20,8 +21,8 @@ func resolveGradle(f folder, program Word, args []Word) *fault {
 		if !listsProjects(settings) {
 			return nil
 		}
-		return firstFault(a.operands, func(task Word) *fault {
-			project := task.part(0, max(strings.LastIndexByte(task.Text, ':'), 0))
+		return firstFault(a.Operands, func(task Word) *fault {
+			project := task.Part(0, max(strings.LastIndexByte(task.Text, ':'), 0))
 			name := project.Text[strings.LastIndexByte(project.Text, ':')+1:]
 			// Capitals may be an abbreviation, as mAL is of my-awesome-library.
 			if !isJudgeableName(project) || name != strings.ToLower(name) || strings.Contains(settings, name) || name == "buildsrc" {

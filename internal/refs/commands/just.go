@@ -4,26 +4,27 @@ import (
 	"path"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func resolveJust(f folder, program Word, args []Word) *fault {
-	a := grammar{valued: "-f --justfile -d --working-directory --dotenv-path", switches: "-n --dry-run -q --quiet -v --verbose --yes"}.parseLeading(args)
-	words := a.operands
+	a := shell.Options{Valued: "-f --justfile -d --working-directory --dotenv-path", Switches: "-n --dry-run -q --quiet -v --verbose --yes"}.ParseLeading(args)
+	words := a.Operands
 	for len(words) > 0 && strings.Contains(words[0].Text, "=") { // overrides of variables
 		words = words[1:]
 	}
-	if len(words) == 0 || !words[0].Literal || a.has("--set -g --global-justfile") {
+	if len(words) == 0 || !words[0].Literal || a.Has("--set -g --global-justfile") {
 		return nil
 	}
 	var moves []Word // `just web/build` searches from web/
 	if slash := strings.LastIndexByte(words[0].Text, '/'); slash > 0 {
-		moves = []Word{words[0].part(0, slash)}
-		words = append([]Word{words[0].part(slash+1, len(words[0].Text))}, words[1:]...)
+		moves = []Word{words[0].Part(0, slash)}
+		words = append([]Word{words[0].Part(slash+1, len(words[0].Text))}, words[1:]...)
 	}
 	return f.inside(moves, func(f folder) *fault {
 		names := toolchain.JustfileNames()
-		file, missing := f.chooseManifest(program, a.values("-f --justfile"), f.findUp(names...), names...)
+		file, missing := f.chooseManifest(program, a.Values("-f --justfile"), f.findUp(names...), names...)
 		if file == "" {
 			return missing
 		}
@@ -38,7 +39,7 @@ func (f folder) needRecipes(file string, words []Word) *fault {
 	for _, word := range words {
 		start := 0
 		for part := range strings.SplitSeq(word.Text, "::") {
-			name := word.part(start, start+len(part))
+			name := word.Part(start, start+len(part))
 			start += len(part) + len("::")
 			missing := needName(&module.Names, "recipe", name)
 			if missing != nil && top.Fallback && path.Dir(file) != "." {

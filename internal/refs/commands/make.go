@@ -4,19 +4,20 @@ import (
 	"path"
 
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func resolveMake(f folder, program Word, args []Word) *fault {
-	a := grammar{
-		valued:   "-C --directory -f --file --makefile -I --include-dir -o -W",
-		switches: "-j -s -k -B -n -i -e -w --silent --keep-going --always-make --dry-run --no-print-directory",
-	}.parse(args)
-	return f.inside(a.values("-C --directory"), func(f folder) *fault {
-		given := a.values("-f --file --makefile")
+	a := shell.Options{
+		Valued:   "-C --directory -f --file --makefile -I --include-dir -o -W",
+		Switches: "-j -s -k -B -n -i -e -w --silent --keep-going --always-make --dry-run --no-print-directory",
+	}.Parse(args)
+	return f.inside(a.Values("-C --directory"), func(f folder) *fault {
+		given := a.Values("-f --file --makefile")
 		file, missing := f.chooseManifest(program, given, f.find(toolchain.MakefileNames()...), "Makefile", "makefile", "GNUmakefile")
 		switch {
-		case len(given) > 1 || a.has("--version -v --help"):
+		case len(given) > 1 || a.Has("--version -v --help"):
 			return nil
 		case file == "" && len(given) == 0 && f.find("CMakeLists.txt", "configure", "configure.ac", "Makefile.in", "Makefile.am", "Makefile.PL") != "":
 			return nil // it is generated
@@ -24,7 +25,7 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 			return missing
 		}
 		targets := toolchain.Make(f.p, file, f.dir)
-		return firstFault(a.operands, func(target Word) *fault {
+		return firstFault(a.Operands, func(target Word) *fault {
 			missing := needName(targets, "target", target)
 			// A file is a target, and built-in rules make a program from its source.
 			// A second "make" opens the next of several commands that are set in columns.
@@ -32,7 +33,7 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 				return nil
 			}
 			// Computed names are files or arguments, so hardly "test" or "lint".
-			if targets.Computed && (target != a.operands[0] || !inList(scriptWords, target.Text)) {
+			if targets.Computed && (target != a.Operands[0] || !inList(scriptWords, target.Text)) {
 				return nil
 			}
 			return missing

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -26,7 +27,7 @@ func (f folder) needManager(words []Word) *fault {
 		return nil
 	}
 	locks := toolchain.NodeLocks(f.p, f.dir)
-	if !inList(nodeManagers, program.Text) {
+	if !inList(toolchain.NodeManagers, program.Text) {
 		locks = toolchain.PythonLocks(f.p, f.dir)
 	}
 	if len(locks) == 0 || slices.ContainsFunc(locks, func(lock toolchain.Lock) bool { return lock.Manager == program.Text }) {
@@ -50,19 +51,19 @@ func (f folder) needManager(words []Word) *fault {
 // to a library's users, and global installs.
 func installsDependencies(words []Word) bool {
 	program := words[0].Text
-	if !inList(nodeManagers+" uv poetry pdm pipenv", program) {
+	if !inList(toolchain.NodeManagers+" uv poetry pdm pipenv", program) {
 		return false
 	}
-	a := grammar{valued: "--extra --group --with -E --filter -F"}.parse(words[1:])
-	verb, packages := a.subcommand()
+	a := shell.Options{Valued: "--extra --group --with -E --filter -F"}.Parse(words[1:])
+	verb, packages := a.Subcommand()
 	switch {
-	case a.has("-g --global --prefix -C --dir --cwd --directory --project -v --version --help"):
+	case a.Has("-g --global --prefix -C --dir --cwd --directory --project -v --version --help"):
 		return false
 	case len(words) == 1:
 		return program == "yarn"
 	}
-	isForDevelopment := a.has("-D --save-dev --dev") && inList("add install i", verb.Text)
-	return inList("install i ci sync", verb.Text) && len(packages) == 0 || isForDevelopment || program == "yarn" && a.has("--frozen-lockfile --immutable")
+	isForDevelopment := a.Has("-D --save-dev --dev") && inList("add install i", verb.Text)
+	return inList("install i ci sync", verb.Text) && len(packages) == 0 || isForDevelopment || program == "yarn" && a.Has("--frozen-lockfile --immutable")
 }
 
 // offersChoice reports whether the same line or fence also installs with
@@ -70,8 +71,8 @@ func installsDependencies(words []Word) bool {
 func (c *checker) offersChoice(problem Problem) bool {
 	block := c.doc.Blocks[c.doc.BlockAt(problem.Range.Start)].Range
 	return slices.ContainsFunc(c.snippets, func(s snippet) bool {
-		return s.Range.Overlaps(block) && slices.ContainsFunc(s.calls, func(call Call) bool {
-			return call.program() == problem.lockedTo && installsDependencies(call.Words)
+		return s.Range.Overlaps(block) && slices.ContainsFunc(s.Calls, func(call Call) bool {
+			return call.Program() == problem.lockedTo && installsDependencies(call.Words)
 		})
 	})
 }

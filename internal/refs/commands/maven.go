@@ -6,20 +6,21 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 // resolveMaven judges -f and -pl. Plugins add goals, so a goal is never dead.
 func resolveMaven(f folder, program Word, args []Word) *fault {
-	a := grammar{valued: "-f --file -pl --projects", switches: "-fae -ff -fn -am -q -B"}.parse(args)
-	if given := a.values("-f --file"); len(given) > 0 {
+	a := shell.Options{Valued: "-f --file -pl --projects", Switches: "-fae -ff -fn -am -q -B"}.Parse(args)
+	if given := a.Values("-f --file"); len(given) > 0 {
 		return f.needPath(given[0], "POM")
 	}
 	if f.find("pom.xml") == "" {
 		return f.noManifest(program, "pom.xml")
 	}
-	return firstFault(a.listed("-pl --projects"), func(module Word) *fault {
-		module = module.part(len(module.Text)-len(strings.TrimLeft(module.Text, "!-+")), len(module.Text))
+	return firstFault(a.Listed("-pl --projects"), func(module Word) *fault {
+		module = module.Part(len(module.Text)-len(strings.TrimLeft(module.Text, "!-+")), len(module.Text))
 		_, artifact, byArtifact := strings.Cut(module.Text, ":")
 		if !byArtifact {
 			return f.needPath(module, "module")

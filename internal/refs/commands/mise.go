@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func resolveMise(f folder, program Word, args []Word) *fault {
-	g := grammar{valued: "-C --cd -E --env -j --jobs", switches: "-f --force -q --quiet -n --dry-run -r --raw -v --verbose -y --yes"}
-	a, isRun := g.parseLeading(args).withOptionsOf(g, "run r")
-	task, rest := a.subcommand()
-	return f.inside(a.values("-C --cd"), func(f folder) *fault {
+	g := shell.Options{Valued: "-C --cd -E --env -j --jobs", Switches: "-f --force -q --quiet -n --dry-run -r --raw -v --verbose -y --yes"}
+	a, isRun := g.ParseLeading(args).After("run r", g)
+	task, rest := a.Subcommand()
+	return f.inside(a.Values("-C --cd"), func(f folder) *fault {
 		if dashes := slices.IndexFunc(rest, func(w Word) bool { return w.Text == "--" }); !isRun && inList("exec x", task.Text) && dashes >= 0 {
 			return f.run(rest[dashes+1:])
 		}

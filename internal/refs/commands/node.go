@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -127,11 +128,11 @@ func isUsualScriptName(name string) bool {
 // resolveNpx judges what npx and its like start. They fetch a package that is
 // not installed, so the name itself is never dead.
 func resolveNpx(f folder, _ Word, args []Word) *fault {
-	a := grammar{valued: "-p --package", switches: "-y --yes --no --no-install --bun"}.parseLeading(args)
-	if program, _ := a.subcommand(); resolverFor(program.Text) == nil || inList("task just", program.Text) {
+	a := shell.Options{Valued: "-p --package", Switches: "-y --yes --no --no-install --bun"}.ParseLeading(args)
+	if program, _ := a.Subcommand(); resolverFor(program.Text) == nil || inList("task just", program.Text) {
 		return nil
 	}
-	return f.run(a.operands)
+	return f.run(a.Operands)
 }
 
 // workspaceRoot is the folder of the workspace that f is in, or f.

@@ -3,21 +3,22 @@ package commands
 import (
 	"fmt"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func resolveNpm(f folder, program Word, args []Word) *fault {
-	a := grammar{
-		valued:   "--prefix -C -w --workspace --loglevel",
-		switches: "-s --silent -q --quiet -ws --ws --workspaces --if-present --include-workspace-root --ignore-scripts",
-	}.parse(args)
-	verb, rest := a.subcommand()
-	if a.has("--if-present -g --global") {
+	a := shell.Options{
+		Valued:   "--prefix -C -w --workspace --loglevel",
+		Switches: "-s --silent -q --quiet -ws --ws --workspaces --if-present --include-workspace-root --ignore-scripts",
+	}.Parse(args)
+	verb, rest := a.Subcommand()
+	if a.Has("--if-present -g --global") {
 		return nil
 	}
-	return f.inside(a.values("--prefix -C"), func(f folder) *fault {
-		run := nodeRun{program: program, script: verb, args: append(rest, a.passed...),
-			filters: a.values("-w --workspace"), recursive: a.has("-ws --ws --workspaces")}
+	return f.inside(a.Values("--prefix -C"), func(f folder) *fault {
+		run := nodeRun{program: program, script: verb, args: append(rest, a.Passed...),
+			filters: a.Values("-w --workspace"), recursive: a.Has("-ws --ws --workspaces")}
 		switch verb.Text {
 		case "run", "run-script":
 			if len(rest) == 0 || inList("env restart", rest[0].Text) { // npm supplies these

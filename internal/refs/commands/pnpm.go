@@ -1,5 +1,9 @@
 package commands
 
+import (
+	"github.com/agentpack/agentpack/internal/shell"
+)
+
 const pnpmCommands = "add install i update up upgrade remove rm uninstall un link ln unlink import rebuild rb prune fetch install-test it dedupe " +
 	"patch patch-commit patch-remove audit list ls ll la outdated why licenses dlx create approve-builds ignored-builds publish pack recursive " +
 	"server store root bin setup init deploy doctor config c get set env self-update cat-file cat-index find-hash cache help completion ci clean " +
@@ -7,21 +11,21 @@ const pnpmCommands = "add install i update up upgrade remove rm uninstall un lin
 	"stars team token unpublish unstar v version view whoami restart runtime peers sbom with change lane stage"
 
 func resolvePnpm(f folder, program Word, args []Word) *fault {
-	g := grammar{
-		valued:   "-C --dir --prefix -F --filter --filter-prod --reporter --workspace-concurrency",
-		switches: "-r --recursive -w --workspace-root -s --silent --parallel --stream --if-present --no-bail",
+	g := shell.Options{
+		Valued:   "-C --dir --prefix -F --filter --filter-prod --reporter --workspace-concurrency",
+		Switches: "-r --recursive -w --workspace-root -s --silent --parallel --stream --if-present --no-bail",
 	}
-	a, isRun := g.parseLeading(args).withOptionsOf(g, "run run-script")
-	script, rest := a.subcommand()
-	if a.has("--if-present") || !isRun && inList(pnpmCommands, script.Text) {
+	a, isRun := g.ParseLeading(args).After("run run-script", g)
+	script, rest := a.Subcommand()
+	if a.Has("--if-present") || !isRun && inList(pnpmCommands, script.Text) {
 		return nil
 	}
-	return f.inside(a.values("-C --dir --prefix"), func(f folder) *fault {
-		if a.has("-w --workspace-root") {
+	return f.inside(a.Values("-C --dir --prefix"), func(f folder) *fault {
+		if a.Has("-w --workspace-root") {
 			f = f.workspaceRoot()
 		}
-		run := nodeRun{program: program, script: script, args: rest, filters: a.values("-F --filter --filter-prod"),
-			recursive: a.has("-r --recursive"), orBinary: !isRun}
+		run := nodeRun{program: program, script: script, args: rest, filters: a.Values("-F --filter --filter-prod"),
+			recursive: a.Has("-r --recursive"), orBinary: !isRun}
 		switch {
 		case script.Text == "start" && f.findUp("server.js") != "": // its default
 			return nil

@@ -3,19 +3,20 @@ package commands
 import (
 	"cmp"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 // resolvePoetry also serves PDM and Pipenv, whose `run` is the same.
 func resolvePoetry(f folder, program Word, args []Word) *fault {
-	outer := grammar{valued: "-C --directory -P --project", switches: "-q --quiet -n --no-interaction"}.parseLeading(args)
-	verb, rest := outer.subcommand()
-	return f.inside(outer.values("-C --directory"), func(f folder) *fault {
+	outer := shell.Options{Valued: "-C --directory -P --project", Switches: "-q --quiet -n --no-interaction"}.ParseLeading(args)
+	verb, rest := outer.Subcommand()
+	return f.inside(outer.Values("-C --directory"), func(f folder) *fault {
 		file := f.findUp("pyproject.toml")
 		switch {
 		case verb.Text == "run":
 			return f.runInPython(rest)
-		case program.Text != "poetry" || !inList("install sync", verb.Text) || outer.has("-P --project"):
+		case program.Text != "poetry" || !inList("install sync", verb.Text) || outer.Has("-P --project"):
 			return nil
 		case file == "":
 			return f.noManifest(program, "pyproject.toml")
@@ -24,8 +25,8 @@ func resolvePoetry(f folder, program Word, args []Word) *fault {
 		groups, extras := toolchain.Table(f.p, file, "tool", "poetry", "group"), toolchain.Table(f.p, file, "tool", "poetry", "extras")
 		groups.List = append(append(groups.List, config.Get("dependency-groups").Keys()...), "main", "dev")
 		extras.List = append(extras.List, config.Get("project", "optional-dependencies").Keys()...)
-		a := grammar{valued: "--with --without --only -E --extras"}.parse(rest)
-		return cmp.Or(needPythonNames(groups, "dependency group", a.listed("--with --without --only")),
-			needPythonNames(extras, "extra", a.listed("-E --extras")))
+		a := shell.Options{Valued: "--with --without --only -E --extras"}.Parse(rest)
+		return cmp.Or(needPythonNames(groups, "dependency group", a.Listed("--with --without --only")),
+			needPythonNames(extras, "extra", a.Listed("-E --extras")))
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -34,12 +35,12 @@ func Broken(p *project.Project, doc *markdown.Document, names []string) []Proble
 	c := newChecker(p, doc, names, folder.run)
 	problems := c.check()
 	for _, written := range c.labelled {
-		problems = append(problems, syntaxProblems(doc, written)...)
+		problems = append(problems, syntaxProblems(doc, shell.Read(doc, written.Range).Lines)...)
 	}
 	for _, s := range c.snippets {
-		for _, line := range s.invalid {
-			if s.isShell && !c.isLabelled(line.Range) && isMeantAsShell(doc, line.Range) {
-				problems = append(problems, line.problem(doc.File))
+		for _, problem := range syntaxProblems(doc, s.Lines) {
+			if s.isShell && !c.isLabelled(problem.Range) && isMeantAsShell(doc, problem.Range) {
+				problems = append(problems, problem)
 			}
 		}
 	}
@@ -49,17 +50,16 @@ func Broken(p *project.Project, doc *markdown.Document, names []string) []Proble
 // BrokenInCard judges the last passing test, in its own Directory and with no excuses.
 func BrokenInCard(p *project.Project, card *pack.Card) []Problem {
 	written, ok := card.TestCommand()
-	if !ok || !IsMeantAsCommand(written.Text) {
+	if !ok || !shell.IsMeantAsCommand(written.Text) {
 		return nil
 	}
 	doc := card.Doc
-	block := &doc.Blocks[doc.BlockAt(written.Range.Start)]
-	lines := linesOf(block, written.Range)
-	if block.Kind == markdown.Code {
-		lines = block.Lines
+	r := written.Range
+	if block := doc.Blocks[doc.BlockAt(r.Start)]; block.Kind == markdown.Code {
+		r = block.Range
 	}
-	s := readSnippet(doc, lines, block.Kind == markdown.Code)
-	problems := syntaxProblems(doc, written)
+	s := snippet{Snippet: shell.Read(doc, r)}
+	problems := syntaxProblems(doc, s.Lines)
 	dir, dirRange := card.TestDirectory()
 	if len(pack.Blanks(doc, doc.LineAt(dirRange.Start))) > 0 {
 		return problems
@@ -107,7 +107,7 @@ func (d deadCall) likeliest() *fault {
 }
 
 func (d deadCall) problem(file *source.File, s snippet) Problem {
-	shown, words := d.likeliest(), s.calls[d.index].Words
+	shown, words := d.likeliest(), s.Calls[d.index].Words
 	problem := Problem{File: file, Range: source.Range{Start: words[0].Range.Start, End: words[len(words)-1].Range.End},
 		Message: shown.message, Help: shown.advice, lockedTo: shown.lockedTo}
 	if near := shown.nearest(); near != "" {

@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 func resolvePytest(f folder, _ Word, args []Word) *fault {
-	a := grammar{
-		valued:   "-k -m -n -p -c -o -W",
-		switches: "-v -vv -vvv -q -qq -x -s -xvs -sv -vs -xv -ra --lf --ff --pdb --no-cov --verbose --quiet --collect-only --co",
-	}.parse(args)
-	if a.has("--pyargs") {
+	a := shell.Options{
+		Valued:   "-k -m -n -p -c -o -W",
+		Switches: "-v -vv -vvv -q -qq -x -s -xvs -sv -vs -xv -ra --lf --ff --pdb --no-cov --verbose --quiet --collect-only --co",
+	}.Parse(args)
+	if a.Has("--pyargs") {
 		return nil
 	}
-	return f.needPaths(a.operands)
+	return f.needPaths(a.Operands)
 }
 
 func resolvePython(f folder, _ Word, args []Word) *fault {
@@ -32,7 +33,7 @@ func resolvePython(f folder, _ Word, args []Word) *fault {
 		}
 		return f.run(args[i+1:])
 	}
-	if script, _ := (grammar{valued: "-W -X", switches: "-u -B -O -I"}).parseLeading(args).subcommand(); path.Ext(script.Text) == ".py" {
+	if script, _ := (shell.Options{Valued: "-W -X", Switches: "-u -B -O -I"}).ParseLeading(args).Subcommand(); path.Ext(script.Text) == ".py" {
 		return f.needPath(script, "script")
 	}
 	return nil

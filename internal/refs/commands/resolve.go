@@ -2,7 +2,6 @@ package commands
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/project"
@@ -21,13 +20,7 @@ func (f folder) findUp(names ...string) string { return toolchain.FindUp(f.p, f.
 
 func (f folder) load(names ...string) toolchain.Data { return toolchain.Load(f.p, f.find(names...)) }
 
-// children lists the names in a folder that fit a pattern such as "cmd/*".
-func (f folder) children(pattern string) []string {
-	tree, _ := f.p.Tree()
-	return slices.DeleteFunc(tree.Children(path.Join(f.dir, path.Dir(pattern))), func(name string) bool {
-		return !toolchain.Match(path.Base(pattern), name)
-	})
-}
+func (f folder) children(pattern string) []string { return toolchain.Children(f.p, f.dir, pattern) }
 
 // A resolver judges a tool's arguments in one folder. It returns nil both for
 // what is there and for what it cannot tell.

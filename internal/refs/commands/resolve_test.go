@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
@@ -58,7 +59,11 @@ func broken(t testing.TB, p *project.Project, name, text string) (found []string
 		t.Skip(err)
 	}
 	for _, problem := range Broken(p.WithBuffers(nil), doc, []string{name}) {
-		found = append(found, when(problem.Mild, "mild ")+"«"+doc.Slice(problem.Range)+"» "+problem.Message+"; "+problem.Help)
+		text := "«" + doc.Slice(problem.Range) + "» " + problem.Message + "; " + problem.Help
+		if problem.Mild {
+			text = "mild " + text
+		}
+		found = append(found, text)
 	}
 	return found
 }
@@ -101,8 +106,8 @@ func TestAgainstTools(t *testing.T) {
 			if c.verdict != "ok" && c.verdict != "dead" {
 				continue
 			}
-			calls, _ := Split(c.command)
-			if program := calls[len(calls)-1].program(); !strings.Contains(program, "/") {
+			calls, _ := shell.Split(c.command)
+			if program := calls[len(calls)-1].Program(); !strings.Contains(program, "/") {
 				if _, err := exec.LookPath(program); err != nil {
 					t.Skip(err)
 				}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // needProgram judges a program that is given by its path.
@@ -36,14 +37,14 @@ func isScriptFolder(dir string) bool { return inList("bin script scripts tools",
 
 // resolveInterpreter judges the script that a shell or a language is given.
 func resolveInterpreter(f folder, program Word, args []Word) *fault {
-	a := grammar{
-		valued:   "-r --require --import --loader --env-file -I -d -ExecutionPolicy",
-		switches: "-x -u -eu -eux -ex -w --test --watch --inspect --experimental-strip-types --no-warnings -File -NoProfile",
-	}.parseLeading(args)
-	script, rest := a.subcommand()
+	a := shell.Options{
+		Valued:   "-r --require --import --loader --env-file -I -d -ExecutionPolicy",
+		Switches: "-x -u -eu -eux -ex -w --test --watch --inspect --experimental-strip-types --no-warnings -File -NoProfile",
+	}.ParseLeading(args)
+	script, rest := a.Subcommand()
 	switch name := script.Text; {
-	case a.has("--test"):
-		return f.needPaths(grammar{}.parse(a.operands).operands)
+	case a.Has("--test"):
+		return f.needPaths(shell.Options{}.Parse(a.Operands).Operands)
 	case program.Text == "tsx" && name == "watch":
 		return resolveInterpreter(f, program, rest)
 	case name == "artisan":
@@ -55,21 +56,21 @@ func resolveInterpreter(f folder, program Word, args []Word) *fault {
 
 // resolveInputs judges the files that a linter or a test runner is pointed at.
 func resolveInputs(f folder, _ Word, args []Word) *fault {
-	return f.needPaths(grammar{switches: "--fix --check --strict --diff"}.parse(args).operands)
+	return f.needPaths(shell.Options{Switches: "--fix --check --strict --diff"}.Parse(args).Operands)
 }
 
 // resolveInputOptions judges `pip install -r FILE` and Docker's `-f FILE`.
 func resolveInputOptions(f folder, program Word, args []Word) *fault {
-	a := grammar{valued: "-r -f --requirement --file"}.parseLeading(args)
-	verb, rest := a.subcommand()
-	files := a.values("-f --file")
+	a := shell.Options{Valued: "-r -f --requirement --file"}.ParseLeading(args)
+	verb, rest := a.Subcommand()
+	files := a.Values("-f --file")
 	switch {
 	case strings.HasPrefix(program.Text, "pip"):
-		files = grammar{valued: "-r --requirement"}.parse(rest).values("-r --requirement")
+		files = shell.Options{Valued: "-r --requirement"}.Parse(rest).Values("-r --requirement")
 	case program.Text == "docker" && verb.Text == "compose":
-		files = grammar{valued: "-f --file -p --env-file --profile"}.parseLeading(rest).values("-f --file")
+		files = shell.Options{Valued: "-f --file -p --env-file --profile"}.ParseLeading(rest).Values("-f --file")
 	case program.Text == "docker" && verb.Text == "build":
-		files = grammar{valued: "-f --file"}.parse(rest).values("-f --file")
+		files = shell.Options{Valued: "-f --file"}.Parse(rest).Values("-f --file")
 	}
 	return firstFault(files, func(file Word) *fault { return f.needPath(file, "file").doubtfulIf(file.Text == "-") })
 }
@@ -77,9 +78,9 @@ func resolveInputOptions(f folder, program Word, args []Word) *fault {
 // resolveTestFilters judges the arguments of JavaScript test runners, which pick
 // the files whose path contains them.
 func resolveTestFilters(f folder, _ Word, args []Word) *fault {
-	a := grammar{switches: "--run --watch --coverage --runInBand --verbose --headed --ui"}.parse(args)
-	return firstFault(slices.Concat(a.operands, grammar{}.parse(a.passed).operands), func(filter Word) *fault {
-		filter = filter.before(":")
+	a := shell.Options{Switches: "--run --watch --coverage --runInBand --verbose --headed --ui"}.Parse(args)
+	return firstFault(slices.Concat(a.Operands, shell.Options{}.Parse(a.Passed).Operands), func(filter Word) *fault {
+		filter = filter.Before(":")
 		if !strings.Contains(filter.Text, ".test.") && !strings.Contains(filter.Text, ".spec.") {
 			return nil
 		}

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func resolveTox(f folder, program Word, args []Word) *fault {
-	a := grammar{valued: "-e -c --conf"}.parse(args)
-	if given := a.values("-c --conf"); len(given) > 0 {
+	a := shell.Options{Valued: "-e -c --conf"}.Parse(args)
+	if given := a.Values("-c --conf"); len(given) > 0 {
 		return f.needPath(given[0], "config")
 	}
 	factors := toolchain.Tox(f.p, f.dir)
@@ -19,7 +20,7 @@ func resolveTox(f folder, program Word, args []Word) *fault {
 		}
 		return f.noManifest(program, "tox.ini", "tox.toml")
 	}
-	return firstFault(a.listed("-e"), func(environment Word) *fault {
+	return firstFault(a.Listed("-e"), func(environment Word) *fault {
 		for factor := range strings.SplitSeq(environment.Text, "-") {
 			// Every interpreter is a factor: py, py312, pypy3, 3.13t.
 			isPython := inList("py pypy cpython graalpy", strings.TrimRight(factor, "0123456789.t")) || strings.Trim(factor, "0123456789.t") == ""

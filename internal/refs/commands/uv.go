@@ -5,35 +5,36 @@ import (
 	"path"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func resolveUv(f folder, program Word, args []Word) *fault {
-	g := grammar{
-		valued:   "--directory --project --package --extra --group --only-group --with --from --python -p --env-file",
-		switches: "--frozen --locked --no-sync --isolated --active --dev --no-dev --all-extras --all-groups --all-packages --no-project --script -q --quiet",
+	g := shell.Options{
+		Valued:   "--directory --project --package --extra --group --only-group --with --from --python -p --env-file",
+		Switches: "--frozen --locked --no-sync --isolated --active --dev --no-dev --all-extras --all-groups --all-packages --no-project --script -q --quiet",
 	}
-	a, isRun := g.parseLeading(args).withOptionsOf(g, "run")
-	verb, rest := a.subcommand()
+	a, isRun := g.ParseLeading(args).After("run", g)
+	verb, rest := a.Subcommand()
 	switch {
 	case program.Text == "uvx":
-		return resolveNpx(f, program, a.operands)
+		return resolveNpx(f, program, a.Operands)
 	case !isRun && verb.Text == "sync":
-		a.options, a.operands = append(a.options, g.parse(rest).options...), nil
+		a.Options, a.Operands = append(a.Options, g.Parse(rest).Options...), nil
 	case !isRun && verb.Text != "pip":
 		return nil
 	}
-	return f.inside(a.values("--directory"), func(f folder) *fault {
-		return cmp.Or(f.inside(a.values("--project"), func(f folder) *fault { return f.needUvNames(a) }), f.runInPython(a.operands))
+	return f.inside(a.Values("--directory"), func(f folder) *fault {
+		return cmp.Or(f.inside(a.Values("--project"), func(f folder) *fault { return f.needUvNames(a) }), f.runInPython(a.Operands))
 	})
 }
 
-func (f folder) needUvNames(a arguments) *fault {
+func (f folder) needUvNames(a shell.Arguments) *fault {
 	file := f.findUp("pyproject.toml")
 	if file == "" {
 		return nil
 	}
-	if members := a.values("--package"); len(members) > 0 {
+	if members := a.Values("--package"); len(members) > 0 {
 		packages := &toolchain.Names{File: file}
 		for _, member := range toolchain.Named(f.p, "pyproject.toml") {
 			config := toolchain.Load(f.p, member)
@@ -42,13 +43,13 @@ func (f folder) needUvNames(a arguments) *fault {
 		return needPythonNames(packages, "workspace member", members)
 	}
 	config := toolchain.Load(f.p, file)
-	if !config.Get("project").Exists() || config.Get("project", "dynamic").Exists() && !config.Get("project", "optional-dependencies").Exists() || a.has("--all-packages") {
+	if !config.Get("project").Exists() || config.Get("project", "dynamic").Exists() && !config.Get("project", "optional-dependencies").Exists() || a.Has("--all-packages") {
 		return nil
 	}
 	groups := toolchain.Table(f.p, file, "dependency-groups")
 	groups.List = append(groups.List, "dev")
-	return cmp.Or(needPythonNames(toolchain.Table(f.p, file, "project", "optional-dependencies"), "extra", a.listed("--extra")),
-		needPythonNames(groups, "dependency group", a.listed("--group --only-group")))
+	return cmp.Or(needPythonNames(toolchain.Table(f.p, file, "project", "optional-dependencies"), "extra", a.Listed("--extra")),
+		needPythonNames(groups, "dependency group", a.Listed("--group --only-group")))
 }
 
 // needPythonNames compares as packaging tools do, without regard to case, "-", "_" and ".".

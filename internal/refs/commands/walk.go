@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -28,25 +29,25 @@ type deadCall struct {
 
 // walk returns the dead calls, and whether a cd led out of sight.
 func (w walker) walk(s snippet, starts []string) (dead []deadCall, lost bool) {
-	after := make([][]string, len(s.calls)) // where each cd may lead; empty if unknown
-	for i, call := range s.calls {
+	after := make([][]string, len(s.Calls)) // where each cd may lead; empty if unknown
+	for i, call := range s.Calls {
 		dirs := starts
-		if call.lastCd != noCall {
-			dirs = after[call.lastCd]
-			if (len(dirs) > 0 || startsOver(s.calls, dead, call)) && !w.follows(s.calls, call.lastCd, i) {
+		if call.LastCd != shell.NoCall {
+			dirs = after[call.LastCd]
+			if (len(dirs) > 0 || startsOver(s.Calls, dead, call)) && !w.follows(s.Calls, call.LastCd, i) {
 				dirs = union(dirs, starts)
 			}
 		}
 		var faults []*fault
 		switch {
-		case call.changesDir():
+		case call.ChangesDir():
 			after[i], faults = w.changeDir(call, dirs)
 			lost = lost || len(after[i])+len(faults) == 0
 		case len(call.Words) > 0:
 			faults = w.failsEverywhere(call, dirs)
 		}
-		if len(faults) > 0 && !call.conditional {
-			dead = append(dead, deadCall{i, faults, call.lastCd != noCall})
+		if len(faults) > 0 && !call.Conditional {
+			dead = append(dead, deadCall{i, faults, call.LastCd != shell.NoCall})
 		}
 	}
 	return dead, lost
@@ -54,20 +55,20 @@ func (w walker) walk(s snippet, starts []string) (dead []deadCall, lost bool) {
 
 // startsOver spots a list of `cd x && …` lines, so that one dead cd does not hide the next.
 func startsOver(calls []Call, dead []deadCall, call Call) bool {
-	if len(dead) == 0 || dead[len(dead)-1].index != call.lastCd || !call.changesDir() {
+	if len(dead) == 0 || dead[len(dead)-1].index != call.LastCd || !call.ChangesDir() {
 		return false
 	}
-	return !dead[len(dead)-1].likeliest().doubtful || slices.Equal(calls[call.lastCd].Args(), call.Args())
+	return !dead[len(dead)-1].likeliest().doubtful || slices.Equal(calls[call.LastCd].Args(), call.Args())
 }
 
 // follows reports whether a call surely runs after a cd: on its line, or below
 // a cd that stands alone, with no blank line or comment line in between.
 func (w walker) follows(calls []Call, cd, call int) bool {
-	if w.exact || calls[cd].statement == calls[call].statement {
+	if w.exact || calls[cd].Statement == calls[call].Statement {
 		return true
 	}
 	lines := w.file.LineNumber(calls[call].Range.Start) - w.file.LineNumber(calls[cd].Range.Start)
-	return calls[cd+1].statement != calls[cd].statement && !calls[call].changesDir() && lines <= calls[call].statement-calls[cd].statement
+	return calls[cd+1].Statement != calls[cd].Statement && !calls[call].ChangesDir() && lines <= calls[call].Statement-calls[cd].Statement
 }
 
 func (w walker) failsEverywhere(call Call, dirs []string) (faults []*fault) {
@@ -85,7 +86,7 @@ func (w walker) failsEverywhere(call Call, dirs []string) (faults []*fault) {
 const maxPlaces = 32
 
 func (w walker) changeDir(cd Call, dirs []string) (to []string, faults []*fault) {
-	destination, ok := cd.destination()
+	destination, ok := cd.Destination()
 	if !ok || w.isOneOfMany(cd) {
 		return nil, nil
 	}

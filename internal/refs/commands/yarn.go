@@ -1,6 +1,10 @@
 package commands
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/shell"
+)
 
 // yarnCommands are those of both Yarn 1 and its successors.
 const yarnCommands = "add audit autoclean bin cache check config constraints create dedupe dlx env explain generate-lock-entry global help import info " +
@@ -8,19 +12,19 @@ const yarnCommands = "add audit autoclean bin cache check config constraints cre
 	"tag team unlink unplug up upgrade upgrade-interactive version versions why workspaces"
 
 func resolveYarn(f folder, program Word, args []Word) *fault {
-	g := grammar{valued: "--cwd", switches: "-s --silent -T --top-level"}
-	a := g.parseLeading(args)
+	g := shell.Options{Valued: "--cwd", Switches: "-s --silent -T --top-level"}
+	a := g.ParseLeading(args)
 	var filters []Word
-	if verb, rest := a.subcommand(); verb.Text == "workspace" && len(rest) > 0 {
-		filters, a.operands = rest[:1], rest[1:]
+	if verb, rest := a.Subcommand(); verb.Text == "workspace" && len(rest) > 0 {
+		filters, a.Operands = rest[:1], rest[1:]
 	}
-	a, isRun := a.withOptionsOf(g, "run")
-	script, rest := a.subcommand()
+	a, isRun := a.After("run", g)
+	script, rest := a.Subcommand()
 	if !isRun && inList(yarnCommands, script.Text) {
 		return nil
 	}
-	return f.inside(a.values("--cwd"), func(f folder) *fault {
-		if a.has("-T --top-level") {
+	return f.inside(a.Values("--cwd"), func(f folder) *fault {
+		if a.Has("-T --top-level") {
 			f = f.workspaceRoot()
 		}
 		if !isRun && script.Text == "exec" {

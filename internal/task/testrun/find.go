@@ -10,12 +10,12 @@ import (
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/refs/commands"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // Commands returns an instruction file's test commands that a shell could run, best first.
 func Commands(doc *markdown.Document) []pack.Written {
-	return slices.DeleteFunc(pack.ReadAgents(doc).TestCommands(), func(w pack.Written) bool { return !commands.IsRunnable(w.Text) })
+	return slices.DeleteFunc(pack.ReadAgents(doc).TestCommands(), func(w pack.Written) bool { return !shell.IsRunnable(w.Text) })
 }
 
 // PackCommand returns the test command of the pack's AGENTS.md, or "" if it has none yet.
@@ -58,7 +58,7 @@ func wholeSuite(commands []pack.Written) string {
 // CardCommand returns the card's last passing test, if it has one that a shell could run.
 func CardCommand(c *pack.Card) (pack.Written, bool) {
 	written, ok := c.TestCommand()
-	return written, ok && commands.IsRunnable(written.Text)
+	return written, ok && shell.IsRunnable(written.Text)
 }
 
 // CardDirectory returns the project path in which the card's last passing test

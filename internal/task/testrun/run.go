@@ -8,14 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"path"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/refs/commands"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // DefaultTimeout is go test's own limit for one package, and ample for unit tests.
@@ -61,7 +59,7 @@ type Result struct {
 // a pipeline fails the run. When Run returns, the command's whole process group
 // has been ended.
 func Run(request Request) (Result, error) {
-	shell, err := findShell()
+	bash, err := findShell()
 	if err != nil {
 		return Result{}, err
 	}
@@ -79,7 +77,7 @@ func Run(request Request) (Result, error) {
 	defer cancel()
 
 	// -e, so that the first of several commands cannot fail unseen.
-	cmd := exec.CommandContext(ctx, shell, "-e", "-o", "pipefail", "-c", "--", request.Command)
+	cmd := exec.CommandContext(ctx, bash, "-e", "-o", "pipefail", "-c", "--", request.Command)
 	var output reader
 	live := &liveOutput{to: request.Output}
 	cmd.Dir, cmd.Env, cmd.WaitDelay = request.Dir, request.Env, grace
@@ -115,30 +113,10 @@ func (r Result) judge(text string, timedOut bool) Outcome {
 
 // discardsStatus also looks into `sh -c` scripts, which the outer shell's options do not reach.
 func discardsStatus(text string) bool {
-	_, masked := commands.MaskedStatus(text)
-	calls, _ := commands.Split(text)
-	return masked || slices.ContainsFunc(calls, func(call commands.Call) bool {
-		script, ok := InnerScript(call.Unwrapped().Args())
-		return ok && discardsStatus(script)
+	_, masked := shell.MaskedStatus(text)
+	calls, _ := shell.Split(text)
+	return masked || slices.ContainsFunc(calls, func(call shell.Call) bool {
+		script, ok := call.Unwrapped().InnerScript()
+		return ok && discardsStatus(script.Text)
 	})
-}
-
-// InnerScript returns the script of a command such as `bash -lc SCRIPT`.
-func InnerScript(args []string) (string, bool) {
-	if len(args) < 3 || !slices.Contains([]string{"sh", "bash", "zsh", "dash"}, strings.TrimSuffix(path.Base(args[0]), ".exe")) {
-		return "", false
-	}
-	// The script is the first word after the shell's options, if -c is among them.
-	isScript := false
-	for i := 1; i < len(args); i++ {
-		switch option := args[i]; {
-		case strings.HasPrefix(option, "--"):
-		case strings.HasPrefix(option, "-") || strings.HasPrefix(option, "+"):
-			isScript = isScript || strings.Contains(option, "c")
-			i += strings.Count(strings.ToLower(option), "o") // each -o takes a name
-		default:
-			return option, isScript
-		}
-	}
-	return "", false
 }

@@ -1,11 +1,10 @@
-package commands
+package shell
 
 import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -52,7 +51,6 @@ func (f *maskFinder) add(from, to syntax.Pos, piped bool) {
 func (f *maskFinder) list(stmts []*syntax.Stmt) {
 	for i, stmt := range stmts {
 		last := stmts[len(stmts)-1]
-		f.noteOptions(stmt)
 		f.statement(stmt)
 		switch {
 		case !doesWork(stmt):
@@ -96,6 +94,7 @@ func (f *maskFinder) endsOnFailure(stmt *syntax.Stmt) bool {
 }
 
 func (f *maskFinder) statement(stmt *syntax.Stmt) {
+	f.noteOptions(stmt)
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.Subshell:
 		f.list(cmd.Stmts)
@@ -106,7 +105,6 @@ func (f *maskFinder) statement(stmt *syntax.Stmt) {
 			f.statement(cmd.Stmt)
 		}
 	case *syntax.BinaryCmd:
-		f.noteOptions(cmd.X)
 		f.statement(cmd.X)
 		f.statement(cmd.Y)
 		switch {
@@ -125,7 +123,7 @@ func doesWork(stmt *syntax.Stmt) bool {
 	syntax.Walk(stmt, func(node syntax.Node) bool {
 		expr, isCall := node.(*syntax.CallExpr)
 		if isCall && len(expr.Args) > 0 {
-			work = work || !inList(chores+" exit return", expr.Args[0].Lit())
+			work = work || !InList(chores+" exit return", expr.Args[0].Lit())
 		}
 		return !isCall && !work
 	})
@@ -143,7 +141,7 @@ func canFail(stmt *syntax.Stmt) bool {
 		return canFail(cmd.Y)
 	case *syntax.CallExpr:
 		program := programOf(stmt)
-		return program == "false" || inList("exit return", program) && (len(cmd.Args) < 2 || cmd.Args[1].Lit() != "0")
+		return program == "false" || InList("exit return", program) && (len(cmd.Args) < 2 || cmd.Args[1].Lit() != "0")
 	}
 	return false
 }
@@ -151,10 +149,4 @@ func canFail(stmt *syntax.Stmt) bool {
 func stopsOnFailure(stmt *syntax.Stmt) bool {
 	cmd, ok := stmt.Cmd.(*syntax.BinaryCmd)
 	return ok && cmd.Op == syntax.OrStmt && canFail(cmd.Y)
-}
-
-// SetsPipefail reports whether a line above r, in the same fence, sets pipefail.
-func SetsPipefail(doc *markdown.Document, r source.Range) bool {
-	block := doc.Blocks[doc.BlockAt(r.Start)]
-	return block.Kind == markdown.Code && strings.Contains(doc.Text[block.Range.Start:r.Start], "pipefail")
 }

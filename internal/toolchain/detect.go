@@ -1,14 +1,12 @@
-package commands
+package toolchain
 
 import (
 	"path"
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/toolchain"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // Detected is what a folder's own files say about working in it. Each command
@@ -63,7 +61,7 @@ func detect(p *project.Project, dir string) Detected {
 			}
 			visited++
 			part := path.Join(at, name)
-			if quoted, err := syntax.Quote(part, syntax.LangPOSIX); err == nil && d.addFolder(p, path.Join(dir, part), "cd "+quoted+" && ") {
+			if quoted, err := shell.Quote(part); err == nil && d.addFolder(p, path.Join(dir, part), "cd "+quoted+" && ") {
 				parts++
 			} else if depth < 2 {
 				descend(part, depth+1)
@@ -77,7 +75,7 @@ func detect(p *project.Project, dir string) Detected {
 }
 
 func isSideFolder(name string) bool {
-	return strings.ContainsAny(name[:1], "._-") || inList("node_modules vendor third_party third-party external testdata fixtures "+
+	return strings.ContainsAny(name[:1], "._-") || shell.InList("node_modules vendor third_party third-party external testdata fixtures "+
 		"example examples sample samples demo demos template templates doc docs test tests benchmarks archive", name)
 }
 
@@ -103,24 +101,29 @@ func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool
 	add(&d.Run, func(o offer) string { return o.run })
 	for _, o := range slices.Concat(runners, languages) {
 		d.HasTests = d.HasTests || o.hasTests
-		d.Toolchains, d.PackageManagers = appendNew(d.Toolchains, o.toolchain), appendNew(d.PackageManagers, o.manager)
+		if o.toolchain != "" && !slices.Contains(d.Toolchains, o.toolchain) {
+			d.Toolchains = append(d.Toolchains, o.toolchain)
+		}
+		if o.manager != "" && !slices.Contains(d.PackageManagers, o.manager) {
+			d.PackageManagers = append(d.PackageManagers, o.manager)
+		}
 	}
 	return found
 }
 
 func runnerOffers(p *project.Project, dir string) (offers []offer) {
-	if file := toolchain.Find(p, dir, toolchain.JustfileNames()...); file != "" {
-		justfile := toolchain.Just(p, file)
+	if file := Find(p, dir, JustfileNames()...); file != "" {
+		justfile := Just(p, file)
 		offers = append(offers, byConvention("just ", func(name string) bool { return justfile.Plain[name] }))
 	}
-	if file := toolchain.Find(p, dir, toolchain.TaskfileNames()...); file != "" {
-		offers = append(offers, byConvention("task ", toolchain.Task(p, file).Has))
+	if file := Find(p, dir, TaskfileNames()...); file != "" {
+		offers = append(offers, byConvention("task ", Task(p, file).Has))
 	}
-	if dir == "." || toolchain.Find(p, dir, "mise.toml", ".mise.toml") != "" {
-		offers = append(offers, byConvention("mise run ", toolchain.Mise(p, dir).Has))
+	if dir == "." || Find(p, dir, "mise.toml", ".mise.toml") != "" {
+		offers = append(offers, byConvention("mise run ", Mise(p, dir).Has))
 	}
-	if file := toolchain.Find(p, dir, toolchain.MakefileNames()...); file != "" {
-		offers = append(offers, byConvention("make ", toolchain.Make(p, file, dir).Has))
+	if file := Find(p, dir, MakefileNames()...); file != "" {
+		offers = append(offers, byConvention("make ", Make(p, file, dir).Has))
 	}
 	return offers
 }
@@ -153,7 +156,7 @@ const sourceExtensions = ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .rs .rb .php 
 func hasTestFile(p *project.Project, dir, extensions string) bool {
 	tree, _ := p.Tree()
 	for _, file := range tree.Under(dir) {
-		if extension := path.Ext(file.Path); inList(extensions, extension) && isTestFile("/"+strings.TrimPrefix(file.Path, dir+"/"), extension) {
+		if extension := path.Ext(file.Path); shell.InList(extensions, extension) && isTestFile("/"+strings.TrimPrefix(file.Path, dir+"/"), extension) {
 			return true
 		}
 	}
@@ -174,4 +177,31 @@ func isTestFile(name, extension string) bool {
 	}
 	return slices.ContainsFunc([]string{"_test", ".test", "_spec", ".spec", "Test", "Tests"}, endsIn) ||
 		slices.ContainsFunc([]string{"test", "tests", "__tests__"}, within)
+}
+
+// folder is a place that may hold a project.
+type folder struct {
+	p   *project.Project
+	dir string
+}
+
+func (f folder) find(names ...string) string { return Find(f.p, f.dir, names...) }
+
+func (f folder) load(name string) Data { return Load(f.p, f.find(name)) }
+
+func (f folder) children(pattern string) []string { return Children(f.p, f.dir, pattern) }
+
+// when gives the text if the condition holds, and otherwise "".
+func when(condition bool, text string) string {
+	if condition {
+		return text
+	}
+	return ""
+}
+
+func orElse(list, other []string) []string {
+	if len(list) > 0 {
+		return list
+	}
+	return other
 }

@@ -1,11 +1,9 @@
-package commands
+package toolchain
 
 import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func detectPython(f folder) offer {
@@ -14,7 +12,7 @@ func detectPython(f folder) offer {
 	}
 	config := f.load("pyproject.toml")
 	o := offer{toolchain: versioned("Python", config.Get("project", "requires-python").Text()), manager: "pip"}
-	if locks := toolchain.PythonLocks(f.p, f.dir); len(locks) > 0 {
+	if locks := PythonLocks(f.p, f.dir); len(locks) > 0 {
 		o.manager = locks[0].Manager
 	} else if config.Get("tool", "poetry").Exists() {
 		o.manager = "poetry"
@@ -38,7 +36,7 @@ func detectPython(f folder) offer {
 	case f.find("tox.ini", "tox.toml") != "":
 		o.test = "tox"
 	case f.find("noxfile.py") != "":
-		o.test = byConvention("nox -s ", toolchain.Nox(f.p, f.find("noxfile.py")).Has).test
+		o.test = byConvention("nox -s ", Nox(f.p, f.find("noxfile.py")).Has).test
 	case hasTestFile(f.p, f.dir, ".py"):
 		o.test = runner + f.pythonTestRunner()
 	}
@@ -49,14 +47,14 @@ func detectPython(f folder) offer {
 
 func (f folder) pythonUses(tool string) bool {
 	return slices.ContainsFunc(append(f.children("requirements*.txt"), "pyproject.toml", "setup.cfg", "setup.py", "Pipfile"), func(name string) bool {
-		return f.find(name) != "" && strings.Contains(toolchain.Text(f.p, f.find(name)), tool)
+		return f.find(name) != "" && strings.Contains(Text(f.p, f.find(name)), tool)
 	})
 }
 
 // pythonTestRunner goes by how the first test file is written, where nothing declares a runner.
 func (f folder) pythonTestRunner() string {
 	for _, dir := range []string{"tests", "test", "."} {
-		if files := f.children(dir + "/test*.py"); len(files) > 0 && strings.Contains(toolchain.Text(f.p, path.Join(f.dir, dir, files[0])), "TestCase") {
+		if files := f.children(dir + "/test*.py"); len(files) > 0 && strings.Contains(Text(f.p, path.Join(f.dir, dir, files[0])), "TestCase") {
 			return "python -m unittest discover" + when(dir != ".", " -s "+dir)
 		}
 	}

@@ -1,4 +1,4 @@
-package commands
+package shell
 
 import (
 	"path"
@@ -24,37 +24,51 @@ func IsRunnable(text string) bool {
 	if err != nil {
 		return false
 	}
-	calls = slices.DeleteFunc(calls, func(c Call) bool { return len(c.Words) == 0 || c.changesDir() })
-	return len(calls) > 0 && !readsAsProse(calls[0].Unwrapped(), text)
+	calls = slices.DeleteFunc(calls, func(c Call) bool { return len(c.Words) == 0 || c.ChangesDir() })
+	return len(calls) > 0 && !calls[0].ReadsAsProse()
 }
 
-func readsAsProse(call Call, text string) bool {
-	program := call.program()
+// IsMeantAsCommand is IsRunnable that also takes invalid shell if it starts as a
+// command does: that is a broken command, not prose.
+func IsMeantAsCommand(text string) bool {
+	if _, err := parse(text); err == nil {
+		return IsRunnable(text)
+	}
+	start := text[:max(strings.IndexAny(text, `"'()<>|&;$`+"`"), 0)]
+	startsWithCd := strings.HasPrefix(strings.TrimPrefix(text, "("), "cd ")
+	return startsWithCd || strings.Contains(start, " ") && IsRunnable(start+"x")
+}
+
+// ReadsAsProse reports whether the words are a sentence, as "make sure it builds" is.
+func (c Call) ReadsAsProse() bool {
+	call := c.Unwrapped()
+	program := call.Program()
 	lower := strings.ToLower(strings.TrimRight(program, ".!"))
 	switch {
-	case inList(proseWords, lower) || inList(commonWords, lower):
+	case InList(proseWords, lower) || InList(commonWords, lower):
 		return true
 	case strings.HasPrefix(program, "$") || strings.HasPrefix(program, "."):
 		return program == "$" || strings.Trim(program, ".") == "" && len(call.Words) == 1
-	case !isProgramName(program):
+	case !IsProgramName(program):
 		return true
-	case strings.ContainsAny(program, `/\`) || path.Ext(lower) != "" || inList("echo printf", program):
+	case strings.ContainsAny(program, `/\`) || path.Ext(lower) != "" || InList("echo printf", program):
 		return false
-	case unicode.IsUpper(rune(program[0])) && !inList("R Rscript MSBuild", program) && !strings.Contains(program, "-"):
+	case unicode.IsUpper(rune(program[0])) && !InList("R Rscript MSBuild", program) && !strings.Contains(program, "-"):
 		return true
 	}
 	for _, word := range call.Words[1:] {
 		if word.Range.Len() != len(word.Text) || strings.ContainsAny(strings.TrimRight(word.Text, "."), "-/=:.") {
 			return false // a quote, an option or a path: what follows is the program's business
 		}
-		if isProseWord(text[word.Range.Start:word.Range.End]) {
+		if isProseWord(word.Text) {
 			return true
 		}
 	}
 	return false
 }
 
-func isProgramName(name string) bool {
+// IsProgramName reports whether a word has only what the names and paths of programs have.
+func IsProgramName(name string) bool {
 	if strings.Contains(name, "/") && !strings.ContainsAny(name, "，。：；") {
 		return true
 	}
@@ -64,6 +78,6 @@ func isProgramName(name string) bool {
 }
 
 func isProseWord(word string) bool {
-	return inList(proseWords, strings.ToLower(strings.TrimRight(word, ".!"))) || strings.HasSuffix(word, ",") ||
+	return InList(proseWords, strings.ToLower(strings.TrimRight(word, ".!"))) || strings.HasSuffix(word, ",") ||
 		strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Han, r) })
 }

@@ -1,4 +1,4 @@
-package commands
+package toolchain
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/toolchain"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 func languageOffers(p *project.Project, dir string) (offers []offer) {
@@ -31,7 +31,7 @@ func versioned(name, version string) string {
 
 // isPlainName reports whether a name from the tree can go into a command unquoted.
 func isPlainName(name string) bool {
-	return isProgramName(name) && !strings.ContainsAny(name, `\/`) && name[0] != '-'
+	return shell.IsProgramName(name) && !strings.ContainsAny(name, `\/`) && name[0] != '-'
 }
 
 func detectGo(f folder) offer {
@@ -39,7 +39,7 @@ func detectGo(f folder) offer {
 	if file == "" {
 		return offer{}
 	}
-	o := offer{toolchain: versioned("Go", directive(toolchain.Text(f.p, file), "go")), install: "go mod download",
+	o := offer{toolchain: versioned("Go", Directive(Text(f.p, file), "go")), install: "go mod download",
 		test: "go test ./...", check: "go vet ./..."}
 	programs := slices.DeleteFunc(f.children("cmd/*"), func(name string) bool {
 		return f.find("cmd/"+name+"main.go") == "" || !isPlainName(path.Clean(name))
@@ -52,8 +52,8 @@ func detectGo(f folder) offer {
 	return o
 }
 
-// directive returns the value of a one-line directive of go.mod.
-func directive(text, name string) string {
+// Directive returns the value of a one-line directive of go.mod.
+func Directive(text, name string) string {
 	for line := range strings.Lines(text) {
 		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == name {
 			return strings.Trim(fields[1], `"`)
@@ -63,11 +63,11 @@ func directive(text, name string) string {
 }
 
 func detectRust(f folder) offer {
-	file := f.find(toolchain.CargoFile)
+	file := f.find(CargoFile)
 	if file == "" {
 		return offer{}
 	}
-	crate := toolchain.Crate{File: file, Data: toolchain.Load(f.p, file)}
+	crate := Crate{File: file, Data: Load(f.p, file)}
 	scope := when(crate.Get("workspace").Exists(), " --workspace")
 	version := cmp.Or(crate.Get("package", "rust-version").Text(), crate.Get("workspace", "package", "rust-version").Text())
 	programs := slices.Compact(crate.Targets(f.p, "bin"))
@@ -82,7 +82,7 @@ func hasUnitTests(f folder) bool {
 	tree, _ := f.p.Tree()
 	files := tree.Under(path.Join(f.dir, "src"))
 	return slices.ContainsFunc(files[:min(len(files), maxFiles)], func(file git.ListedFile) bool {
-		return strings.Contains(toolchain.Text(f.p, file.Path), "test]")
+		return strings.Contains(Text(f.p, file.Path), "test]")
 	})
 }
 
@@ -91,21 +91,21 @@ func detectCMake(f folder) offer {
 	if file == "" {
 		return offer{}
 	}
-	text := toolchain.Text(f.p, file)
+	text := Text(f.p, file)
 	hasTests := strings.Contains(text, "enable_testing") || strings.Contains(text, "include(CTest)")
 	return offer{toolchain: "CMake", hasTests: hasTests,
 		test: when(hasTests, "cmake -B build && cmake --build build && ctest --test-dir build")}
 }
 
 func detectRuby(f folder) offer {
-	rakefile := f.find(toolchain.RakefileNames()...)
+	rakefile := f.find(RakefileNames()...)
 	if f.find("Gemfile") == "" && rakefile == "" {
 		return offer{}
 	}
 	runner := when(f.find("Gemfile") != "", "bundle exec ")
 	var o offer
 	if rakefile != "" {
-		o = byConvention(runner+"rake ", toolchain.Rake(f.p, rakefile).Has)
+		o = byConvention(runner+"rake ", Rake(f.p, rakefile).Has)
 	}
 	isRails := f.find("bin/rails") != ""
 	o.toolchain, o.install = "Ruby", when(runner != "", "bundle install")
@@ -120,7 +120,7 @@ func detectPHP(f folder) offer {
 	if file == "" {
 		return offer{}
 	}
-	o := byConvention("composer run ", toolchain.Table(f.p, file, "scripts").Has)
+	o := byConvention("composer run ", Table(f.p, file, "scripts").Has)
 	o.toolchain, o.install = versioned("PHP", f.load("composer.json").Get("require", "php").Text()), "composer install"
 	o.test = cmp.Or(o.test, when(f.find("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml") != "", "vendor/bin/phpunit"))
 	return o

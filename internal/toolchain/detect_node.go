@@ -1,18 +1,18 @@
-package commands
+package toolchain
 
 import (
 	"cmp"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/toolchain"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 func detectNode(f folder) offer {
-	if f.find(toolchain.PackageFile) == "" {
+	if f.find(PackageFile) == "" {
 		return offer{}
 	}
-	pkg, manager := f.load(toolchain.PackageFile), "npm"
-	if locks := toolchain.NodeLocks(f.p, f.dir); len(locks) > 0 && inList(nodeManagers, locks[0].Manager) {
+	pkg, manager := f.load(PackageFile), "npm"
+	if locks := NodeLocks(f.p, f.dir); len(locks) > 0 && shell.InList(NodeManagers, locks[0].Manager) {
 		manager = locks[0].Manager
 	}
 	o := byConvention(manager+" run ", func(name string) bool {
@@ -27,21 +27,22 @@ func detectNode(f folder) offer {
 	}
 	version := pkg.Get("engines", "node").Text()
 	if file := f.find(".nvmrc", ".node-version"); file != "" {
-		version = strings.TrimPrefix(toolchain.Text(f.p, file), "v")
+		version = strings.TrimPrefix(Text(f.p, file), "v")
 	}
 	o.toolchain, o.manager, o.install = cmp.Or(when(manager == "bun", "Bun"), versioned("Node", version)), manager, manager+" install"
 	return o
 }
 
-const nodeManagers = "npm pnpm yarn bun"
+// NodeManagers are the package managers of JavaScript.
+const NodeManagers = "npm pnpm yarn bun"
 
 func detectDeno(f folder) offer {
 	file := f.find("deno.json", "deno.jsonc")
 	if file == "" {
 		return offer{}
 	}
-	o := byConvention("deno task ", toolchain.Table(f.p, file, "tasks").Has)
-	if f.find(toolchain.PackageFile) == "" {
+	o := byConvention("deno task ", Table(f.p, file, "tasks").Has)
+	if f.find(PackageFile) == "" {
 		o.test = cmp.Or(o.test, when(hasTestFile(f.p, f.dir, ".js .jsx .ts .tsx"), "deno test"))
 		o.check = cmp.Or(o.check, "deno lint")
 	}

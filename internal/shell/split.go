@@ -1,9 +1,6 @@
-// Package commands reads the shell commands that documents give and compares
-// them with what the repository defines. It never runs anything.
-package commands
+package shell
 
 import (
-	"errors"
 	"path"
 	"strings"
 
@@ -11,13 +8,6 @@ import (
 
 	"github.com/agentpack/agentpack/internal/source"
 )
-
-// maxScript bounds the shell parser, whose stack grows with nesting. It is the
-// whole of an agent's budget for instructions.
-const maxScript = 32 << 10
-
-// errTooLong refuses a command of more than 32 KiB.
-var errTooLong = errors.New("the command is longer than 32 KiB")
 
 // Word is a program's name or one of its arguments.
 type Word struct {
@@ -28,17 +18,22 @@ type Word struct {
 
 // Call is a simple command.
 type Call struct {
-	Words  []Word // without the assignments before them; empty for a bare redirection
-	Writes []Word // the targets of its output redirections
-	Dir    string // where cd has led, from where the text starts; "" if that is unknown
-	Range  source.Range
+	Words   []Word // without the assignments before them; empty for a bare redirection
+	Writes  []Word // the targets of its output redirections
+	Appends []Word // those of Writes that keep what is in the file
+	Reads   []Word // the sources of its input redirections
+	Dir     string // where cd has led, from where the text starts; "" if that is unknown
+	Range   source.Range
+	// HereDocument is its input as written, if a here-document gives that.
+	HereDocument string
 
-	lastCd      int  // index of the cd that is in force, or noCall
-	statement   int  // calls that && or a pipe joins share a number
-	conditional bool // it runs only if some test allows
+	LastCd      int  // index of the cd that is in force, or NoCall
+	Statement   int  // calls that && or a pipe joins share a number
+	Conditional bool // it runs only if some test allows
 }
 
-const noCall = -1
+// NoCall stands for an index that points at no call.
+const NoCall = -1
 
 // Args returns the text of each word.
 func (c Call) Args() []string {
@@ -49,19 +44,21 @@ func (c Call) Args() []string {
 	return args
 }
 
-func (c Call) program() string {
+// Program is the first word, or "".
+func (c Call) Program() string {
 	if len(c.Words) == 0 {
 		return ""
 	}
 	return c.Words[0].Text
 }
 
-func (c Call) changesDir() bool {
-	return c.program() == "cd" || c.program() == "pushd" || c.program() == "popd"
+// ChangesDir reports whether the call is a cd or its like.
+func (c Call) ChangesDir() bool {
+	return c.Program() == "cd" || c.Program() == "pushd" || c.Program() == "popd"
 }
 
-// destination is the folder that a cd names, if the text alone tells.
-func (c Call) destination() (Word, bool) {
+// Destination is the folder that a cd names, if the text alone tells.
+func (c Call) Destination() (Word, bool) {
 	if len(c.Words) != 2 || !c.Words[1].Literal || strings.HasPrefix(c.Words[1].Text, "-") {
 		return Word{}, false
 	}
@@ -82,13 +79,6 @@ func Split(text string) ([]Call, error) {
 	return s.calls, nil
 }
 
-func parse(text string) (*syntax.File, error) {
-	if len(text) > maxScript {
-		return nil, errTooLong
-	}
-	return syntax.NewParser().Parse(strings.NewReader(text), "")
-}
-
 type splitter struct {
 	text  string
 	base  int // offset in text of the first byte that the parser saw
@@ -97,11 +87,11 @@ type splitter struct {
 }
 
 func newSplitter(text string) *splitter {
-	return &splitter{text: text, next: Call{Dir: ".", lastCd: noCall}}
+	return &splitter{text: text, next: Call{Dir: ".", LastCd: NoCall}}
 }
 
 func (s *splitter) addStatement(stmt *syntax.Stmt) {
-	s.next.statement++
+	s.next.Statement++
 	syntax.Walk(stmt, s.visit)
 }
 
@@ -117,16 +107,16 @@ func (s *splitter) visit(node syntax.Node) bool {
 		return false
 	case *syntax.BinaryCmd:
 		syntax.Walk(node.X, s.visit)
-		was := s.next.conditional
-		s.next.conditional = was || node.Op == syntax.OrStmt || isCondition(node.X)
+		was := s.next.Conditional
+		s.next.Conditional = was || node.Op == syntax.OrStmt || isCondition(node.X)
 		syntax.Walk(node.Y, s.visit)
-		s.next.conditional = was
+		s.next.Conditional = was
 		return false
 	case *syntax.IfClause, *syntax.CaseClause, *syntax.ForClause, *syntax.WhileClause, *syntax.FuncDecl:
-		was := s.next.conditional
-		s.next.conditional = true
+		was := s.next.Conditional
+		s.next.Conditional = true
 		syntax.Walk(node, func(inner syntax.Node) bool { return inner == node || s.visit(inner) })
-		s.next.conditional = was
+		s.next.Conditional = was
 		return false
 	}
 	return true
@@ -142,7 +132,7 @@ func (s *splitter) addSubshell(stmts []*syntax.Stmt) {
 
 func isCondition(stmt *syntax.Stmt) bool {
 	_, isTest := stmt.Cmd.(*syntax.TestClause)
-	return isTest || inList("[ test", programOf(stmt))
+	return isTest || InList("[ test", programOf(stmt))
 }
 
 // programOf is the first word of a simple command, or "".
@@ -164,21 +154,29 @@ func (s *splitter) addCall(stmt *syntax.Stmt) {
 	}
 	for _, redirect := range stmt.Redirs {
 		switch redirect.Op {
-		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll, syntax.RdrInOut:
+		case syntax.RdrIn:
+			call.Reads = append(call.Reads, s.word(redirect.Word))
+		case syntax.AppOut, syntax.AppAll:
+			call.Appends = append(call.Appends, s.word(redirect.Word))
+			fallthrough
+		case syntax.RdrOut, syntax.RdrClob, syntax.RdrAll, syntax.RdrInOut:
 			call.Writes = append(call.Writes, s.word(redirect.Word))
 		}
+		if redirect.Hdoc != nil {
+			call.HereDocument = s.hereDocument(redirect.Hdoc)
+		}
 	}
-	if len(call.Words)+len(call.Writes) == 0 {
+	if len(call.Words)+len(call.Writes)+len(call.Reads) == 0 {
 		return
 	}
-	if call.changesDir() {
-		s.next.Dir, s.next.lastCd = dirAfter(call), len(s.calls)
+	if call.ChangesDir() {
+		s.next.Dir, s.next.LastCd = dirAfter(call), len(s.calls)
 	}
 	s.calls = append(s.calls, call)
 }
 
 func dirAfter(cd Call) string {
-	to, ok := cd.destination()
+	to, ok := cd.Destination()
 	switch {
 	case ok && path.IsAbs(to.Text):
 		return path.Clean(to.Text)
@@ -209,13 +207,33 @@ func (s *splitter) addParts(word *Word, parts []syntax.WordPart, quoted bool) {
 			}
 			word.Text += text
 		case *syntax.SglQuoted:
-			word.Text += part.Value
+			if part.Dollar {
+				word.Text += strings.NewReplacer(`\\`, `\`, `\'`, "'", `\n`, "\n", `\r`, "\r", `\t`, "\t").Replace(part.Value)
+			} else {
+				word.Text += part.Value
+			}
 		case *syntax.DblQuoted:
 			s.addParts(word, part.Parts, true)
 		default:
-			r := rangeOf(part, s.base)
-			word.Text += s.text[min(r.Start, len(s.text)):min(max(r.Start, r.End), len(s.text))]
+			word.Text += s.asWritten(part)
 			word.Literal = false
 		}
 	}
+}
+
+func (s *splitter) hereDocument(body *syntax.Word) string {
+	var text strings.Builder
+	for _, part := range body.Parts {
+		if literal, ok := part.(*syntax.Lit); ok {
+			text.WriteString(literal.Value)
+		} else {
+			text.WriteString(s.asWritten(part))
+		}
+	}
+	return text.String()
+}
+
+func (s *splitter) asWritten(node syntax.Node) string {
+	r := rangeOf(node, s.base)
+	return s.text[min(r.Start, len(s.text)):min(max(r.Start, r.End), len(s.text))]
 }
