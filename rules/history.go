@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"errors"
 	"maps"
 
 	"github.com/agentpack/agentpack/internal/config"
@@ -31,21 +30,30 @@ func baseSettings(pass *lint.Pass) *config.Config {
 }
 
 // openHistory returns nil if the rule has nothing to say about the file, or cannot run.
-func openHistory(pass *lint.Pass, name string) *history.History {
-	if !isReported(pass, name) {
+func openHistory(pass *lint.Pass, name string) *history.Log {
+	if !needsHistory(pass, name) {
 		return nil
 	}
-	h, err := history.Open(pass.Project, pass.Base)
-	_, unavailable := errors.AsType[*history.Unavailable](err)
-	switch {
-	case unavailable || history.IsAbsent(err):
-		pass.Skip(err.Error())
-	case err != nil:
-		pass.Fail(err)
-	case h.Settings.Handoff:
-		return h
+	h, err := history.OpenLog(pass.Project, pass.Base)
+	if !wasRead(pass, err) || !h.Settings.Handoff {
+		return nil
 	}
-	return nil
+	return h
+}
+
+// needsHistory reports whether a history rule can have anything to say about a file of the pack.
+func needsHistory(pass *lint.Pass, name string) bool {
+	return isReported(pass, name) && !history.NeverHadPack(pass.Project, pass.Base)
+}
+
+// wasRead takes the error of reading the history, and marks the rule as skipped or failed if there is one.
+func wasRead(pass *lint.Pass, err error) bool {
+	if history.IsUnreadable(err) {
+		pass.Skip(err.Error())
+	} else if err != nil {
+		pass.Fail(err)
+	}
+	return err == nil
 }
 
 func shortID(c *git.Commit) string { return git.ShortID(c.ID) }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/history/seal"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -21,10 +22,10 @@ func historyUnavailable() *lint.Rule {
 			var doc *lint.Document
 			// One finding is enough, since the same fetch serves both rules.
 			if log := pass.Decisions(); log != nil && levels["decision-rewritten"] != "off" && isReported(pass, p.DecisionsPath()) {
-				doc, gap = log, missingHistory(pass, (*history.History).LogUnavailable)
+				doc, gap = log, missingHistory(pass, (*seal.Log).LogUnavailable)
 			}
 			if card := readCard(pass); gap == nil && card != nil && levels["state-stale"] != "off" && isReported(pass, p.StatePath()) {
-				doc, gap = pass.State(), missingHistory(pass, func(h *history.History) *history.Unavailable { return h.Card(card, pass.Now).Unavailable })
+				doc, gap = pass.State(), missingHistory(pass, func(h *seal.Log) *history.Unavailable { return h.Card(card, pass.Now).Unavailable })
 			}
 			if gap == nil {
 				return
@@ -39,8 +40,8 @@ func historyUnavailable() *lint.Rule {
 }
 
 // missingHistory leaves every other failure to the rules that it stops.
-func missingHistory(pass *lint.Pass, of func(*history.History) *history.Unavailable) *history.Unavailable {
-	h, err := history.Open(pass.Project, pass.Base)
+func missingHistory(pass *lint.Pass, of func(*seal.Log) *history.Unavailable) *history.Unavailable {
+	h, err := seal.Open(pass.Project, pass.Base)
 	if err == nil && h.Settings.Handoff {
 		return of(h)
 	}

@@ -22,9 +22,9 @@ type Commit struct {
 
 // Change is one file's change. A rename is a removal and an addition.
 type Change struct {
-	Path     string
-	Old, New string // blob IDs; empty where the file is absent
-	Mode     string // the new mode
+	Path          string
+	Old, New      string // blob IDs; empty where the file is absent
+	OldMode, Mode string // Mode is the new one
 }
 
 // historyCommand reads history as every clone has it, without local
@@ -95,7 +95,9 @@ func readCommits(out *bufio.Reader, enough func([]Commit) bool) ([]Commit, error
 		switch {
 		case len(fields) == 5 && strings.HasPrefix(fields[0], ":") && len(commits) > 0:
 			last := &commits[len(commits)-1]
-			last.Changes = append(last.Changes, Change{Path: next(), Old: objectOrNone(fields[2]), New: objectOrNone(fields[3]), Mode: fields[1]})
+			last.Changes = append(last.Changes, Change{
+				Path: next(), OldMode: fields[0][1:], Mode: fields[1], Old: objectOrNone(fields[2]), New: objectOrNone(fields[3]),
+			})
 		case len(fields) < 3:
 		case enough != nil && len(commits) > 0 && enough(commits):
 			return commits, errEnough

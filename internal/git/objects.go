@@ -17,6 +17,7 @@ import (
 // Object is a commit, a tree or a blob. Its ID is empty if there is no such object.
 type Object struct {
 	ID      string
+	Type    string
 	Size    int
 	Content string // empty past the reader's size limit
 }
@@ -123,7 +124,7 @@ func parseObjectHeader(line string) Object {
 	if err != nil {
 		return Object{}
 	}
-	return Object{ID: fields[0], Size: size}
+	return Object{ID: fields[0], Type: fields[1], Size: size}
 }
 
 // Sizes returns the size of each of the objects that exists, without unpacking any.

@@ -3,6 +3,7 @@ package git
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -27,10 +28,14 @@ func (r *Repo) symbolicRef(dir, name string) string {
 
 // DefaultBranches returns the names that the default branch may have, the likeliest first.
 func (r *Repo) DefaultBranches() []string {
-	usual := []string{"main", "master", "trunk"}
 	const origin = "refs/remotes/origin/"
 	if recorded := strings.TrimPrefix(r.symbolicRef(r.sharedDir(), origin+"HEAD"), origin); recorded != "" {
-		return append([]string{recorded}, usual...)
+		return append([]string{recorded}, usualDefaults()...)
 	}
-	return usual
+	return usualDefaults()
 }
+
+func usualDefaults() []string { return []string{"main", "master", "trunk"} }
+
+// IsUsualDefault reports whether a branch of this name is hardly ever anything but the default one.
+func IsUsualDefault(name string) bool { return slices.Contains(usualDefaults(), name) }

@@ -6,26 +6,66 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
 )
+
+// Base is the branch that HEAD's work is measured against: the one that --base
+// names, else a pull request's target, else the default branch.
+type Base struct {
+	// OnDefault is set on the default branch, and where no base can be found. Every commit then counts and seals.
+	OnDefault bool
+	Name      string
+	// Tips are the copies of the base, local and remote. They may be ahead of MergeBase.
+	Tips []*Commit
+	// MergeBase is the last commit shared with the base, counting a merge that is under way. It is HEAD when OnDefault.
+	MergeBase *Commit
+	// Line is the base's first-parent history, oldest first, and ends at MergeBase.
+	Line []*Commit
+	// Dropped are commits that the default branch has published and that HEAD no longer holds, as after
+	// an amend or a rebase. Others' commits that were only not pulled yet are not among them.
+	Dropped []*Commit
+
+	pushed []*Commit // the remotes' copies of the default branch
+}
 
 // baseChoice is all that can be known of the base before git is asked.
 type baseChoice struct {
 	pipeline
 	flag     string   // --base
-	current  string   // the branch that is checked out; empty if none is
+	current  string   // the branch that is checked out or being rebased; empty if none is
 	defaults []string // the names that the default branch may have, the likeliest first
 }
 
+type baseChoiceKey string
+
 func chooseBase(p *project.Project, flag string) baseChoice {
-	choice := baseChoice{pipeline: readPipeline(p), flag: flag}
-	choice.current = cmp.Or(p.Git.Branch(), choice.branch)
-	choice.defaults = withoutEmpty(append([]string{choice.defaultBranch}, p.Git.DefaultBranches()...))
+	choice, _ := project.MemoSaved(p, baseChoiceKey(flag), func() (baseChoice, error) {
+		choice := baseChoice{pipeline: readPipeline(p), flag: flag}
+		rebased, _ := p.Git.Rebasing()
+		choice.current = cmp.Or(p.Git.Branch(), rebased, choice.branch)
+		names := p.Git.DefaultBranches()
+		// Git never updates origin/HEAD, so after a rename it still names master.
+		if choice.current == "main" && git.IsUsualDefault(names[0]) {
+			names = []string{"main"}
+		}
+		choice.defaults = withoutEmpty(append([]string{choice.defaultBranch}, names...))
+		return choice, nil
+	})
 	return choice
+}
+
+// isPlainlyDefault is true if the names alone show that HEAD is on the default branch.
+func (b baseChoice) isPlainlyDefault() bool {
+	return b.flag == "" && b.target == "" && b.current == b.defaults[0]
 }
 
 func withoutEmpty(names []string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+}
+
+func remoteRefs(name string) []string {
+	return []string{"refs/remotes/origin/" + name, "refs/remotes/upstream/" + name}
 }
 
 // branchRefs are the refs that hold a branch: the remotes' copies, then the local one.
@@ -33,7 +73,7 @@ func branchRefs(name string) []string {
 	if name == "" {
 		return nil
 	}
-	return []string{"refs/remotes/origin/" + name, "refs/remotes/upstream/" + name, "refs/heads/" + name}
+	return append(remoteRefs(name), "refs/heads/"+name)
 }
 
 // flagRevs lets --base name a branch that, as in most CI checkouts, only a remote has.
@@ -42,10 +82,10 @@ func (b baseChoice) flagRevs() []string { return append([]string{b.flag}, branch
 // possibleTips lists HEAD and whatever might turn out to be the base, so that the
 // listing need not wait until that is settled. What a user or a CI system wrote
 // is resolved first, since git would read "a..b" as a range.
-func (r *repository) possibleTips(choice baseChoice) []string {
-	tips := []string{"HEAD"}
+func (r *Reader) possibleTips(choice baseChoice) []string {
+	tips := []string{"HEAD", "MERGE_HEAD"}
 	for _, revision := range slices.Concat(choice.flagRevs(), []string{choice.forkPoint}, choice.targetRevs) {
-		tips = append(tips, r.resolve(revision))
+		tips = append(tips, r.Resolve(revision))
 	}
 	for _, name := range choice.defaults {
 		tips = append(tips, branchRefs(name)...)
@@ -53,91 +93,136 @@ func (r *repository) possibleTips(choice baseChoice) []string {
 	return withoutEmpty(tips)
 }
 
-// isPlainlyDefault is true if the names alone show that HEAD is on the default branch.
-func (b baseChoice) isPlainlyDefault() bool {
-	return b.flag == "" && b.target == "" && b.current == b.defaults[0]
-}
-
-// base is where HEAD stands.
-type base struct {
-	// onDefault is also set where no base can be found. Every commit then counts and seals.
-	onDefault bool
-	mergeBase *commit // HEAD itself when onDefault
-	// line is the base's first-parent history, oldest first, and ends at mergeBase.
-	line []*commit
-}
-
 // findBase returns an *Unavailable if the base was named and is not in this clone.
-func (r *repository) findBase(choice baseChoice) (*base, error) {
-	name, defaultTips := r.defaultBranch(choice)
-	tips, named := defaultTips, cmp.Or(choice.flag, choice.target)
-	switch {
-	case choice.flag != "":
-		if tips = r.commits(choice.flagRevs()...); len(tips) == 0 {
-			return nil, &Unavailable{
-				Reason: fmt.Sprintf("--base %q names no commit in this clone", choice.flag),
-				Help:   "check its spelling, or fetch it; in CI, " + cmp.Or(choice.fullHistory, githubFullHistory),
-			}
+func (r *Reader) findBase(choice baseChoice) (*Base, error) {
+	defaultName, defaultTips := r.defaultBranch(choice)
+	named := cmp.Or(choice.flag, choice.target)
+	base := &Base{Name: cmp.Or(named, defaultName), Tips: defaultTips, pushed: r.Commits(remoteRefs(defaultName)...)}
+	if named != "" {
+		tip, err := r.namedTip(choice)
+		if err != nil {
+			return nil, err
 		}
-		tips = tips[:1]
-	case choice.target != "":
-		if tips = r.commits(choice.targetRevs...); len(tips) == 0 {
-			return nil, &Unavailable{Reason: fmt.Sprintf("the pull request's target, %q, is not in this clone", choice.target), Help: choice.shallowHelp()}
-		}
-		tips = tips[:1] // a fork's own branch may have the target's name
+		base.Tips = []*Commit{tip}
 	}
 
-	whole := &base{onDefault: true, mergeBase: r.head, line: r.head.firstParents()}
-	holdsHead := func(tip *commit) bool { return slices.Contains(tip.firstParents(), r.head) }
+	holdsHead := func(tip *Commit) bool { return tip.leadsFrom(r.Head) }
 	// The default branch's name means little if HEAD is to be merged elsewhere, as from a fork.
-	proposed := choice.target != "" || r.namesOtherBranch(choice.flag, name)
-	switch {
-	case len(tips) == 0,
-		choice.current == name && name != "" && (!proposed || holdsHead(tips[0])),
-		choice.current == "" && named == "" && slices.ContainsFunc(defaultTips, holdsHead):
-		return whole, nil
-	}
-	if found := r.baseAt(tips); found != nil {
-		return found, nil
-	}
-	if r.isShallow() {
-		return nil, &Unavailable{Reason: "this shallow clone ends before HEAD meets " + cmp.Or(named, name), Help: choice.shallowHelp()}
-	}
-	return whole, nil // an orphan branch
-}
-
-func (r *repository) namesOtherBranch(revision, current string) bool {
-	name := strings.TrimPrefix(revision, "origin/")
-	return name != current && name != "HEAD" && !strings.ContainsAny(name, "~^@:") && len(r.commits(branchRefs(name)...)) > 0
-}
-
-// defaultBranch returns its name, and each copy of it: the local one may be
-// behind the remote's, or ahead.
-func (r *repository) defaultBranch(choice baseChoice) (string, []*commit) {
-	if choice.isPlainlyDefault() {
-		return choice.current, nil
-	}
-	for _, name := range choice.defaults {
-		if tips := r.commits(branchRefs(name)...); len(tips) > 0 || name == choice.current {
-			return name, tips
+	goesElsewhere := (choice.target != "" || r.namesOtherBranch(choice.flag, defaultName)) && !holdsHead(base.Tips[0])
+	isDefaultBranch := choice.current != "" && choice.current == defaultName && !goesElsewhere
+	isDetachedOnDefault := choice.current == "" && named == "" && slices.ContainsFunc(defaultTips, holdsHead)
+	if !isDefaultBranch && !isDetachedOnDefault && len(base.Tips) > 0 {
+		if r.meet(base) {
+			return base, nil
+		}
+		if r.IsShallow() {
+			return nil, &Unavailable{Reason: "this shallow clone ends before HEAD meets " + base.Name, Help: r.ShallowHelp}
 		}
 	}
-	return choice.defaultBranch, r.commits(choice.forkPoint)
+	base.OnDefault, base.MergeBase, base.Line = true, r.Head, r.Head.FirstParents()
+	if isDefaultBranch {
+		base.Dropped = r.dropped(choice, base)
+	}
+	return base, nil
 }
 
-// baseAt takes the tips at their merge base with HEAD, and returns nil if there is none.
-func (r *repository) baseAt(tips []*commit) *base {
-	onBase := r.ancestors(tips...)
-	mergeBase := r.newest(func(c *commit) bool { return onBase.has(c) && r.reached.has(c) })
-	if mergeBase == nil {
-		return nil
+// namedTip returns the commit of --base or of the pull request's target. It takes
+// only the first match, because a fork's own branch may have the target's name.
+func (r *Reader) namedTip(choice baseChoice) (*Commit, error) {
+	revisions, missing := choice.targetRevs, &Unavailable{
+		Reason: fmt.Sprintf("the pull request's target, %q, is not in this clone", choice.target),
+		Help:   r.ShallowHelp,
 	}
-	tip := tips[slices.IndexFunc(tips, func(tip *commit) bool { return r.ancestors(tip).has(mergeBase) })]
-	line := slices.DeleteFunc(tip.firstParents(), func(c *commit) bool { return !r.reached.has(c) })
+	if choice.flag != "" {
+		revisions, missing = choice.flagRevs(), &Unavailable{
+			Reason: fmt.Sprintf("--base %q names no commit in this clone", choice.flag),
+			Help:   "check its spelling, or fetch it; in CI, " + cmp.Or(choice.fullHistory, GitHubFullHistory),
+		}
+	}
+	if tips := r.Commits(revisions...); len(tips) > 0 {
+		return tips[0], nil
+	}
+	return nil, missing
+}
+
+func (r *Reader) namesOtherBranch(revision, current string) bool {
+	name := strings.TrimPrefix(revision, "origin/")
+	isPlainName := name != "HEAD" && !strings.ContainsAny(name, "~^@:")
+	return name != current && isPlainName && len(r.Commits(branchRefs(name)...)) > 0
+}
+
+// defaultBranch returns its name, and each copy of it: the local one may be behind the remote's, or ahead.
+func (r *Reader) defaultBranch(choice baseChoice) (string, []*Commit) {
+	for _, name := range choice.defaults {
+		tips := r.Commits(branchRefs(name)...)
+		if len(tips) == 0 && name != choice.current {
+			continue
+		}
+		if choice.defaultBranch == "" && r.wasRenamedToMain(name) {
+			return "main", r.Commits(branchRefs("main")...)
+		}
+		return name, tips
+	}
+	return choice.defaultBranch, r.Commits(choice.forkPoint)
+}
+
+// wasRenamedToMain spots an origin/HEAD that is out of date: main goes on from where that branch stopped. A main
+// that only receives releases has the other branch as the second parent of its merges, or is no further.
+func (r *Reader) wasRenamedToMain(name string) bool {
+	if name == "main" {
+		return false
+	}
+	old, main := r.Commits(remoteRefs(name)...), r.Commits(remoteRefs("main")...)
+	if len(old) == 0 || len(main) == 0 || !main[0].leadsFrom(old[0]) {
+		return false
+	}
+	return main[0] != old[0] || git.IsUsualDefault(name)
+}
+
+// meet sets MergeBase and Line, and reports false if HEAD shares nothing with the base.
+func (r *Reader) meet(base *Base) bool {
+	here := r.Ancestors(append(r.Commits("MERGE_HEAD"), r.Head)...)
+	if base.MergeBase = r.newestInBoth(here, r.Ancestors(base.Tips...)); base.MergeBase == nil {
+		return false
+	}
+	holdsMergeBase := func(tip *Commit) bool { return r.Ancestors(tip).Has(base.MergeBase) }
+	tip := base.Tips[slices.IndexFunc(base.Tips, holdsMergeBase)]
+	base.Line = slices.DeleteFunc(tip.FirstParents(), func(c *Commit) bool { return !here.Has(c) })
 	// On a branch that was merged, the merge base is off the line, and the drafts
 	// that lead to it were never on the base by themselves.
-	if !slices.Contains(line, mergeBase) {
-		line = append(line, mergeBase)
+	if !slices.Contains(base.Line, base.MergeBase) {
+		base.Line = append(base.Line, base.MergeBase)
 	}
-	return &base{mergeBase: mergeBase, line: line}
+	return true
+}
+
+// dropped finds Base.Dropped. Of a remote's commits, only the reflog tells those that were once here from those
+// that were never pulled. A commit that --base names is taken at the user's word, as after a force-push.
+func (r *Reader) dropped(choice baseChoice, base *Base) []*Commit {
+	if _, rebasing := r.Project.Git.Rebasing(); rebasing {
+		return nil
+	}
+	hasDiverged := func(tip *Commit) bool { return !r.Reached.Has(tip) && !r.Ancestors(tip).Has(r.Head) }
+	var dropped []*Commit
+	if choice.flag != "" && hasDiverged(base.Tips[0]) && !slices.Contains(base.pushed, base.Tips[0]) {
+		dropped = append(dropped, base.Tips[0])
+	}
+	diverged := slices.DeleteFunc(slices.Clone(base.pushed), func(tip *Commit) bool { return !hasDiverged(tip) })
+	if len(diverged) == 0 {
+		return dropped
+	}
+	entries, err := r.Project.Git.BranchReflog(choice.current)
+	r.fail(err)
+	onceHere := r.Ancestors()
+	for _, entry := range entries {
+		if c := r.ByID[entry.Commit]; c != nil {
+			onceHere.Add(c)
+		}
+	}
+	for _, tip := range diverged {
+		if c := r.newestInBoth(onceHere, r.Ancestors(tip)); c != nil && !r.Reached.Has(c) && !slices.Contains(dropped, c) {
+			dropped = append(dropped, c)
+		}
+	}
+	return dropped
 }

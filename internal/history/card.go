@@ -1,10 +1,11 @@
 package history
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 	"time"
 
-	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
@@ -32,19 +33,20 @@ type cardHistory struct {
 	replaced pack.Timestamp
 }
 
-func (r *repository) readCard(base *base, updates []*commit, settings *config.Config, shallowHelp string) *cardHistory {
-	card := &cardHistory{atHead: r.cardAt(r.head)}
+func (r *cardReader) readCard(updates []*Commit) *cardHistory {
+	base, settings, shallowHelp := r.Base, r.Settings, r.ShallowHelp
+	card := &cardHistory{atHead: r.cardAt(r.Head)}
 	if card.atHead == nil {
 		return card
 	}
-	writers := r.cardWriters(r.head)
+	writers := r.cardWriters(r.Head)
 	for _, writer := range writers[:min(len(writers), recentVersions)] {
 		card.earlier = append(card.earlier, r.cardAt(writer))
 	}
 	card.written = writers[0].Committed
 	if len(updates) > 0 {
 		card.update, card.restamped = updates[0].Commit, true
-		if parent := updates[0].firstParent(); parent != nil && r.cardAt(parent) != nil {
+		if parent := updates[0].FirstParent(); parent != nil && r.cardAt(parent) != nil {
 			card.restamped = !sameStamp(r.cardAt(parent), card.atHead)
 		}
 	}
@@ -90,7 +92,12 @@ type CardStatus struct {
 
 // Card holds the present card against the history. It starts no process.
 func (h *History) Card(present *pack.Card, now time.Time) CardStatus {
-	past, text := h.card, markdown.Derive(present.Doc, readCardText)
+	past, err := h.cardHistory()
+	if err != nil {
+		gap, _ := errors.AsType[*Unavailable](err)
+		return CardStatus{Unavailable: cmp.Or(gap, &Unavailable{Reason: err.Error()})}
+	}
+	text := markdown.Derive(present.Doc, readCardText)
 	status := CardStatus{Update: past.update}
 	isSame := func(old *cardText) bool { return sameText(old, text) }
 	status.Uncommitted = !isSame(past.atHead) && !slices.ContainsFunc(past.earlier, isSame)
@@ -129,9 +136,39 @@ func (h *History) Card(present *pack.Card, now time.Time) CardStatus {
 // LastUpdate returns the commit that last really updated the card. It is nil if
 // there is none, or if this clone cannot tell.
 func LastUpdate(p *project.Project) (*git.Commit, error) {
-	h, err := openIfAny(p, request{card: true})
-	if h == nil {
+	h, err := Open(p, "")
+	var card *cardHistory
+	if err == nil {
+		card, err = h.cardHistory()
+	}
+	if IsUnreadable(err) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
-	return h.card.update, nil
+	return card.update, nil
+}
+
+type cardReader struct {
+	*Reader
+	cards map[string]*cardText
+}
+
+func (r *cardReader) cardBlob(c *Commit) string { return r.stateBlob(c) }
+
+func (h *History) cardHistory() (*cardHistory, error) {
+	return project.MemoSaved(h.Project, h, func() (*cardHistory, error) {
+		r := &cardReader{h.Reader(), map[string]*cardText{}}
+		updates := r.realUpdates()
+		if former := r.formerCardPath(updates); former != "" {
+			defer r.Close()
+			wider, err := open(h.Project, request{h.request.base, h.request.formerCards + "\x00" + former})
+			if err != nil {
+				return nil, err
+			}
+			return wider.cardHistory()
+		}
+		card := r.readCard(updates)
+		return card, r.Close()
+	})
 }

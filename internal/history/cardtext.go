@@ -19,10 +19,10 @@ type cardText struct {
 }
 
 // cardAt returns nil for a commit that has no card.
-func (r *repository) cardAt(c *commit) *cardText {
+func (r *cardReader) cardAt(c *Commit) *cardText {
 	id := r.cardBlob(c)
 	if _, known := r.cards[id]; !known && id != "" {
-		r.cards[id] = parseCardText(r.blob(id))
+		r.cards[id] = parseCardText(r.Blob(id))
 	}
 	return r.cards[id]
 }

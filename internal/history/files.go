@@ -16,6 +16,7 @@ type watchList struct {
 	cards, logs []string // the present ones first
 	others      []string // the config, and whatever a symlink led to
 	pathspecs   []string
+	team        bool
 }
 
 func (w *watchList) has(name string) bool {
@@ -33,10 +34,11 @@ func (w *watchList) add(list *[]string, name string) {
 	}
 }
 
-// addLog takes in the log's folder for the sake of its archives, since a
-// wildcard makes git five times slower. The root is too much to take in.
+// addLog takes in the log's folder for the sake of its past archives, since a
+// wildcard makes git five times slower. The root is too much to take in, and so is
+// a team's folder, where git would compare thousands of finished cards in each commit.
 func (w *watchList) addLog(name string) {
-	if dir := path.Dir(name); dir != "." {
+	if dir := path.Dir(name); dir != "." && !w.team {
 		w.cover(dir)
 	}
 	w.add(&w.logs, name)
@@ -49,8 +51,8 @@ func (w *watchList) cover(name string) {
 }
 
 // watchPresentPaths starts from the working tree, through its symlinks.
-func (r *repository) watchPresentPaths() error {
-	p, w := r.project, &r.watched
+func (r *Reader) watchPresentPaths() error {
+	p, w := r.Project, &r.watched
 	withTarget := func(name string) []string {
 		if target, err := p.Resolve(name); err == nil && target != "." {
 			return []string{name, target}
@@ -58,12 +60,17 @@ func (r *repository) watchPresentPaths() error {
 		return []string{name}
 	}
 	defaults := config.Default()
+	w.team = p.Config.Team
 	for _, name := range append(withTarget(p.DecisionsPath()), p.FromPack(defaults.Decisions.Path)) {
 		w.addLog(name)
 	}
 	for _, name := range append(withTarget(p.StatePath()), p.FromPack(defaults.State.Path)) {
 		w.add(&w.cards, name)
 	}
+	for name := range strings.FieldsFuncSeq(r.request.formerCards, func(c rune) bool { return c == 0 }) {
+		w.add(&w.cards, name)
+	}
+	w.cover(p.DecisionsDir())
 	archives, err := pack.Archives(p)
 	for _, name := range append(withTarget(p.ConfigPath()), archives...) {
 		w.add(&w.others, name)
@@ -71,17 +78,18 @@ func (r *repository) watchPresentPaths() error {
 	return err
 }
 
-func (r *repository) watchFormerPaths() {
-	p, w := r.project, &r.watched
-	for _, c := range r.order {
+func (r *Reader) watchFormerPaths(configs configsByBlob) {
+	p, w := r.Project, &r.watched
+	for _, c := range r.Order {
 		for _, change := range c.Changes {
 			switch {
 			case change.Mode == git.ModeSymlink && w.has(change.Path):
+				r.readLink(change)
 				if target := r.linkTarget(change); target != "" {
 					w.add(&w.others, target)
 				}
 			case change.Path == p.ConfigPath():
-				if settings := r.config(change.New); settings != nil {
+				if settings := configs.read(r, change.New); settings != nil {
 					w.addLog(p.FromPack(settings.Decisions.Path))
 					w.add(&w.cards, p.FromPack(settings.State.Path))
 				}
@@ -90,24 +98,43 @@ func (r *repository) watchFormerPaths() {
 	}
 }
 
+type configsByBlob map[string]*config.Config
+
+// read returns nil if there is no such blob, or if this version cannot read it. A
+// partial clone may lack an old config, and must still find its base and its card.
+func (known configsByBlob) read(r *Reader, id string) *config.Config {
+	if _, ok := known[id]; !ok && id != "" {
+		known[id], _ = config.Parse(source.New(r.Project.ConfigPath(), r.Object(id).Content))
+	}
+	return known[id]
+}
+
 // files are the watched files of one commit, each as the change that last wrote it.
 // Commits that change none of them share one list.
 type files []git.Change
 
-func (f files) after(changes []git.Change, watched *watchList) files {
-	for _, change := range changes {
-		if watched.has(change.Path) {
-			f = slices.DeleteFunc(slices.Clone(f), func(old git.Change) bool { return old.Path == change.Path })
-			if change.New != "" && change.Mode != git.ModeSubmodule {
-				f = append(f, change)
-			}
+// applyChanges turns the files of c's first parent into c's own.
+func (r *Reader) applyChanges(c *Commit) {
+	for _, change := range c.Changes {
+		if !r.watched.has(change.Path) {
+			continue
+		}
+		c.files = slices.DeleteFunc(slices.Clone(c.files), func(old git.Change) bool { return old.Path == change.Path })
+		if change.New != "" && change.Mode != git.ModeSubmodule {
+			c.files = append(c.files, change)
+			r.readLink(change)
 		}
 	}
-	return f
 }
 
-// blobAt returns the ID of a file's content in a commit, through symlinks, or "".
-func (r *repository) blobAt(c *commit, name string) string {
+func (r *Reader) readLink(file git.Change) {
+	if _, known := r.links[file.New]; !known && file.Mode == git.ModeSymlink {
+		r.links[file.New] = r.Blob(file.New)
+	}
+}
+
+// BlobAt returns the blob of the card, the log, an archive or the config in a commit, through symlinks, or "".
+func (h *History) BlobAt(c *Commit, name string) string {
 	for range c.files { // more links than files would be a loop
 		i := slices.IndexFunc(c.files, func(file git.Change) bool { return file.Path == name })
 		switch {
@@ -116,61 +143,47 @@ func (r *repository) blobAt(c *commit, name string) string {
 		case c.files[i].Mode != git.ModeSymlink:
 			return c.files[i].New
 		}
-		name = r.linkTarget(c.files[i])
+		name = h.linkTarget(c.files[i])
 	}
 	return ""
 }
 
 // linkTarget is empty for a link that leaves the repository.
-func (r *repository) linkTarget(link git.Change) string {
-	if _, known := r.links[link.New]; !known {
-		r.links[link.New] = r.blob(link.New)
-	}
-	target := path.Join(path.Dir(link.Path), r.links[link.New])
-	if path.IsAbs(r.links[link.New]) || target == "." || strings.HasPrefix(target+"/", "../") {
+func (h *History) linkTarget(link git.Change) string {
+	target := path.Join(path.Dir(link.Path), h.links[link.New])
+	if path.IsAbs(h.links[link.New]) || target == "." || strings.HasPrefix(target+"/", "../") {
 		return ""
 	}
 	return target
 }
 
-// config returns nil if there is no such blob, or if this version cannot read it.
-func (r *repository) config(id string) *config.Config {
-	if _, known := r.configs[id]; !known && id != "" {
-		r.configs[id], _ = config.Parse(source.New(r.project.ConfigPath(), r.blob(id)))
-	}
-	return r.configs[id]
-}
-
-func (r *repository) configAt(c *commit) *config.Config {
-	return r.config(r.blobAt(c, r.project.ConfigPath()))
-}
-
 // locate finds a file where a commit's config put it, or else under another of
 // its names, as before that config was written.
-func (r *repository) locate(c *commit, setting func(*config.Config) string, names []string) string {
-	if settings := r.configAt(c); settings != nil {
-		if id := r.blobAt(c, r.project.FromPack(setting(settings))); id != "" {
+func (h *History) locate(c *Commit, setting func(*config.Config) string, names []string) string {
+	if c.settings != nil {
+		if id := h.BlobAt(c, h.Project.FromPack(setting(c.settings))); id != "" {
 			return id
 		}
 	}
 	for _, name := range names {
-		if id := r.blobAt(c, name); id != "" {
+		if id := h.BlobAt(c, name); id != "" {
 			return id
 		}
 	}
 	return ""
 }
 
-func (r *repository) cardBlob(c *commit) string {
-	return r.locate(c, func(settings *config.Config) string { return settings.State.Path }, r.watched.cards)
+func (h *History) stateBlob(c *Commit) string {
+	return h.locate(c, func(settings *config.Config) string { return settings.State.Path }, h.watched.cards)
 }
 
-// logBlobs returns the log and then its archives.
-func (r *repository) logBlobs(c *commit) []string {
-	blobs := []string{r.locate(c, func(settings *config.Config) string { return settings.Decisions.Path }, r.watched.logs)}
+// LogBlobs returns a commit's log and then its archives.
+func (h *History) LogBlobs(c *Commit) []string {
+	log := h.locate(c, func(settings *config.Config) string { return settings.Decisions.Path }, h.watched.logs)
+	blobs := []string{log}
 	for _, file := range c.files {
-		if r.watched.isArchive(file.Path) {
-			blobs = append(blobs, r.blobAt(c, file.Path))
+		if h.watched.isArchive(file.Path) {
+			blobs = append(blobs, h.BlobAt(c, file.Path))
 		}
 	}
 	return withoutEmpty(blobs)

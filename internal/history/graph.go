@@ -3,100 +3,109 @@ package history
 import (
 	"slices"
 
+	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 )
 
-// commit is a node of the graph.
-type commit struct {
+// Commit is a node of the graph. Its Changes are those to the pack's own files.
+type Commit struct {
 	*git.Commit
-	parents []*commit
-	index   int // its place in graph.order
-	// boundary is set where a shallow clone ends: it has parents that are not here.
-	boundary bool
+	Parents []*Commit
+	Index   int // its place in Graph.Order
+	// Boundary is set where a shallow clone ends: it has parents that are not here.
+	Boundary bool
+
 	files    files
+	settings *config.Config // nil if it has no config that this version can read
 }
 
-// firstParent returns nil for a root.
-func (c *commit) firstParent() *commit {
-	if len(c.parents) == 0 {
+// FirstParent returns nil for a root.
+func (c *Commit) FirstParent() *Commit {
+	if len(c.Parents) == 0 {
 		return nil
 	}
-	return c.parents[0]
+	return c.Parents[0]
 }
 
-func (c *commit) ownChanges() git.Comparison {
-	if parent := c.firstParent(); parent != nil {
-		return git.Comparison{Old: parent.ID, New: c.ID}
-	}
-	return git.Comparison{New: c.ID}
-}
+// IsMerge reports whether c has several parents.
+func (c *Commit) IsMerge() bool { return len(c.Parents) > 1 }
 
-func (c *commit) isMerge() bool { return len(c.parents) > 1 }
-
-// firstParents returns the first-parent history that ends at c, oldest first.
-func (c *commit) firstParents() []*commit {
-	var chain []*commit
-	for ; c != nil; c = c.firstParent() {
+// FirstParents returns the first-parent history that ends at c, oldest first.
+func (c *Commit) FirstParents() []*Commit {
+	var chain []*Commit
+	for ; c != nil; c = c.FirstParent() {
 		chain = append(chain, c)
 	}
 	slices.Reverse(chain)
 	return chain
 }
 
-// graph is the history of HEAD and of the possible bases. No answer about
-// ancestry rests on dates, which clocks and rebases make unreliable.
-type graph struct {
-	order []*commit // parents before their children
-	byID  map[string]*commit
+// leadsFrom reports whether other is c or lies on its first-parent history.
+func (c *Commit) leadsFrom(other *Commit) bool { return slices.Contains(c.FirstParents(), other) }
+
+func (c *Commit) ownChanges() git.Comparison {
+	if parent := c.FirstParent(); parent != nil {
+		return git.Comparison{Old: parent.ID, New: c.ID}
+	}
+	return git.Comparison{New: c.ID}
 }
 
-func newGraph(listed []git.Commit) *graph {
-	g := &graph{order: make([]*commit, 0, len(listed)), byID: make(map[string]*commit, len(listed))}
-	nodes := make([]commit, len(listed))
+// Graph is the history of HEAD and of the possible bases. No answer about
+// ancestry rests on dates, which clocks and rebases make unreliable.
+type Graph struct {
+	Order []*Commit // parents before their children
+	ByID  map[string]*Commit
+}
+
+func newGraph(listed []git.Commit) *Graph {
+	g := &Graph{Order: make([]*Commit, 0, len(listed)), ByID: make(map[string]*Commit, len(listed))}
+	nodes := make([]Commit, len(listed))
 	for i := range listed {
-		nodes[i] = commit{Commit: &listed[i], index: -1}
-		g.byID[listed[i].ID] = &nodes[i]
+		nodes[i] = Commit{Commit: &listed[i], Index: -1}
+		g.ByID[listed[i].ID] = &nodes[i]
 	}
 	for i := range slices.Backward(nodes) {
-		for stack := []*commit{&nodes[i]}; len(stack) > 0; {
+		for stack := []*Commit{&nodes[i]}; len(stack) > 0; {
 			c := stack[len(stack)-1]
-			if len(c.parents) < len(c.Parents) {
-				parent := g.byID[c.Parents[len(c.parents)]]
-				c.parents, stack = append(c.parents, parent), append(stack, parent)
+			if unlinked := c.Commit.Parents[len(c.Parents):]; len(unlinked) > 0 {
+				parent := g.ByID[unlinked[0]]
+				c.Parents, stack = append(c.Parents, parent), append(stack, parent)
 				continue
 			}
-			if stack = stack[:len(stack)-1]; c.index < 0 {
-				c.index, g.order = len(g.order), append(g.order, c)
+			if stack = stack[:len(stack)-1]; c.Index < 0 {
+				c.Index, g.Order = len(g.Order), append(g.Order, c)
 			}
 		}
 	}
 	return g
 }
 
-// commitSet holds, with each commit, all of its ancestors.
-type commitSet []bool
+// CommitSet holds, with each commit, all of its ancestors.
+type CommitSet []bool
 
-// ancestors returns the set of the tips and all that they reach.
-func (g *graph) ancestors(tips ...*commit) commitSet {
-	set := make(commitSet, len(g.order))
-	set.add(tips...)
+// Ancestors returns the set of the tips and all that they reach.
+func (g *Graph) Ancestors(tips ...*Commit) CommitSet {
+	set := make(CommitSet, len(g.Order))
+	set.Add(tips...)
 	return set
 }
 
-func (s commitSet) has(c *commit) bool { return s[c.index] }
+// Has reports whether c is in the set.
+func (s CommitSet) Has(c *Commit) bool { return s[c.Index] }
 
-func (s commitSet) add(tips ...*commit) {
+// Add puts the tips and their ancestors in the set.
+func (s CommitSet) Add(tips ...*Commit) {
 	for stack := slices.Clone(tips); len(stack) > 0; {
 		c := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; !s[c.index] {
-			s[c.index], stack = true, append(stack, c.parents...)
+		if stack = stack[:len(stack)-1]; !s[c.Index] {
+			s[c.Index], stack = true, append(stack, c.Parents...)
 		}
 	}
 }
 
-// newest returns a commit that passes the test and has no descendant that does, or nil.
-func (g *graph) newest(test func(*commit) bool) *commit {
-	for _, c := range slices.Backward(g.order) {
+// Newest returns a commit that passes the test and has no descendant that does, or nil.
+func (g *Graph) Newest(test func(*Commit) bool) *Commit {
+	for _, c := range slices.Backward(g.Order) {
 		if test(c) {
 			return c
 		}
@@ -104,6 +113,12 @@ func (g *graph) newest(test func(*commit) bool) *commit {
 	return nil
 }
 
-func (g *graph) isShallow() bool {
-	return g.newest(func(c *commit) bool { return c.boundary }) != nil
+// newestInBoth returns the merge base of two sets, or nil if they share nothing.
+func (g *Graph) newestInBoth(a, b CommitSet) *Commit {
+	return g.Newest(func(c *Commit) bool { return a.Has(c) && b.Has(c) })
+}
+
+// IsShallow reports whether the clone ends before the history does.
+func (g *Graph) IsShallow() bool {
+	return slices.ContainsFunc(g.Order, func(c *Commit) bool { return c.Boundary })
 }

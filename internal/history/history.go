@@ -1,18 +1,32 @@
-// Package history answers what only git knows: whether STATE.md covers the work
-// that was committed, and whether each sealed decision still stands.
+// Package history answers what only git knows: where the base is, which card is
+// this branch's, and what changed since that card.
 //
-// The committed history is read once and remembered. Holding the working tree
-// against it starts no process, so an editor can do that on every keystroke.
+// A card is true of the work that its fingerprint records. Whatever differs from
+// that now is explained by the commit that brought it. Take this branch:
+//
+//	main    A --------- B
+//	         \           \
+//	topic     C --- D --- M      C holds the card, D edits x.go, M merges main
+//
+// The base is B. The card's last real update is C, which covers C and A. D is work
+// that nothing covers, so the card is stale, and x.go is drift. The files that B
+// changed are incoming: the card still holds for them, but no test has seen them.
+// Had C itself held an edit that the card did not record, that edit would be
+// unrecorded work: the card is as new as it, but the card's tests never ran on it.
+//
+// Open lists the commits once and finds the base; package seal builds on that too.
+// FindCard and Locate place the branch. CheckCard judges the commits, for lint, and
+// SinceCard makes the same judgement of the working tree.
 package history
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/safefile"
 )
 
 // Why there is no history to judge. Neither is a fault.
@@ -32,119 +46,130 @@ type Unavailable struct {
 
 func (u *Unavailable) Error() string { return u.Reason }
 
-// History is what the commits say of one pack.
+// IsUnreadable reports whether err means only that the history is absent or unavailable.
+func IsUnreadable(err error) bool {
+	_, unavailable := errors.AsType[*Unavailable](err)
+	return unavailable || IsAbsent(err)
+}
+
+// History is the commits of one pack, and where HEAD stands among them. It never changes once it is open.
 type History struct {
-	// Settings are the base's off the default branch, if it has any, so that a
-	// pull request cannot loosen its own check.
+	*Graph
+	Project *project.Project // only for its git, its paths and its config: it may lack the caller's buffers
+	Head    *Commit
+	Reached CommitSet // HEAD and its ancestors
+	Base    *Base
+	// Settings are the base's off the default branch, so that a pull request cannot loosen its own check.
 	Settings *config.Config
+	// Horizon is the commit that stands for all before the pack. It is empty if the graph is whole.
+	Horizon string
+	// ShallowHelp says how to deepen the clone, here or in the CI file.
+	ShallowHelp string
 
-	card *cardHistory
-	log  *logHistory
+	request request
+	watched watchList
+	links   map[string]string // the text of each watched symlink, by blob
 }
 
-// request keys the memo. A command that needs one file's history does not pay for the other's.
+// request is what a History was opened with.
 type request struct {
-	base      string
-	card, log bool
+	base string
+	// formerCards are paths, joined by NUL, that the card has had and that no config names.
+	formerCards string
 }
 
-// Open reads the history against a base, which is usually "" for the default.
-// Its error may be an *Unavailable, or one for which IsAbsent holds.
-func Open(p *project.Project, base string) (*History, error) {
-	return open(p, request{base: base, card: true, log: true})
-}
-
-// Settings returns History.Settings, or the project's own if there is no history.
-func Settings(p *project.Project, base string) *config.Config {
-	if p.Git != nil && !baseChoiceOf(p, base).isPlainlyDefault() {
-		if h, err := Open(p, base); err == nil {
-			return h.Settings
-		}
-	}
-	return p.Config
-}
-
-type baseChoiceKey string
-
-func baseChoiceOf(p *project.Project, flag string) baseChoice {
-	choice, _ := project.MemoSaved(p, baseChoiceKey(flag), func() (baseChoice, error) { return chooseBase(p, flag), nil })
-	return choice
-}
+// Open reads the history against a base, which is usually "" for the default. It
+// does so once for a project. Its error may be one for which IsUnreadable holds.
+func Open(p *project.Project, base string) (*History, error) { return open(p, request{base: base}) }
 
 func open(p *project.Project, want request) (*History, error) {
 	if p.Git == nil {
 		return nil, ErrNoRepository
 	}
-	choice := baseChoiceOf(p, want.base)
 	return project.MemoSaved(p, want, func() (*History, error) {
-		objects, err := p.Git.OpenObjects(safefile.MaxSize)
-		if err != nil {
+		choice := chooseBase(p, want.base)
+		h := &History{Project: p, request: want, ShallowHelp: choice.shallowHelp(), links: map[string]string{}}
+		r := h.Reader()
+		err := r.list(choice)
+		if err == nil {
+			h.Base, err = r.findBase(choice)
+		}
+		if err = cmp.Or(r.Close(), explainPartialClone(err)); err != nil {
 			return nil, err
 		}
-		defer objects.Close()
-		r := &repository{
-			project: p, objects: objects,
-			configs: map[string]*config.Config{}, links: map[string]string{}, cards: map[string]*cardText{},
-		}
-		r.tips = r.possibleTips(choice)
-		if err := r.watchPresentPaths(); err != nil {
-			return nil, err
-		}
-		h, err := r.history(choice, want)
-		if r.err != nil {
-			err = r.err
-		}
-		if isPartialClone(err) {
-			err = &Unavailable{
-				Reason: "this partial clone lacks earlier versions of the files",
-				Help:   "fetch them with `git fetch --refetch --no-filter`; in CI, remove the checkout's `filter`",
-			}
-		}
-		return h, err
+		h.Settings = h.baseSettings()
+		return h, nil
 	})
 }
 
-func isPartialClone(err error) bool {
-	failure, ok := errors.AsType[*git.Error](err)
-	return errors.Is(err, errNoObject) || ok && (strings.Contains(failure.Stderr, "promisor") || strings.Contains(failure.Stderr, "lazy fetching"))
+// Settings returns History.Settings, or the project's own if there is no history.
+func Settings(p *project.Project, base string) *config.Config {
+	if p.Git == nil || chooseBase(p, base).isPlainlyDefault() || NeverHadPack(p, base) {
+		return p.Config
+	}
+	if h, err := Open(p, base); err == nil {
+		return h.Settings
+	}
+	return p.Config
 }
 
-func (r *repository) history(choice baseChoice, want request) (*History, error) {
-	if err := r.list(); err != nil {
-		return nil, err
-	}
-	base, err := r.findBase(choice)
-	if err != nil {
-		return nil, err
-	}
-	h := &History{Settings: r.project.Config}
-	if settings := r.configAt(base.mergeBase); settings != nil && !base.onDefault {
-		h.Settings = settings
-	}
-	if want.card && h.Settings.Handoff {
-		updates := r.realUpdates()
-		if former := r.formerCardPath(updates); former != "" {
-			r.watched.add(&r.watched.cards, former)
-			return r.history(choice, want)
-		}
-		h.card = r.readCard(base, updates, h.Settings, choice.shallowHelp())
-	}
-	if want.log && h.Settings.Handoff {
-		h.log = r.readLog(base, h.Settings.Decisions.Since, choice.shallowHelp())
-	}
-	return h, nil
-}
-
-// openIfAny is for callers that can do without a history: where there is none to
-// be had, it returns neither one nor an error.
-func openIfAny(p *project.Project, want request) (*History, error) {
-	h, err := open(p, want)
-	_, unavailable := errors.AsType[*Unavailable](err)
+func (h *History) baseSettings() *config.Config {
+	own, base, defaults := h.Project.Config, h.Base.MergeBase, config.Default()
+	holds := func(name string) bool { return h.BlobAt(base, h.Project.FromPack(name)) != "" }
 	switch {
-	case unavailable || IsAbsent(err), err == nil && !h.Settings.Handoff:
-		return nil, nil
-	case err != nil:
-		return nil, err
+	case h.Base.OnDefault:
+		return own
+	case base.settings != nil:
+		return base.settings
+	case !holds(defaults.State.Path) && !holds(defaults.Decisions.Path): // this branch adopts the pack
+		return own
 	}
-	return h, nil
+	// This branch adds the first config. It may say where the files are, and forgive
+	// the base's past, which leaves all that the base now holds sealed.
+	defaults.State.Path, defaults.Decisions = own.State.Path, own.Decisions
+	return defaults
+}
+
+type neverHadPackKey string
+
+// NeverHadPack reports whether there is no card, log or config, here or on the base.
+// It lists no commits, and on the default branch it starts no process.
+func NeverHadPack(p *project.Project, base string) bool {
+	names := []string{p.StatePath(), p.DecisionsPath(), p.ConfigPath()}
+	for _, name := range names {
+		if _, err := p.Read(name); !project.IsAbsent(err) {
+			return false
+		}
+	}
+	if p.Git == nil || chooseBase(p, base).isPlainlyDefault() {
+		return true
+	}
+	never, _ := project.MemoSaved(p, neverHadPackKey(base), func() (bool, error) {
+		r := (&History{Project: p}).Reader()
+		found := false
+		for _, tip := range r.possibleTips(chooseBase(p, base)) {
+			for _, name := range names {
+				found = found || r.Object(tip+":"+name).ID != ""
+			}
+		}
+		return r.Close() == nil && !found, nil
+	})
+	return never
+}
+
+// errNoObject is how a partial clone shows, which lists commits whose files it lacks.
+var errNoObject = errors.New("an object is missing")
+
+func explainPartialClone(err error) error {
+	lacksObject := errors.Is(err, errNoObject)
+	if failure, ok := errors.AsType[*git.Error](err); ok {
+		lacksObject = strings.Contains(failure.Stderr, "promisor") || strings.Contains(failure.Stderr, "lazy fetching")
+	}
+	if !lacksObject {
+		return err
+	}
+	return &Unavailable{
+		Reason: "this partial clone lacks earlier versions of the files",
+		Help:   "fetch them with `git fetch --refetch --no-filter`; in CI, remove the checkout's `filter`",
+	}
 }

@@ -14,51 +14,51 @@ const recentVersions = 8
 
 // realUpdates returns the real updates that the card at HEAD stands on, newest
 // first. None is an ancestor of another; merges are why there can be several.
-func (r *repository) realUpdates() []*commit {
-	var updates []*commit
-	pending, covered := make([]bool, len(r.order)), r.ancestors()
-	pending[r.head.index] = true
-	for _, c := range slices.Backward(r.order) {
-		if !pending[c.index] || covered.has(c) {
+func (r *cardReader) realUpdates() []*Commit {
+	var updates []*Commit
+	pending, covered := make([]bool, len(r.Order)), r.Ancestors()
+	pending[r.Head.Index] = true
+	for _, c := range slices.Backward(r.Order) {
+		if !pending[c.Index] || covered.Has(c) {
 			continue
 		}
 		sources, isUpdate := r.cardSources(c)
 		for _, source := range sources {
-			pending[source.index] = true
+			pending[source.Index] = true
 		}
 		if isUpdate {
 			updates = append(updates, c)
-			covered.add(c)
+			covered.Add(c)
 		}
 	}
 	return updates
 }
 
 // cardSources returns the commits that c has its card from, unless it wrote new text.
-func (r *repository) cardSources(c *commit) (sources []*commit, isUpdate bool) {
+func (r *cardReader) cardSources(c *Commit) (sources []*Commit, isUpdate bool) {
 	id := r.cardBlob(c)
 	switch {
-	case id == "" || c.boundary:
+	case id == "" || c.Boundary:
 		return nil, false
-	case slices.ContainsFunc(c.parents, func(parent *commit) bool { return r.cardBlob(parent) == id }),
-		slices.ContainsFunc(c.parents, func(parent *commit) bool { return sameText(r.cardAt(parent), r.cardAt(c)) }),
-		c.isMerge() && r.onlyCombines(c):
-		return c.parents, false
+	case slices.ContainsFunc(c.Parents, func(parent *Commit) bool { return r.cardBlob(parent) == id }),
+		slices.ContainsFunc(c.Parents, func(parent *Commit) bool { return sameText(r.cardAt(parent), r.cardAt(c)) }),
+		c.IsMerge() && r.onlyCombines(c):
+		return c.Parents, false
 	}
 	earlier := r.earlierCard(c)
 	switch {
 	case earlier == nil:
 		return nil, true
-	case c.isMerge():
-		return c.parents, false
+	case c.IsMerge():
+		return c.Parents, false
 	}
-	return []*commit{earlier}, false // the updates in between are undone
+	return []*Commit{earlier}, false // the updates in between are undone
 }
 
 // onlyCombines reports whether each line of a merge's card is from one of its parents.
-func (r *repository) onlyCombines(merge *commit) bool {
+func (r *cardReader) onlyCombines(merge *Commit) bool {
 	inherited := map[string]bool{}
-	for _, parent := range merge.parents {
+	for _, parent := range merge.Parents {
 		if card := r.cardAt(parent); card != nil {
 			for _, line := range card.lines {
 				inherited[line] = true
@@ -69,15 +69,15 @@ func (r *repository) onlyCombines(merge *commit) bool {
 }
 
 // cardWriters returns the ancestors of the tips that changed the card, newest first.
-func (r *repository) cardWriters(tips ...*commit) []*commit {
-	var writers []*commit
-	ancestors := r.ancestors(tips...)
-	for _, c := range slices.Backward(r.order) {
-		if !ancestors.has(c) || len(c.Changes) == 0 {
+func (r *cardReader) cardWriters(tips ...*Commit) []*Commit {
+	var writers []*Commit
+	ancestors := r.Ancestors(tips...)
+	for _, c := range slices.Backward(r.Order) {
+		if !ancestors.Has(c) || len(c.Changes) == 0 {
 			continue
 		}
 		id := r.cardBlob(c)
-		if id != "" && !slices.ContainsFunc(c.parents, func(parent *commit) bool { return r.cardBlob(parent) == id }) {
+		if id != "" && !slices.ContainsFunc(c.Parents, func(parent *Commit) bool { return r.cardBlob(parent) == id }) {
 			writers = append(writers, c)
 		}
 	}
@@ -85,9 +85,9 @@ func (r *repository) cardWriters(tips ...*commit) []*commit {
 }
 
 // earlierCard returns an ancestor of c whose card said what c's says, or nil.
-func (r *repository) earlierCard(c *commit) *commit {
+func (r *cardReader) earlierCard(c *Commit) *Commit {
 	id := r.cardBlob(c)
-	for i, writer := range r.cardWriters(c.parents...) {
+	for i, writer := range r.cardWriters(c.Parents...) {
 		if r.cardBlob(writer) == id || i < recentVersions && sameText(r.cardAt(writer), r.cardAt(c)) {
 			return writer
 		}
@@ -97,15 +97,15 @@ func (r *repository) earlierCard(c *commit) *commit {
 
 // formerCardPath returns the path that the card was moved from, if one of the
 // updates only looks like one because no config names that path.
-func (r *repository) formerCardPath(updates []*commit) string {
+func (r *cardReader) formerCardPath(updates []*Commit) string {
 	for _, update := range updates {
-		if len(update.parents) != 1 || r.cardBlob(update.firstParent()) != "" {
+		if len(update.Parents) != 1 || r.cardBlob(update.FirstParent()) != "" {
 			continue
 		}
 		for _, diff := range r.diff(".", update.ownChanges()) {
 			for _, change := range diff.Changes {
 				removed := change.New == "" && path.Ext(change.Path) == ".md" && !slices.Contains(r.watched.cards, change.Path)
-				if removed && sameText(parseCardText(r.blob(change.Old)), r.cardAt(update)) {
+				if removed && sameText(parseCardText(r.Blob(change.Old)), r.cardAt(update)) {
 					return change.Path
 				}
 			}
@@ -114,18 +114,18 @@ func (r *repository) formerCardPath(updates []*commit) string {
 	return ""
 }
 
-func (r *repository) diff(dir string, comparisons ...git.Comparison) []git.Commit {
-	diffs, err := r.project.Git.Diff(dir, comparisons)
-	r.err = cmp.Or(r.err, err)
+func (r *cardReader) diff(dir string, comparisons ...git.Comparison) []git.Commit {
+	diffs, err := r.Project.Git.Diff(dir, comparisons)
+	r.Err = cmp.Or(r.Err, err)
 	return diffs
 }
 
 // setback returns the commit that gave HEAD its card in place of a newer one, and that one.
-func (r *repository) setback() (*commit, *cardText) {
-	id, card := r.cardBlob(r.head), r.cardAt(r.head)
-	for c := r.head; c != nil && card != nil; {
-		var next *commit
-		for i, parent := range c.parents {
+func (r *cardReader) setback() (*Commit, *cardText) {
+	id, card := r.cardBlob(r.Head), r.cardAt(r.Head)
+	for c := r.Head; c != nil && card != nil; {
+		var next *Commit
+		for i, parent := range c.Parents {
 			if r.cardBlob(parent) == id {
 				next = cmp.Or(next, parent)
 				continue
@@ -135,7 +135,7 @@ func (r *repository) setback() (*commit, *cardText) {
 				continue
 			}
 			olderStamp := card.stamp.Date != "" && replaced.stamp.Earliest.After(card.stamp.Latest)
-			if olderStamp || i == 0 && c.isMerge() && r.hadCard(parent, id) {
+			if olderStamp || i == 0 && c.IsMerge() && r.hadCard(parent, id) {
 				return c, replaced
 			}
 		}
@@ -144,6 +144,6 @@ func (r *repository) setback() (*commit, *cardText) {
 	return nil, nil
 }
 
-func (r *repository) hadCard(c *commit, id string) bool {
-	return slices.ContainsFunc(r.cardWriters(c), func(writer *commit) bool { return r.cardBlob(writer) == id })
+func (r *cardReader) hadCard(c *Commit, id string) bool {
+	return slices.ContainsFunc(r.cardWriters(c), func(writer *Commit) bool { return r.cardBlob(writer) == id })
 }

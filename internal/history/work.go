@@ -18,24 +18,24 @@ type Work struct {
 }
 
 // covered returns the commits that the card need not, or does, answer for.
-func (r *repository) covered(base *base, updates []*commit) commitSet {
-	covered := r.ancestors(updates...)
-	if base.onDefault {
+func (r *cardReader) covered(base *Base, updates []*Commit) CommitSet {
+	covered := r.Ancestors(updates...)
+	if base.OnDefault {
 		// The merge that brings an update in covers what the default branch held.
-		landed, waiting := r.ancestors(), slices.Clone(updates)
-		for _, c := range base.line {
-			landed.add(c)
+		landed, waiting := r.Ancestors(), slices.Clone(updates)
+		for _, c := range base.Line {
+			landed.Add(c)
 			before := len(waiting)
-			if waiting = slices.DeleteFunc(waiting, landed.has); len(waiting) < before && c.isMerge() {
-				covered.add(c.firstParent())
+			if waiting = slices.DeleteFunc(waiting, landed.Has); len(waiting) < before && c.IsMerge() {
+				covered.Add(c.FirstParent())
 			}
 		}
 	} else {
-		covered.add(base.mergeBase)
+		covered.Add(base.MergeBase)
 	}
-	for _, c := range r.order {
-		if c.isMerge() && !slices.ContainsFunc(c.parents, func(parent *commit) bool { return !covered.has(parent) }) {
-			covered.add(c)
+	for _, c := range r.Order {
+		if c.IsMerge() && !slices.ContainsFunc(c.Parents, func(parent *Commit) bool { return !covered.Has(parent) }) {
+			covered.Add(c)
 		}
 	}
 	return covered
@@ -43,35 +43,35 @@ func (r *repository) covered(base *base, updates []*commit) commitSet {
 
 // uncovered is the part of HEAD's history that lies outside a covered set.
 type uncovered struct {
-	candidates []*commit // those that may be work commits, newest first
-	frontier   []*commit // the newest states that the card answers for
+	candidates []*Commit // those that may be work commits, newest first
+	frontier   []*Commit // the newest states that the card answers for
 	truncated  bool      // it runs into the end of a shallow clone
 }
 
-func (r *repository) findUncovered(covered commitSet, settings *config.Config) uncovered {
+func (r *cardReader) findUncovered(covered CommitSet, settings *config.Config) uncovered {
 	var found uncovered
-	var edge []*commit
-	for _, c := range slices.Backward(r.order) {
+	var edge []*Commit
+	for _, c := range slices.Backward(r.Order) {
 		switch {
-		case !r.reached.has(c) || covered.has(c):
+		case !r.Reached.Has(c) || covered.Has(c):
 			continue
-		case c.boundary:
+		case c.Boundary:
 			found.truncated, edge = true, append(edge, c)
-		case !c.isMerge() && !isBot(c.Commit, settings.State.IgnoreAuthors):
+		case !c.IsMerge() && !isBot(c.Commit, settings.State.IgnoreAuthors):
 			found.candidates = append(found.candidates, c)
 		}
-		for _, parent := range c.parents {
-			if covered.has(parent) {
+		for _, parent := range c.Parents {
+			if covered.Has(parent) {
 				edge = append(edge, parent)
 			}
 		}
 	}
-	slices.SortFunc(edge, func(a, b *commit) int { return b.index - a.index })
-	behind := r.ancestors()
+	slices.SortFunc(edge, func(a, b *Commit) int { return b.Index - a.Index })
+	behind := r.Ancestors()
 	for _, c := range edge {
-		if !behind.has(c) {
+		if !behind.Has(c) {
 			found.frontier = append(found.frontier, c)
-			behind.add(c)
+			behind.Add(c)
 		}
 	}
 	return found
@@ -79,13 +79,13 @@ func (r *repository) findUncovered(covered commitSet, settings *config.Config) u
 
 // findWork diffs the candidates until there are enough for a verdict. more is set
 // if some were left unread.
-func (r *repository) findWork(u uncovered, settings *config.Config) (work []Work, more bool) {
+func (r *cardReader) findWork(u uncovered, settings *config.Config) (work []Work, more bool) {
 	if len(u.candidates) == 0 {
 		return nil, false
 	}
 	var requests []git.Comparison
 	for _, state := range u.frontier {
-		requests = append(requests, git.Comparison{Old: state.ID, New: r.head.ID})
+		requests = append(requests, git.Comparison{Old: state.ID, New: r.Head.ID})
 	}
 	// A file is still changed if HEAD's version is in none of the frontier's states.
 	differences := map[string]int{}
@@ -94,11 +94,11 @@ func (r *repository) findWork(u uncovered, settings *config.Config) (work []Work
 		for _, c := range batch {
 			requests = append(requests, c.ownChanges())
 		}
-		for i, diff := range r.diff(r.project.PackDir, requests...) {
+		for i, diff := range r.diff(r.Project.PackDir, requests...) {
 			var files []string
 			for _, change := range diff.Changes {
 				switch {
-				case !r.project.IsWork(settings, change.Path):
+				case !r.Project.IsWork(settings, change.Path):
 				case i < states:
 					differences[change.Path]++
 				case differences[change.Path] == len(u.frontier):
@@ -106,7 +106,7 @@ func (r *repository) findWork(u uncovered, settings *config.Config) (work []Work
 				}
 			}
 			if len(files) > 0 {
-				work = append(work, Work{r.byID[diff.ID].Commit, files})
+				work = append(work, Work{r.ByID[diff.ID].Commit, files})
 			}
 		}
 		rest, requests = rest[len(batch):], nil

@@ -11,11 +11,11 @@ import (
 type seal struct {
 	// wordings are the texts that satisfy it: as sealed, then as amended.
 	wordings []*entry
-	sealedIn *commit
+	sealedIn *Commit
 	retired  bool // its removal was amended
 
 	broken   bool
-	brokenIn *commit // nil for the working tree
+	brokenIn *Commit // nil for the working tree
 	// standIn is the text that came when the sealed one went. It is not sealed itself.
 	standIn *entry
 }
@@ -48,7 +48,7 @@ func (l *ledger) clone() *ledger {
 func (l *ledger) has(e *entry) bool { return e != nil && l.present[e.says] > 0 }
 
 // advance moves on to the version in c, which is nil for the working tree.
-func (l *ledger) advance(version logVersion, c *commit) {
+func (l *ledger) advance(version logVersion, c *Commit) {
 	if version.unreadable {
 		return
 	}

@@ -1,4 +1,4 @@
-package history_test
+package seal_test
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/history/seal"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
@@ -18,7 +18,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func names(rewrites []history.Rewrite) []string {
+func names(rewrites []seal.Rewrite) []string {
 	var all []string
 	for _, rewrite := range rewrites {
 		all = append(all, rewrite.Sealed.Title)
@@ -26,9 +26,9 @@ func names(rewrites []history.Rewrite) []string {
 	return all
 }
 
-func rewrites(r *testrepo.Repo) []history.Rewrite {
+func rewrites(r *testrepo.Repo) []seal.Rewrite {
 	p := r.Project()
-	return must(must(history.Open(p, "")).Rewrites(p))
+	return must(must(seal.Open(p, "")).Rewrites(p))
 }
 
 func TestWouldRewrite(t *testing.T) {
@@ -42,12 +42,12 @@ func TestWouldRewrite(t *testing.T) {
 			log + "\n## 2026-12-21 New\n\n- Choice: x\n": nil,
 			strings.Replace(log, "finer", "coarser", 1):  {"Store heights in millimetres"},
 		} {
-			if got := names(must(history.WouldRewrite(repo.Project(), testrepo.Decisions, text))); !slices.Equal(got, want) {
+			if got := names(must(seal.WouldRewrite(repo.Project(), testrepo.Decisions, text))); !slices.Equal(got, want) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}
 	}
-	if got := must(history.WouldRewrite(testrepo.Plain(t, nil).Project(), testrepo.Decisions, "")); got != nil {
+	if got := must(seal.WouldRewrite(testrepo.Plain(t, nil).Project(), testrepo.Decisions, "")); got != nil {
 		t.Errorf("outside git: %v", got)
 	}
 }
@@ -55,7 +55,7 @@ func TestWouldRewrite(t *testing.T) {
 func TestAdoptionPointAndSealedEntries(t *testing.T) {
 	t.Parallel()
 	r := testrepo.Pack(t, "en")
-	if since := must(history.AdoptionPoint(r.Project())); since != "" {
+	if since := must(seal.AdoptionPoint(r.Project())); since != "" {
 		t.Errorf("a clean log needs since = %q", since)
 	}
 	before, _, _ := strings.Cut(r.Read(testrepo.Decisions), "## 2026-12-20")
@@ -66,29 +66,14 @@ func TestAdoptionPointAndSealedEntries(t *testing.T) {
 	r.Append(testrepo.Decisions, "## 2026-12-21 Draft\n\n- Choice: x\n")
 	r.Commit("Draft")
 
-	sealed := must(history.SealedEntries(r.Project(), ""))
+	sealed := must(seal.SealedEntries(r.Project(), ""))
 	if len(sealed) != 2 || len(pack.NewCatalog(sealed).Find("Store heights in millimetres", nil)) != 1 {
 		t.Errorf("sealed: %v", sealed)
 	}
-	since := must(history.AdoptionPoint(r.Project()))
+	since := must(seal.AdoptionPoint(r.Project()))
 	r.Write(testrepo.Files{".agentpack.toml": "[decisions]\nsince = '" + since + "'\n"})
 	if left := rewrites(r); since != want || len(left) > 0 {
 		t.Errorf("since is %s, want %s; it leaves %q", since, want, names(left))
-	}
-}
-
-func TestLastUpdate(t *testing.T) {
-	t.Parallel()
-	r := testrepo.Pack(t, "en")
-	r.Append(testrepo.State, "\nMore.\n")
-	r.Commit("Update")
-	r.Replace(testrepo.State, "16:05", "16:09")
-	r.Commit("Stamp")
-	if update := must(history.LastUpdate(r.Project())); update == nil || update.Subject != "Update" {
-		t.Errorf("got %v", update)
-	}
-	if update := must(history.LastUpdate(r.Clone("--depth=2").Project())); update != nil {
-		t.Errorf("a boundary commit was taken for an update: %v", update)
 	}
 }
 

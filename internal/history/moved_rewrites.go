@@ -19,11 +19,11 @@ type Rewrite struct {
 }
 
 // LogUnavailable is not nil if this clone lacks some of the log's history.
-func (h *History) LogUnavailable() *Unavailable { return h.log.unavailable }
+func (h *Log) LogUnavailable() *Unavailable { return h.log.unavailable }
 
 // Rewrites holds the present log and its archives against every sealed entry. It
 // starts no process.
-func (h *History) Rewrites(p *project.Project) ([]Rewrite, error) {
+func (h *Log) Rewrites(p *project.Project) ([]Rewrite, error) {
 	catalog, err := pack.LoadDecisions(p)
 	if err != nil {
 		return nil, err
@@ -102,7 +102,7 @@ func readableBlocks(e *pack.Entry, except []string) []string {
 // WouldRewrite returns the sealed entries that would newly be rewritten if the
 // log, or an archive, at name held text. A shallow clone goes by what it has.
 func WouldRewrite(p *project.Project, name, text string) ([]Rewrite, error) {
-	h, err := openIfAny(p, request{log: true})
+	h, err := openIfAny(p, "")
 	if h == nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func WouldRewrite(p *project.Project, name, text string) ([]Rewrite, error) {
 // SealedEntries returns every entry that was ever sealed, the removed ones too,
 // in each wording that it was allowed to have.
 func SealedEntries(p *project.Project, base string) ([]*pack.Entry, error) {
-	h, err := openIfAny(p, request{base: base, card: true, log: true})
+	h, err := openIfAny(p, base)
 	if h == nil {
 		return nil, err
 	}
@@ -139,7 +139,7 @@ func SealedEntries(p *project.Project, base string) ([]*pack.Entry, error) {
 // AdoptionPoint returns the commit that decisions.since must name for a log that
 // was rewritten on the base before it was adopted, or "" if it needs none.
 func AdoptionPoint(p *project.Project) (string, error) {
-	h, err := openIfAny(p, request{log: true})
+	h, err := openIfAny(p, "")
 	if h == nil || len(h.log.ledger.broken) == 0 {
 		return "", err
 	}

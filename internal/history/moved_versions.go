@@ -15,18 +15,18 @@ const manyVersions = 40
 // logVersions reads the log and its archives as any commit has them.
 type logVersions struct {
 	*entryReader
-	repository *repository
+	repository reader
 	byBlob     map[string]logVersion
 	visited    map[string]bool // the blobs that at has returned
 }
 
 // readVersions reads ahead for the commits, which are given oldest first. It
 // starts at the newest, whose entries are nearly all that the others hold.
-func (r *repository) readVersions(commits []*commit) *logVersions {
+func (r reader) readVersions(commits []*Commit) *logVersions {
 	versions := &logVersions{newEntryReader(), r, map[string]logVersion{}, map[string]bool{}}
 	var blobs []string
 	for _, c := range slices.Backward(commits) {
-		for _, id := range r.logBlobs(c) {
+		for _, id := range r.LogBlobs(c) {
 			if _, listed := versions.byBlob[id]; !listed {
 				blobs, versions.byBlob[id] = append(blobs, id), logVersion{}
 			}
@@ -35,13 +35,13 @@ func (r *repository) readVersions(commits []*commit) *logVersions {
 	var sizes map[string]int
 	if len(blobs) > manyVersions {
 		var err error
-		sizes, err = r.project.Git.Sizes(blobs)
-		r.err = cmp.Or(r.err, err)
+		sizes, err = r.Project.Git.Sizes(blobs)
+		r.Err = cmp.Or(r.Err, err)
 	}
 	var text shrinkingText
 	for _, id := range blobs {
 		if size, known := sizes[id]; !known || !text.shrinkTo(id, size) {
-			text.replace([]byte(r.blob(id)))
+			text.replace([]byte(r.Blob(id)))
 		}
 		versions.byBlob[id] = versions.read(text.bytes)
 	}
@@ -49,12 +49,12 @@ func (r *repository) readVersions(commits []*commit) *logVersions {
 }
 
 // at returns a commit's archives and then its log, as one.
-func (v *logVersions) at(c *commit) logVersion {
+func (v *logVersions) at(c *Commit) logVersion {
 	var all logVersion
-	for _, id := range slices.Backward(v.repository.logBlobs(c)) {
+	for _, id := range slices.Backward(v.repository.LogBlobs(c)) {
 		version, known := v.byBlob[id]
 		if !known {
-			version = v.read([]byte(v.repository.blob(id)))
+			version = v.read([]byte(v.repository.Blob(id)))
 		}
 		v.byBlob[id], v.visited[id] = version, true
 		if len(all.entries) > 0 {
@@ -66,8 +66,8 @@ func (v *logVersions) at(c *commit) logVersion {
 }
 
 // isNewIn spares most merges a closer look: their branch has a log that was seen before.
-func (v *logVersions) isNewIn(c *commit) bool {
-	return slices.ContainsFunc(v.repository.logBlobs(c), func(id string) bool { return !v.visited[id] })
+func (v *logVersions) isNewIn(c *Commit) bool {
+	return slices.ContainsFunc(v.repository.LogBlobs(c), func(id string) bool { return !v.visited[id] })
 }
 
 // shrinkingText follows a log back in time. An older version is nearly always

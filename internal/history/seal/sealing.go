@@ -1,9 +1,11 @@
-package history
+package seal
 
 import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/agentpack/agentpack/internal/history"
 )
 
 // replayGap is the most that separates two commits of one rebase. Git takes a
@@ -14,33 +16,33 @@ const replayGap = 2 * time.Second
 type logHistory struct {
 	ledger      *ledger // as of the merge base
 	known       map[string]*entry
-	lastChange  *commit // the last step on the base that changed the log
+	lastChange  *history.Commit // the last step on the base that changed the log
 	branch      []branchVersion
-	unavailable *Unavailable
+	unavailable *history.Unavailable
 }
 
-func (r *repository) readLog(base *base, since, shallowHelp string) *logHistory {
+func (r reader) readLog(base *history.Base, since, shallowHelp string) *logHistory {
 	log := &logHistory{ledger: newLedger()}
-	line, found := r.since(base.line, since)
+	line, found := r.since(base.Line, since)
 	switch {
-	case !found && r.isShallow():
-		log.unavailable = &Unavailable{Reason: fmt.Sprintf("decisions.since %q names no commit in this shallow clone", since), Help: shallowHelp}
+	case !found && r.IsShallow():
+		log.unavailable = &history.Unavailable{Reason: fmt.Sprintf("decisions.since %q names no commit in this shallow clone", since), Help: shallowHelp}
 	case !found:
-		log.unavailable = &Unavailable{
+		log.unavailable = &history.Unavailable{
 			Reason:   fmt.Sprintf("decisions.since %q names no commit in this history", since),
-			Help:     "set it to a commit on the default branch; in CI, " + githubFullHistory,
+			Help:     "set it to a commit on the default branch; in CI, " + history.GitHubFullHistory,
 			InConfig: true,
 		}
-	case line[0].boundary && len(r.logBlobs(line[0])) > 0 && (since == "" || r.resolve(since) != line[0].ID):
-		log.unavailable = &Unavailable{Reason: "this shallow clone ends before the decision log began", Help: shallowHelp}
+	case line[0].Boundary && len(r.LogBlobs(line[0])) > 0 && (since == "" || r.Resolve(since) != line[0].ID):
+		log.unavailable = &history.Unavailable{Reason: "this shallow clone ends before the decision log began", Help: shallowHelp}
 	}
 
 	steps := r.steps(line)
 	log.branch = r.branchVersions(base)
-	var needed []*commit
+	var needed []*history.Commit
 	for i, c := range steps {
-		if i > 0 && c.isMerge() {
-			needed = append(needed, c.parents[1:]...)
+		if i > 0 && c.IsMerge() {
+			needed = append(needed, c.Parents[1:]...)
 		}
 		needed = append(needed, c)
 	}
@@ -58,27 +60,27 @@ func (r *repository) readLog(base *base, since, shallowHelp string) *logHistory 
 
 // since cuts the line at the last commit that the revision reaches. If it names
 // no commit of HEAD's history or the base's, the line stays whole.
-func (r *repository) since(line []*commit, revision string) (rest []*commit, found bool) {
+func (r reader) since(line []*history.Commit, revision string) (rest []*history.Commit, found bool) {
 	if revision == "" {
 		return line, true
 	}
-	start := r.commits(revision)
+	start := r.Commits(revision)
 	if len(start) == 0 {
-		return line, r.horizon != "" && r.resolve(revision) != "" // it lies before the pack began
+		return line, r.Horizon != "" && r.Resolve(revision) != "" // it lies before the pack began
 	}
-	forgiven := r.ancestors(start...)
-	for len(line) > 1 && forgiven.has(line[1]) {
+	forgiven := r.Ancestors(start...)
+	for len(line) > 1 && forgiven.Has(line[1]) {
 		line = line[1:]
 	}
 	return line, true
 }
 
 // steps returns the commits of the line that can seal or break an entry.
-func (r *repository) steps(line []*commit) []*commit {
-	var steps []*commit
+func (r reader) steps(line []*history.Commit) []*history.Commit {
+	var steps []*history.Commit
 	changed := false
 	for i, c := range line {
-		changed = changed || i == 0 || len(c.Changes) > 0 || c.isMerge() || c.firstParent() != line[i-1]
+		changed = changed || i == 0 || len(c.Changes) > 0 || c.IsMerge() || c.FirstParent() != line[i-1]
 		if changed && (i == 0 || i == len(line)-1 || !replayedTogether(c, line[i+1])) {
 			steps, changed = append(steps, c), false
 		}
@@ -88,24 +90,24 @@ func (r *repository) steps(line []*commit) []*commit {
 
 // replayedTogether reports whether one rebase made both commits: each was
 // written before either was committed, and they were committed in one breath.
-func replayedTogether(parent, child *commit) bool {
+func replayedTogether(parent, child *history.Commit) bool {
 	gap := child.Committed.Sub(parent.Committed)
-	return !parent.isMerge() && !child.isMerge() && 0 <= gap && gap <= replayGap &&
+	return !parent.IsMerge() && !child.IsMerge() && 0 <= gap && gap <= replayGap &&
 		parent.Authored.Before(parent.Committed) && child.Authored.Before(parent.Committed)
 }
 
-func (r *repository) replay(log *logHistory, steps []*commit, versions *logVersions) {
+func (r reader) replay(log *logHistory, steps []*history.Commit, versions *logVersions) {
 	var previous []string
 	for i, c := range steps {
-		blobs, version := r.logBlobs(c), versions.at(c)
+		blobs, version := r.LogBlobs(c), versions.at(c)
 		var lost []*entry
-		if i > 0 && c.isMerge() && !version.unreadable {
-			for _, side := range c.parents[1:] {
+		if i > 0 && c.IsMerge() && !version.unreadable {
+			for _, side := range c.Parents[1:] {
 				lost = append(lost, r.lostInMerge(log.ledger, c, side, versions)...)
 			}
 		}
 		if len(lost) > 0 {
-			log.ledger.advance(logVersion{entries: slices.Concat(log.ledger.entries, lost)}, c.parents[1])
+			log.ledger.advance(logVersion{entries: slices.Concat(log.ledger.entries, lost)}, c.Parents[1])
 		}
 		if len(lost) > 0 || !slices.Equal(blobs, previous) {
 			log.ledger.advance(version, c)
@@ -115,7 +117,7 @@ func (r *repository) replay(log *logHistory, steps []*commit, versions *logVersi
 }
 
 // lostInMerge returns the entries that a merged branch added and the merge did not keep.
-func (r *repository) lostInMerge(l *ledger, merge, side *commit, versions *logVersions) []*entry {
+func (r reader) lostInMerge(l *ledger, merge, side *history.Commit, versions *logVersions) []*entry {
 	if !versions.isNewIn(side) {
 		return nil
 	}
@@ -127,8 +129,8 @@ func (r *repository) lostInMerge(l *ledger, merge, side *commit, versions *logVe
 	if len(lost) == 0 {
 		return nil
 	}
-	ours, theirs := r.ancestors(merge.firstParent()), r.ancestors(side)
-	fork := r.newest(func(c *commit) bool { return ours.has(c) && theirs.has(c) })
+	ours, theirs := r.Ancestors(merge.FirstParent()), r.Ancestors(side)
+	fork := r.Newest(func(c *history.Commit) bool { return ours.Has(c) && theirs.Has(c) })
 	if fork == nil {
 		return lost
 	}

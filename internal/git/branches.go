@@ -1,0 +1,58 @@
+package git
+
+import "strings"
+
+// ReflogEntry is one move of a branch.
+type ReflogEntry struct {
+	Commit      string
+	RenamedFrom string // the branch's earlier name, if the move was a rename
+}
+
+// BranchReflog lists where a local branch has been, newest first.
+func (r *Repo) BranchReflog(branch string) ([]ReflogEntry, error) {
+	out, err := r.run("log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "-z", "--format=%H %gs",
+		"refs/heads/"+branch, "--")
+	var entries []ReflogEntry
+	for _, record := range splitNUL(out) {
+		commit, subject, _ := strings.Cut(record, " ")
+		entry := ReflogEntry{Commit: commit}
+		if names, ok := strings.CutPrefix(subject, "Branch: renamed refs/heads/"); ok {
+			entry.RenamedFrom, _, _ = strings.Cut(names, " ")
+		}
+		entries = append(entries, entry)
+	}
+	return entries, err
+}
+
+// BranchesAt names the branches, local or a remote's, whose tip is one of the commits.
+func (r *Repo) BranchesAt(commits []string) ([]string, error) {
+	args := []string{"for-each-ref", "--format=%(refname)"}
+	for _, commit := range commits {
+		args = append(args, "--points-at="+commit)
+	}
+	out, err := r.run(append(args, "refs/heads", "refs/remotes")...)
+	var names []string
+	for ref := range strings.FieldsSeq(out) {
+		name, isLocal := strings.CutPrefix(ref, "refs/heads/")
+		if !isLocal {
+			var remote string
+			// GitHub checks a test merge out as refs/remotes/pull/N/merge, which is no branch.
+			if remote, name, _ = strings.Cut(strings.TrimPrefix(ref, "refs/remotes/"), "/"); remote == "pull" {
+				continue
+			}
+		}
+		names = append(names, name)
+	}
+	return names, err
+}
+
+// IsPushed reports whether a remote's copy of the branch, as last fetched, holds HEAD.
+// With no branch, as on a detached HEAD, any of a remote's branches will do.
+func (r *Repo) IsPushed(branch string) (bool, error) {
+	pattern := "refs/remotes"
+	if branch != "" {
+		pattern += "/*/" + branch
+	}
+	out, err := r.run("for-each-ref", "--count=1", "--contains=HEAD", pattern)
+	return out != "", err
+}

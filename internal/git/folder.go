@@ -1,0 +1,35 @@
+package git
+
+import (
+	"encoding/hex"
+	"strings"
+)
+
+// FolderEntry is a file or a folder in a tree object. The zero value stands for one that is absent.
+type FolderEntry struct {
+	Mode  string
+	rawID string
+}
+
+// ID is empty for an entry that is absent.
+func (e FolderEntry) ID() string { return hex.EncodeToString([]byte(e.rawID)) }
+
+// IsFolder reports whether the entry is a tree.
+func (e FolderEntry) IsFolder() bool { return e.Mode == "40000" }
+
+// Entries returns what a tree holds, by name. Each entry is stored as "MODE NAME", a NUL and the ID in binary.
+func (o Object) Entries() map[string]FolderEntry {
+	if o.Type != "tree" {
+		return nil
+	}
+	const usualEntrySize = 50
+	entries, idSize := make(map[string]FolderEntry, len(o.Content)/usualEntrySize), len(o.ID)/2
+	for rest := o.Content; ; {
+		header, after, _ := strings.Cut(rest, "\x00")
+		if len(after) < idSize {
+			return entries
+		}
+		mode, name, _ := strings.Cut(header, " ")
+		entries[name], rest = FolderEntry{mode, after[:idSize]}, after[idSize:]
+	}
+}

@@ -1,0 +1,226 @@
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// CardFile says where the current card is.
+type CardFile struct {
+	// Path is STATE.md, or the card of a team's branch. It is empty on such a branch that has none yet.
+	Path string
+	// OnBranch is set in a team pack, anywhere but on the default branch. A new card or
+	// decision then gets a file of its own, even where a detached HEAD still reads STATE.md.
+	OnBranch bool
+	// Branch is known in the middle of a rebase and in CI too. It is empty on any other detached HEAD.
+	Branch string
+}
+
+type cardFileKey string
+
+// FindCard finds the current card. Without a team it starts no process.
+//
+// A team's branch owns the card that it added since the base. A stacked branch also
+// holds the cards of those below it, which it tells by the branch that each names.
+func FindCard(p *project.Project, base string) (CardFile, error) {
+	if p.Git == nil {
+		return CardFile{Path: p.StatePath()}, nil
+	}
+	choice := chooseBase(p, base)
+	found := CardFile{Path: p.StatePath(), Branch: cmp.Or(choice.source, choice.current)}
+	if !p.Config.Team || choice.isPlainlyDefault() {
+		return found, nil
+	}
+	return project.MemoSaved(p, cardFileKey(base), func() (CardFile, error) {
+		defer Hold(p)()
+		h, err := Open(p, base)
+		switch {
+		case IsAbsent(err), err == nil && h.Base.OnDefault && found.Branch != "":
+			return found, nil
+		case IsUnreadable(err):
+			found.OnBranch = true
+			found.Path, err = findCardByName(p, found.Branch)
+			return found, err
+		case err != nil:
+			return found, err
+		}
+		r := h.Reader()
+		own, err := onlyCard(p, r.ownCards(p, found.Branch))
+		if found.OnBranch = true; own != "" || !h.Base.OnDefault {
+			found.Path = own
+		}
+		return found, cmp.Or(r.Close(), err)
+	})
+}
+
+// findCardByName serves a clone that cannot show its base. It has to read every card.
+func findCardByName(p *project.Project, branch string) (string, error) {
+	return onlyCard(p, slices.DeleteFunc(cardsHere(p), func(name string) bool {
+		return branch == "" || writtenOn(p, name) != branch || !isOpen(p, name)
+	}))
+}
+
+// cardsHere lists the tasks folder. It reads the folder itself, which costs far less than the list of all files.
+func cardsHere(p *project.Project) []string {
+	var names []string
+	if p.IsStaged() {
+		tree, _ := p.Tree() // empty on failure, which lint reports
+		names = tree.Children(p.TasksDir())
+	} else {
+		entries, _ := os.ReadDir(p.Abs(p.TasksDir())) // there is none before the first card
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+	}
+	var cards []string
+	for dir := p.TasksDir() + "/"; len(names) > 0; names = names[1:] {
+		if name := strings.ToLower(names[0]); path.Ext(name) == ".md" && name[0] != '.' && name != "readme.md" {
+			cards = append(cards, dir+names[0])
+		}
+	}
+	return cards
+}
+
+// ownCards returns the cards that may be this branch's. Of several, the open ones or the last added stay.
+func (r *Reader) ownCards(p *project.Project, branch string) []string {
+	onBase := map[string]bool{}
+	for _, c := range slices.Compact(append([]*Commit{r.Base.MergeBase}, r.Base.Tips...)) {
+		for name := range r.folderAt(c.ID, p.TasksDir()) {
+			onBase[name] = true
+		}
+	}
+	added := slices.DeleteFunc(cardsHere(p), func(name string) bool { return onBase[path.Base(name)] })
+	names := r.namesOfHead(branch, len(added) > 0)
+	namesThisBranch := func(card string) bool { return slices.Contains(names, writtenOn(p, card)) }
+
+	if own := keep(added, namesThisBranch); len(own) > 0 {
+		if open := keep(own, func(card string) bool { return isOpen(p, card) }); len(open) > 0 {
+			return open
+		}
+		last := r.lastAdded(own)
+		return last[len(last)-1:] // all have ended, so little hangs on the choice
+	}
+	unclaimed := keep(added, func(card string) bool { return !r.belongsToOther(card, writtenOn(p, card), names) })
+	if len(unclaimed) > 0 || len(onBase) == 0 || len(names) == 0 {
+		return r.lastAdded(unclaimed)
+	}
+	// A branch that was merged may go on with its card. Anyone else's edit leaves a finished card finished.
+	return keep(r.changedCards(p), namesThisBranch)
+}
+
+func keep(names []string, test func(string) bool) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !test(name) })
+}
+
+// namesOfHead returns the branch or, for a detached HEAD, those that point at it or that it test-merges.
+func (r *Reader) namesOfHead(branch string, needed bool) []string {
+	if branch != "" || !needed {
+		return withoutEmpty([]string{branch})
+	}
+	commits := []string{r.Head.ID}
+	if r.Head.IsMerge() && r.Ancestors(r.Base.Tips...).Has(r.Head.Parents[0]) {
+		commits = append(commits, r.Head.Parents[1].ID)
+	}
+	names, err := r.Project.Git.BranchesAt(commits)
+	r.fail(err)
+	return names
+}
+
+// belongsToOther reports whether the branch that a card names still exists and holds it, and is no old name of this one.
+func (r *Reader) belongsToOther(card, cardBranch string, names []string) bool {
+	holdsCard := func(ref string) bool { return r.Object(ref+":"+card).ID != "" }
+	if len(names) == 0 || !slices.ContainsFunc(branchRefs(cardBranch), holdsCard) {
+		return false
+	}
+	entries, err := r.Project.Git.BranchReflog(names[0])
+	r.fail(err)
+	for _, entry := range entries {
+		if entry.RenamedFrom == cardBranch {
+			return false
+		}
+	}
+	return true
+}
+
+// lastAdded drops each card that was there before another one came.
+func (r *Reader) lastAdded(cards []string) []string {
+	if len(cards) < 2 {
+		return cards
+	}
+	inCommit := func(c *Commit) func(string) bool {
+		return func(card string) bool { return r.Object(c.ID+":"+card).ID != "" }
+	}
+	for c := r.Head; c != nil; {
+		has := inCommit(c)
+		if later := keep(cards, func(card string) bool { return !has(card) }); len(later) > 0 {
+			return later
+		}
+		// A merge that brings them all is a test merge. One that joins them leaves them level.
+		i := slices.IndexFunc(c.Parents, func(parent *Commit) bool { return len(keep(cards, inCommit(parent))) == len(cards) })
+		switch {
+		case i >= 0:
+			c = c.Parents[i]
+		case c.IsMerge():
+			return cards
+		default:
+			c = c.FirstParent()
+		}
+	}
+	return cards
+}
+
+// changedCards lists the cards whose text is in no copy of the base, committed or not.
+func (r *Reader) changedCards(p *project.Project) []string {
+	dir := p.TasksDir()
+	status, err := p.Git.WorkStatus(dir)
+	if r.fail(err); err != nil {
+		return nil
+	}
+	var changed []string
+	for _, file := range status.Files {
+		changed = append(changed, file.Path)
+	}
+	for _, change := range r.treeChanges(r.Base.MergeBase.ID, r.Head.ID, dir) {
+		changed = append(changed, change.Path)
+	}
+	slices.Sort(changed)
+	return keep(slices.Compact(changed), func(card string) bool {
+		file, err := p.Read(card)
+		return err == nil && !slices.ContainsFunc(r.Base.Tips, func(tip *Commit) bool {
+			return slices.Equal(strings.Fields(r.Object(tip.ID+":"+card).Content), strings.Fields(file.Text))
+		})
+	})
+}
+
+// writtenOn returns the branch that a card names. A card that cannot be read names none.
+func writtenOn(p *project.Project, name string) string {
+	card, err := pack.LoadCard(p, name)
+	if err != nil {
+		return ""
+	}
+	return cardBranch(card)
+}
+
+func isOpen(p *project.Project, name string) bool {
+	card, err := pack.LoadCard(p, name)
+	return err == nil && !card.Status().Ended()
+}
+
+func onlyCard(p *project.Project, cards []string) (string, error) {
+	switch len(cards) {
+	case 0:
+		return "", nil
+	case 1:
+		return cards[0], nil
+	}
+	return "", fmt.Errorf("this branch has more than one card in %s: %s; "+
+		"write this branch's name in the Branch line of its own card only, or delete the others",
+		p.TasksDir(), strings.Join(cards, ", "))
+}

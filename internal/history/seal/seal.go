@@ -1,0 +1,44 @@
+// Package seal answers whether each sealed decision still stands.
+package seal
+
+import (
+	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// Log is what the commits say of the decisions.
+type Log struct {
+	*history.History
+	log *logHistory
+}
+
+type reader struct{ *history.Reader }
+
+type logKey string
+
+// Open reads the log's history once for a project. Its errors are those of history.Open.
+func Open(p *project.Project, base string) (*Log, error) {
+	return project.MemoSaved(p, logKey(base), func() (*Log, error) {
+		defer history.Hold(p)()
+		h, err := history.Open(p, base)
+		if err != nil || !h.Settings.Handoff {
+			return &Log{History: h}, err
+		}
+		r := reader{h.Reader()}
+		log := r.readLog(h.Base, h.Settings.Decisions.Since, h.ShallowHelp)
+		return &Log{h, log}, r.Close()
+	})
+}
+
+// openIfAny is for callers that can do without a history: where there is none to
+// be had, it returns neither one nor an error.
+func openIfAny(p *project.Project, base string) (*Log, error) {
+	h, err := Open(p, base)
+	switch {
+	case history.IsUnreadable(err), err == nil && !h.Settings.Handoff:
+		return nil, nil
+	case err != nil:
+		return nil, err
+	}
+	return h, nil
+}

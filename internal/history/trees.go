@@ -1,0 +1,61 @@
+package history
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/git"
+)
+
+// treeAt returns the tree of a commit's folder. It is empty if there is none.
+func (r *Reader) treeAt(commit, dir string) git.Object {
+	if commit == "" {
+		return git.Object{}
+	}
+	if dir == "." {
+		dir = ""
+	}
+	return r.Object(commit + ":" + dir)
+}
+
+func (r *Reader) folderAt(commit, dir string) map[string]git.FolderEntry {
+	return r.treeAt(commit, dir).Entries()
+}
+
+// treeChanges compares a folder in two commits, and starts no process for it. No commit stands for an empty tree.
+func (r *Reader) treeChanges(from, to, dir string) []git.Change {
+	return r.compareTrees(nil, dir, r.treeAt(from, dir), r.treeAt(to, dir))
+}
+
+func (r *Reader) compareTrees(changes []git.Change, dir string, from, to git.Object) []git.Change {
+	if from.ID == to.ID {
+		return changes
+	}
+	before, after := from.Entries(), to.Entries()
+	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	names = slices.DeleteFunc(names, func(name string) bool { return before[name] == after[name] })
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		oldFile, oldTree := r.fileOrTree(before[name])
+		newFile, newTree := r.fileOrTree(after[name])
+		name = path.Join(dir, name)
+		if oldFile != newFile {
+			changes = append(changes, git.Change{
+				Path: name, Old: oldFile.ID(), OldMode: oldFile.Mode, New: newFile.ID(), Mode: newFile.Mode,
+			})
+		}
+		changes = r.compareTrees(changes, name, oldTree, newTree)
+	}
+	return changes
+}
+
+func (r *Reader) fileOrTree(entry git.FolderEntry) (file git.FolderEntry, tree git.Object) {
+	if !entry.IsFolder() {
+		return entry, tree
+	}
+	if tree = r.Object(entry.ID()); tree.ID == "" {
+		r.fail(errNoObject)
+	}
+	return file, tree
+}
