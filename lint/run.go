@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/agentpack/agentpack/internal/config"
+	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
@@ -16,6 +17,7 @@ func Run(p *project.Project, rules []*Rule, options Options) (*Result, error) {
 	if err := p.Config.CheckRules(Names(rules)); err != nil {
 		return nil, err
 	}
+	defer history.Hold(p)()
 	docs := sync.OnceValue(func() *documents { return discover(p, options.Paths) })
 	passes := make([]*Pass, len(rules))
 	ran := make([]bool, len(rules))

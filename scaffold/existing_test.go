@@ -54,11 +54,11 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 func TestInitStopsWhereItWouldGuess(t *testing.T) {
 	t.Parallel()
 	for want, c := range map[string]adoption{
-		"STATUS.md, docs/HANDOFF.md could be the pack's; name one with --state": {files: files{"STATUS.md": ownCard, "docs/HANDOFF.md": ownCard}},
-		"DECISIONS.md, doc/adr could be":                                        {files: files{"DECISIONS.md": ownLog, "doc/adr/1-a.md": ownLog}},
-		"--decisions needs a path inside":                                       {options: scaffold.Options{Decisions: "../log.md"}},
-		"set team to true":                                                      {files: files{configTOML: "team = false\n"}, options: scaffold.Options{Team: true}},
-		"handoff = false":                                                       {files: files{configTOML: "handoff = false\n"}, options: scaffold.Options{Team: true}},
+		"STATUS.md, docs/HANDOFF.md could be the pack's; name one, or a new file, with --state": {files: files{"STATUS.md": ownCard, "docs/HANDOFF.md": ownCard}},
+		"DECISIONS.md, doc/adr could be":  {files: files{"DECISIONS.md": ownLog, "doc/adr/1-a.md": ownLog}},
+		"--decisions needs a path inside": {options: scaffold.Options{Decisions: "../log.md"}},
+		"set team to true":                {files: files{configTOML: "team = false\n"}, options: scaffold.Options{Team: true}},
+		"handoff = false":                 {files: files{configTOML: "handoff = false\n"}, options: scaffold.Options{Team: true}},
 	} {
 		if _, err := scaffold.New(testrepo.New(t, c.files).Project(), c.options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -66,10 +66,21 @@ func New(p *project.Project, options Options) (*Plan, error) {
 	return &plan.Plan, nil
 }
 
-// PackLanguage is the language of the first of the pack's files that has a heading.
+// PackLanguage is the language of the first of the pack's files that has a heading, or else of a card or a
+// log that init would adopt.
 func PackLanguage(p *project.Project) (pack.Language, bool) {
-	for _, name := range []string{p.AgentsPath(), p.StatePath(), p.FromPack(project.ClaudeFile), p.DecisionsPath()} {
-		if doc, err := p.Markdown(name); err == nil && len(doc.Headings) > 0 {
+	language, ok := languageOf(p, project.AgentsFile, p.Config.State.Path, project.ClaudeFile, p.Config.Decisions.Path)
+	if ok {
+		return language, true
+	}
+	tree, _ := p.Tree() // empty on failure, which New reports
+	found := newSurvey(p, tree)
+	return languageOf(p, append(found.cards(), found.logs()...)...)
+}
+
+func languageOf(p *project.Project, names ...string) (pack.Language, bool) {
+	for _, name := range names {
+		if doc, err := p.Markdown(p.FromPack(name)); err == nil && len(doc.Headings) > 0 {
 			return pack.LanguageOf(doc), true
 		}
 	}

@@ -13,7 +13,9 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/refs/commands"
 	"github.com/agentpack/agentpack/internal/secret"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 // writer words the sections of one pack.
@@ -82,7 +84,7 @@ func (w writer) stateImport() string {
 	return "@" + name
 }
 
-func (w writer) detected() commands.Detected { return commands.Detect(w.project, w.project.PackDir) }
+func (w writer) detected() toolchain.Detected { return toolchain.Detect(w.project, w.project.PackDir) }
 
 func (w writer) constraints() string {
 	var lines []string
@@ -126,7 +128,7 @@ func (w writer) commandList(outline pack.Outline) string {
 }
 
 func documentedTests(outline pack.Outline) []pack.Written {
-	return slices.DeleteFunc(outline.TestCommands(), func(written pack.Written) bool { return !commands.IsRunnable(written.Text) })
+	return slices.DeleteFunc(outline.TestCommands(), func(written pack.Written) bool { return !shell.IsRunnable(written.Text) })
 }
 
 // commandLines gives a line for each project in a monorepo.

@@ -61,8 +61,8 @@ func (p *planner) settle(at place, site string) error {
 	case isSettled:
 		return nil
 	case len(at.candidates) > 1:
-		return p.errorf("nothing was written, because each of %s could be the pack's; name one with %s PATH",
-			"没有写入任何文件：%s 都可能属于交接包；请用 %s PATH 指定一个", strings.Join(at.candidates, ", "), at.flag)
+		return p.errorf("nothing was written, because each of %s could be the pack's; name one, or a new file, with %s PATH",
+			"没有写入任何文件：%s 都可能属于交接包；请用 %s PATH 指定其中一个，或一个新文件", strings.Join(at.candidates, ", "), at.flag)
 	case len(at.candidates) == 1:
 		wanted = at.candidates[0]
 		p.notef("%s is here already, so the pack uses it; %s PATH names another", "已有 %s，交接包直接使用它；可用 %s PATH 另行指定",

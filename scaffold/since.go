@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/history/seal"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/safefile"
 )
@@ -19,7 +19,7 @@ func (p *planner) since() error {
 	if adopted, err := p.isAdopted(); adopted || err != nil {
 		return err
 	}
-	commit, err := history.AdoptionPoint(p.project)
+	commit, err := seal.AdoptionPoint(p.project)
 	if commit == "" {
 		return err
 	}
