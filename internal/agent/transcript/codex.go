@@ -130,8 +130,7 @@ type Usage struct{ Quota, Context float64 }
 // CodexUsage reads the latest figures in a Codex transcript. The other clients record no limits.
 func CodexUsage(path string) Usage {
 	var usage Usage
-	counts, _ := rowsWith(path, `"token_count"`, 0, headBytes)
-	for _, row := range counts {
+	for _, row := range lastRowsWith(path, `"token_count"`, headBytes) {
 		count := row.Get("payload")
 		if used := fullestWindow(count).Get("used_percent"); used.Exists() {
 			usage.Quota = used.Num
@@ -146,8 +145,9 @@ func CodexUsage(path string) Usage {
 // CodexExitCode finds how a recent call exited, which Codex does not tell its hooks.
 func CodexExitCode(path, callID string) (code int, ok bool) {
 	for _, limit := range []int64{headBytes, farBytes} { // the row holds the output, and is seldom long
-		found, _ := rowsWith(path, `"`+callID+`"`, 0, limit)
-		for _, row := range slices.Backward(found) {
+		found := false
+		for _, row := range lastRowsWith(path, `"`+callID+`"`, limit) {
+			found = true
 			payload := row.Get("payload")
 			if exit := payload.Get("item.exit_code"); payload.Get("item.id").Str == callID && exit.Type == gjson.Number {
 				return int(exit.Int()), true
@@ -156,7 +156,7 @@ func CodexExitCode(path, callID string) (code int, ok bool) {
 				return told.code, true
 			}
 		}
-		if len(found) > 0 {
+		if found {
 			break
 		}
 	}

@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
@@ -20,9 +19,12 @@ const (
 	mostRuns  = 12  // read
 )
 
+// Switch is the variable that turns the reading of transcripts off.
+const Switch = "AGENTPACK_TRANSCRIPTS"
+
 // Off reports whether the user has asked that no transcript be read.
 func Off(env []string) bool {
-	value := strings.ToLower(strings.TrimSpace(project.Getenv(env, "AGENTPACK_TRANSCRIPTS")))
+	value := strings.ToLower(strings.TrimSpace(project.Getenv(env, Switch)))
 	return slices.Contains([]string{"off", "0", "false", "no"}, value)
 }
 
@@ -34,11 +36,11 @@ type file struct {
 	client  *client
 }
 
-// Runs yields this worktree's runs that went on after a moment, newest first, or an
-// error for a transcript that cannot be read. The run that is asking is left out:
-// a hook names its transcript in asking, and otherwise the environment shows it.
-func Runs(p *project.Project, after time.Time, asking string) iter.Seq2[*Run, error] {
-	return func(yield func(*Run, error) bool) {
+// Runs yields this worktree's runs that went on after a moment, newest first, each with
+// its file's name. The run is nil if that file cannot be read. The run that is asking is left
+// out: a hook names its transcript in asking, and otherwise the environment shows it.
+func Runs(p *project.Project, after time.Time, asking string) iter.Seq2[string, *Run] {
+	return func(yield func(string, *Run) bool) {
 		if Off(p.Env) {
 			return
 		}
@@ -51,7 +53,7 @@ func Runs(p *project.Project, after time.Time, asking string) iter.Seq2[*Run, er
 				return
 			}
 			r, err := f.client.readFile(f)
-			if err != nil && !yield(nil, fmt.Errorf("%s (%s): %w", filepath.Base(f.path), f.client.name, err)) {
+			if err != nil && !yield(filepath.Base(f.path), nil) {
 				return
 			}
 			if err != nil || !isOwnFolder(p, r.workedIn()) {
@@ -62,7 +64,7 @@ func Runs(p *project.Project, after time.Time, asking string) iter.Seq2[*Run, er
 			hasNoID := asking == "" && p.Getenv(f.client.sessionID) == ""
 			waitsForUs := hasNoID && p.Getenv(f.client.inside) != "" && !seen[run.Agent] && run.midCall
 			seen[run.Agent] = true
-			if !waitsForUs && run.EndedAt.After(after) && !yield(run, nil) {
+			if !waitsForUs && run.EndedAt.After(after) && !yield(filepath.Base(f.path), run) {
 				return
 			}
 		}

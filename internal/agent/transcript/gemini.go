@@ -95,20 +95,23 @@ func isGeminiWaiting(tool gjson.Result) bool {
 	return !slices.Contains([]string{"success", "error", "cancelled"}, tool.Get("status").Str)
 }
 
-// GeminiCompacted reports whether Gemini has dropped messages since an offset in its
-// transcript, and gives the offset to ask from next. Its PreCompress event comes before every request.
-func GeminiCompacted(path string, offset int64) (compacted bool, next int64) {
-	patches, size := rowsWith(path, "removeIds", offset, farBytes)
-	return slices.ContainsFunc(patches, func(row gjson.Result) bool { return row.Get("$patch.removeIds.0").Exists() }), size
+// GeminiLastCompaction is the offset in a transcript at which Gemini last dropped messages,
+// or 0 if it has not of late. Its PreCompress event says nothing, as it comes before every request.
+func GeminiLastCompaction(path string) (offset int64) {
+	for end, row := range lastRowsWith(path, "removeIds", nearBytes) {
+		if row.Get("$patch.removeIds.0").Exists() {
+			offset = end
+		}
+	}
+	return offset
 }
 
 // GeminiInSubagent reports whether the main agent is waiting for a subagent, whose calls reach hooks as its own.
-func GeminiInSubagent(path string) bool {
-	messages, _ := rowsWith(path, `"gemini"`, 0, headBytes)
-	if len(messages) == 0 {
-		return false
+func GeminiInSubagent(path string) (waiting bool) {
+	for _, message := range lastRowsWith(path, `"gemini"`, headBytes) {
+		waiting = slices.ContainsFunc(message.Get("toolCalls").Array(), func(tool gjson.Result) bool {
+			return tool.Get("name").Str == "invoke_agent" && isGeminiWaiting(tool)
+		})
 	}
-	return slices.ContainsFunc(messages[len(messages)-1].Get("toolCalls").Array(), func(tool gjson.Result) bool {
-		return tool.Get("name").Str == "invoke_agent" && isGeminiWaiting(tool)
-	})
+	return waiting
 }

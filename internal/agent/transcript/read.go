@@ -121,21 +121,21 @@ func rows(transcript io.ReaderAt, from, to int64) iter.Seq2[int64, []byte] {
 	}
 }
 
-// rowsWith returns the whole rows that hold a word, from an offset on but no further
-// back than the last limit bytes, and the file's size. Hooks use it on every tool call.
-func rowsWith(path, word string, from, limit int64) (found []gjson.Result, size int64) {
-	opened, info, err := open(path)
-	if err != nil {
-		return nil, from
-	}
-	defer opened.Close()
-	size = info.Size()
-	for _, row := range rows(opened, min(max(from, size-limit, 0), size), size) {
-		if holds(row, word) && gjson.ValidBytes(row) {
-			found = append(found, gjson.Parse(string(row)))
+// lastRowsWith yields the rows in a file's last bytes that hold a word, each with the offset of its end.
+// It is for hooks, which ask on every tool call.
+func lastRowsWith(path, word string, length int64) iter.Seq2[int64, gjson.Result] {
+	return func(yield func(int64, gjson.Result) bool) {
+		opened, info, err := open(path)
+		if err != nil {
+			return
+		}
+		defer opened.Close()
+		for end, row := range rows(opened, max(info.Size()-length, 0), info.Size()) {
+			if holds(row, word) && gjson.ValidBytes(row) && !yield(end, gjson.Parse(string(row))) {
+				return
+			}
 		}
 	}
-	return found, size
 }
 
 func holds(row []byte, words ...string) bool {

@@ -23,7 +23,7 @@ func (r *Report) takenOverByHand() bool {
 // compareContent checks a card that has a fingerprint. Where the work is kept
 // does not matter, so another branch or a lost commit is only a note.
 func (r *Report) compareContent() error {
-	if was, is := r.cardBranch(), r.snapshot.Status.Branch; was != "" && is != "" && was != is {
+	if was, is := r.cardBranch(), r.status.Branch; was != "" && is != "" && was != is {
 		r.note("The card was written on %s; this is %s.", "状态卡写于分支 %s，当前分支是 %s。", code(was), code(is))
 	}
 	base, lost := r.baseCommit()
@@ -58,15 +58,15 @@ func (r *Report) compareContent() error {
 
 func (r *Report) difference(sameWork bool) fingerprint.Difference {
 	if !r.facts.HasRecord { // only the commit is known, so the list is a guess
-		changes, _ := r.snapshot.Since(cmp.Or(r.since, r.snapshot.Status.Head))
+		changes, _ := r.snapshot.Since(cmp.Or(r.since, r.status.Head))
 		return fingerprint.Difference{Changes: changes}
 	}
 	return r.snapshot.Compare(r.facts.Record, r.listedFiles(), func() string {
 		if sameWork || r.project.Git == nil {
-			return r.snapshot.Status.Head
+			return r.status.Head
 		}
 		commit, _ := r.project.Git.LastChange(r.card.Doc.Path) // without it the list is only less exact
-		return cmp.Or(commit, r.snapshot.Status.Head)
+		return cmp.Or(commit, r.status.Head)
 	})
 }
 
@@ -127,7 +127,7 @@ func (r *Report) reportChanges() error {
 // readCommits lists the commits since the card, except those that only store
 // the card and the work that it already describes.
 func (r *Report) readCommits() error {
-	if r.since == "" || strings.HasPrefix(r.snapshot.Status.Head, r.since) || r.snapshot.Status.Head == "" {
+	if r.since == "" || strings.HasPrefix(r.status.Head, r.since) || r.status.Head == "" {
 		return nil
 	}
 	commits, err := r.log(r.since + "..HEAD")

@@ -18,7 +18,7 @@ import (
 func (r *Report) compareFields() error {
 	branch := r.cardBranch()
 	base, lost := r.baseCommit()
-	status := r.snapshot.Status
+	status := r.status
 	switch {
 	case r.project.Git == nil || branch == "" && base == "":
 		r.drift(Unverifiable, nil, "The card has no fingerprint, and no branch or base commit that git could confirm, so nothing was verified; `agentpack handoff` records them.",
@@ -128,7 +128,7 @@ func (r *Report) baseCommit() (id string, lost bool) {
 		if id = strings.ToLower(strings.TrimSuffix(word, ".")); len(id) >= edit.ShortestCommit && strings.Trim(id, "0123456789abcdef") == "" && r.project.Git != nil {
 			type lostKey string
 			lost, _ = project.MemoSaved(r.project, lostKey(id), func() (bool, error) {
-				return !strings.HasPrefix(r.snapshot.Status.Head, id) && !r.project.Git.HasCommit(id), nil
+				return !strings.HasPrefix(r.status.Head, id) && !r.project.Git.HasCommit(id), nil
 			})
 			return id, lost
 		}

@@ -26,16 +26,17 @@ func sectionLines(outline pack.Outline, part pack.Part, without ...pack.Value) [
 	}
 	fields := outline.Fields(part)
 	for _, value := range fields {
-		if !value.Shared && isVacant(doc, value.Range) {
+		if !value.Shared && (isVacant(doc, value.Range) || value.Field == pack.Progress) {
 			without = append(without, value)
 		}
 	}
 	for _, block := range doc.BlocksIn(part.Body) {
-		left := slices.ContainsFunc(without, func(v pack.Value) bool {
+		isLeftOut := slices.ContainsFunc(without, func(v pack.Value) bool {
+			sharesBlock := func(other pack.Value) bool { return other != v && block.Range.Contains(other.Label.Start) }
 			whole := source.Range{Start: v.Label.Start, End: v.Range.End}
-			return block.Range.Overlaps(whole) && !slices.ContainsFunc(fields, func(other pack.Value) bool { return other != v && block.Range.Contains(other.Label.Start) })
+			return block.Range.Overlaps(whole) && !slices.ContainsFunc(fields, sharesBlock)
 		})
-		if !left && len(block.Lines)+len(block.Cells) > 0 {
+		if !isLeftOut && len(block.Lines)+len(block.Cells) > 0 {
 			lines = append(lines, blockLines(doc, block)...)
 		}
 	}
@@ -71,14 +72,17 @@ const escapable = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
 // backslashes that kept a flag's text from being read as markup.
 func quote(doc *markdown.Document, r source.Range) string {
 	var edits []source.Edit
+	drop := func(start, end int) {
+		edits = append(edits, source.Edit{Range: source.Range{Start: start - r.Start, End: end - r.Start}})
+	}
 	for _, comment := range doc.Comments {
 		if comment.Overlaps(r) {
-			edits = append(edits, source.Edit{Range: source.Range{Start: max(comment.Start, r.Start) - r.Start, End: min(comment.End, r.End) - r.Start}})
+			drop(max(comment.Start, r.Start), min(comment.End, r.End))
 		}
 	}
 	for i := r.Start; i < r.End-1; i++ {
 		if doc.Text[i] == '\\' && strings.IndexByte(escapable, doc.Text[i+1]) >= 0 && !doc.InCode(i) && !doc.InComment(i) {
-			edits = append(edits, source.Edit{Range: source.Range{Start: i - r.Start, End: i + 1 - r.Start}})
+			drop(i, i+1)
 			i++
 		}
 	}
@@ -89,14 +93,9 @@ func quote(doc *markdown.Document, r source.Range) string {
 	return strings.TrimSpace(strings.Join(lines, " "))
 }
 
-// isVacant reports whether r says nothing: it is empty, a plain "None", a
-// template's blank, or the sentence that `init` writes.
 func isVacant(doc *markdown.Document, r source.Range) bool {
 	text := quote(doc, r)
-	if text == "" || pack.IsBareNone(text) || pack.IsTestPrompt(text) {
-		return true
-	}
-	return len(pack.Blanks(doc, r)) > 0 && strings.Trim(text[strings.LastIndexAny(text, ">＞")+1:], "`.。 ") == ""
+	return pack.SaysNothing(text) || pack.IsPointer(text)
 }
 
 // mentions reports whether text holds name as a whole word or path.
@@ -121,13 +120,19 @@ func (r *Report) lines(section pack.Section, without ...pack.Value) []string {
 	for _, part := range r.card.All(section) {
 		lines = append(lines, sectionLines(r.card.Outline, part, without...)...)
 	}
+	if len(lines) == 0 { // a card in another layout may have a line such as "Blockers: the key has expired"
+		for _, item := range r.card.Items(section) {
+			lines = append(lines, "- "+item)
+		}
+	}
 	return lines
 }
 
 // gist is the text of a quoted line, without its list marker.
 func gist(line string) string {
 	line = strings.TrimSpace(line)
-	if marker, rest, ok := strings.Cut(line, " "); ok && strings.Trim(marker, "0123456789.)-*+") == "" && strings.ContainsAny(marker[len(marker)-1:], ".)-*+") {
+	marker, rest, ok := strings.Cut(line, " ")
+	if ok && slices.Contains([]string{".", ")", "-", "*", "+"}, strings.TrimLeft(marker, "0123456789")) {
 		line = strings.TrimSpace(rest)
 	}
 	return strings.TrimPrefix(line, "[ ] ")

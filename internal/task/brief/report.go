@@ -1,21 +1,28 @@
-// Package brief verifies the card against the work tree and words the next
-// agent's opening brief. It writes nothing.
+// Package brief words what the next agent needs to carry on. It writes nothing.
+//
+// Read gathers three things: the card, how it stands against the files, and the
+// last run that the card does not tell of. Say that the card's next step is "add
+// moon.go", and Claude then wrote that file and ran out of quota. The brief opens
+// with what Claude was last asked, lists moon.go as changed since the card, and
+// marks the step [recheck].
+//
+// A brief has a fixed size. Each part is a passage with a share of the room; see fit.
 package brief
 
 import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
+	"sync"
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/pack"
-	"github.com/agentpack/agentpack/internal/pack/edit"
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/task/recovery"
 )
 
-// ErrNoCard is wrapped by the error for a card that is absent, unreadable or blank.
+// ErrNoCard is wrapped by Verify's error for a card that is absent or unreadable.
 var ErrNoCard = errors.New("nothing was verified")
 
 // Kind is a kind of drift. The values are part of the JSON output.
@@ -52,9 +59,15 @@ type Report struct {
 	Rerun            *Rerun       // nil without --run
 
 	project  *project.Project
-	card     *pack.Card
+	language pack.Language
+	status   *git.WorkStatus
+	last     recovery.Found
+	card     *pack.Card // nil if there is none to read
+
+	// These are known only for a card with work in hand.
 	facts    pack.Facts
 	snapshot *fingerprint.Snapshot
+	ages     ages
 	since    string // the commit to diff against to see the changes; may be empty
 	partial  bool   // Changed and Missing may be incomplete
 }
@@ -65,21 +78,87 @@ func (r *Report) Verified() bool { return len(r.Drift) == 0 }
 // differs reports whether the work is other than the card was written for.
 func (r *Report) differs() bool { return len(r.Changed)+len(r.Missing) > 0 || r.partial }
 
-// Verify compares the pack's card with the tree.
+// Read gathers a report. asking is the transcript of the run that will read it, if a hook knows that.
+func Read(p *project.Project, asking string) (*Report, error) {
+	r := &Report{project: p, status: &git.WorkStatus{}}
+	r.loadCard()
+	var searches sync.WaitGroup
+	searches.Go(func() { r.last = recovery.Find(p, r.card, asking) })
+	var err error
+	if r.hasWork() {
+		searches.Go(func() { r.ages = agesOf(p, r.card) })
+		err = r.verify()
+	} else if p.Git != nil {
+		r.status, err = p.Git.WorkStatus(p.PackDir)
+	}
+	searches.Wait()
+	if err != nil {
+		return nil, fmt.Errorf(r.say("nothing was verified: %w", "什么都没有验证：%w"), err)
+	}
+	if r.last.Unreadable != "" {
+		r.note("A transcript could not be read, or its format is not understood: %s.",
+			"有一份会话记录无法读取，或格式无法识别：%s。", code(r.last.Unreadable))
+	}
+	return r, nil
+}
+
+// Verify is Read for a hook that needs a card.
+//
+// Deprecated: use HookText, or history's changes.
 func Verify(p *project.Project) (*Report, error) {
-	c, conflicted, err := readCard(p)
-	if err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNoCard, err)
+	r, err := Read(p, "")
+	if err == nil && r.card == nil {
+		return nil, fmt.Errorf("%w: %s", ErrNoCard, r.Drift[0].Message)
 	}
-	snapshot, err := fingerprint.Take(p)
-	if err != nil {
-		return nil, fmt.Errorf("nothing was verified: %w", err)
+	return r, err
+}
+
+func (r *Report) loadCard() {
+	p := r.project
+	card, err := pack.LoadCard(p, p.StatePath())
+	r.card, r.language = card, languageOf(p, card)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		r.drift(NoCard, nil,
+			"nothing was verified: %s does not exist; `agentpack init` writes the pack, and `agentpack handoff` records the work",
+			"什么都没有验证：%s 不存在；`agentpack init` 生成交接包，`agentpack handoff` 记录工作", p.StatePath())
+	case err != nil:
+		r.drift(NoCard, nil, "nothing was verified: %v", "什么都没有验证：%v", err)
+	case card.Conflicted:
+		r.drift(Conflict, []string{card.Doc.Path},
+			"The card has a merge conflict. This is this branch's side; `agentpack handoff` settles it.",
+			"状态卡有合并冲突，这里给出的是本分支一方的内容；运行 `agentpack handoff` 即可解决。")
 	}
-	r := &Report{project: p, card: c, facts: pack.ReadFacts(c), snapshot: snapshot}
-	if conflicted {
-		r.drift(Conflict, []string{c.Doc.Path}, "The card has a merge conflict, so it may describe either side; `agentpack handoff` settles it.",
-			"状态卡有合并冲突，内容可能属于任何一方；运行 `agentpack handoff` 即可解决。")
+}
+
+func languageOf(p *project.Project, card *pack.Card) pack.Language {
+	if card != nil {
+		return card.Language
 	}
+	if rules, err := p.Markdown(p.AgentsPath()); err == nil {
+		return pack.LanguageOf(rules)
+	}
+	return pack.LocaleLanguage(p.Getenv)
+}
+
+// hasWork reports whether the card tells of work in hand.
+func (r *Report) hasWork() bool {
+	return r.card != nil && !r.card.Status().Ended() && !recovery.IsBlank(r.card)
+}
+
+// Problem says why there is no card to go by, or is empty.
+func (r *Report) Problem() string {
+	if r.card != nil {
+		return ""
+	}
+	return r.Drift[0].Message
+}
+
+func (r *Report) verify() (err error) {
+	if r.snapshot, err = fingerprint.Take(r.project); err != nil {
+		return err
+	}
+	r.facts, r.status = pack.ReadFacts(r.card), r.snapshot.Status
 	if r.takenOverByHand() {
 		r.facts = pack.Facts{}
 	}
@@ -88,14 +167,14 @@ func Verify(p *project.Project) (*Report, error) {
 		compare = r.compareContent
 	}
 	if err := compare(); err != nil {
-		return nil, fmt.Errorf("nothing was verified: %w", err)
+		return err
 	}
-	return r, r.reportChanges()
+	return r.reportChanges()
 }
 
 // Moved reports whether the work has changed since the card was written.
 func Moved(p *project.Project, c *pack.Card, snapshot *fingerprint.Snapshot) (bool, error) {
-	r := &Report{project: p, card: c, facts: pack.ReadFacts(c), snapshot: snapshot}
+	r := &Report{project: p, card: c, facts: pack.ReadFacts(c), snapshot: snapshot, status: snapshot.Status}
 	if r.facts.HasWork {
 		return r.facts.Work != snapshot.Work, nil
 	}
@@ -103,27 +182,11 @@ func Moved(p *project.Project, c *pack.Card, snapshot *fingerprint.Snapshot) (bo
 	return len(r.Changed) > 0, err
 }
 
-func readCard(p *project.Project) (c *pack.Card, conflicted bool, err error) {
-	file, err := p.Read(p.StatePath())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, false, fmt.Errorf("%s does not exist; `agentpack init` writes the pack, and `agentpack handoff` records the work", p.StatePath())
-	}
-	if err == nil {
-		c, conflicted, err = edit.Parse(file)
-	}
-	if err != nil {
-		return nil, false, err
-	}
-	says := func(part pack.Part) bool { return len(sectionLines(c.Outline, part)) > 0 }
-	if !pack.ReadFacts(c).HasWork && !slices.ContainsFunc(c.Parts, says) {
-		return nil, false, fmt.Errorf("%s records no work yet; run `agentpack handoff --goal TEXT --next TEXT`", file.Path)
-	}
-	return c, conflicted, nil
-}
+func (r *Report) say(english, chinese string) string { return r.language.Pick(english, chinese) }
 
 // sayf words a message in the card's language.
 func (r *Report) sayf(english, chinese string, args ...any) string {
-	return fmt.Sprintf(r.card.Language.Pick(english, chinese), args...)
+	return fmt.Sprintf(r.language.Pick(english, chinese), args...)
 }
 
 func (r *Report) drift(kind Kind, paths []string, english, chinese string, args ...any) {

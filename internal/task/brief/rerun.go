@@ -21,6 +21,9 @@ type Rerun struct {
 // Run repeats the card's test: its last attempt, else its last pass, else the
 // Test command of AGENTS.md. A failure that the card does not record is drift.
 func (r *Report) Run(output io.Writer, timeout time.Duration) error {
+	if r.card == nil {
+		return nil
+	}
 	command, dir, err := r.testToRepeat()
 	if err != nil {
 		return err
@@ -34,7 +37,7 @@ func (r *Report) Run(output io.Writer, timeout time.Duration) error {
 		return err
 	}
 	r.Rerun = &Rerun{Result: result, Command: command}
-	ran := []any{code(command), result.Describe(r.card.Language)}
+	ran := []any{code(command), result.Describe(r.language)}
 	unrecorded := slices.DeleteFunc(slices.Clone(result.Failures), r.recordsFailure)
 	switch {
 	case result.Outcome == testrun.Passed:
@@ -73,7 +76,7 @@ func (r *Report) isKnown(result testrun.Result, unrecorded []string) bool {
 		return true
 	}
 	attempt := r.facts.Attempt
-	if attempt == nil || !strings.Contains(attempt.Text, result.Describe(r.card.Language)) {
+	if attempt == nil || !strings.Contains(attempt.Text, result.Describe(r.language)) {
 		return false
 	}
 	return len(unrecorded) == 0 || attempt.Truncated() && len(result.Failures)-len(unrecorded) >= len(attempt.Failures)

@@ -20,7 +20,7 @@ func (r *Report) stoppedTitle() string { return r.sayf("Where the work stopped",
 // present opens the brief's account of where the work stopped, which goes from
 // what git shows now back to what the card says.
 func (r *Report) present() []string {
-	status := r.snapshot.Status
+	status := r.status
 	if r.project.Git == nil {
 		return []string{r.sayf("- Now: not in a git repository", "- 现在：不在 git 仓库中")}
 	}
@@ -59,7 +59,7 @@ func (r *Report) pathsOf(commit git.Commit) []string {
 
 func (r *Report) changedLines() []string {
 	state := map[string]string{}
-	for _, file := range r.snapshot.Status.Files {
+	for _, file := range r.status.Files {
 		if state[file.Path] = r.sayf(", uncommitted", "，未提交"); file.Untracked {
 			state[file.Path] = r.sayf(", untracked", "，未跟踪")
 		}
@@ -72,7 +72,7 @@ func (r *Report) changedLines() []string {
 			list, where = &committed, r.sayf(", committed", "，已提交")
 		}
 		if len(*list) < mostLines {
-			*list = append(*list, "- "+code(change.Path)+r.card.Language.Colon()+edit.KindName(change.Kind, r.card.Language)+where)
+			*list = append(*list, "- "+code(change.Path)+r.language.Colon()+edit.KindName(change.Kind, r.language)+where)
 		}
 	}
 	name := r.sayf("%s changed since the card, possibly half done; read and build on that work", "状态卡之后有 %s改动，可能只做了一半；先读这些改动，在其基础上继续", r.files(len(r.Changed)))
@@ -92,13 +92,13 @@ func (r *Report) atHandoff() []string {
 	if !r.card.NoTestYet() {
 		test = cmp.Or(r.fieldsOnOneLine(pack.LastTest.Fields()), test)
 	}
-	lines = append(lines, "- "+pack.LastTest.Title(r.card.Language)+r.card.Language.Colon()+test)
+	lines = append(lines, "- "+pack.LastTest.Title(r.language)+r.language.Colon()+test)
 	if r.facts.Attempt != nil {
 		lines = append(lines, r.sayf("- The last attempt did not pass: ", "- 最近一次尝试没有通过：")+r.facts.Attempt.Text)
 	}
 	return slices.Concat(lines,
-		r.nested(pack.Blockers.Title(r.card.Language), r.blockers()),
-		r.nested(pack.RecoveryPoint.Title(r.card.Language), r.lines(pack.RecoveryPoint)),
+		r.nested(pack.Blockers.Title(r.language), r.blockers()),
+		r.nested(pack.RecoveryPoint.Title(r.language), r.lines(pack.RecoveryPoint)),
 		r.nested(r.sayf("The diff as of the handoff", "交接时的 diff"), r.lines(pack.CurrentDiff)))
 }
 
@@ -116,10 +116,10 @@ func (r *Report) fieldsOnOneLine(fields []pack.Field) string {
 			if written, ok := r.card.TestCommand(); ok && field == pack.Command {
 				text = code(written.Text)
 			}
-			said = append(said, strings.ToLower(field.Label(r.card.Language))+" "+text)
+			said = append(said, strings.ToLower(field.Label(r.language))+" "+text)
 		}
 	}
-	return strings.Join(said, r.sayf("; ", "；"))
+	return r.clauses(said)
 }
 
 // claims quotes a section that later work may have made untrue.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/pack"
@@ -17,6 +18,8 @@ type Summary struct {
 	Notes    []string `json:"notes"`
 	Commits  []Commit `json:"commits"`
 	Test     *Test    `json:"test,omitempty"`
+	Status   string   `json:"status"` // of the card's task
+	LastRun  *LastRun `json:"last_run"`
 
 	Doing     string `json:"doing"`
 	StoppedAt string `json:"stopped_at"`
@@ -40,17 +43,20 @@ type Test struct {
 	Failures []string `json:"failures"`
 }
 
-// NoCardSummary is the summary for an error that wraps ErrNoCard.
-func NoCardSummary(err error) Summary {
-	return Summary{Drift: []Drift{{NoCard, display.Line(err.Error()), []string{}}}, Notes: []string{}, Commits: []Commit{}}
-}
-
 // Summary gathers the report. No list is nil, and no text shows a credential.
 func (r *Report) Summary() Summary {
-	short := func(text string) string { return display.Shorten(display.Line(text), maxGist) }
 	s := Summary{
-		Verified: r.Verified(), Drift: append([]Drift{}, r.Drift...), Notes: safe(slices.Concat(r.evidence(), r.Notes)), Commits: []Commit{},
-		Doing: short(r.doing()), StoppedAt: short(r.stoppedAt()), Next: short(r.next()), DoNotRedo: short(r.oneLine(r.claims(pack.DoNotRedo))),
+		Verified: r.Verified(), Drift: append([]Drift{}, r.Drift...), Notes: safe(r.Notes), Commits: []Commit{},
+		Status: pack.NoTask.String(), LastRun: summariseRun(r.last.Run),
+	}
+	shorten := func(text string) string { return display.Shorten(display.Line(text), maxGist) }
+	if r.card != nil {
+		s.Status = r.card.Status().String()
+	}
+	if r.hasWork() {
+		s.Notes = append(safe(r.evidence()), s.Notes...)
+		s.Doing, s.StoppedAt, s.Next = shorten(r.doing()), shorten(r.stoppedAt()), shorten(r.next())
+		s.DoNotRedo = r.newest(r.claims(pack.DoNotRedo))
 	}
 	for i := range s.Drift {
 		s.Drift[i].Message = display.Line(s.Drift[i].Message)
@@ -59,7 +65,7 @@ func (r *Report) Summary() Summary {
 		s.Commits = append(s.Commits, Commit{commit.ID, display.Line(commit.Subject), r.pathsOf(commit)})
 	}
 	if run := r.Rerun; run != nil {
-		s.Test = &Test{display.Line(run.Command), run.Outcome == testrun.Passed, run.Known, run.Describe(r.card.Language), safe(run.Failures)}
+		s.Test = &Test{display.Line(run.Command), run.Outcome == testrun.Passed, run.Known, run.Describe(r.language), safe(run.Failures)}
 	}
 	return s
 }
@@ -73,11 +79,27 @@ func safe(texts []string) []string {
 	return all
 }
 
-// Short is the four-line card: doing, stopped at, next, do not redo.
+// Short is the four-line card: doing, stopped at, next, do not redo. What the last run adds comes first in each.
 func (r *Report) Short() string {
-	s, unstated := r.Summary(), r.sayf("not stated", "未写明")
+	s, unstated := r.Summary(), r.say("not stated", "未写明")
+	if !r.hasWork() {
+		s.Doing = r.say("no task is open", "没有进行中的任务")
+	}
+	if run := r.last.Run; run != nil {
+		goal, next, blocker := r.last.Plan(r.language)
+		if goal != "" {
+			s.Doing = r.sayf("%s (asked after the card, which says: %s)", "%s（状态卡之后的要求；状态卡写的是：%s）",
+				goal, cmp.Or(s.Doing, unstated))
+		}
+		if len(next) > 0 {
+			s.Next = next[0]
+		}
+		said := []string{r.ending(run), blocker, s.StoppedAt}
+		s.StoppedAt = r.clauses(slices.DeleteFunc(said, func(text string) bool { return text == "" }))
+	}
 	return r.sayf("Doing: %s\nStopped at: %s\nNext: %s\nDo not redo: %s\n", "正在做：%s\n停在：%s\n下一步：%s\n别返工：%s\n",
-		cmp.Or(s.Doing, unstated), s.StoppedAt, cmp.Or(s.Next, unstated), cmp.Or(s.DoNotRedo, r.sayf("nothing listed", "无")))
+		cmp.Or(s.Doing, unstated), cmp.Or(s.StoppedAt, unstated), cmp.Or(s.Next, unstated),
+		cmp.Or(s.DoNotRedo, r.say("nothing listed", "无")))
 }
 
 func (r *Report) doing() string {
@@ -85,7 +107,23 @@ func (r *Report) doing() string {
 		return gist(quote(r.card.Doc, value.Range))
 	}
 	notDoing, _ := r.card.Field(pack.NotDoing)
-	return r.oneLine(r.lines(pack.Goal, notDoing))
+	return cmp.Or(r.oneLine(r.lines(pack.Goal, notDoing)), r.card.Goal())
+}
+
+// newest joins the last lines that fit one short line, since items are added at the end.
+func (r *Report) newest(lines []string) string {
+	var kept []string
+	room := maxGist
+	for _, line := range slices.Backward(lines) {
+		item := display.Shorten(display.Line(gist(line)), maxGist)
+		if room -= utf8.RuneCountInString(item + "; "); room < 0 && len(kept) > 0 {
+			kept = append(kept, ellipsis)
+			break
+		}
+		kept = append(kept, item)
+	}
+	slices.Reverse(kept)
+	return r.clauses(kept)
 }
 
 // next is the first step that is not ticked off.
@@ -111,7 +149,7 @@ func (r *Report) stoppedAt() string {
 	written, hasPass := r.card.TestCommand()
 	switch {
 	case r.Rerun != nil:
-		said = append(said, r.sayf("just now %s: %s", "刚才 %s：%s", code(r.Rerun.Command), r.Rerun.Describe(r.card.Language)))
+		said = append(said, r.sayf("just now %s: %s", "刚才 %s：%s", code(r.Rerun.Command), r.Rerun.Describe(r.language)))
 	case r.facts.Attempt != nil:
 		said = append(said, r.facts.Attempt.Text)
 	case !hasPass:
@@ -127,12 +165,12 @@ func (r *Report) stoppedAt() string {
 			said = append(said, r.sayf("changes in %s", "改动在 %s", r.someCode(listed)))
 		}
 	}
-	return strings.Join(said, r.sayf("; ", "；"))
+	return r.clauses(said)
 }
 
 func (r *Report) oneLine(lines []string) string {
 	for i, line := range lines {
 		lines[i] = gist(line)
 	}
-	return strings.Join(lines, r.sayf("; ", "；"))
+	return r.clauses(lines)
 }

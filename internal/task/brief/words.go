@@ -36,9 +36,11 @@ func (r *Report) some(all []string) string {
 }
 
 func (r *Report) files(n int) string {
-	return r.card.Language.Pick(display.Count(n, "file"), fmt.Sprintf("%d 个文件", n))
+	return r.language.Pick(display.Count(n, "file"), fmt.Sprintf("%d 个文件", n))
 }
 
 func (r *Report) commits(n int) string {
-	return r.card.Language.Pick(display.Count(n, "commit"), fmt.Sprintf("%d 个提交", n))
+	return r.language.Pick(display.Count(n, "commit"), fmt.Sprintf("%d 个提交", n))
 }
+
+func (r *Report) clauses(said []string) string { return strings.Join(said, r.say("; ", "；")) }

@@ -6,6 +6,7 @@
 package recovery
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +21,7 @@ import (
 // Found is what the clients' transcripts add to the card.
 type Found struct {
 	Run        *transcript.Run // nil if the card tells of everything
-	Unreadable error           // for the newest transcript that had to be passed over
+	Unreadable string          // the newest transcript that had to be passed over
 	Written    time.Time       // when the card was; zero if there is none, or it is blank
 }
 
@@ -28,12 +29,10 @@ type Found struct {
 // the card was written. card may be nil. asking is the transcript that a hook was given, or "".
 func Find(p *project.Project, card *pack.Card, asking string) Found {
 	found := Found{Written: writtenAt(p, card)}
-	for run, err := range transcript.Runs(p, found.Written, asking) {
+	for name, run := range transcript.Runs(p, found.Written, asking) {
 		switch {
-		case err != nil:
-			if found.Unreadable == nil {
-				found.Unreadable = err
-			}
+		case run == nil:
+			found.Unreadable = cmp.Or(found.Unreadable, name)
 		case found.Run != nil: // it began with a brief, so its request may be no more than "go on"
 			if !run.CutOff() {
 				return found
@@ -59,10 +58,17 @@ func forgetEnded(run *transcript.Run, card *pack.Card, written time.Time) *trans
 	return run
 }
 
+// IsBlank reports whether a card tells of no work at all, as when `init` has just written it.
+func IsBlank(card *pack.Card) bool {
+	says := func(section pack.Section) bool { return len(card.Items(section)) > 0 }
+	return card.Status() == pack.NoTask && len(card.Other()) == 0 &&
+		!slices.ContainsFunc([]pack.Section{pack.NextSteps, pack.Blockers, pack.DoNotRedo}, says)
+}
+
 // writtenAt goes by the card's stamp, since a checkout changes the file's own
 // time. That gives the seconds which a stamp lacks, and serves where there is no stamp.
 func writtenAt(p *project.Project, card *pack.Card) time.Time {
-	if card == nil || card.Status() == pack.NoTask && len(card.Items(pack.NextSteps))+len(card.Other()) == 0 {
+	if card == nil || IsBlank(card) {
 		return time.Time{}
 	}
 	info, err := os.Stat(p.Abs(card.Doc.Path))
