@@ -1,7 +1,6 @@
 package brief_test
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -37,7 +36,7 @@ func handOver(t *testing.T, repo *testrepo.Repo, test string, settings ...edit.S
 
 func verify(t *testing.T, repo *testrepo.Repo) *brief.Report {
 	t.Helper()
-	report, err := brief.Verify(repo.Project())
+	report, err := brief.Read(repo.Project(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -261,16 +260,13 @@ func TestCardBehindASymlink(t *testing.T) {
 
 func TestNothingToVerify(t *testing.T) {
 	t.Parallel()
-	blanks := "# Current state (updated <time>)\n\n## Goal\n\n- Doing: <goal>\n\n## Workspace\n\n- Branch: `<branch>`\n\n## Next steps\n\n1. <step>\n"
-	for _, text := range []string{"absent", "", blanks, "just words\n", "## Goal\n\xff\xfe"} {
-		repo := testrepo.Plain(t, files{testrepo.State: text})
-		if text == "absent" {
-			repo.Remove(testrepo.State)
-		}
-		if _, err := brief.Verify(repo.Project()); !errors.Is(err, brief.ErrNoCard) {
-			t.Errorf("%q: %v", text, err)
-		}
+	blanks := "# Current state (updated <time>)\n\n## Goal\n\n- Doing: <goal>\n\n" +
+		"## Workspace\n\n- Branch: `<branch>`\n\n## Next steps\n\n1. <step>\n"
+	for _, text := range []string{"", blanks} {
+		inOrder(t, expect(t, testrepo.Plain(t, files{testrepo.State: text}), ""), "No task is open", "!<step>")
 	}
+	inOrder(t, expect(t, testrepo.Plain(t, files{testrepo.State: "## Goal\n\xff\xfe"}), "no-card"), "not UTF-8")
+	inOrder(t, expect(t, testrepo.New(t, files{"a.go": "a"}), "no-card"), "no card", "Uncommitted: `a.go`", "agentpack init")
 	repo := testrepo.Plain(t, files{testrepo.State: "\xff\xfe#\x00"})
 	if _, err := task.Run(repo.Project(), options("true")); err == nil || repo.Read(testrepo.State) != "\xff\xfe#\x00" {
 		t.Errorf("a corrupt card was written to: %v", err)
@@ -315,12 +311,12 @@ func TestMergeConflict(t *testing.T) {
 	if _, err := repo.Try("git", "merge", "topic"); err == nil {
 		t.Fatal("the cards did not conflict")
 	}
-	inOrder(t, expect(t, repo, "conflict "+testrepo.State+"; changed topic.go; evidence-stale"), "finish topic", "!<<<")
+	inOrder(t, expect(t, repo, "conflict "+testrepo.State+"; changed topic.go; evidence-stale"), "finish main", "!finish topic", "!<<<")
 	if !handOver(t, repo, "true").Settled {
 		t.Error("the conflict was not noticed")
 	}
 	text := repo.Read(testrepo.State)
-	inOrder(t, text, "finish main", "finish topic", "began main", "began topic", "!<<<", "!===")
+	inOrder(t, text, "finish main", "began main", "!finish topic", "!<<<", "!===")
 	if strings.Count(text, "ingerprint:") != 2 || strings.Count(text, "Branch:") != 1 {
 		t.Errorf("a field is there twice:\n%s", text)
 	}
