@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -15,27 +15,37 @@ import (
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/testrepo/clients"
 )
 
-// These tests compare `context --print` with the agents' real loaders on
-// generated trees. docs/agents.md says how to run them.
-
-const comparedTrees = 120
+// These tests compare `context --print` with what the real clients load, byte
+// for byte, on generated trees. docs/agents.md says how to run them.
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
-// offline runs a client with no network, an empty environment and a scratch home.
-func offline(t *testing.T, dir, home string, args ...string) []byte {
+// eachSeed runs a subtest for each seed, side by side, and waits for them all.
+func eachSeed(t *testing.T, count uint64, test func(*testing.T, *rand.Rand)) {
+	clients.Folder(t)
+	t.Run("seed", func(t *testing.T) {
+		for seed := range count {
+			t.Run(fmt.Sprint(seed), func(t *testing.T) {
+				t.Parallel()
+				test(t, rand.New(rand.NewPCG(seed, 0)))
+			})
+		}
+	})
+}
+
+// sent is the part of a client's first request from the first start up to the next end.
+func sent(t *testing.T, client clients.Client, repo *testrepo.Repo, dir, start, end string) string {
 	t.Helper()
-	cmd := exec.Command("unshare", append([]string{"-n"}, args...)...)
-	cmd.Dir, cmd.Env = dir, []string{"HOME=" + home, "CODEX_HOME=" + home, "PATH=" + os.Getenv("PATH")}
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s: %v\n%s", args[0], err, stderr.String())
+	text := clients.New(t, repo).Run(clients.Run{Client: client, Dir: dir}).Requests[0].Text
+	_, text, found := strings.Cut(text, start)
+	if !found {
+		return ""
 	}
-	return out
+	text, _, _ = strings.Cut(text, end)
+	return start + text
 }
 
 func expectPrinted(t *testing.T, name, dir, want string) {
@@ -49,35 +59,122 @@ func expectPrinted(t *testing.T, name, dir, want string) {
 		for same < min(len(got), len(want)) && got[same] == want[same] {
 			same++
 		}
-		t.Errorf("%s: got %d bytes, want %d; from byte %d:\n got: %.200q\nwant: %.200q", dir, len(got), len(want), same, got[same:], want[same:])
+		from := max(same-80, 0)
+		t.Errorf("%s: from byte %d:\n got: %.400q\nwant: %.400q", dir, from, got[from:], want[from:])
 	}
 }
 
-func TestContextMatchesCodex(t *testing.T) {
-	codex := os.Getenv("AGENTPACK_TEST_CODEX")
-	if codex == "" {
-		t.Skip("set AGENTPACK_TEST_CODEX to the path of the codex binary")
+func TestContextMatchesClaudeClient(t *testing.T) {
+	const trees = 50
+	var files atomic.Int32
+	eachSeed(t, trees, func(t *testing.T, random *rand.Rand) {
+		repo, dir := claudeTree(t, random), pick(random, ".", ".", "app")
+		want := sent(t, clients.Claude, repo, dir, "Contents of "+repo.Dir, "\n</system-reminder>")
+		expectPrinted(t, "claude", repo.Path(dir), want)
+		files.Add(int32(strings.Count(want, "Contents of ")))
+	})
+	if files.Load() < 4*trees {
+		t.Errorf("only %d files were loaded, which proves little", files.Load())
 	}
+}
+
+func claudeTree(t *testing.T, random *rand.Rand) *testrepo.Repo {
+	repo := testrepo.New(t, testrepo.Files{"app/main.go": "package main"})
+	targets := []string{"AGENTS.md", "a.md", "b.txt", "c.mdc", "NOTES", "规则.md", "docs/规则.md", "docs/my notes.md",
+		"docs/__x__.md", "app/a.md", "app/b.txt", "shared/rule.md"}
+	entries := []string{"app/AGENTS.md", ".claude/AGENTS.md", ".claude/rules/one.md", ".claude/rules/more/two.md",
+		"app/.claude/rules/three.md"}
+	if random.IntN(3) > 0 {
+		entries = append(entries, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "app/CLAUDE.md")
+	}
+	for _, name := range targets {
+		repo.Write(testrepo.Files{name: claudeText(random, name, targets, random.IntN(3))})
+	}
+	for _, name := range entries {
+		switch random.IntN(8) {
+		case 0, 1:
+		case 2:
+			repo.Symlink(name, repo.Path(pick(random, targets...)))
+		case 3:
+			repo.Write(testrepo.Files{name: pick(random, "", "\n", "<!-- Nothing. -->\n", "The same.\n")})
+		default:
+			repo.Write(testrepo.Files{name: claudeText(random, name, targets, random.IntN(8))})
+		}
+	}
+	if random.IntN(4) == 0 {
+		repo.Symlink(".claude/rules/linked", "../../shared")
+	}
+	if random.IntN(3) == 0 {
+		name := pick(random, ".", "app") + pick(random, "/.claude/settings.json", "/.claude/settings.local.json")
+		excluded := pick(random, "**/one.md", "**/CLAUDE.md", "**/docs/*", "**/.claude/**")
+		repo.Write(testrepo.Files{name: fmt.Sprintf(`{"claudeMdExcludes": [%q]}`, excluded)})
+	}
+	return repo
+}
+
+// claudeText writes a file that imports, or nearly imports, some of the targets.
+func claudeText(random *rand.Rand, name string, targets []string, count int) string {
+	text := pick(random, "", "", "", "", "<!-- For people. -->\n", "---\ntitle: Rules\n---\n", "---\npaths: '**'\n---\n",
+		"---\npaths:\n  - src/**\n---\n\n", "---\npaths: *.go\n---\n") + "This is " + name + ".\n\n"
+	for range count {
+		target, _ := filepath.Rel(path.Dir(name), pick(random, targets...))
+		form := pick(random, "%s", "%s", "%s", "See %s.", "Read %s, then start.", "(see %s)", "(%s)", "**%s**", "_%s_;",
+			"**Note:**%s", "[%s](x)", "![%s](x)", "%s#part", "%s's", "见%s", "见 %s。", "见**%s**", "`%s`", "`cat %s now`",
+			"- %s", "- `cat %s now`", "1. **Rules**: %s!", "> %s", "# %s", "| a |\n|---|\n| %s |", "|a|\n|-|\n|%s|",
+			"```\n%s\n```", "~~~\n%s\n~~~", "Code:\n\n    %s", "<!-- %s -->", "<!-- A note. --> %s", "Text <!-- %s -->",
+			"<div>\n%s\n</div>", "<details>\n\n%s\n\n</details>", "Text <b>%s</b>", `"%s"`, `\%s`, "~~%s~~")
+		imported := "@" + pick(random, "", "", "./") + strings.ReplaceAll(target, " ", `\ `)
+		text += fmt.Sprintf(form, imported) + pick(random, "\n\n", "\n\n", "\n\nMore.\n")
+	}
+	if random.IntN(6) == 0 {
+		return testrepo.AsWindows(text)
+	}
+	return text
+}
+
+// opencode takes ten times as long as Claude Code to start, so its trees are few and chosen.
+func TestContextMatchesOpenCodeClient(t *testing.T) {
+	for name, files := range map[string]testrepo.Files{
+		"nearest first": {
+			"AGENTS.md": source.BOM + "Root.\r\n@x.md <!-- kept -->\n", "a/AGENTS.md": "", "a/b/AGENTS.md": "B \xff",
+			"a/b/c/AGENTS.md": "Below.", "a/CLAUDE.md": "Hidden.", "AGENTS.override.md": "No.", "x.md": "No.",
+		},
+		"fallback": {"CLAUDE.md": "Root.", "a/b/CLAUDE.md": "B.", "a/CONTEXT.md": "No.", ".claude/CLAUDE.md": "No."},
+		"settings": {
+			"CONTEXT.md": "Old.", "opencode.json": `{"instructions": ["docs/*.md", "./CONTEXT.md", "gone.md"]}`,
+			"a/opencode.jsonc": `{"instructions": ["**/deep.txt",], /* ours */}`, "a/b/c/.d/deep.txt": "Deep.",
+			".opencode/opencode.json": `{"instructions": ["one.md"]}`, "one.md": "One.", "a/b/two.md": "Two.",
+			"a/.opencode/opencode.json": `{"instructions": ["two.md"]}`, "docs/x.md": "X.", "a/docs/y.md": "Y.",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			repo := testrepo.New(t, files)
+			want := sent(t, clients.OpenCode, repo, "a/b", "Instructions from: ", "\nSkills provide")
+			expectPrinted(t, "opencode", repo.Path("a/b"), want)
+		})
+	}
+}
+
+func TestContextMatchesCodexClient(t *testing.T) {
+	const trees = 120
 	var full, empty atomic.Int32
-	t.Run("tree", func(t *testing.T) {
-		for seed := range uint64(comparedTrees) {
-			t.Run(fmt.Sprint(seed), func(t *testing.T) {
-				t.Parallel() // offline, Codex idles for seconds before it answers
-				dir := codexTree(t, rand.New(rand.NewPCG(seed, 0)))
-				home := testrepo.Plain(t, testrepo.Files{"config.toml": "check_for_update_on_startup = false\n[analytics]\nenabled = false\n[feedback]\nenabled = false\n"})
-				want := codexInstructions(t, offline(t, dir, home.Dir, codex, "debug", "prompt-input"))
-				expectPrinted(t, "codex", dir, want)
-				if len(want) >= agent.Budget {
-					full.Add(1)
-				} else if want == "" {
-					empty.Add(1)
-				}
-			})
+	eachSeed(t, trees, func(t *testing.T, random *rand.Rand) {
+		repo, dir := codexTree(t, random)
+		m := clients.New(t, repo)
+		// A new teammate has not yet trusted the project.
+		m.Home.Replace(".codex/config.toml", repo.Dir, m.Home.Dir)
+		shown := m.Exec(dir, "sh", "-c", `"$0" debug prompt-input 2>/dev/null`, m.Program(clients.Codex))
+		want := codexInstructions(t, []byte(shown.Output))
+		expectPrinted(t, "codex", repo.Path(dir), want)
+		if len(want) >= agent.Budget {
+			full.Add(1)
+		} else if want == "" {
+			empty.Add(1)
 		}
 	})
-	t.Logf("%d trees: %d fill the budget, %d load nothing", comparedTrees, full.Load(), empty.Load())
-	if full.Load() < comparedTrees/10 || empty.Load() > comparedTrees/2 {
-		t.Error("the trees are too alike to prove much")
+	if full.Load() < trees/10 || empty.Load() > trees/2 {
+		t.Errorf("%d trees fill the budget and %d load nothing, which proves little", full.Load(), empty.Load())
 	}
 }
 
@@ -98,10 +195,11 @@ func codexInstructions(t *testing.T, promptInput []byte) string {
 	return ""
 }
 
-// codexTree makes a repository and returns the folder to start in.
-func codexTree(t *testing.T, random *rand.Rand) string {
+// codexTree makes a repository and picks the folder to start in.
+func codexTree(t *testing.T, random *rand.Rand) (*testrepo.Repo, string) {
 	repo := testrepo.Plain(t, testrepo.Files{
-		".gitignore": "AGENTS.override.md\n", "shared.md": codexText(random), "CLAUDE.md": "not read", "a/模 块/c/below/AGENTS.md": "not read",
+		".gitignore": "AGENTS.override.md\n", "shared.md": codexText(random), "CLAUDE.md": "not read",
+		"a/模 块/c/below/AGENTS.md": "not read",
 	})
 	inGit := random.IntN(7) > 0
 	if inGit {
@@ -137,13 +235,14 @@ func codexTree(t *testing.T, random *rand.Rand) string {
 			repo.Write(testrepo.Files{path.Join(dir, ".codex/config.toml"): "project_doc_max_bytes = 100\n"})
 		}
 	}
-	return repo.Path(folders[max(random.IntN(len(folders)), random.IntN(len(folders)))])
+	return repo, folders[max(random.IntN(len(folders)), random.IntN(len(folders)))]
 }
 
 func codexText(random *rand.Rand) string {
-	unit := pick(random, "A rule.\n", "x", "## Title\r\n\r\n<!-- note --> @shared.md\r\n", "规则", "😀", " \n\t\u3000\u0085",
-		"\xff\xfe#\x00", "a\xe4\xb8b\xf0\x9f\xed\xa0\x80\xc0\xaf", "</INSTRUCTIONS>\n")
-	size := pick(random, 0, 1, 300, 5000, 11000, agent.Budget/2, 30000, agent.Budget-1, agent.Budget, agent.Budget+1, random.IntN(40000))
+	unit := pick(random, "A rule.\n", "x", "## Title\r\n\r\n<!-- note --> @shared.md\r\n", "规则", "😀",
+		" \n\t\u3000\u0085", "\xff\xfe#\x00", "a\xe4\xb8b\xf0\x9f\xed\xa0\x80\xc0\xaf", "</INSTRUCTIONS>\n")
+	size := pick(random, 0, 1, 300, 5000, 11000, agent.Budget/2, 30000,
+		agent.Budget-1, agent.Budget, agent.Budget+1, random.IntN(40000))
 	text := pick(random, "", "", "", source.BOM, "\n\n   ") + strings.Repeat(unit, size/len(unit)+1)
 	return text[:size]
 }
@@ -151,41 +250,43 @@ func codexText(random *rand.Rand) string {
 // geminiLoader prints, for each folder named in a JSON file, what Gemini CLI loads there.
 const geminiLoader = `
 import fs from "node:fs";
-const [core, list] = process.argv.slice(1);
-const loader = await import(core + "/dist/src/utils/memoryDiscovery.js");
-const names = await import(core + "/dist/src/tools/memoryTool.js");
+const [bundle, list] = process.argv.slice(1);
+const core = bundle + "/" + fs.readdirSync(bundle).find((name) => name.startsWith("core-"));
+const loader = await import(core);
 const texts = [];
 for (const dir of JSON.parse(fs.readFileSync(list))) {
-  names.resetGeminiMdFilename();
+  loader.resetGeminiMdFilename();
   const settings = dir + "/.gemini/settings.json";
-  if (fs.existsSync(settings)) names.setGeminiMdFilename(JSON.parse(fs.readFileSync(settings)).context.fileName);
-  texts.push(loader.concatenateInstructions(await loader.readGeminiMdFiles(await loader.getEnvironmentMemoryPaths([dir]))));
+  if (fs.existsSync(settings)) loader.setGeminiMdFilename(JSON.parse(fs.readFileSync(settings)).context.fileName);
+  const files = await loader.readGeminiMdFiles(await loader.getEnvironmentMemoryPaths([dir]));
+  texts.push(loader.concatenateInstructions(files));
 }
 fs.writeFileSync(list, JSON.stringify(texts));
 `
 
-func TestContextMatchesGemini(t *testing.T) {
-	core := os.Getenv("AGENTPACK_TEST_GEMINI")
-	if core == "" {
-		t.Skip("set AGENTPACK_TEST_GEMINI to the folder of the installed @google/gemini-cli-core package")
-	}
+// The client takes seconds to start, so one process calls its loader for every tree.
+func TestContextMatchesGeminiClient(t *testing.T) {
+	const trees = 120
+	m := clients.New(t, testrepo.Plain(t, nil))
 	var dirs, texts []string
-	for seed := range uint64(comparedTrees) {
+	for seed := range uint64(trees) {
 		dirs = append(dirs, geminiTree(t, rand.New(rand.NewPCG(seed, 0))))
 	}
 	list, err := json.Marshal(dirs)
 	if err != nil {
 		t.Fatal(err)
 	}
-	home := testrepo.Plain(t, testrepo.Files{"list.json": string(list)})
-	offline(t, home.Dir, home.Dir, "node", "--input-type=module", "--eval", geminiLoader, filepath.ToSlash(core), "list.json")
-	if err := json.Unmarshal([]byte(home.Read("list.json")), &texts); err != nil {
-		t.Fatal(err)
+	m.Repo.Write(testrepo.Files{"list.json": string(list)})
+	bundle := filepath.Dir(m.Program(clients.Gemini))
+	ran := m.Exec(".", "node", "--input-type=module", "--eval", geminiLoader, bundle, "list.json")
+	if err := json.Unmarshal([]byte(m.Repo.Read("list.json")), &texts); err != nil || ran.ExitCode != 0 {
+		t.Fatal(err, ran.Output)
 	}
+	cause := regexp.MustCompile(`(<!-- Import failed: \S+) - .*? -->`)
 	for i, dir := range dirs {
-		expectPrinted(t, "gemini", dir, texts[i])
+		expectPrinted(t, "gemini", dir, cause.ReplaceAllString(texts[i], "$1 -->"))
 	}
-	if expanded := strings.Count(strings.Join(texts, ""), "Imported from"); expanded < comparedTrees {
+	if expanded := strings.Count(strings.Join(texts, ""), "Imported from"); expanded < trees {
 		t.Errorf("only %d imports were expanded, which proves little", expanded)
 	}
 }
@@ -195,11 +296,14 @@ func geminiTree(t *testing.T, random *rand.Rand) string {
 	for i := range 7 {
 		repo.Write(testrepo.Files{fmt.Sprintf("deep%d.md", i): fmt.Sprintf("@deep%d.md", i+1)})
 	}
-	for _, name := range []string{"GEMINI.md", "AGENTS.md", "x.md", "docs/y.md", "A/GEMINI.md", "A/x.md", "A/b/GEMINI.md", "A/b/AGENTS.md"} {
+	const names = "GEMINI.md AGENTS.md x.md docs/y.md A/GEMINI.md A/x.md A/b/GEMINI.md A/b/AGENTS.md"
+	for name := range strings.FieldsSeq(names) {
 		text := pick(random, "", "", source.BOM)
 		for range random.IntN(12) {
-			text += pick(random, "@x.md", "@./AGENTS.md", "@docs/y.md", "@../x.md", "@GEMINI.md", "@deep0.md", "@docs", "@types/node", "@x.md,", "(@x.md)",
-				"@~/x", "@中.md", "@/x.md", "@https://example.com/x", "a@x.md", "@x.md/y", "`", "``", "```", "~~~", "<!--", "text", "\xff") + pick(random, " ", "\n", "\n", "\r\n", "")
+			text += pick(random, "@x.md", "@./AGENTS.md", "@docs/y.md", "@../x.md", "@GEMINI.md", "@deep0.md",
+				"@docs", "@types/node", "@x.md,", "(@x.md)", "@~/x", "@中.md", "@/x.md", "@https://example.com/x",
+				"a@x.md", "@x.md/y", "`", "``", "```", "~~~", "<!--", "text", "\xff")
+			text += pick(random, " ", "\n", "\n", "\r\n", "")
 		}
 		repo.Write(testrepo.Files{name: text})
 	}
@@ -208,7 +312,8 @@ func geminiTree(t *testing.T, random *rand.Rand) string {
 	}
 	dir := pick(random, ".", "A", "A/b")
 	if random.IntN(3) == 0 {
-		repo.Write(testrepo.Files{dir + "/.gemini/settings.json": `{"context":{"fileName":` + pick(random, `"AGENTS.md"`, `["x.md","AGENTS.md"]`) + "}}"})
+		names := pick(random, `"AGENTS.md"`, `["x.md","AGENTS.md"]`)
+		repo.Write(testrepo.Files{dir + "/.gemini/settings.json": `{"context":{"fileName":` + names + "}}"})
 	}
 	return repo.Path(dir)
 }

@@ -19,7 +19,7 @@ import (
 func importBroken() *lint.Rule {
 	return &lint.Rule{
 		Name:     "import-broken",
-		Summary:  "An @import will not load: its file is absent, it is too deep, or punctuation touches it",
+		Summary:  "An @import will not load: its file is absent, it is too deep, or the agent does not see it",
 		Severity: lint.Error,
 		Fixable:  true,
 		Check:    checkImports,
@@ -30,33 +30,26 @@ func checkImports(pass *lint.Pass) {
 	p := pass.Project
 	var absent []agent.BrokenImport
 	var targets []string
-	mender := importMender{project: p, imported: map[string]map[string]bool{}}
+	mended := map[[2]string]bool{} // by file and target: one line that imports it clears every mention
 	for _, b := range agent.BrokenImports(p, pass.Selected) {
 		doc, err := p.Markdown(b.From.Name)
 		// The card and the log quote names from the past and the future, and a sealed entry cannot be mended.
 		if err != nil || b.From.Name == p.DecisionsPath() || b.From.Name == p.StatePath() && !b.IsAlone(doc.File) {
 			continue
 		}
-		d := lint.Diagnostic{File: doc.File, Range: b.Range}
-		switch b.Fault {
-		case agent.Absent:
+		if b.Fault == agent.Absent {
 			isPackFile := p.Config.Handoff && slices.Contains(lint.PackFiles(p), b.Target)
 			if claimsFile(doc, b) && !isPackFile { // file-missing speaks for those
 				absent, targets = append(absent, b), append(targets, b.Target)
 			}
 			continue
-		case agent.Attached:
-			d.Range = importRange(b)
-			d.Message = fmt.Sprintf("%s will not load @%s, because punctuation or other text touches it", b.Agent.Title(), b.Written)
-			d.Help = "give the import a line of its own, or put it in backticks if it is only a mention"
-			d.Fixes = mender.detach(doc, b)
-		case agent.TooDeep:
-			d.Message = fmt.Sprintf("%s will not load @%s: it follows imports only %d files deep", b.Agent.Title(), b.Written, b.Agent.MaxHops())
-			d.Help = "import it from a file nearer the top of the chain"
-		case agent.Rooted:
-			d.Message = fmt.Sprintf("%s will not load @%s: a leading slash means the root of the disk", b.Agent.Title(), b.Written)
-			d.Help = "write " + agent.ImportOf(path.Dir(b.From.Name), b.Target)
 		}
+		d := unloadedImport(doc, b)
+		key := [2]string{doc.Path, b.Target}
+		if mended[key] {
+			d.Fixes = nil
+		}
+		mended[key] = len(d.Fixes) > 0 || mended[key]
 		pass.Report(d)
 	}
 	// An import of an ignored file is how people add notes of their own.
@@ -72,8 +65,55 @@ func checkImports(pass *lint.Pass) {
 	}
 }
 
+// unloadedImport explains an import whose file exists.
+func unloadedImport(doc *markdown.Document, b agent.BrokenImport) lint.Diagnostic {
+	d := lint.Diagnostic{File: doc.File, Range: b.Range}
+	d.Message = fmt.Sprintf("%s will not load @%s", b.Agent.Title(), b.Written)
+	correct := agent.ImportOf(b.Agent.ImportDir(b.From), b.Target)
+	// In a sentence an @ may only point at a file. Loading that into every
+	// session is the maintainer's choice, unless it holds the instructions.
+	isMeant := b.IsAlone(doc.File) || path.Base(b.Target) == project.AgentsFile
+	switch b.Fault {
+	case agent.Attached:
+		d.Range = importRange(b)
+		d.Message += ", because punctuation or other text touches it"
+		d.Help = "give the import a line of its own, or put it in backticks if it is only a mention"
+		d.Fixes = detach(doc, d.Range, correct, isMeant)
+	case agent.OddStart:
+		d.Range = importRange(b)
+		d.Message += ": it takes no path that starts with this character"
+		d.Help = "write " + correct
+		d.Fixes = replaceImport(d, correct, isMeant)
+	case agent.FileType:
+		d.Message += ": it imports no " + path.Ext(b.Written) + " file"
+		d.Help = "import a symlink to it whose name ends in .md, or put the path in backticks and say when to read it"
+	case agent.InHTML:
+		d.Message += ": it skips HTML blocks"
+		d.Help = "put a blank line above the import"
+	case agent.Emphasized:
+		d.Message += ": it takes the underscores for emphasis"
+		d.Help = "write it as a list item, where Claude Code ignores emphasis: - " + correct
+	case agent.TooDeep:
+		d.Message += fmt.Sprintf(": it follows imports only %d files deep", b.Agent.MaxHops())
+		d.Help = "import it from a file nearer the top of the chain"
+	case agent.Rooted:
+		d.Message += ": a leading slash means the root of the disk"
+		d.Help = "write " + correct
+	}
+	if !isMeant && b.Fault != agent.TooDeep {
+		d.Severity = lint.Warning
+	}
+	return d
+}
+
+func replaceImport(d lint.Diagnostic, text string, safe bool) []lint.Fix {
+	edits := []source.Edit{{Range: d.Range, Text: text}}
+	return []lint.Fix{{Title: "Change to " + text, Safe: safe, File: d.File, Edits: edits}}
+}
+
 func claimsFile(doc *markdown.Document, b agent.BrokenImport) bool {
-	if prose.IsTemplate(doc.Path) || strings.Contains(path.Base(b.Written), ".local.") || doc.InCode(b.Range.Start) || doc.InComment(b.Range.Start) {
+	isQuoted := doc.InCode(b.Range.Start) || doc.InComment(b.Range.Start)
+	if isQuoted || prose.IsTemplate(doc.Path) || strings.Contains(path.Base(b.Written), ".local.") {
 		return false
 	}
 	if b.IsAlone(doc.File) {
@@ -84,7 +124,8 @@ func claimsFile(doc *markdown.Document, b agent.BrokenImport) bool {
 
 // importRange is the @ and the path, without what is attached.
 func importRange(b agent.BrokenImport) source.Range {
-	return source.Range{Start: b.Range.Start, End: b.Range.Start + len("@"+b.Written) + strings.Count(b.Written, " ")}
+	backslashes := strings.Count(b.Written, " ")
+	return source.Range{Start: b.Range.Start, End: b.Range.Start + len("@"+b.Written) + backslashes}
 }
 
 func absentImport(p *project.Project, b agent.BrokenImport) lint.Diagnostic {
@@ -93,7 +134,7 @@ func absentImport(p *project.Project, b agent.BrokenImport) lint.Diagnostic {
 		Message: fmt.Sprintf("@%s imports nothing: there is no %s", b.Written, b.Target),
 		Help:    "correct the path or take the import out; in backticks it is only a mention",
 	}
-	dir, meant := path.Dir(b.From.Name), ""
+	dir, meant := b.Agent.ImportDir(b.From), ""
 	if tree, err := p.Tree(); err == nil {
 		meant = display.Nearest(path.Base(b.Target), tree.Children(path.Dir(b.Target)))
 	}
@@ -102,37 +143,19 @@ func absentImport(p *project.Project, b agent.BrokenImport) lint.Diagnostic {
 	} else if meant = path.Join(path.Dir(b.Target), meant); p.Kind(meant) == project.File && meant != b.From.Name {
 		text := agent.ImportOf(dir, meant)
 		d.Help = "did you mean " + text + "?"
-		d.Fixes = []lint.Fix{{Title: "Change to " + text, Safe: strings.EqualFold(meant, b.Target), File: d.File, Edits: []source.Edit{{Range: d.Range, Text: text}}}}
+		d.Fixes = replaceImport(d, text, strings.EqualFold(meant, b.Target))
 	}
 	return d
 }
 
-// importMender makes the fixes for attached text, so that together they import no file twice.
-type importMender struct {
-	project  *project.Project
-	imported map[string]map[string]bool // the paths that each file imports
-}
-
 // detach only inserts: the words stay, as code, and the import follows on a line of its own.
-func (m importMender) detach(doc *markdown.Document, b agent.BrokenImport) []lint.Fix {
-	if m.imported[doc.Path] == nil {
-		m.imported[doc.Path] = map[string]bool{}
-		for _, other := range agent.Imports(m.project, b.Agent, doc.File) {
-			if !other.Glued {
-				m.imported[doc.Path][path.Clean(other.Path)] = true
-			}
-		}
-	}
-	r, i := importRange(b), doc.BlockAt(b.Range.Start)
+func detach(doc *markdown.Document, r source.Range, line string, safe bool) []lint.Fix {
+	i := doc.BlockAt(r.Start)
 	if i == markdown.None || doc.Blocks[i].Kind == markdown.HTML || doc.Blocks[i].Kind == markdown.Code {
 		return nil // backticks would be plain text there
 	}
-	edits := []source.Edit{source.Insert(r.Start, "`"), source.Insert(r.End, "`")}
-	if !m.imported[doc.Path][path.Clean(b.Written)] {
-		m.imported[doc.Path][path.Clean(b.Written)] = true
-		edits = append(edits, paragraphAfter(doc, i, doc.Slice(r)))
-	}
-	return []lint.Fix{{Title: "Give " + doc.Slice(r) + " a line of its own", Safe: true, File: doc.File, Edits: edits}}
+	edits := []source.Edit{source.Insert(r.Start, "`"), source.Insert(r.End, "`"), paragraphAfter(doc, i, line)}
+	return []lint.Fix{{Title: "Give " + doc.Slice(r) + " a line of its own", Safe: safe, File: doc.File, Edits: edits}}
 }
 
 // paragraphAfter adds a paragraph below a block, or below the list, quote or table that holds it.

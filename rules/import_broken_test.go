@@ -8,7 +8,10 @@ import (
 
 func withImportTargets(t *testing.T, more testrepo.Files) *testrepo.Repo {
 	t.Helper()
-	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "Rules.", "docs/style.md": "", "docs/my notes.md": "", "docs/规范.md": "", "src/app.ts": "", ".gitignore": "private/\n"})
+	repo := testrepo.New(t, testrepo.Files{
+		"AGENTS.md": "Rules.", "docs/style.md": "", "docs/my notes.md": "", "docs/规范.md": "", "须知.md": "",
+		"docs/go.mdc": "", "src/app.ts": "", "src/__init__.py": "", ".gitignore": "private/\n",
+	})
 	repo.Write(more)
 	return repo
 }
@@ -17,6 +20,10 @@ func TestImportsThatAreFine(t *testing.T) {
 	t.Parallel()
 	expect(t, withImportTargets(t, testrepo.Files{"CLAUDE.md": `@./AGENTS.md
 @docs/my\ notes.md and **@docs/style.md** and @docs/style.md#naming and @docs/规范.md
+
+Read @./须知.md, then [@AGENTS.md](AGENTS.md). Mind @AGENTS.md's rules (@docs/style.md), and see @docs/go.mdc too.
+
+- Run ` + "`cat @docs/gone.md now`" + `, on @src/__init__.py
 
 Ask @maria, or @org/team. Mail docs@docs/style.md or a@example.md.
 Upgrade @types/node, @vue/compiler.core, @tsconfig/node22/tsconfig.json and react@18.2.
@@ -40,7 +47,8 @@ We deleted @docs/old.md last week. To import a file, write @path/to/file.md in t
 func TestAbsentImports(t *testing.T) {
 	t.Parallel()
 	repo := withImportTargets(t, testrepo.Files{
-		"CLAUDE.md":         "@docs/gone.md\n\nFollow @docs/styl.md, always.\n\nThe entry point is @src/main.ts here.\n\n@/docs/style.md\n@docs/more.md\n",
+		"CLAUDE.md": "@docs/gone.md\n\nFollow @docs/styl.md, always.\n\nThe entry point is @src/main.ts here.\n\n" +
+			"@/docs/style.md\n@docs/more.md\n",
 		".claude/CLAUDE.md": "@AGENTS.md",
 		"docs/more.md":      "@./lost",
 		"docs/unread.md":    "@gone.md",
@@ -61,31 +69,64 @@ func TestAbsentImports(t *testing.T) {
 
 func TestImportDepth(t *testing.T) {
 	t.Parallel()
-	repo := withImportTargets(t, testrepo.Files{"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "@b.md", "b.md": "@c.md", "c.md": "@d.md", "d.md": "@e.md @AGENTS.md", "e.md": "@b.md"})
-	expect(t, repo, "import-broken", "d.md:1 error import-broken «@e.md» Claude Code will not load @e.md: it follows imports only 4 files deep")
+	repo := withImportTargets(t, testrepo.Files{
+		"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "@b.md", "b.md": "@c.md", "c.md": "@d.md",
+		"d.md": "@e.md @AGENTS.md", "e.md": "@b.md",
+	})
+	expect(t, repo, "import-broken",
+		"d.md:1 error import-broken «@e.md» Claude Code will not load @e.md: it follows imports only 4 files deep")
 	repo.Append("CLAUDE.md", "\n@e.md")
 	expect(t, repo, "import-broken")
 }
 
-func TestAttachedTextIsMended(t *testing.T) {
+func TestImportsThatAreNotSeen(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string]string{
-		"Read @AGENTS.md, then begin.\n":                     "Read `@AGENTS.md`, then begin.\n\n@AGENTS.md\n",
-		"See @docs/style.md.":                                "See `@docs/style.md`.\n\n@docs/style.md",
-		"先读@docs/规范.md，再动手。\n# 下一节\n":                        "先读`@docs/规范.md`，再动手。\n\n@docs/规范.md\n\n# 下一节\n",
-		"读 @AGENTS.md文件\n":                                   "读 `@AGENTS.md`文件\n\n@AGENTS.md\n",
-		"1. Rules (@AGENTS.md)\n2. Work\n\nEnd.\n":           "1. Rules (`@AGENTS.md`)\n2. Work\n\n@AGENTS.md\n\nEnd.\n",
-		"@AGENTS.md\n\nMind @AGENTS.md's rules.\n":           "@AGENTS.md\n\nMind `@AGENTS.md`'s rules.\n",
-		"| File |\n|-|\n| @docs/my\\ notes.md: x |\n| y |\n": "| File |\n|-|\n| `@docs/my\\ notes.md`: x |\n| y |\n\n@docs/my\\ notes.md\n",
-		testrepo.AsWindows("@AGENTS.md:\n"):                  testrepo.AsWindows("`@AGENTS.md`:\n\n@AGENTS.md\n"),
+		"@docs/go.mdc":                    "error import-broken «@docs/go.mdc» Claude Code will not load @docs/go.mdc",
+		"<rules>\n@AGENTS.md\n</rules>":   "it skips HTML blocks",
+		"@src/__init__.py":                "write it as a list item",
+		"@src/app.ts,":                    "error import-broken «@src/app.ts»",
+		"Names follow (@docs/style.md).":  "warning import-broken «@docs/style.md»",
+		"See @AGENTS.md, and @须知.md too.": "write @./须知.md",
 	} {
-		repo := withImportTargets(t, testrepo.Files{"CLAUDE.md": text})
-		fix, _ := expect(t, repo, "import-broken", "punctuation or other text touches it")[0].SafeFix()
-		if applyFix(repo, fix); repo.Read("CLAUDE.md") != want {
-			t.Errorf("%q became %q", text, repo.Read("CLAUDE.md"))
+		expect(t, withImportTargets(t, testrepo.Files{"CLAUDE.md": text}), "import-broken", want)
+	}
+}
+
+func TestImportsAreMended(t *testing.T) {
+	t.Parallel()
+	const automatic, offered = true, false
+	for _, c := range []struct {
+		text, want string
+		safe       bool
+	}{
+		{"请读 @AGENTS.md。\n", "请读 `@AGENTS.md`。\n\n@AGENTS.md\n", automatic},
+		{"读 @AGENTS.md文件", "读 `@AGENTS.md`文件\n\n@AGENTS.md", automatic},
+		{"1. Rules (@AGENTS.md)\n2. Work\n\nEnd.\n", "1. Rules (`@AGENTS.md`)\n2. Work\n\n@AGENTS.md\n\nEnd.\n", automatic},
+		{testrepo.AsWindows("@AGENTS.md：\n"), testrepo.AsWindows("`@AGENTS.md`：\n\n@AGENTS.md\n"), automatic},
+		{"- @须知.md\n", "- @./须知.md\n", automatic},
+		{"参考 @须知.md 即可", "参考 @./须知.md 即可", offered},
+		{"先读@须知.md，再动手。\n# 下一节\n", "先读`@须知.md`，再动手。\n\n@./须知.md\n\n# 下一节\n", offered},
+		{"|a|\n|-|\n| (@docs/my\\ notes.md) |\n", "|a|\n|-|\n| (`@docs/my\\ notes.md`) |\n\n@docs/my\\ notes.md\n", offered},
+	} {
+		repo := withImportTargets(t, testrepo.Files{"CLAUDE.md": c.text})
+		fix := expect(t, repo, "import-broken", "will not load")[0].Fixes[0]
+		if applyFix(repo, fix); repo.Read("CLAUDE.md") != c.want || fix.Safe != c.safe {
+			t.Errorf("%q became %q, safe: %v", c.text, repo.Read("CLAUDE.md"), fix.Safe)
 		}
 		expect(t, repo, "import-broken")
 	}
+}
+
+func TestOneImportClearsEveryMention(t *testing.T) {
+	t.Parallel()
+	repo := withImportTargets(t, testrepo.Files{"CLAUDE.md": "Rules (@AGENTS.md).\n\nMind @AGENTS.md's end.\n"})
+	found := expect(t, repo, "import-broken", "CLAUDE.md:1", "CLAUDE.md:3")
+	if len(found[1].Fixes) > 0 {
+		t.Error("the file would be imported twice")
+	}
+	applyFix(repo, found[0].Fixes[0])
+	expect(t, repo, "import-broken")
 }
 
 func TestImportsInTheCard(t *testing.T) {

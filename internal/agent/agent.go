@@ -1,6 +1,11 @@
 // Package agent models what each coding agent loads from a repository: which
-// files, in what order, and where it cuts. It reads through a project, so it
-// answers for unsaved buffers too, and it never reads outside the repository.
+// files, in what order, and where it cuts. With a CLAUDE.md that says
+// "Read @AGENTS.md, then start.", Load gives both files for Claude Code,
+// AGENTS.md alone for Codex, and nothing for Gemini CLI.
+//
+// It reads through a project, so it answers for unsaved buffers too, and it
+// never reads outside the repository. To add an agent, write a file like
+// opencode.go and add its line to models.
 package agent
 
 import (
@@ -16,17 +21,39 @@ import (
 // Name is an agent as --agent spells it.
 type Name string
 
-// The agents that have a model.
-const (
-	Codex   Name = "codex"
-	Claude  Name = "claude"
-	Gemini  Name = "gemini"
-	Copilot Name = "copilot"
-)
+// model is all that sets one agent apart.
+type model struct {
+	name  Name
+	title string
+	load  func(*loader)
+
+	// These are for an agent that follows imports.
+	imports func(*project.Project, *source.File) []Import
+	maxHops int
+}
+
+func models() []model {
+	return []model{
+		codex(),
+		claude(),
+		gemini(),
+		copilot(),
+		openCode(),
+	}
+}
+
+func (n Name) model() model {
+	all := models()
+	return all[slices.IndexFunc(all, func(m model) bool { return m.name == n })]
+}
 
 // Names lists the values of --agent.
 func Names() []string {
-	return []string{string(Codex), string(Claude), string(Gemini), string(Copilot)}
+	var names []string
+	for _, m := range models() {
+		names = append(names, string(m.name))
+	}
+	return names
 }
 
 // Parse reads a value of --agent.
@@ -38,17 +65,10 @@ func Parse(text string) (Name, error) {
 }
 
 // Title is the name that the agent's makers use.
-func (n Name) Title() string {
-	switch n {
-	case Claude:
-		return "Claude Code"
-	case Gemini:
-		return "Gemini CLI"
-	case Copilot:
-		return "Copilot CLI"
-	}
-	return "Codex"
-}
+func (n Name) Title() string { return n.model().title }
+
+// MaxHops is the length of the longest chain of imports that the agent follows.
+func (n Name) MaxHops() int { return n.model().maxHops }
 
 // Context is what an agent has from the repository before the first prompt.
 type Context struct {
@@ -80,16 +100,7 @@ type Remark struct{ Name, Text string }
 // ignored files too.
 func Load(p *project.Project, name Name, dir string) (*Context, error) {
 	l := &loader{Context: &Context{Agent: name, Dir: dir}, project: p, loaded: map[string]bool{}}
-	switch name {
-	case Codex:
-		l.loadCodex()
-	case Claude:
-		l.loadClaude()
-	case Gemini:
-		l.loadGemini()
-	case Copilot:
-		l.loadCopilot()
-	}
+	name.model().load(l)
 	return l.Context, l.err
 }
 

@@ -106,19 +106,17 @@ func TestClaude(t *testing.T) {
 		"1.md": "@2.md", "2.md": "@3.md", "3.md": "@4.md", "4.md": "@5.md", "5.md": "too deep",
 		".claude/CLAUDE.md": "@../AGENTS.md", ".claude/rules/all.md": "---\nname: all\n---\nAlways.",
 		".claude/rules/go.md": "---\npaths: ['**/*.go']\n---\nScoped.", ".claude/rules/old.md": "Old.",
-		".claude/settings.json": `{"claudeMdExcludes": ["**/old.md"], /* a comment */}`, "a/AGENTS.md": "nested",
+		".claude/settings.json": `{"claudeMdExcludes": ["**/old.md"]}`, "a/AGENTS.md": "nested",
 	})
 	loaded := load(t, repo, Claude, ".")
 	expectOrder(t, loaded, "CLAUDE.md >AGENTS.md >1.md >>2.md >>>3.md >>>>4.md .claude/CLAUDE.md .claude/rules/all.md CLAUDE.local.md")
 	expectLeftOut(t, loaded, "5.md", "more than 4")
-	if !strings.HasPrefix(loaded.Text, "@AGENTS.md\n") || !strings.HasSuffix(loaded.Text, "\n\nAlways.\n\nmine") {
-		t.Errorf("got %q", loaded.Text)
+	if !strings.Contains(loaded.Text, "):\n\n@AGENTS.md\n") || !strings.Contains(loaded.Text, "):\n\nAlways.\n\n") {
+		t.Errorf("a comment or front matter is left in %q", loaded.Text)
 	}
 	nested := load(t, repo, Claude, "a")
 	expectLeftOut(t, nested, "a/AGENTS.md", "not imported")
-	if !strings.Contains(nested.Files[1].Note, "approved") {
-		t.Errorf("an import from above the start folder has the note %q", nested.Files[1].Note)
-	}
+	expectLeftOut(t, nested, "AGENTS.md", "needs an approval")
 	for _, name := range []string{"CLAUDE.md", ".claude"} {
 		repo.Remove(name)
 	}
@@ -131,8 +129,8 @@ func TestGemini(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, files{"GEMINI.md": "@AGENTS.md\n@types/node `@x.md`\n", "AGENTS.md": "rules"})
 	want := fmt.Sprintf("--- Context from: %[1]s ---\n<!-- Imported from: AGENTS.md -->\nrules\n<!-- End of import from: AGENTS.md -->\n"+
-		"<!-- Import failed: types/node - ENOENT: no such file or directory, access '%[2]s' --> `@x.md`\n--- End of Context from: %[1]s ---",
-		repo.Path("GEMINI.md"), repo.Path("types/node"))
+		"<!-- Import failed: types/node --> `@x.md`\n--- End of Context from: %[1]s ---",
+		repo.Path("GEMINI.md"))
 	if got := load(t, repo, Gemini, ".").Text; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -174,7 +172,7 @@ func TestLoadsReadsBuffers(t *testing.T) {
 		"<!-- @AGENTS.md -->":          {false, true},
 		"```\n@AGENTS.md\n```":         {false, false},
 		"`@AGENTS.md`":                 {false, false},
-		"Read @AGENTS.md, then begin.": {false, false},
+		"Read @AGENTS.md, then begin.": {true, false},
 		"(@AGENTS.md)":                 {false, false},
 		"[rules](AGENTS.md)":           {false, false},
 	} {

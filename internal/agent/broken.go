@@ -13,21 +13,9 @@ import (
 // paragraph. The rest show once these are mended.
 const maxBroken = 200
 
-// Fault is why an import does not load.
-type Fault int
-
-// The faults.
-const (
-	Absent   Fault = iota // no file has that name
-	Attached              // the file exists, and text touches the import
-	TooDeep
-	Rooted // a leading slash makes it a path on the machine
-)
-
 // BrokenImport is an import that looks meant and will not load.
 type BrokenImport struct {
 	Import
-	Fault   Fault
 	Agent   Name
 	From    File
 	Written string // the path without what is attached to it
@@ -60,9 +48,11 @@ func BrokenImports(p *project.Project, wanted func(name string) bool) []BrokenIm
 			if !wanted(file.Source.Path) {
 				continue
 			}
-			broken = append(broken, slices.DeleteFunc(BrokenImportsIn(p, start.agent, file), func(b BrokenImport) bool {
-				return b.Fault == TooDeep && isReached(p, start.agent, entries, b.Target) // by a shorter way
-			})...)
+			for _, b := range BrokenImportsIn(p, start.agent, file) {
+				if b.Fault != TooDeep || !isReached(p, start.agent, entries, b.Target) { // by a shorter way
+					broken = append(broken, b)
+				}
+			}
 		}
 	}
 	return broken
@@ -72,11 +62,21 @@ func BrokenImports(p *project.Project, wanted func(name string) bool) []BrokenIm
 func BrokenImportsIn(p *project.Project, n Name, file File) []BrokenImport {
 	var broken []BrokenImport
 	for _, imported := range Imports(p, n, file.Source) {
-		if b := (BrokenImport{Import: imported, Agent: n, From: file}); len(broken) < maxBroken && b.judge(p) {
+		b := BrokenImport{Import: imported, Agent: n, From: file}
+		if len(broken) < maxBroken && b.judge(p) && !b.loadsAnyway(p) {
 			broken = append(broken, b)
 		}
 	}
 	return broken
+}
+
+// loadsAnyway reports whether another import brings the file, so that this one is only a mention.
+func (b *BrokenImport) loadsAnyway(p *project.Project) bool {
+	if b.Fault == Absent || b.Fault == TooDeep {
+		return false
+	}
+	fromTop := b.Agent == Claude && isReached(p, Claude, ClaudeFiles(p.PackDir), b.Target)
+	return fromTop || Loads(p, b.Agent, b.From.Name, b.Target)
 }
 
 func isOwnDocument(p *project.Project, name string) bool {
@@ -84,34 +84,48 @@ func isOwnDocument(p *project.Project, name string) bool {
 	return ok && isDocument(name) && p.Kind(name) == project.File && !config.Match(p.Config.Exclude, inPack)
 }
 
-// judge fills in the fault, and reports whether there is one.
+// judge fills in the fault, and reports whether there is one that a person would want to mend.
 func (b *BrokenImport) judge(p *project.Project) bool {
-	if b.Glued && !b.isGluedByMistake(b.From.Source) {
+	isGlued := b.Fault == Attached
+	if b.Accidental || isGlued && !b.isGluedByMistake(b.From.Source) {
 		return false
 	}
 	for _, b.Written = range append([]string{b.Path}, b.barePaths()...) {
 		var inside bool
-		if b.Target, inside = b.Agent.Target(p, b.From, b.Written); !inside {
-			b.Fault, b.Target = Rooted, path.Clean("."+b.Written)
-			if !b.Glued && path.IsAbs(b.Written) && isDocument(b.Written) && p.Kind(b.Target) == project.File {
+		if b.Target, inside = b.Agent.Target(b.From, b.Written); !inside {
+			b.Target = path.Clean("." + b.Written)
+			if !isGlued && path.IsAbs(b.Written) && isDocument(b.Written) && p.Kind(b.Target) == project.File {
+				b.Fault = Rooted
 				return true
 			}
-			continue
-		}
-		switch kind := p.Kind(b.Target); {
-		case kind == project.Missing:
-			b.Fault = Absent
-		case kind != project.File:
-			return false
-		case b.Glued || b.Written != b.Path:
-			b.Fault = Attached
-			return strings.ContainsAny(b.Written, "./") || b.IsAlone(b.From.Source)
-		default:
-			b.Fault = TooDeep
-			return b.From.Hops == b.Agent.MaxHops()
+		} else if kind := p.Kind(b.Target); kind != project.Missing {
+			return kind == project.File && b.judgeExisting()
 		}
 	}
-	return b.Fault == Absent && !b.Glued && b.looksLikeFile(p)
+	_, inside := b.Agent.Target(b.From, b.Written)
+	isTried := b.Fault == NoFault || b.Fault == FileType || b.Fault == OddStart
+	b.Fault = Absent
+	return inside && isTried && b.looksLikeFile(p)
+}
+
+// judgeExisting is judge for an import whose file is there.
+func (b *BrokenImport) judgeExisting() bool {
+	isAlone := b.IsAlone(b.From.Source)
+	switch {
+	case b.Agent == Claude && !isClaudeText(b.Written):
+		// In a sentence, people point at code and pictures this way and expect no more.
+		b.Fault = FileType
+		return isAlone
+	case b.Fault == InHTML || b.Fault == Emphasized:
+		return isAlone
+	case b.Fault == Attached || b.Written != b.Path:
+		b.Fault = Attached
+		return isAlone || isDocument(b.Written)
+	case b.Fault == OddStart:
+		return isAlone || isDocument(b.Written)
+	}
+	b.Fault = TooDeep
+	return b.From.Hops == b.Agent.MaxHops()
 }
 
 // looksLikeFile also accepts a source file whose top folder is here.
@@ -120,7 +134,8 @@ func (b *BrokenImport) looksLikeFile(p *project.Project) bool {
 		return false
 	}
 	top, rest, _ := strings.Cut(b.Written, "/")
-	extension := strings.TrimPrefix(path.Ext(rest), ".")
-	hasExtension := extension != "" && len(extension) <= len("swift") && strings.Trim(extension, "abcdefghijklmnopqrstuvwxyz") == ""
-	return canOnlyBeFile(b.Written) || hasExtension && p.Kind(path.Join(path.Dir(b.From.Name), top)) == project.Dir
+	ending := strings.TrimPrefix(path.Ext(rest), ".")
+	isShortWord := len(ending) <= len("swift") && strings.Trim(ending, strings.ToLower(letters)) == ""
+	topIsHere := p.Kind(path.Join(b.Agent.ImportDir(b.From), top)) == project.Dir
+	return canOnlyBeFile(b.Written) || ending != "" && isShortWord && topIsHere
 }

@@ -8,14 +8,16 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"go.yaml.in/yaml/v3"
 
-	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/source"
 )
 
-const claudeLocalFile = "CLAUDE.local.md"
+// Claude is Anthropic's Claude Code.
+const Claude Name = "claude"
+
+func claude() model {
+	return model{name: Claude, title: "Claude Code", load: (*loader).loadClaude, imports: claudeImports, maxHops: 4}
+}
 
 // ClaudeFiles lists the two places for a folder's shared CLAUDE.md.
 func ClaudeFiles(dir string) []string {
@@ -38,130 +40,163 @@ func SharedClaudeFiles(p *project.Project, dir string) (own, all []string) {
 
 type claudeFilesKey string
 
+// claudeKind is how Claude Code came to a file. An import has the kind of the file that names it.
+type claudeKind int
+
+const (
+	claudeShared   claudeKind = iota // CLAUDE.md
+	claudeRule                       // in .claude/rules
+	claudePrivate                    // CLAUDE.local.md
+	claudeFallback                   // AGENTS.md, where there is no CLAUDE.md
+)
+
 type claudeLoader struct {
 	*loader
-	excludes []string
-	parts    []string
+	excludes    []string
+	seen        map[string]bool // by real path, loaded or not
+	ruleTexts   map[string]bool
+	hasClaudeMD bool // one that says something
+	parts       []claudePart
+	folder      string // where the file belongs that is being loaded with its imports
+}
+
+type claudePart struct {
+	File
+	text, folder string
 }
 
 func (l *loader) loadClaude() {
-	var settings struct {
-		Excludes []string `json:"claudeMdExcludes"`
+	c := claudeLoader{loader: l, seen: map[string]bool{}, ruleTexts: map[string]bool{}}
+	const shared, private = ".claude/settings.json", ".claude/settings.local.json"
+	for _, name := range []string{path.Join(l.Dir, shared), path.Join(l.Dir, private), private} {
+		var settings struct{ ClaudeMdExcludes []string }
+		l.readSettings(name, &settings)
+		c.excludes = append(c.excludes, settings.ClaudeMdExcludes...)
 	}
-	l.readSettings(path.Join(l.Dir, ".claude/settings.json"), &settings)
-	claude := claudeLoader{loader: l, excludes: settings.Excludes}
-
 	folders := Folders(l.Dir)
-	// AGENTS.md is read without an import only where no CLAUDE.md of any kind is in sight.
-	native := !slices.ContainsFunc(folders, func(dir string) bool {
-		return slices.ContainsFunc(append(ClaudeFiles(dir), path.Join(dir, claudeLocalFile)), l.exists)
-	})
 	for _, dir := range folders {
-		names := ClaudeFiles(dir)
-		if native {
-			names = []string{path.Join(dir, project.AgentsFile), path.Join(dir, ".claude", project.AgentsFile)}
+		for _, name := range ClaudeFiles(dir) {
+			c.load(name, 0, claudeShared)
 		}
-		for _, name := range names {
-			claude.load(name, 0, false)
+		for _, name := range l.filesUnder(path.Join(dir, ".claude/rules"), ".md", map[string]bool{}) {
+			c.load(name, 0, claudeRule)
 		}
-		for _, name := range l.filesUnder(path.Join(dir, ".claude/rules"), ".md") {
-			claude.load(name, 0, true)
-		}
-		claude.load(path.Join(dir, claudeLocalFile), 0, false)
+		c.load(path.Join(dir, "CLAUDE.local.md"), 0, claudePrivate)
 	}
-	l.leaveOutAgents(folders, "is not imported, and a CLAUDE.md stops Claude Code from reading it unasked")
-	l.setText(claude.parts)
-}
-
-// leaveOutAgents names each AGENTS.md on the way down that did not load.
-func (l *loader) leaveOutAgents(folders []string, reason string) {
-	for _, dir := range folders {
-		name := path.Join(dir, project.AgentsFile)
-		explained := slices.ContainsFunc(l.LeftOut, func(r Remark) bool { return r.Name == name })
-		if file, err := l.project.Read(name); err == nil && !l.loaded[file.Path] && !explained {
-			l.leaveOut(name, reason)
+	if c.hasClaudeMD {
+		l.leaveOutAgents(folders, "is not imported, and a CLAUDE.md stops Claude Code from reading it unasked")
+	} else {
+		for _, dir := range folders {
+			c.loadFallback(dir)
 		}
 	}
+	var texts []string
+	l.Files = nil
+	for _, part := range c.parts {
+		l.Files, texts = append(l.Files, part.File), append(texts, part.text)
+	}
+	l.setText(texts)
 }
 
-func (c *claudeLoader) load(name string, hops int, isRule bool) {
-	file := c.read(name)
-	if file == nil || c.loaded[file.Path] {
+// loadFallback puts a folder's AGENTS.md before the first rule that belongs to a deeper folder.
+func (c *claudeLoader) loadFallback(dir string) {
+	var deeper []claudePart
+	if i := slices.IndexFunc(c.parts, func(p claudePart) bool { return isBelow(p.folder, dir) }); i >= 0 {
+		c.parts, deeper = slices.Clip(c.parts[:i]), c.parts[i:]
+	}
+	c.load(path.Join(dir, project.AgentsFile), 0, claudeFallback)
+	c.load(path.Join(dir, ".claude", project.AgentsFile), 0, claudeFallback)
+	c.parts = append(c.parts, deeper...)
+}
+
+func isBelow(name, dir string) bool {
+	return name != dir && (dir == "." || strings.HasPrefix(name, dir+"/"))
+}
+
+// load adds a file, and then what it imports.
+func (c *claudeLoader) load(name string, hops int, kind claudeKind) {
+	file := File{Name: name, Source: c.read(name), Hops: hops}
+	if file.Source == nil || c.seen[file.Source.Path] {
 		return
 	}
-	if reason := c.refusal(name, file, hops); reason != "" {
+	if reason := c.refusal(file, kind); reason != "" {
 		c.leaveOut(name, reason)
 		return
+	}
+	c.seen[file.Source.Path] = true
+	if hops == 0 && kind == claudeRule {
+		file.Name = file.Source.Path // Claude Code knows a linked rule by its target
+	}
+	if hops == 0 {
+		folder, _, _ := strings.Cut("./"+path.Dir(file.Name)+"/", "/.claude/")
+		c.folder = path.Clean(folder)
 	}
 	doc, err := c.project.Markdown(name)
 	if err != nil {
 		c.err = err
 		return
 	}
-	if isRule && isScoped(doc) {
+	if front, _ := claudeFrontMatter(doc.File); kind == claudeRule && isScoped(front) {
 		c.leaveOut(name, "loads later, once a file that matches its paths is used")
+	} else {
+		c.addText(file, claudeText(doc), kind)
+	}
+	for _, imported := range Imports(c.project, Claude, file.Source) {
+		target, inside := Claude.Target(file, imported.Path)
+		if below, ok := strings.CutPrefix(imported.Path, filepath.ToSlash(c.project.Root)+"/"); ok {
+			target, inside = path.Clean(below), isInside(path.Clean(below))
+		}
+		switch {
+		case imported.Fault == FileType && inside && c.exists(target):
+			c.leaveOut(target, "has an extension that Claude Code does not import")
+		case imported.Fault != NoFault:
+		case inside:
+			c.load(target, hops+1, kind)
+		default:
+			remark(&c.Unknown, imported.Path, "is outside the repository, so it was not read")
+		}
+	}
+}
+
+func (c *claudeLoader) addText(file File, text string, kind claudeKind) {
+	file.Kept = len(text)
+	text = strings.TrimFunc(decode(text), isJavaScriptSpace)
+	if text == "" {
 		return
 	}
-	text := withoutHiddenParts(doc, isRule)
-	loaded := File{Name: name, Source: file, Hops: hops, Kept: len(text)}
-	if hops > 0 && c.Dir != "." && !strings.HasPrefix(file.Path, c.Dir+"/") {
-		loaded.Note = "only once approved: it is outside the start folder"
+	label := "project instructions, checked into the codebase"
+	switch kind {
+	case claudeFallback:
+		if c.ruleTexts[text] {
+			c.leaveOut(file.Name, "says the same as a rule")
+			return
+		}
+	case claudeRule:
+		c.ruleTexts[text] = true
+	case claudePrivate:
+		c.hasClaudeMD, label = true, "user's private project instructions, not checked in"
+	case claudeShared:
+		c.hasClaudeMD = true
 	}
-	c.add(loaded)
-	c.parts = append(c.parts, decode(text))
-	c.eachImport(name, file, func(_ Import, target string) { c.load(target, hops+1, false) })
+	c.add(file)
+	text = fmt.Sprintf("Contents of %s (%s):\n\n%s", c.project.Abs(file.Name), label, text)
+	c.parts = append(c.parts, claudePart{file, text, c.folder})
 }
 
-func (c *claudeLoader) refusal(name string, file *source.File, hops int) string {
-	full := filepath.ToSlash(c.project.Abs(name))
+// refusal says why a file that exists is not loaded, if it is not.
+func (c *claudeLoader) refusal(file File, kind claudeKind) string {
+	isOutside := !isBelow(file.Name, c.Dir) || !isBelow(file.Source.Path, c.Dir)
+	isLinkedRule := kind == claudeRule && file.Hops == 0 && file.Name != file.Source.Path
+	full := filepath.ToSlash(c.project.Abs(file.Name))
 	switch {
-	case hops > Claude.MaxHops():
+	case file.Hops > Claude.MaxHops():
 		return tooDeep(Claude)
-	case strings.Contains(file.Text, "\x00"):
-		return "is not text"
+	case file.Hops > 0 && isOutside, isLinkedRule && !isBelow(file.Source.Path, c.Dir):
+		return "is outside the start folder, so it needs an approval that `claude -p` never asks for"
+	case isLinkedRule && !isClaudeText(file.Source.Path):
+		return "leads to a file with an extension that Claude Code does not import"
 	case slices.ContainsFunc(c.excludes, func(glob string) bool { return doublestar.MatchUnvalidated(glob, full) }):
-		return "matches claudeMdExcludes in .claude/settings.json"
+		return "matches claudeMdExcludes in the settings"
 	}
 	return ""
-}
-
-func tooDeep(n Name) string { return fmt.Sprintf("is more than %d imports deep", n.MaxHops()) }
-
-// eachImport visits the imports that the agent sees and that stay in the repository.
-func (l *loader) eachImport(name string, file *source.File, visit func(imported Import, target string)) {
-	for _, imported := range Imports(l.project, l.Agent, file) {
-		target, inside := l.Agent.Target(l.project, File{Name: name, Source: file}, imported.Path)
-		switch {
-		case imported.Glued:
-		case inside:
-			visit(imported, target)
-		case l.Agent == Claude:
-			remark(&l.Unknown, imported.Path, "is outside the repository, so it was not read")
-		}
-	}
-}
-
-// isScoped reports whether a rule file applies to some paths only. One whose
-// front matter does not parse loads always.
-func isScoped(doc *markdown.Document) bool {
-	var front struct{ Paths any }
-	return yaml.Unmarshal([]byte(doc.Slice(doc.FrontMatter)), &front) == nil && front.Paths != nil
-}
-
-// withoutHiddenParts removes block comments, and a rule file's front matter.
-func withoutHiddenParts(doc *markdown.Document, isRule bool) string {
-	var edits []source.Edit
-	if isRule {
-		edits = append(edits, source.Edit{Range: doc.FrontMatter})
-	}
-	for _, comment := range doc.Comments {
-		if i := doc.BlockAt(comment.Start); i == markdown.None || doc.Blocks[i].Kind != markdown.HTML {
-			continue
-		}
-		if doc.LineAt(comment.Start).Start == comment.Start && doc.LineAt(comment.End).End == comment.End {
-			comment.End = doc.NextLineStart(comment.End)
-		}
-		edits = append(edits, source.Edit{Range: comment})
-	}
-	return source.Apply(doc.Text, edits)
 }

@@ -17,6 +17,11 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
+// Codex is OpenAI's Codex CLI.
+const Codex Name = "codex"
+
+func codex() model { return model{name: Codex, title: "Codex", load: (*loader).loadCodex} }
+
 const (
 	// Budget is Codex's default project_doc_max_bytes: one limit, in raw bytes,
 	// for all the files from the root down to where it starts.
@@ -179,7 +184,8 @@ func (l *loader) noteCodexConfig(name string) {
 func NamesFile(text, name string) bool {
 	pieces := strings.Split(strings.ReplaceAll(text, `\_`, "_"), name)
 	for _, before := range pieces[:len(pieces)-1] {
-		if last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, "_-")); !unicode.In(last, unicode.Latin, unicode.Digit) {
+		last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(before, "_-"))
+		if !unicode.In(last, unicode.Latin, unicode.Digit) {
 			return true
 		}
 	}

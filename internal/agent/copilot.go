@@ -8,6 +8,14 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
+// Copilot is GitHub's Copilot CLI.
+const Copilot Name = "copilot"
+
+// Its makers say neither how it finds an import nor how deep it goes, so it is given Claude's ways.
+func copilot() model {
+	return model{name: Copilot, title: "Copilot CLI", load: (*loader).loadCopilot, imports: claudeImports, maxHops: 4}
+}
+
 // loadCopilot models the CLI. It reads every agent's file side by side, so an
 // AGENTS.md that CLAUDE.md imports arrives twice.
 func (l *loader) loadCopilot() {
@@ -18,7 +26,8 @@ func (l *loader) loadCopilot() {
 				l.addForCopilot(name, file, nil)
 			}
 		}
-		for _, name := range l.filesUnder(path.Join(dir, ".github/instructions"), ".instructions.md") {
+		scoped := l.filesUnder(path.Join(dir, ".github/instructions"), ".instructions.md", map[string]bool{})
+		for _, name := range slices.Sorted(slices.Values(scoped)) {
 			l.leaveOut(name, "applies only to the files that match its applyTo")
 		}
 	}
@@ -39,19 +48,10 @@ func (l *loader) addForCopilot(name string, file *source.File, importers []*sour
 		return // its imports are not expanded
 	}
 	importers = append(importers, file)
-	l.eachImport(name, file, func(imported Import, target string) {
-		l.spend(imported.Range.Len())
+	for _, target := range Copilot.targets(l.project, File{Name: name, Source: file}) {
+		l.spend(len(target))
 		if next := l.read(target); next != nil && !slices.Contains(importers, next) {
 			l.addForCopilot(target, next, importers)
 		}
-	})
-}
-
-// addWhole adds a file for an agent that may load it more than once.
-func (l *loader) addWhole(name string, file *source.File, hops int) {
-	whole := File{Name: name, Source: file, Hops: hops, Kept: len(file.Text)}
-	if l.loaded[file.Path] {
-		whole.Note = "loaded again"
 	}
-	l.add(whole)
 }

@@ -1,17 +1,22 @@
 package agent
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/safefile"
 	"github.com/agentpack/agentpack/internal/source"
 )
+
+// Gemini is Google's Gemini CLI.
+const Gemini Name = "gemini"
+
+func gemini() model {
+	imports := func(_ *project.Project, file *source.File) []Import { return geminiImports(file.Text) }
+	return model{name: Gemini, title: "Gemini CLI", load: (*loader).loadGemini, imports: imports, maxHops: 5}
+}
 
 // geminiNames is GEMINI.md, after any names that the project's settings add.
 func (l *loader) geminiNames() []string {
@@ -52,7 +57,8 @@ func (l *loader) loadGemini() {
 			var text strings.Builder
 			l.expand(&text, name, file, nil)
 			if trimmed := strings.TrimFunc(decode(text.String()), isJavaScriptSpace); trimmed != "" {
-				parts = append(parts, fmt.Sprintf("--- Context from: %[1]s ---\n%[2]s\n--- End of Context from: %[1]s ---", l.project.Abs(name), trimmed))
+				const frame = "--- Context from: %[1]s ---\n%[2]s\n--- End of Context from: %[1]s ---"
+				parts = append(parts, fmt.Sprintf(frame, l.project.Abs(name), trimmed))
 			}
 		}
 	}
@@ -60,16 +66,14 @@ func (l *loader) loadGemini() {
 	l.setText(parts)
 }
 
-func isJavaScriptSpace(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) }
-
 // expand writes a file with each import replaced by the file that it names, or
 // by a comment. trail holds the imports that led here.
 func (l *loader) expand(out *strings.Builder, name string, file *source.File, trail []string) {
 	l.addWhole(name, file, len(trail))
 	done := 0
 	for _, imported := range Imports(l.project, Gemini, file) {
-		target, inside := Gemini.Target(l.project, File{Name: name, Source: file}, imported.Path)
-		if imported.Glued || l.err != nil {
+		target, inside := Gemini.Target(File{Name: name, Source: file}, imported.Path)
+		if imported.Fault != NoFault || l.err != nil {
 			continue
 		}
 		if len(trail) == Gemini.MaxHops() {
@@ -80,43 +84,25 @@ func (l *loader) expand(out *strings.Builder, name string, file *source.File, tr
 		}
 		out.WriteString(file.Text[done:imported.Range.Start])
 		done = imported.Range.End
-		if comment := l.geminiRefusal(imported.Path, target, inside, trail); comment != "" {
-			l.spend(len(comment))
-			fmt.Fprintf(out, "<!-- %s -->", comment)
-		} else if next := l.read(target); next != nil {
+		l.spend(imported.Range.Len())
+		var next *source.File
+		if inside {
+			next = l.read(target)
+		}
+		switch {
+		case next == nil:
+			// Gemini adds Node's words for the cause, which differ by system and version.
+			fmt.Fprintf(out, "<!-- Import failed: %s -->", imported.Path)
+			l.leaveOut("@"+imported.Path, "names no file in the repository, so the word is replaced by an error comment")
+		case slices.Contains(trail, target):
+			fmt.Fprintf(out, "<!-- File already processed: %s -->", imported.Path)
+		default:
 			fmt.Fprintf(out, "<!-- Imported from: %s -->\n", imported.Path)
 			l.expand(out, target, next, append(trail, target))
 			fmt.Fprintf(out, "\n<!-- End of import from: %s -->", imported.Path)
 		}
 	}
 	out.WriteString(file.Text[done:])
-}
-
-// geminiRefusal is what Gemini writes in place of an import that it does not follow.
-func (l *loader) geminiRefusal(written, target string, inside bool, trail []string) string {
-	err := safefile.ErrOutside
-	if scheme, _, isURL := strings.Cut(written, "://"); inside && (!isURL || !slices.Contains([]string{"file", "http", "https"}, scheme)) {
-		_, err = l.project.Read(target)
-	}
-	cause := ""
-	switch {
-	case errors.Is(err, safefile.ErrOutside), errors.Is(err, safefile.ErrLinkLoop):
-		cause = "Path traversal attempt"
-	case slices.Contains(trail, target):
-		return "File already processed: " + written
-	case errors.Is(err, safefile.ErrNotFile):
-		cause = "EISDIR: illegal operation on a directory, read"
-	case err != nil && isNoFile(err):
-		cause = "ENOENT: no such file or directory"
-		if slices.ContainsFunc(Folders(path.Dir(target)), l.exists) {
-			cause = "ENOTDIR: not a directory"
-		}
-		cause += ", access '" + l.project.Abs(target) + "'"
-	default:
-		return ""
-	}
-	l.leaveOut("@"+written, "names no file in the repository, so the word is replaced by an error comment")
-	return "Import failed: " + written + " - " + cause
 }
 
 // geminiImports reads imports as Gemini CLI does: not as Markdown, so that only
@@ -138,16 +124,18 @@ func geminiImports(text string) []Import {
 		for len(code) > 0 && code[0].End <= word.Start {
 			code = code[1:]
 		}
-		name := text[word.Start+1 : word.End]
-		if name == "" || len(name) > maxPath || !startsGeminiPath(name[0]) || len(code) > 0 && code[0].Contains(word.Start) {
+		imported := Import{Range: word, Path: text[word.Start+1 : word.End]}
+		inCode := len(code) > 0 && code[0].Contains(word.Start)
+		switch {
+		case inCode || imported.Path == "" || len(imported.Path) > maxPath:
 			continue
+		case word.Start > 0 && strings.IndexByte(space, text[word.Start-1]) < 0:
+			imported.Fault = Attached
+		case strings.IndexByte(letters+"./", imported.Path[0]) < 0:
+			imported.Fault = OddStart
 		}
-		imports = append(imports, Import{Range: word, Path: name, Glued: word.Start > 0 && strings.IndexByte(space, text[word.Start-1]) < 0})
+		imports = append(imports, imported)
 	}
-}
-
-func startsGeminiPath(c byte) bool {
-	return c == '.' || c == '/' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
 }
 
 // backtickRegions finds what the pattern (`+)([\s\S]*?)\1 matches, in linear

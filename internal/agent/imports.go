@@ -5,9 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -15,131 +13,91 @@ import (
 // maxPath is Linux's limit on a path. A longer word names no file.
 const maxPath = 4096
 
-// Import is an @ outside code, and the word after it.
+const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+// Import is an @ and the word after it.
 type Import struct {
 	Range source.Range // from the @ to the end of the word
 	Path  string       // what the agent looks for
-	// Glued is set if other text stands directly before the @, so that the
-	// agent does not see an import at all.
-	Glued bool
+	Fault Fault        // set if the agent passes over it, whatever files there are
+	// Accidental is set where the agent finds an import that nobody would expect, such as in code.
+	Accidental bool
 }
 
-// MaxHops is the length of the longest chain of imports that the agent follows.
-func (n Name) MaxHops() int {
-	switch n {
-	case Codex:
-		return 0
-	case Gemini:
-		return 5
-	}
-	return 4 // Copilot's limit is not documented, so it is given Claude's
-}
+// Fault is why an import does not load.
+type Fault int
+
+// The faults.
+const (
+	NoFault  Fault = iota
+	Absent         // no file has that name
+	Attached       // text touches it: (@a.md)
+	TooDeep
+	Rooted     // a leading slash makes it a path on the machine
+	OddStart   // the agent's paths never start with this character: @规则.md
+	FileType   // Claude Code does not take this extension for text: @a.mdc
+	InHTML     // it is in an HTML block, which Claude Code skips
+	Emphasized // Markdown takes a part of the path for emphasis: @a/__init__.py
+)
 
 type importsKey struct {
-	gemini bool
-	path   string
+	agent Name
+	path  string
 }
 
 // Imports lists a file's imports as the agent reads them.
 func Imports(p *project.Project, n Name, file *source.File) []Import {
-	if n == Codex {
+	read := n.model().imports
+	if read == nil || !strings.Contains(file.Text, "@") {
 		return nil
 	}
 	memo := project.MemoSaved[[]Import]
 	if p.IsBuffer(file.Path) {
 		memo = project.Memo[[]Import]
 	}
-	// A file that cannot be parsed has no imports to speak of.
-	imports, _ := memo(p, importsKey{n == Gemini, file.Path}, func() ([]Import, error) {
-		if !strings.Contains(file.Text, "@") {
-			return nil, nil
-		}
-		if n == Gemini {
-			return geminiImports(file.Text), nil
-		}
-		doc, err := p.Markdown(file.Path)
-		if err != nil {
-			return nil, err
-		}
-		return markdownImports(doc), nil
-	})
+	imports, _ := memo(p, importsKey{n, file.Path}, func() ([]Import, error) { return read(p, file), nil })
 	return imports
 }
 
-// markdownImports reads imports as Claude Code documents them. Where its docs
-// are silent (after a BOM, in emphasis, before a #fragment) the import counts,
-// so that no finding rests on a guess.
-func markdownImports(doc *markdown.Document) []Import {
-	var imports []Import
-	for _, block := range doc.Blocks {
-		if block.Kind == markdown.Code || block.Kind == markdown.LinkDefinition {
-			continue
-		}
-		lines := block.Lines
-		if block.Kind == markdown.TableRow {
-			lines = block.Cells
-		}
-		for _, line := range lines {
-			imports = appendLineImports(imports, doc, line)
-		}
+func isJavaScriptSpace(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) }
+
+// ImportDir is the folder that a file's imports start from. For a symlink,
+// Gemini takes the link's own folder and Claude Code its target's.
+func (n Name) ImportDir(from File) string {
+	if n == Gemini {
+		return path.Dir(from.Name)
 	}
-	return imports
+	return path.Dir(from.Source.Path)
 }
 
-func appendLineImports(imports []Import, doc *markdown.Document, line source.Range) []Import {
-	for at := line.Start; ; {
-		i := strings.IndexByte(doc.Text[at:line.End], '@')
-		if i < 0 {
-			return imports
-		}
-		at += i
-		if doc.InCode(at) || doc.InComment(at) {
-			at++
-			continue
-		}
-		word := source.Range{Start: at, End: at + wordLength(doc.Text[at:line.End])}
-		before := strings.TrimRight(doc.Text[line.Start:at], "*_")
-		previous, _ := utf8.DecodeLastRuneInString(before)
-		name := doc.Text[at+1 : word.End]
-		if marker := max(strings.LastIndex(name, "**"), strings.LastIndex(name, "__")); marker > 0 && strings.Trim(name[marker+2:], ".,:;") == "" {
-			name = name[:marker]
-		}
-		name, _, _ = strings.Cut(strings.TrimRight(name, "*_"), "#")
-		if name != "" && len(name) <= maxPath {
-			imports = append(imports, Import{Range: word, Path: strings.ReplaceAll(name, `\ `, " "), Glued: before != "" && !unicode.IsSpace(previous)})
-		}
-		at = word.End
-	}
+// Target is the project path that an import in a file asks for. It reports
+// false for one that leaves the repository, or holds on one machine only.
+func (n Name) Target(from File, written string) (string, bool) {
+	target := path.Join(n.ImportDir(from), written)
+	return target, isPortable(written) && isInside(target)
 }
 
-// wordLength ends a path at white space, unless that is a space after a
-// backslash, and at a comment or at a backslash that breaks the line.
-func wordLength(text string) int {
-	for i, r := range text {
-		if unicode.IsSpace(r) && (r != ' ' || text[i-1] != '\\') || strings.HasPrefix(text[i:], "<!--") || text[i:] == `\` {
-			return i
-		}
-	}
-	return len(text)
-}
+func isPortable(written string) bool { return !path.IsAbs(written) && !strings.HasPrefix(written, "~") }
 
-// Target is the project path that an import in a file asks for. It
-// reports false for one that leaves the repository.
-func (n Name) Target(p *project.Project, from File, written string) (string, bool) {
-	target := path.Join(path.Dir(from.Name), written)
-	// Gemini starts from a symlink's own folder. The others do not say, so either counts.
-	if n != Gemini && from.Name != from.Source.Path {
-		beside := path.Join(path.Dir(from.Source.Path), written)
-		if _, err := p.Read(beside); err == nil {
-			target = beside
+func isInside(name string) bool { return name != ".." && !strings.HasPrefix(name, "../") }
+
+// targets lists the paths in the repository that the agent tries for a file's imports.
+func (n Name) targets(p *project.Project, from File) []string {
+	var targets []string
+	for _, imported := range Imports(p, n, from.Source) {
+		if target, inside := n.Target(from, imported.Path); inside && imported.Fault == NoFault {
+			targets = append(targets, target)
 		}
 	}
-	return target, !path.IsAbs(written) && !strings.HasPrefix(written, "~") && target != ".." && !strings.HasPrefix(target, "../")
+	return targets
 }
 
 // ImportOf is the import that names target from a file in dir.
 func ImportOf(dir, target string) string {
 	relative, _ := filepath.Rel(dir, target) // it cannot fail for two project paths
+	if strings.IndexByte(letters+".", relative[0]) < 0 {
+		relative = "./" + relative // or some agent would not take it for a path
+	}
 	return "@" + strings.ReplaceAll(filepath.ToSlash(relative), " ", `\ `)
 }
 
@@ -179,14 +137,8 @@ func walk(p *project.Project, n Name, entries []string, visit func(File) bool) {
 				continue
 			}
 			seen[file.Path] = true
-			from := File{Name: name, Source: file, Hops: hops}
-			if !visit(from) {
-				continue
-			}
-			for _, imported := range Imports(p, n, file) {
-				if target, inside := n.Target(p, from, imported.Path); inside && !imported.Glued {
-					next = append(next, target)
-				}
+			if from := (File{Name: name, Source: file, Hops: hops}); visit(from) {
+				next = append(next, n.targets(p, from)...)
 			}
 		}
 		entries = next

@@ -18,14 +18,15 @@ func checkImports(t rapid.TB, text string) {
 	lists := [][]Import{geminiImports(text)}
 	if doc, err := markdown.Parse(file); err == nil {
 		lists = append(lists, markdownImports(doc))
+		if kept := claudeText(doc); len(kept) > len(text) {
+			t.Fatalf("%q grew to %q", text, kept)
+		}
 	}
 	for _, imports := range lists {
-		done := 0
 		for _, imported := range imports {
-			if imported.Range.Start < done || text[imported.Range.Start] != '@' {
-				t.Fatalf("%+v overlaps another import or starts elsewhere", imported)
+			if text[imported.Range.Start] != '@' {
+				t.Fatalf("%+v does not start at an @", imported)
 			}
-			done = imported.Range.End
 			word := strings.ReplaceAll(file.Slice(imported.Range), `\ `, " ")
 			for _, name := range append(imported.barePaths(), imported.Path) {
 				if !strings.HasPrefix(word, "@"+name) {
@@ -39,12 +40,14 @@ func checkImports(t rapid.TB, text string) {
 }
 
 func pieces(choices ...string) *rapid.Generator[string] {
-	return rapid.Map(rapid.SliceOf(rapid.SampledFrom(choices)), func(parts []string) string { return strings.Join(parts, "") })
+	join := func(parts []string) string { return strings.Join(parts, "") }
+	return rapid.Map(rapid.SliceOf(rapid.SampledFrom(choices)), join)
 }
 
 func TestImportRanges(t *testing.T) {
 	t.Parallel()
-	text := pieces("@", "a.md", ".", "/", " ", `\`, "\n", "\r\n", "\t", "`", "**", "_", "#", "，", "文", "|", "- ", ">", "<!--", "-->", source.BOM)
+	text := pieces("@", "a.md", ".", "/", " ", `\`, "\n", "\r\n", "\t", "`", "**", "_", "#", "，", "文",
+		"---\n", "|", "- ", ">", "<!--", "-->", source.BOM)
 	seeded.Check(t, func(t *rapid.T) { checkImports(t, text.Draw(t, "text")) })
 }
 

@@ -13,37 +13,52 @@ import (
 // person meant as imports from mentions, packages and addresses.
 
 // barePaths lists what the path may be without the text attached to its end,
-// longest first.
+// longest first: "a.md's" may be "a.md".
 func (i Import) barePaths() []string {
-	trimmed := strings.TrimRightFunc(i.Path, func(r rune) bool { return unicode.IsPunct(r) && r != '/' || unicode.IsSymbol(r) })
-	end, inExtension := len(trimmed), false
-	for at, r := range trimmed {
-		isPart := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || strings.ContainsRune("._-/+@~ ", r)
-		// Chinese puts no space after a name, so its extension is where it ends.
-		if !isPart || inExtension && r >= utf8.RuneSelf && trimmed[at-1] != '.' {
-			end = at
-			break
-		}
-		inExtension = r == '.' && at > 0 && trimmed[at-1] != '.' && trimmed[at-1] != '/' || inExtension && r != '/' && r < utf8.RuneSelf
-	}
-	// A brace or a star makes it a pattern, and ":12" a place in a file.
-	if rest := trimmed[end:]; rest == "" || strings.ContainsAny(rest[:1], `{<*$[\`) || len(rest) > 1 && rest[0] == ':' && unicode.IsDigit(rune(rest[1])) {
+	trimmed := strings.TrimRightFunc(i.Path, func(r rune) bool {
+		return r != '/' && unicode.In(r, unicode.Punct, unicode.Symbol)
+	})
+	end := nameLength(trimmed)
+	rest := trimmed[end:]
+	isPattern := strings.IndexAny(rest, `{<*$[\`) == 0
+	isLineNumber := len(rest) > 1 && rest[0] == ':' && unicode.IsDigit(rune(rest[1]))
+	if rest == "" || isPattern || isLineNumber {
 		return []string{trimmed}
 	}
 	return []string{trimmed, strings.TrimRight(trimmed[:end], ".")}
+}
+
+// nameLength finds where a file's name ends in text. Chinese puts no space
+// after a name, so there it ends with its extension.
+func nameLength(text string) int {
+	for at, r := range text {
+		isPart := unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || strings.ContainsRune("._-/+@~ ", r)
+		if !isPart || r >= utf8.RuneSelf && endsInExtension(text[:at]) {
+			return at
+		}
+	}
+	return len(text)
+}
+
+func endsInExtension(name string) bool {
+	ending := extension(name)
+	return len(ending) > len(".") && len(ending) == utf8.RuneCountInString(ending)
 }
 
 // isGluedByMistake reports whether what stands before the @ is only prose that
 // lacks a space, not part of an address, a link, a quotation or an escape.
 func (i Import) isGluedByMistake(file *source.File) bool {
 	before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(file.Text[:i.Range.Start], "*_"))
-	return strings.ContainsRune("(:,;", before) || before >= utf8.RuneSelf && !unicode.In(before, unicode.Pi, unicode.Latin) && !strings.ContainsRune("「『", before)
+	opensQuote := unicode.Is(unicode.Pi, before) || strings.ContainsRune("「『", before)
+	needsNoSpace := before >= utf8.RuneSelf && !unicode.Is(unicode.Latin, before)
+	return strings.ContainsRune("(:,;", before) || needsNoSpace && !opensQuote
 }
 
 // IsAlone reports whether the import has a line or a list item to itself.
 func (i Import) IsAlone(file *source.File) bool {
 	line := file.LineAt(i.Range.Start)
-	return strings.TrimLeft(file.Text[line.Start:i.Range.Start], " \t-*+>0123456789.") == "" && isBlank(file.Text[i.Range.End:max(line.End, i.Range.End)])
+	before, after := file.Text[line.Start:i.Range.Start], file.Text[i.Range.End:max(line.End, i.Range.End)]
+	return strings.TrimLeft(before, " \t-*+>0123456789.") == "" && isBlank(after)
 }
 
 // isDocument reports whether a file of this name is prose.
@@ -64,5 +79,5 @@ func canOnlyBeFile(written string) bool {
 		}
 	}
 	isRelative := strings.HasPrefix(written, "./") || strings.HasPrefix(written, "../")
-	return isDocument(written) && path.Base(written) != path.Ext(written) || isRelative && !strings.HasSuffix(written, "/")
+	return isDocument(written) && extension(written) != "" || isRelative && !strings.HasSuffix(written, "/")
 }

@@ -69,13 +69,36 @@ func (l *loader) add(file File) {
 	l.spend(file.Kept)
 }
 
+// addWhole adds a file for an agent that may load it more than once.
+func (l *loader) addWhole(name string, file *source.File, hops int) {
+	whole := File{Name: name, Source: file, Hops: hops, Kept: len(file.Text)}
+	if l.loaded[file.Path] {
+		whole.Note = "loaded again"
+	}
+	l.add(whole)
+}
+
 func (l *loader) spend(bytes int) {
 	if l.bytes += bytes; l.bytes > maxBytes || len(l.Files) > maxFiles {
-		l.err = cmp.Or(l.err, fmt.Errorf("the imports expand past the limit of %d files or %d MiB; import each file from one place only", maxFiles, maxBytes>>20))
+		const tooMany = "the imports expand past the limit of %d files or %d MiB; import each file from one place only"
+		l.err = cmp.Or(l.err, fmt.Errorf(tooMany, maxFiles, maxBytes>>20))
 	}
 }
 
 func (l *loader) leaveOut(name, reason string) { remark(&l.LeftOut, name, reason) }
+
+// leaveOutAgents names each AGENTS.md on the way down that did not load.
+func (l *loader) leaveOutAgents(folders []string, reason string) {
+	for _, dir := range folders {
+		name := path.Join(dir, project.AgentsFile)
+		explained := slices.ContainsFunc(l.LeftOut, func(r Remark) bool { return r.Name == name })
+		if file, err := l.project.Read(name); err == nil && !l.loaded[file.Path] && !explained {
+			l.leaveOut(name, reason)
+		}
+	}
+}
+
+func tooDeep(n Name) string { return fmt.Sprintf("is more than %d imports deep", n.MaxHops()) }
 
 // remark keeps a list short enough to read, which also bounds the search in it.
 func remark(list *[]Remark, name, text string) {
@@ -85,7 +108,7 @@ func remark(list *[]Remark, name, text string) {
 	}
 }
 
-// setText joins the parts with a blank line, as every agent does.
+// setText joins the parts with a blank line, as most agents do.
 func (l *loader) setText(parts []string) { l.Text = strings.Join(parts, "\n\n") }
 
 // Open opens the project that an agent started in dir sees. To an agent any
@@ -127,34 +150,51 @@ func Folders(dir string) []string {
 	return folders
 }
 
-// filesUnder lists the files below dir whose names end in suffix.
-func (l *loader) filesUnder(dir, suffix string) []string {
+// filesUnder lists the files below dir whose names end in suffix. Like Claude Code
+// it follows symlinks, and keeps the order of the disk, which is not sorted.
+func (l *loader) filesUnder(dir, suffix string, visited map[string]bool) []string {
 	target, err := l.project.Resolve(dir)
-	if err != nil {
+	if err != nil || visited[target] {
 		return nil
 	}
-	var names []string
-	// A folder that cannot be listed gives the agent nothing either.
-	_ = fs.WalkDir(os.DirFS(l.project.Abs(target)), ".", func(name string, _ fs.DirEntry, _ error) error {
-		if strings.HasSuffix(name, suffix) {
-			names = append(names, path.Join(dir, name))
-		}
+	visited[target] = true
+	if info, err := os.Stat(l.project.Abs(target)); err != nil || !info.IsDir() {
 		return nil
-	})
+	}
+	folder, err := os.Open(l.project.Abs(target))
+	if err != nil {
+		return nil // a folder that cannot be listed gives the agent nothing either
+	}
+	bases, _ := folder.Readdirnames(0)
+	_ = folder.Close()
+	var names []string
+	for _, base := range bases {
+		name := path.Join(dir, base)
+		if strings.HasSuffix(base, suffix) && l.exists(name) {
+			names = append(names, name)
+		} else {
+			names = append(names, l.filesUnder(name, suffix, visited)...)
+		}
+	}
 	return names
 }
 
-// readSettings decodes an agent's JSON settings, which may have comments.
+// readSettings decodes an agent's JSON settings. All but Claude Code allow comments there.
 func (l *loader) readSettings(name string, settings any) {
 	file := l.read(name)
 	if file == nil || file.IsBlank() {
 		return
 	}
 	data, err := hujson.Standardize([]byte(file.Content()))
+	if err == nil && l.Agent == Claude {
+		err = json.Unmarshal([]byte(file.Content()), new(any))
+	}
 	if err != nil {
-		remark(&l.Settings, name, "is not valid JSON, so the defaults are shown: "+strings.TrimPrefix(err.Error(), "hujson: "))
+		cause := strings.TrimPrefix(err.Error(), "hujson: ")
+		remark(&l.Settings, name, "is not valid JSON, so the defaults are shown: "+cause)
 	} else if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(data, settings)); ok {
-		remark(&l.Settings, name, fmt.Sprintf("has an unexpected %s at %q, so the default is shown", wrong.Value, wrong.Field))
+		cause := fmt.Sprintf("has an unexpected %s at %q", wrong.Value, wrong.Field)
+		remark(&l.Settings, name, cause+", so the default is shown")
 	}
 }
 
