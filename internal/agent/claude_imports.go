@@ -82,15 +82,24 @@ func proseImports(doc *markdown.Document, block markdown.Block) []Import {
 			imports[i].Fault = Emphasized
 		}
 	}
-	if !isItemText(doc, block) {
-		return imports
+	if isItemText(doc, block) {
+		return withRawImports(doc, block, imports)
 	}
-	// A list item is first searched as it is written, code spans and comments included.
+	return imports
+}
+
+// withRawImports is for a list item, which Claude Code first searches as it is written, code and comments included.
+func withRawImports(doc *markdown.Document, block markdown.Block, inText []Import) []Import {
+	pending := map[Import]bool{}
+	for _, imported := range inText {
+		pending[imported] = true
+	}
 	raw := slices.DeleteFunc(importsIn(doc, block.Lines), func(i Import) bool { return i.Fault != NoFault })
-	for i := range raw {
-		raw[i].Accidental = true
+	for i, imported := range raw {
+		raw[i].Accidental = !pending[imported]
+		delete(pending, imported)
 	}
-	return append(raw, imports...)
+	return append(raw, slices.DeleteFunc(inText, func(i Import) bool { return !pending[i] })...)
 }
 
 // isItemText reports whether a block is text directly in a list item, not in a quote there.
