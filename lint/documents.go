@@ -47,17 +47,18 @@ func load(p *project.Project, name string, role Role) (*Document, error) {
 
 // discover loads the pack's own files and its instruction files, each once
 // however many links lead to it.
-func discover(p *project.Project, selected []string) *documents {
+func discover(p *project.Project, selected []string) *documents { return discoverAt(p, selected, "") }
+
+func discoverAt(p *project.Project, selected []string, base string) *documents {
 	found := new(documents)
-	roles := map[string]Role{p.AgentsPath(): RootAgents}
-	if p.Config.Handoff {
-		roles[p.StatePath()], roles[p.DecisionsPath()] = State, Decisions
+	instructions, listErr := p.Instructions()
+	own, roles, err := ownFiles(p, base)
+	for _, failure := range []error{listErr, err} {
+		if failure != nil {
+			found.failures = append(found.failures, failure)
+		}
 	}
-	instructions, err := p.Instructions()
-	if err != nil {
-		found.failures = append(found.failures, err)
-	}
-	names := append(PackFiles(p), instructions...)
+	names := append(own, instructions...)
 
 	loaded, errs := make([]*Document, len(names)), make([]error, len(names))
 	inParallel(len(names), func(i int) { loaded[i], errs[i] = load(p, names[i], roles[names[i]]) })

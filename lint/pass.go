@@ -1,9 +1,11 @@
 package lint
 
 import (
+	"cmp"
 	"io"
 	"time"
 
+	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
@@ -53,8 +55,11 @@ func (p *Pass) Documents() []*Document { return p.documents().all }
 // if the file is absent or unreadable, which is reported elsewhere.
 func (p *Pass) Agents() *Document { return p.packDocument(p.Project.AgentsPath(), RootAgents) }
 
-// State returns STATE.md, or nil.
-func (p *Pass) State() *Document { return p.packDocument(p.Project.StatePath(), State) }
+// State returns this branch's card, or STATE.md on a team's branch that has none. It may be nil.
+func (p *Pass) State() *Document {
+	card, _ := history.FindCard(p.Project, p.Base) // the run reports that it cannot be found
+	return p.packDocument(cmp.Or(card.Path, p.Project.StatePath()), State)
+}
 
 // Decisions returns DECISIONS.md, or nil.
 func (p *Pass) Decisions() *Document { return p.packDocument(p.Project.DecisionsPath(), Decisions) }

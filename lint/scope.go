@@ -1,8 +1,11 @@
 package lint
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -16,10 +19,33 @@ func PackFiles(p *project.Project) []string {
 	return []string{p.AgentsPath(), p.StatePath(), p.DecisionsPath()}
 }
 
+// ownFiles lists the files that a run checks, beyond the instruction files, with their
+// roles. Of a team's cards only this branch's is among them: the others were checked
+// on their own branches. STATE.md always is, since a merge must not break the default branch.
+func ownFiles(p *project.Project, base string) ([]string, map[string]Role, error) {
+	names, roles := PackFiles(p), map[string]Role{p.AgentsPath(): RootAgents}
+	if !p.Config.Handoff {
+		return names, roles, nil
+	}
+	roles[p.StatePath()], roles[p.DecisionsPath()] = State, Decisions
+	add := func(name string, role Role) {
+		if _, isListed := roles[name]; !isListed && name != "" {
+			names, roles[name] = append(names, name), role
+		}
+	}
+	card, cardErr := history.FindCard(p, base)
+	add(card.Path, State)
+	logFiles, logErr := pack.LogFiles(p)
+	for _, name := range logFiles {
+		add(name, Decisions)
+	}
+	return names, roles, cmp.Or(cardErr, logErr)
+}
+
 // Covers reports whether a real project path is one of the pack's documents,
 // under its own name or as the target of a symlink. It need not exist yet.
 func Covers(p *project.Project, name string) bool {
-	names := PackFiles(p)
+	names, _, _ := ownFiles(p, "") // a run reports what could not be listed
 	if p.IsInstruction(name) || slices.Contains(names, name) {
 		return true
 	}

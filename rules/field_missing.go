@@ -28,6 +28,10 @@ func checkTestFields(pass *lint.Pass) {
 	}
 	finding := lint.Diagnostic{File: card.Doc.File, Range: part.Heading.Range}
 	if card.NoTestYet() {
+		// A team's tests are in its branches' cards, so its STATE.md may never hold a task.
+		if pass.Project.Config.Team && card.Status() != pack.Open {
+			return
+		}
 		finding.Severity = lint.Warning
 		finding.Message = "no test has passed yet, so the next agent has nothing to check the work against"
 		finding.Help = "run `agentpack handoff` once there is a test; it records the run"

@@ -37,7 +37,8 @@ func Run(args []string, system System) int {
 
 func (s System) commands() []*cli.Command {
 	return []*cli.Command{
-		s.initCommand(), s.lintCommand(), s.handoffCommand(), s.resumeCommand(), s.decideCommand(), s.decisionsCommand(),
+		s.initCommand(), s.lintCommand(), s.startCommand(), s.handoffCommand(), s.resumeCommand(), s.finishCommand(),
+		s.tasksCommand(), s.decideCommand(), s.decisionsCommand(),
 		s.contextCommand(), s.checkpointCommand(), s.hooksCommand(), s.hookCommand(), s.watchCommand(),
 		s.lspCommand(), s.explainCommand(), s.completionCommand(),
 	}
@@ -51,8 +52,10 @@ func (s System) newApp() *cli.App {
 		Description: "Examples:\n" +
 			"   agentpack init                        write the pack\n" +
 			"   agentpack lint                        check it, here or in CI\n" +
+			"   agentpack start \"export to CSV\"       open a task\n" +
 			"   agentpack handoff --next \"add tests\"  run the tests and record where the work stands\n" +
-			"   agentpack resume                      verify that record and brief the next agent",
+			"   agentpack resume                      verify that record and brief the next agent\n" +
+			"   agentpack finish                      run the tests and close the task",
 		Commands: s.commands(),
 		Reader:   s.Stdin, Writer: s.Stdout, ErrWriter: s.Stderr,
 		// A comma in a sentence must not split it into two values.

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/agentpack/agentpack/internal/config"
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/edit"
 	"github.com/agentpack/agentpack/internal/secret"
@@ -19,30 +20,51 @@ import (
 func (s System) handoffCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "handoff",
-		Usage: "run the tests and write where the work stands into STATE.md",
+		Usage: "run the tests and write where the work stands into the card",
 		Description: "It writes the stamp, Workspace, the files of Current diff and Last passing test. The rest\n" +
 			"changes only by flag. If the tests do not pass, it still writes the card, and exits 1.\n\n" +
 			"Examples:\n" +
 			"   agentpack handoff --goal \"export to CSV\" --done \"quoting works\" --next \"escape newlines\"\n" +
 			"   agentpack handoff --blocker \"the date test is flaky\" --set \"Ruled out=the time zone\"\n" +
 			"   agentpack handoff --test \"go test ./store/...\" --timeout 2m",
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "goal", Usage: "set what is being done to `TEXT`"},
-			&cli.StringSliceFlag{Name: "next", Usage: "replace Next steps, one `TEXT` a step"},
-			&cli.StringSliceFlag{Name: "done", Usage: "add `TEXT` to Do not redo"},
+			nextFlag(), doneFlag(),
 			&cli.StringSliceFlag{Name: "blocker", Usage: "set the blocker's symptom to `TEXT`, or clear it with \"none\""},
-			&cli.StringSliceFlag{Name: "set", Usage: "set any other section or field, as `SECTION=TEXT`"},
-			&cli.StringFlag{Name: "by", Usage: "sign the card as `NAME`", DefaultText: "the running agent, or git's user"},
-			&cli.StringFlag{Name: "test", Usage: "run `COMMAND` from the pack's folder", DefaultText: "the Test command of AGENTS.md"},
-			&cli.BoolFlag{Name: "no-test", Usage: "run no test, and keep the last result"},
-			timeoutFlag(),
-		},
+			setFlag(), byFlag(),
+			&cli.BoolFlag{Name: "recover", Usage: "take the goal, next steps and blocker from the run that was cut off"},
+		}, testFlags()...),
 		Action: s.handoff,
 	}
 }
 
+func nextFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "next", Usage: "replace Next steps, one `TEXT` a step"}
+}
+
+func doneFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "done", Usage: "add `TEXT` to Do not redo"}
+}
+
+func setFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "set", Usage: "set any other section or field, as `SECTION=TEXT`"}
+}
+
+func byFlag() cli.Flag {
+	return &cli.StringFlag{Name: "by", Usage: "sign the card as `NAME`", DefaultText: "the running agent, or git's user"}
+}
+
+func testFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "test", Usage: "run `COMMAND` from the pack's folder", DefaultText: "the Test field of AGENTS.md"},
+		&cli.BoolFlag{Name: "no-test", Usage: "run no test, and keep the last result"},
+		timeoutFlag(),
+	}
+}
+
 func timeoutFlag() cli.Flag {
-	return &cli.StringFlag{Name: "timeout", Usage: "end the tests after `DURATION`", DefaultText: fmt.Sprintf("%.0fm", testrun.DefaultTimeout.Minutes())}
+	usual := fmt.Sprintf("%.0fm", testrun.DefaultTimeout.Minutes())
+	return &cli.StringFlag{Name: "timeout", Usage: "end the tests after `DURATION`", DefaultText: usual}
 }
 
 func timeoutOf(c *cli.Context) (time.Duration, error) {
@@ -57,7 +79,15 @@ func timeoutOf(c *cli.Context) (time.Duration, error) {
 }
 
 func (s System) handoff(c *cli.Context) error {
-	options, err := s.handoffOptions(c)
+	if err := atMost(c, 0); err != nil {
+		return err
+	}
+	return s.writeCard(c, task.Handoff)
+}
+
+// writeCard is the body of `start`, `handoff` and `finish`. A flag that a command lacks reads as unset.
+func (s System) writeCard(c *cli.Context, action task.Action, settings ...edit.Setting) error {
+	options, err := s.taskOptions(c, action)
 	if err != nil {
 		return err
 	}
@@ -65,32 +95,38 @@ func (s System) handoff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options.Language = s.packLanguage(p)
+	options.Settings, options.Language = append(settings, options.Settings...), s.packLanguage(p)
 	outcome, err := task.Run(p, options)
 	if err != nil {
 		return err
 	}
-	if err := s.print(describeHandoff(outcome, s.palette(s.Stdout))); err != nil {
-		return err
+	// The summary has standard output to itself, so that it can be piped into a pull request.
+	if action == task.Finish || action == task.Abandon {
+		s.notef("%s", strings.TrimSuffix(describeCard(outcome, options, s.palette(s.Stderr)), "\n"))
+		if outcome.Status.Ended() {
+			err = s.print(display.Text(outcome.Summary()))
+		}
+	} else {
+		err = s.print(describeCard(outcome, options, s.palette(s.Stdout)))
 	}
-	for _, advice := range handoffAdvice(outcome, s.palette(s.Stderr)) {
-		s.notef("%s", advice)
-	}
-	if outcome.Run != nil && !outcome.Run.Passed {
+	a := &advice{language: outcome.Language, palette: s.palette(s.Stderr)}
+	a.onTests(outcome, action)
+	a.onCard(outcome, p.Config.Team)
+	s.printAdvice(a)
+	if err == nil && outcome.Run != nil && !outcome.Run.Passed {
 		return errFindings
 	}
-	return nil
+	return err
 }
 
-func (s System) handoffOptions(c *cli.Context) (task.Options, error) {
-	options := task.Options{By: c.String("by"), Test: strings.TrimSpace(c.String("test")), NoTest: c.Bool("no-test"), Output: s.Stderr, Now: s.Now}
+func (s System) taskOptions(c *cli.Context, action task.Action) (options task.Options, err error) {
+	options = task.Options{
+		Action: action, By: c.String("by"), Test: strings.TrimSpace(c.String("test")), Recover: c.Bool("recover"),
+		NoTest: c.Bool("no-test") || action == task.Start || action == task.Abandon, Output: s.Stderr, Now: s.Now,
+	}
 	if c.IsSet("test") && options.NoTest {
 		return options, errors.New("--test and --no-test exclude each other; give one")
 	}
-	if err := atMost(c, 0); err != nil {
-		return options, err
-	}
-	var err error
 	if options.Settings, err = settingsOf(c); err != nil {
 		return options, err
 	}
@@ -106,7 +142,7 @@ func settingsOf(c *cli.Context) ([]edit.Setting, error) {
 			texts = []string{c.String(flag)}
 		}
 		for _, text := range texts {
-			if err := checkFlagText(flag, text); err != nil {
+			if err := checkText("--"+flag, text); err != nil {
 				return nil, err
 			}
 			switch flag {
@@ -133,15 +169,17 @@ func settingsOf(c *cli.Context) ([]edit.Setting, error) {
 // maxFlagText is twice what a whole card should take.
 const maxFlagText = 16 << 10
 
-func checkFlagText(flag, text string) error {
-	// An empty value is usually a shell variable that was not set, and would erase what the card says.
+func checkText(name, text string) error {
+	refuse := func(fault, help string) error {
+		return fmt.Errorf("%s %s, so nothing was written; %s", name, fault, help)
+	}
 	switch found := secret.Find(text); {
-	case strings.TrimSpace(text) == "":
-		return fmt.Errorf("--%s is empty, so nothing was written; to say that there is nothing, give \"none\"", flag)
+	case strings.TrimSpace(text) == "": // usually a shell variable that was not set; it would erase what the card says
+		return refuse("is empty", `to say that there is nothing, give "none"`)
 	case len(found) > 0:
-		return fmt.Errorf("--%s holds a credential (%s), so nothing was written; name the variable that holds this secret instead", flag, found[0].Kind)
+		return refuse("holds a credential ("+found[0].Kind+")", "name the variable that holds this secret instead")
 	case len(text) > maxFlagText:
-		return fmt.Errorf("--%s is longer than %d KiB, so nothing was written; keep the detail in a file, and name that", flag, maxFlagText>>10)
+		return refuse(fmt.Sprintf("is longer than %d KiB", maxFlagText>>10), "keep the detail in a file, and name that")
 	}
 	return nil
 }

@@ -49,6 +49,27 @@ func (c *Card) Field(field Field) (Value, bool) {
 	return Value{}, false
 }
 
+// Branch returns the branch that the card was written on, or "".
+func (c *Card) Branch() string {
+	value, ok := c.Field(Branch)
+	if !ok {
+		return ""
+	}
+	var name string
+	// A code span holds the whole name, which may have a comma or brackets in it.
+	if spans := c.Doc.SpansIn(value.Range); len(spans) > 0 && spans[0].Outer.Start == value.Range.Start {
+		name = spans[0].Text
+	} else if words := strings.FieldsFunc(value.Text(), endsName); len(words) > 0 && !IsNone(value.Text()) {
+		name = words[0]
+	}
+	if name == "HEAD" || strings.EqualFold(name, "detached") {
+		return ""
+	}
+	return name
+}
+
+func endsName(r rune) bool { return strings.ContainsRune(" ,;()，；（）。", r) }
+
 // NoTestYet reports whether the last passing test's section says that there is none.
 func (c *Card) NoTestYet() bool {
 	part, ok := c.Find(LastTest)

@@ -41,6 +41,8 @@ type Facts struct {
 	Plan string
 	// Base is how Base commit began when the tool wrote it, or "".
 	Base string
+	// Decided tells the decisions that came before the task from its own. Package task reads it.
+	Decided string
 
 	// Tested is the fingerprint of the code that the last passing test ran on, as
 	// written. It is empty if the tool did not see that run.
@@ -73,6 +75,8 @@ func ReadFacts(c *Card) Facts {
 				facts.Plan = value
 			case "base":
 				facts.Base = value
+			case "decided":
+				facts.Decided = value
 			}
 		}
 	}

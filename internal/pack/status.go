@@ -2,9 +2,9 @@ package pack
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // TaskStatus is whether a card's task is still being worked on.
@@ -53,11 +53,11 @@ func (c *Card) Status() TaskStatus {
 	return NoTask
 }
 
-// Goal is what is being done, as plain text on one line, or "". It is the Doing
+// Goal is what is being done, as it was typed, or "". It is the Doing
 // field, or else the first thing that the section says.
 func (c *Card) Goal() string {
-	if doing, ok := c.Field(Doing); ok && !SaysNothing(doing.Text()) {
-		return doing.Text()
+	if doing, ok := c.Field(Doing); ok && !SaysNothing(doing.Typed()) {
+		return doing.Typed()
 	}
 	if said := c.Items(Goal); len(said) > 0 {
 		return said[0]
@@ -65,13 +65,13 @@ func (c *Card) Goal() string {
 	return ""
 }
 
-// Items returns, as plain text, each paragraph and list item of a section that
+// Items returns, as typed, each paragraph and list item of a section that
 // says something and is not one of its fields. For a section that says nothing it
 // looks for a line such as "Next steps: renew the key" in the card's other text.
 func (c *Card) Items(section Section) []string {
 	var items []string
 	add := func(text string) {
-		if text = strings.Join(strings.Fields(text), " "); !SaysNothing(text) && !IsPointer(text) {
+		if !SaysNothing(text) && !IsPointer(text) {
 			items = append(items, text)
 		}
 	}
@@ -80,8 +80,9 @@ func (c *Card) Items(section Section) []string {
 		add(part.Inline)
 		fields := c.Fields(part)
 		for _, block := range c.Doc.BlocksIn(part.Body) {
-			if block.Kind == markdown.Paragraph && !fields.Overlap(block.Range) && !c.IsFooter(block) {
-				add(c.Doc.PlainText(block))
+			isText := block.Kind == markdown.Paragraph && len(block.Lines) > 0
+			if isText && !fields.Overlap(block.Range) && !c.IsFooter(block) {
+				add(Typed(c.Doc, source.Range{Start: block.Lines[0].Start, End: block.Range.End}))
 			}
 		}
 	}

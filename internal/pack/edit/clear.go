@@ -59,6 +59,11 @@ func Lasting(earlier *pack.Card, dir string) string {
 	return strings.TrimSuffix(strings.ReplaceAll(text.String(), "\r\n", "\n"), "\n")
 }
 
+// Moved returns a whole card as it must read in the folder dir.
+func Moved(card *pack.Card, dir string) string {
+	return relinked(card.Doc, source.Range{End: len(card.Doc.Text)}, dir)
+}
+
 // relinked returns a part of a document as it must read in dir, which is the
 // document's own folder or one directly below it.
 func relinked(doc *markdown.Document, body source.Range, dir string) string {

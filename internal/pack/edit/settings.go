@@ -46,6 +46,15 @@ func ForSection(section pack.Section, text string) Setting {
 	return Setting{section: section, text: text}
 }
 
+// IsGoal reports whether the setting says what is being done.
+func (s Setting) IsGoal() bool { return s.isField && s.field == pack.Doing }
+
+// Competes reports whether two settings are for the same field or section.
+func (s Setting) Competes(other Setting) bool {
+	other.text = s.text
+	return other == s
+}
+
 // ParseSetting reads "NAME=TEXT", where NAME is a section or a field in either language.
 func ParseSetting(argument string) (Setting, error) {
 	name, text, ok := strings.Cut(argument, "=")
@@ -78,13 +87,12 @@ func (e *editor) settings(all []Setting) {
 	// Whole sections come first, so that none replaces a field; then the fields, in their usual order.
 	all = slices.SortedStableFunc(slices.Values(all), func(a, b Setting) int { return int(a.field - b.field) })
 	for i, s := range all {
-		same := func(other Setting) bool { other.text = s.text; return other == s }
-		if slices.ContainsFunc(all[:i], same) {
+		if slices.ContainsFunc(all[:i], s.Competes) {
 			continue
 		}
 		var texts []string
 		for _, other := range all[i:] {
-			if same(other) {
+			if s.Competes(other) {
 				texts = append(texts, other.text)
 			}
 		}

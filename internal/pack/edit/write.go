@@ -27,6 +27,7 @@ type Update struct {
 	NewTask  bool            // take the last task out first
 	Status   pack.TaskStatus // what the task is afterwards
 	Settings []Setting
+	Decided  string // for pack.Facts
 
 	Workspace *Workspace           // nil outside git
 	Diff      []fingerprint.Change // with paths from the pack's folder
@@ -95,6 +96,9 @@ func Write(c *pack.Card, u Update) (Written, error) {
 	comment := u.Record.String() + ";plan:" + pack.PlanOf(e.Card)
 	if u.Workspace != nil && u.Workspace.Commit != "" {
 		comment += ";base:" + u.Workspace.Commit[:ShortestCommit]
+	}
+	if u.Decided != "" {
+		comment += ";decided:" + u.Decided
 	}
 	e.setOwned(pack.WorkLabel(), fmt.Sprintf("`%s` <!--%s-->", u.Work, comment))
 	if e.err == nil && pack.ReadFacts(e.Card).Work != u.Work {

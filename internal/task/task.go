@@ -1,0 +1,209 @@
+// Package task opens, records and closes the task that a card describes.
+//
+//	start "export to CSV"      a clean card with that goal; Status: open
+//	handoff --next "escape"    runs the tests, and records where the work stands
+//	finish                     runs the tests; on a pass, Status: finished
+//
+// The three differ only in their step: whether the last task is cleared away, and
+// the status afterwards. Each then finds this branch's card, looks at the work
+// tree, saves any text that it is about to replace, and has pack/edit write.
+package task
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/pack/edit"
+	"github.com/agentpack/agentpack/internal/pack/fingerprint"
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/safefile"
+	"github.com/agentpack/agentpack/internal/task/brief"
+	"github.com/agentpack/agentpack/internal/task/checkpoint"
+)
+
+// Action is the command that writes the card.
+type Action int
+
+// The actions.
+const (
+	Handoff Action = iota
+	Start
+	Finish
+	Abandon
+)
+
+// Options are the choices of one command.
+type Options struct {
+	Action   Action
+	Settings []edit.Setting
+	By       string // empty means the agent or the person that seems to be running
+	Test     string // empty means the Test field of AGENTS.md
+	NoTest   bool
+	Recover  bool // take what Settings leave out from the run that was cut off
+	Timeout  time.Duration
+	Language pack.Language // for a card that is yet to be written
+	Output   io.Writer     // for the test's command and its output
+	Now      func() time.Time
+}
+
+// Outcome is what a command did.
+type Outcome struct {
+	edit.Update
+	Card      *pack.Card    // as written
+	Decisions []*pack.Entry // those made during the task, once it has ended
+
+	Checkpoint    *checkpoint.Checkpoint // saved after a pass
+	CheckpointErr error                  // the card is written all the same, as in a sandbox that guards .git
+	Saved         Saved                  // the text that was replaced
+
+	Settled     bool     // the card had a merge conflict
+	SettledLogs []string // the files of the log that had one
+	Opened      bool     // there was no open task before
+	Pushed      bool
+	SamePlan    bool // the work moved, and Goal and Next steps did not
+}
+
+// Run writes the card. A test that does not pass is an outcome, not an error.
+func Run(p *project.Project, options Options) (*Outcome, error) {
+	// Whatever is refused is refused before the tests are waited for.
+	card, err := findCard(p, options)
+	if err != nil {
+		return nil, err
+	}
+	o := &Outcome{Opened: card.old.Status() != pack.Open}
+	o.Settings, o.Language = options.Settings, card.language
+	if options.Recover {
+		if o.Settings, err = recovered(p, card, options.Settings); err != nil {
+			return nil, err
+		}
+	}
+	o.NewTask, o.Status = card.step.isNewTask, card.step.status
+
+	snapshot, err := fingerprint.Take(p)
+	if err != nil {
+		return nil, err
+	}
+	if err := o.checkNotRepeated(p, card, snapshot, options.Action); err != nil {
+		return nil, err
+	}
+	if !options.NoTest {
+		if o.Run, snapshot, err = runTests(p, snapshot, options, o.Language); err != nil {
+			return nil, err
+		}
+	}
+	if options.Action == Finish && o.Run != nil && !o.Run.Passed {
+		o.Status = pack.Open
+	} else if options.Action == Finish {
+		o.Settings = append(slices.Clone(o.Settings), edit.ForSection(pack.NextSteps, "none"))
+	}
+	o.Now, o.By = options.Now(), options.By
+	if o.By == "" {
+		o.By = whoIsRunning(p)
+	}
+	if err := cmp.Or(o.observe(p, card, snapshot), o.noteDecisions(p, card, options.Action)); err != nil {
+		return nil, err
+	}
+	err = safefile.Update(p.Root, card.path, func(text string) (string, error) { return o.write(p, card, text, options) })
+	if err == nil && p.Git != nil && o.Run != nil && o.Run.Passed && o.Run.Work == o.Work {
+		o.Checkpoint, o.CheckpointErr = checkpoint.Save(p, "passed: "+o.Run.Command, o.Now)
+	}
+	return o, err
+}
+
+// checkNotRepeated learns whether the work moved. It lets `finish` renew a finished
+// card only then, as after a fix that a review asked for.
+func (o *Outcome) checkNotRepeated(p *project.Project, card *target, now *fingerprint.Snapshot, action Action) error {
+	var err error
+	if o.Moved, err = brief.Moved(p, card.old, now); err != nil {
+		return err
+	}
+	isCurrent := !o.Moved && !card.old.Conflicted && !pack.ReadFacts(card.old).EvidenceStale()
+	if action == Finish && card.old.Status() == pack.Finished && isCurrent {
+		return errNoOpenTask(card.language)
+	}
+	return nil
+}
+
+func (o *Outcome) observe(p *project.Project, card *target, snapshot *fingerprint.Snapshot) error {
+	at, err := history.Locate(p)
+	if err != nil {
+		return err
+	}
+	o.Work, o.Pushed = snapshot.Work, at.Pushed
+	if o.Record, err = snapshot.Record(at.Shared); err != nil || p.Git == nil {
+		return err
+	}
+	o.Workspace = &edit.Workspace{
+		Branch: card.branch, Commit: git.ShortID(snapshot.Status.Head), Pushed: at.Pushed,
+		Unpushed: snapshot.Status.Ahead, Uncommitted: len(snapshot.Uncommitted()),
+	}
+	o.Diff, err = snapshot.Since(at.DiffStart)
+	for i := range o.Diff {
+		o.Diff[i].Path, _ = p.InPack(o.Diff[i].Path)
+	}
+	return err
+}
+
+// write runs under the file's lock. It starts from text, not from the card that
+// was read earlier, since someone may have edited that during the tests.
+func (o *Outcome) write(p *project.Project, card *target, text string, options Options) (string, error) {
+	old, err := card.parse(p, text)
+	if err != nil {
+		return "", err
+	}
+	if text != "" && old.Status() != card.old.Status() {
+		return "", fmt.Errorf("%s: %w", card.path, safefile.ErrChanged)
+	}
+	written, err := edit.Write(old, o.Update)
+	if err != nil {
+		return "", err
+	}
+	o.Card = written.Card
+	planBefore := cmp.Or(pack.ReadFacts(old).Plan, pack.PlanOf(old))
+	o.SamePlan = o.Moved && !o.Opened && options.Action == Handoff && planBefore == pack.PlanOf(o.Card)
+
+	replaced := written.Replaced
+	if old.Conflicted {
+		o.Settled = true
+		replaced = edit.LinesNotIn(withoutMarkers(text), o.Card.Doc.Text)
+	}
+	if text != "" && len(replaced) > 0 {
+		o.Saved, err = saveUncommitted(p, map[string]replacedFile{old.Doc.Path: {text, replaced}}, o.Now)
+	}
+	return o.Card.Doc.Text, err
+}
+
+func whoIsRunning(p *project.Project) string {
+	switch {
+	case p.Getenv("CLAUDECODE") != "":
+		return "claude"
+	case p.Getenv("CODEX_THREAD_ID") != "" || p.Getenv("CODEX_SANDBOX") != "":
+		return "codex"
+	case p.Getenv("GEMINI_CLI") != "":
+		return "gemini"
+	}
+	user := cmp.Or(p.Getenv("USER"), p.Getenv("USERNAME"))
+	if p.Git == nil {
+		return user
+	}
+	return cmp.Or(p.Git.AuthorName(), user)
+}
+
+// LeftoverNotes lists the files that Current diff still speaks of and that are no longer in the diff.
+func (o *Outcome) LeftoverNotes() []string {
+	var leftover []string
+	for _, line := range pack.ReadDiff(o.Card) {
+		isNoted := func(c fingerprint.Change) bool { return strings.HasPrefix(c.Path, strings.TrimPrefix(line.Path, "./")) }
+		if o.Workspace != nil && line.Noted && !slices.ContainsFunc(o.Diff, isNoted) {
+			leftover = append(leftover, line.Path)
+		}
+	}
+	return leftover
+}
