@@ -135,6 +135,9 @@ const mostFailures = 32
 func (r *recorder) exited(command string, code int, output string) {
 	command, output = strings.TrimSpace(command), strings.TrimSpace(output)
 	r.failures = slices.DeleteFunc(r.failures, func(f Failure) bool { return f.Command == command })
+	if code == 0 && (strings.Contains(command, "agentpack handoff") || strings.Contains(command, "agentpack finish")) {
+		r.HandedOff = r.now
+	}
 	program, _, _ := strings.Cut(command, " ")
 	foundNothing := code == 1 && output == "" && (program == "grep" || program == "rg")
 	// `agentpack resume` exits 1 on drift, and its output is our own brief.

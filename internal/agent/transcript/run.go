@@ -44,10 +44,11 @@ type Run struct {
 	Failure     *Failure // the last command that failed and did not pass later
 	LastMessage string
 
-	Edits    map[string]time.Time // when an editing tool last wrote each file, by absolute path
-	Commands []Span               // when shell commands were running
-	Briefed  bool                 // it opened with one of our briefs
-	Partial  bool                 // the transcript is so long that its middle was not read
+	Edits     map[string]time.Time // when an editing tool last wrote each file, by absolute path
+	Commands  []Span               // when shell commands were running
+	HandedOff time.Time            // when it last ran `agentpack handoff` or `agentpack finish` with success
+	Briefed   bool                 // it opened with one of our briefs
+	Partial   bool                 // the transcript is so long that its middle was not read
 
 	midTurn bool // the agent still had to answer
 	midCall bool // a tool had not returned

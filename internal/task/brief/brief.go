@@ -173,7 +173,7 @@ func (r *Report) ruledOut() []string {
 	part, _ := r.card.Find(pack.Blockers)
 	for _, value := range r.card.Fields(part) {
 		if value.Field == pack.RuledOut && !isVacant(r.card.Doc, value.Range) {
-			lines = append(lines, "- "+gist(quote(r.card.Doc, value.Range)))
+			lines = append(lines, "- "+gist(pack.Typed(r.card.Doc, value.Range)))
 		}
 	}
 	return lines
@@ -198,7 +198,7 @@ func (r *Report) decisions() passage {
 		for _, field := range []pack.Field{pack.Choice, pack.Rejected, pack.Reason} {
 			if value, ok := entry.Fields.Get(field); ok {
 				label := strings.ToLower(field.Label(r.language)) + r.language.Colon()
-				said = append(said, label+display.Shorten(quote(entry.Doc, value.Range), maxGist/2))
+				said = append(said, label+display.Shorten(pack.Typed(entry.Doc, value.Range), maxGist/2))
 			}
 		}
 		line := "- " + display.Shorten(entry.Name(), maxGist)

@@ -73,7 +73,7 @@ func (r *Report) difference(sameWork bool) fingerprint.Difference {
 // listedFiles returns the project paths that Current diff lists.
 func (r *Report) listedFiles() []string {
 	var names []string
-	for _, line := range edit.ReadDiff(r.card) {
+	for _, line := range pack.ReadDiff(r.card) {
 		names = append(names, r.project.FromPack(line.Path))
 	}
 	return names

@@ -3,6 +3,7 @@ package brief
 import (
 	"slices"
 
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/pack"
 )
 
@@ -22,6 +23,7 @@ func (r *Report) briefWithNoTask(reader Reader) string {
 		{title: r.say("The work tree", "工作区现状"), lines: r.present()},
 		{lines: r.uncommittedLines(), share: 3},
 		{lines: notes, share: 1},
+		{title: r.say("Open tasks on other branches", "其他分支上进行中的任务"), lines: r.elsewhereLines(), share: 2},
 	}
 	if r.card != nil {
 		passages = append(passages, passage{
@@ -30,7 +32,7 @@ func (r *Report) briefWithNoTask(reader Reader) string {
 		})
 	}
 	if r.last.Run != nil {
-		if r.card != nil {
+		if r.Problem() == "" {
 			passages = slices.Insert(passages, 2, r.constraints())
 		}
 		passages = append(passages, r.closing(reader))
@@ -41,13 +43,25 @@ func (r *Report) briefWithNoTask(reader Reader) string {
 func (r *Report) noTask() string {
 	text := r.say("No task is open here. `agentpack start GOAL` opens one.",
 		"这里没有进行中的任务。用 `agentpack start 目标` 可以开始一项。")
-	if r.card == nil {
+	if r.Problem() != "" {
 		text = r.say("There is no card to say where the work stands.", "没有可以说明工作进度的状态卡。")
 	}
 	if r.last.Run != nil {
 		text += r.say(" But an agent was at work, and did not hand off.", "但有智能体在这里工作过，而且没有交接。")
 	}
 	return text
+}
+
+func (r *Report) elsewhereLines() []string {
+	const most, longestGoal = 5, 120
+	var lines []string
+	for _, task := range r.elsewhere[:min(len(r.elsewhere), most)] {
+		lines = append(lines, "- "+code(task.Branch)+r.language.Colon()+display.Shorten(task.Goal, longestGoal))
+	}
+	if more := len(r.elsewhere) - most; more > 0 {
+		lines = append(lines, r.sayf("- and %d more, which `agentpack tasks` lists", "- 另有 %d 项，见 `agentpack tasks`", more))
+	}
+	return lines
 }
 
 // uncommittedLines is git's status. It is one line unless there is a run whose work it may be.

@@ -59,42 +59,14 @@ func blockLines(doc *markdown.Document, block markdown.Block) []string {
 		return []string{doc.Slice(block.Range)}
 	}
 	content := source.Range{Start: block.Lines[0].Start, End: block.Range.End}
-	if text := quote(doc, content); text != "" && !isVacant(doc, content) {
+	if text := pack.Typed(doc, content); text != "" && !isVacant(doc, content) {
 		return []string{doc.Text[block.Range.Start:content.Start] + text}
 	}
 	return nil
 }
 
-// escapable is what a backslash can escape in Markdown.
-const escapable = "!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"
-
-// quote is the Markdown in r on one line, without comments, and without the
-// backslashes that kept a flag's text from being read as markup.
-func quote(doc *markdown.Document, r source.Range) string {
-	var edits []source.Edit
-	drop := func(start, end int) {
-		edits = append(edits, source.Edit{Range: source.Range{Start: start - r.Start, End: end - r.Start}})
-	}
-	for _, comment := range doc.Comments {
-		if comment.Overlaps(r) {
-			drop(max(comment.Start, r.Start), min(comment.End, r.End))
-		}
-	}
-	for i := r.Start; i < r.End-1; i++ {
-		if doc.Text[i] == '\\' && strings.IndexByte(escapable, doc.Text[i+1]) >= 0 && !doc.InCode(i) && !doc.InComment(i) {
-			drop(i, i+1)
-			i++
-		}
-	}
-	var lines []string
-	for line := range strings.Lines(source.Apply(doc.Slice(r), edits)) {
-		lines = append(lines, strings.TrimSpace(line))
-	}
-	return strings.TrimSpace(strings.Join(lines, " "))
-}
-
 func isVacant(doc *markdown.Document, r source.Range) bool {
-	text := quote(doc, r)
+	text := pack.Typed(doc, r)
 	return pack.SaysNothing(text) || pack.IsPointer(text)
 }
 

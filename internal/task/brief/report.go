@@ -16,10 +16,12 @@ import (
 	"sync"
 
 	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/task/recovery"
+	"github.com/agentpack/agentpack/internal/task/tasklist"
 )
 
 // ErrNoCard is wrapped by Verify's error for a card that is absent or unreadable.
@@ -58,11 +60,12 @@ type Report struct {
 	Commits          []git.Commit // since the card, newest first; only with drift
 	Rerun            *Rerun       // nil without --run
 
-	project  *project.Project
-	language pack.Language
-	status   *git.WorkStatus
-	last     recovery.Found
-	card     *pack.Card // nil if there is none to read
+	project   *project.Project
+	language  pack.Language
+	status    *git.WorkStatus
+	last      recovery.Found
+	card      *pack.Card      // nil if there is none to read
+	elsewhere []tasklist.Task // known only when no task is open here
 
 	// These are known only for a card with work in hand.
 	facts    pack.Facts
@@ -81,19 +84,24 @@ func (r *Report) differs() bool { return len(r.Changed)+len(r.Missing) > 0 || r.
 // Read gathers a report. asking is the transcript of the run that will read it, if a hook knows that.
 func Read(p *project.Project, asking string) (*Report, error) {
 	r := &Report{project: p, status: &git.WorkStatus{}}
+	defer history.Hold(p)()
 	r.loadCard()
 	var searches sync.WaitGroup
 	searches.Go(func() { r.last = recovery.Find(p, r.card, asking) })
-	var err error
+	var err, unlisted error
 	if r.hasWork() {
 		searches.Go(func() { r.ages = agesOf(p, r.card) })
 		err = r.verify()
 	} else if p.Git != nil {
+		searches.Go(func() { r.elsewhere, unlisted = tasklist.Elsewhere(p) })
 		r.status, err = p.Git.WorkStatus(p.PackDir)
 	}
 	searches.Wait()
 	if err != nil {
 		return nil, fmt.Errorf(r.say("nothing was verified: %w", "什么都没有验证：%w"), err)
+	}
+	if unlisted != nil {
+		r.note("The tasks on other branches could not be listed: %v", "无法列出其他分支上的任务：%v", unlisted)
 	}
 	if r.last.Unreadable != "" {
 		r.note("A transcript could not be read, or its format is not understood: %s.",
@@ -107,25 +115,28 @@ func Read(p *project.Project, asking string) (*Report, error) {
 // Deprecated: use HookText, or history's changes.
 func Verify(p *project.Project) (*Report, error) {
 	r, err := Read(p, "")
-	if err == nil && r.card == nil {
-		return nil, fmt.Errorf("%w: %s", ErrNoCard, r.Drift[0].Message)
+	if err == nil && r.Problem() != "" {
+		return nil, fmt.Errorf("%w: %s", ErrNoCard, r.Problem())
 	}
 	return r, err
 }
 
 func (r *Report) loadCard() {
 	p := r.project
-	card, err := pack.LoadCard(p, p.StatePath())
-	r.card, r.language = card, languageOf(p, card)
+	file, err := history.FindCard(p, "")
+	if err == nil && file.Path != "" { // a team's branch may have no card yet, and then has no task
+		r.card, err = pack.LoadCard(p, file.Path)
+	}
+	r.language = languageOf(p, r.card)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		r.drift(NoCard, nil,
 			"nothing was verified: %s does not exist; `agentpack init` writes the pack, and `agentpack handoff` records the work",
-			"什么都没有验证：%s 不存在；`agentpack init` 生成交接包，`agentpack handoff` 记录工作", p.StatePath())
+			"什么都没有验证：%s 不存在；`agentpack init` 生成交接包，`agentpack handoff` 记录工作", file.Path)
 	case err != nil:
 		r.drift(NoCard, nil, "nothing was verified: %v", "什么都没有验证：%v", err)
-	case card.Conflicted:
-		r.drift(Conflict, []string{card.Doc.Path},
+	case r.card != nil && r.card.Conflicted:
+		r.drift(Conflict, []string{file.Path},
 			"The card has a merge conflict. This is this branch's side; `agentpack handoff` settles it.",
 			"状态卡有合并冲突，这里给出的是本分支一方的内容；运行 `agentpack handoff` 即可解决。")
 	}
@@ -148,7 +159,7 @@ func (r *Report) hasWork() bool {
 
 // Problem says why there is no card to go by, or is empty.
 func (r *Report) Problem() string {
-	if r.card != nil {
+	if r.Verified() || r.Drift[0].Kind != NoCard {
 		return ""
 	}
 	return r.Drift[0].Message

@@ -21,7 +21,7 @@ type Rerun struct {
 // Run repeats the card's test: its last attempt, else its last pass, else the
 // Test command of AGENTS.md. A failure that the card does not record is drift.
 func (r *Report) Run(output io.Writer, timeout time.Duration) error {
-	if r.card == nil {
+	if r.Problem() != "" {
 		return nil
 	}
 	command, dir, err := r.testToRepeat()
@@ -61,10 +61,17 @@ func (r *Report) testToRepeat() (command, dir string, err error) {
 	if r.facts.Attempt != nil {
 		return r.facts.Attempt.Command, r.project.PackDir, nil
 	}
+	if r.card == nil {
+		return r.packTest()
+	}
 	if written, ok := testrun.CardCommand(r.card); ok {
 		dir, err = testrun.CardDirectory(r.project, r.card)
 		return written.Text, dir, err
 	}
+	return r.packTest()
+}
+
+func (r *Report) packTest() (command, dir string, err error) {
 	command, err = testrun.PackCommand(r.project)
 	return command, r.project.PackDir, err
 }
@@ -86,6 +93,9 @@ func (r *Report) isKnown(result testrun.Result, unrecorded []string) bool {
 func (r *Report) recordsFailure(name string) bool {
 	if r.facts.Attempt != nil && slices.Contains(r.facts.Attempt.Failures, edit.FailureName(name)) {
 		return true
+	}
+	if r.card == nil {
+		return false
 	}
 	part, _ := r.card.Find(pack.Blockers)
 	if _, last, ok := strings.Cut(name, ".py::"); ok {

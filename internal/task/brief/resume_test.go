@@ -142,7 +142,7 @@ func TestWorkThatWasNeverPushed(t *testing.T) {
 	t.Parallel()
 	origin := testrepo.Pack(t, "en")
 	repo := origin.Clone()
-	if !handOver(t, repo, "").Pushed {
+	if !handOver(t, repo, "").Workspace.Pushed {
 		t.Error("a fresh clone is pushed")
 	}
 	repo.Write(files{"committed.go": "c\n"})

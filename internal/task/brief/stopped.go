@@ -9,7 +9,6 @@ import (
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/pack"
-	"github.com/agentpack/agentpack/internal/pack/edit"
 )
 
 // mostLines is more lines than fit a brief, so later ones are not built at all.
@@ -72,7 +71,7 @@ func (r *Report) changedLines() []string {
 			list, where = &committed, r.sayf(", committed", "，已提交")
 		}
 		if len(*list) < mostLines {
-			*list = append(*list, "- "+code(change.Path)+r.language.Colon()+edit.KindName(change.Kind, r.language)+where)
+			*list = append(*list, "- "+code(change.Path)+r.language.Colon()+pack.KindName(change.Kind, r.language)+where)
 		}
 	}
 	name := r.sayf("%s changed since the card, possibly half done; read and build on that work", "状态卡之后有 %s改动，可能只做了一半；先读这些改动，在其基础上继续", r.files(len(r.Changed)))
@@ -112,7 +111,7 @@ func (r *Report) fieldsOnOneLine(fields []pack.Field) string {
 	var said []string
 	for _, field := range fields {
 		if value, ok := r.card.Field(field); ok && value.Range.Len() > 0 {
-			text := quote(r.card.Doc, value.Range)
+			text := pack.Typed(r.card.Doc, value.Range)
 			if written, ok := r.card.TestCommand(); ok && field == pack.Command {
 				text = code(written.Text)
 			}

@@ -104,7 +104,7 @@ func (r *Report) Short() string {
 
 func (r *Report) doing() string {
 	if value, ok := r.card.Field(pack.Doing); ok && !isVacant(r.card.Doc, value.Range) {
-		return gist(quote(r.card.Doc, value.Range))
+		return gist(pack.Typed(r.card.Doc, value.Range))
 	}
 	notDoing, _ := r.card.Field(pack.NotDoing)
 	return cmp.Or(r.oneLine(r.lines(pack.Goal, notDoing)), r.card.Goal())

@@ -30,32 +30,34 @@ type Found struct {
 func Find(p *project.Project, card *pack.Card, asking string) Found {
 	found := Found{Written: writtenAt(p, card)}
 	for name, run := range transcript.Runs(p, found.Written, asking) {
-		switch {
-		case run == nil:
+		if run == nil {
 			found.Unreadable = cmp.Or(found.Unreadable, name)
-		case found.Run != nil: // it began with a brief, so its request may be no more than "go on"
-			if !run.CutOff() {
-				return found
+			continue
+		}
+		after := found.Written
+		if card == nil || card.Status() != pack.Open {
+			// A long session may have closed tasks, or handed them off on another branch.
+			after = slices.MaxFunc([]time.Time{after, run.HandedOff}, time.Time.Compare)
+			if run.HandedOff.Equal(after) || card != nil && card.Status().Ended() {
+				run.Forget(after)
 			}
-			found.Run.Inherit(forgetEnded(run, card, found.Written))
-			if !run.Briefed {
-				return found
-			}
-		case run.CutOff() || changedFiles(p, card, run, found.Written):
-			if found.Run = forgetEnded(run, card, found.Written); !run.Briefed {
-				return found
-			}
+		}
+		switch {
+		case found.Run != nil && run.CutOff():
+			found.Run.Inherit(run)
+		case found.Run != nil:
+			return found
+		case run.CutOff() || changedFiles(p, card, run, after):
+			found.Run = run
+		default:
+			continue
+		}
+		// A run that began with a brief may have been asked no more than "go on".
+		if !run.Briefed {
+			break
 		}
 	}
 	return found
-}
-
-// forgetEnded leaves out of a long session the tasks that it had already closed.
-func forgetEnded(run *transcript.Run, card *pack.Card, written time.Time) *transcript.Run {
-	if card != nil && card.Status().Ended() {
-		run.Forget(written)
-	}
-	return run
 }
 
 // IsBlank reports whether a card tells of no work at all, as when `init` has just written it.

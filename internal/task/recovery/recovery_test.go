@@ -206,6 +206,18 @@ func TestWhatTheCardSaysDecidesWhatIsNew(t *testing.T) {
 	m.expect("old, new, and\nnewer")
 }
 
+func TestATaskThatWasFinishedOnAnotherBranchStaysFinished(t *testing.T) {
+	m := newMachine(t)
+	m.Remove(testrepo.State)
+	finished := []string{
+		asks("export"), uses("Edit", "file_path", m.Path("src/a.go")), ok, uses("Bash", "command", "agentpack finish"), ok, done,
+	}
+	m.claude("run", m.Dir, 1, finished...)
+	m.expect("")
+	m.claude("run", m.Dir, 1, append(finished, asks("import"), quota)...)
+	m.expect("import")
+}
+
 func TestAnUnknownFormatIsOneNote(t *testing.T) {
 	m := newMachine(t)
 	m.claude("cut", m.Dir, 1, asks("cut off"), quota)
