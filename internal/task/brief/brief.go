@@ -61,6 +61,7 @@ func (r *Report) Brief(reader Reader) string {
 		section(pack.TaskRules, r.lines(pack.TaskRules), 3),
 		section(pack.Goal, r.orUnstated(r.lines(pack.Goal)), 2),
 		olderRun,
+	}, r.otherSections(), []passage{
 		{title: r.stoppedTitle(), lines: append(r.present(), r.ageLines()...)},
 		{lines: r.commitLines(), share: 3, rest: r.restInJSON()},
 		{lines: r.changedLines(), share: 5, rest: r.restInJSON()},
@@ -69,7 +70,6 @@ func (r *Report) Brief(reader Reader) string {
 		section(pack.NeedsHuman, r.lines(pack.NeedsHuman), 1),
 		done,
 		{title: pack.RuledOut.Label(r.language), lines: r.flagged(r.ruledOut()), share: 2, rest: inCard},
-	}, r.otherSections(), []passage{
 		r.decisions(),
 		section(pack.VerifiedFacts, r.claims(pack.VerifiedFacts), 1),
 		section(pack.Assumptions, r.lines(pack.Assumptions), 1),

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/pack/edit"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
 )
 

@@ -21,7 +21,7 @@ func (r *Report) otherSections() []passage {
 			continue
 		}
 		if part.Heading.Text != "" {
-			p.lines = slices.Insert(p.lines, 0, "**"+part.Heading.Text+"**")
+			p.lines = slices.Insert(p.lines, 0, "\n**"+part.Heading.Text+"**")
 		}
 		if len(present)+len(others) == 0 || tellsOfPresent(part.Heading.Text) {
 			p.share = 3
@@ -36,7 +36,7 @@ func (r *Report) otherSections() []passage {
 	}
 	title := passage{
 		title: r.say("The card's other sections", "状态卡的其他小节"),
-		lines: []string{r.sayf("As %s has them; it has all that is cut here.", "引自 %s；此处省略的内容见原文。",
+		lines: []string{r.sayf("Quoted from %s, which has the rest of each.", "引自 %s；此处省略的内容见原文。",
 			short(code(r.card.Doc.Path)))},
 	}
 	return append([]passage{title}, all[:min(len(all), mostOtherSections)]...)
@@ -49,7 +49,7 @@ func tellsOfPresent(heading string) bool {
 	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(heading, word) })
 }
 
-// orUnstated completes a section that the brief must speak of, unless the card may say it under a heading of its own.
+// orUnstated completes what the brief must speak of, unless the card may say it under a heading of its own.
 func (r *Report) orUnstated(lines []string) []string {
 	if len(lines) == 0 && len(r.card.Other()) == 0 {
 		return []string{r.say("The card does not say.", "状态卡没有写。")}

@@ -87,11 +87,14 @@ func (r *Report) atHandoff() []string {
 	if workspace := r.fieldsOnOneLine(pack.Workspace.Fields()); workspace != "" {
 		lines = append(lines, r.sayf("- At the handoff: ", "- 交接时：")+workspace)
 	}
-	test := r.sayf("none yet", "暂无")
+	test := ""
 	if !r.card.NoTestYet() {
-		test = cmp.Or(r.fieldsOnOneLine(pack.LastTest.Fields()), test)
+		test = r.fieldsOnOneLine(pack.LastTest.Fields())
 	}
-	lines = append(lines, "- "+pack.LastTest.Title(r.language)+r.language.Colon()+test)
+	if test != "" || len(r.card.Other()) == 0 {
+		test = cmp.Or(test, r.say("none yet", "暂无"))
+		lines = append(lines, "- "+pack.LastTest.Title(r.language)+r.language.Colon()+test)
+	}
 	if r.facts.Attempt != nil {
 		lines = append(lines, r.sayf("- The last attempt did not pass: ", "- 最近一次尝试没有通过：")+r.facts.Attempt.Text)
 	}

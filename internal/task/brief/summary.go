@@ -153,7 +153,7 @@ func (r *Report) stoppedAt() string {
 	case r.facts.Attempt != nil:
 		said = append(said, r.facts.Attempt.Text)
 	case !hasPass:
-		said = append(said, r.sayf("no test has passed yet", "还没有测试通过"))
+		said = append(said, r.sayf("no passing test is on record", "没有测试通过的记录"))
 	case r.facts.EvidenceStale() || r.differs():
 		said = append(said, r.sayf("%s last passed on other code", "%s 上次通过是在别的代码上", code(written.Text)))
 	default:

@@ -43,5 +43,5 @@ func (r *Report) evidence() []string {
 	case hasPass:
 		return []string{r.sayf("The last passing test is the card's own word; `agentpack resume --run` repeats it.", "最近一次通过的测试只是状态卡的说法；`agentpack resume --run` 可以重跑。")}
 	}
-	return []string{r.sayf("No test has passed yet.", "还没有测试通过。")}
+	return []string{r.say("No test run is on record.", "没有测试运行的记录。")}
 }
