@@ -1,11 +1,15 @@
 package rules
 
 import (
+	"cmp"
 	"maps"
+	"slices"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -19,7 +23,11 @@ func isReported(pass *lint.Pass, name string) bool {
 // baseSettings is the Config of the rules that a pull request must not switch off.
 func baseSettings(pass *lint.Pass) *config.Config {
 	p := pass.Project
-	if !isReported(pass, p.StatePath()) && !isReported(pass, p.DecisionsPath()) {
+	isTeamFile := func(name string) bool {
+		return strings.HasPrefix(name+"/", p.TasksDir()+"/") || strings.HasPrefix(name+"/", p.DecisionsDir()+"/")
+	}
+	isAboutPack := isReported(pass, p.StatePath()) || isReported(pass, p.DecisionsPath())
+	if !isAboutPack && !slices.ContainsFunc(pass.Paths, isTeamFile) {
 		return p.Config
 	}
 	settings := *history.Settings(p, pass.Base)
@@ -54,6 +62,52 @@ func wasRead(pass *lint.Pass, err error) bool {
 		pass.Fail(err)
 	}
 	return err == nil
+}
+
+// checkedCard is this branch's card, held against the commits.
+type checkedCard struct {
+	history.CardStatus
+	history *history.History
+	// card is nil on a team's branch that has none.
+	card *pack.Card
+	// isShared is set for a team's STATE.md, which no pull request has to keep up.
+	isShared    bool
+	isBranchOwn bool
+}
+
+// takesReviewFixes reports whether work may follow the card unrecorded: a team's branch has ended its task.
+func (c *checkedCard) takesReviewFixes() bool { return c.isBranchOwn && c.card.Status().Ended() }
+
+// checkCard returns nil if there is nothing to judge, or the run is about other files.
+// A card that cannot be found or read, or is in conflict, is left to other rules.
+func checkCard(pass *lint.Pass) (*checkedCard, error) {
+	p := pass.Project
+	if !p.Config.Team && !needsHistory(pass, p.StatePath()) {
+		return nil, nil
+	}
+	h, err := history.Open(p, pass.Base)
+	if err != nil || !h.Settings.Handoff {
+		return nil, err
+	}
+	file, findErr := history.FindCard(p, pass.Base)
+	// A branch cannot shed STATE.md by turning team on, unless it has a card of its own.
+	if file.Path == "" && !h.Settings.Team {
+		file.Path = p.StatePath()
+	}
+	if findErr != nil || !isReported(pass, cmp.Or(file.Path, p.StatePath())) {
+		return nil, nil
+	}
+	checked := &checkedCard{history: h, isShared: h.Settings.Team && h.Base.OnDefault}
+	if file.Path == "" {
+		return checked, nil
+	}
+	card, loadErr := pack.LoadCard(p, file.Path)
+	if loadErr != nil || card.Conflicted || checked.isShared && card.Status() != pack.Open {
+		return nil, nil
+	}
+	checked.card, checked.isBranchOwn = card, file.Path != p.StatePath()
+	checked.CardStatus, err = h.CheckCard(card, pass.Now)
+	return checked, err
 }
 
 func shortID(c *git.Commit) string { return git.ShortID(c.ID) }

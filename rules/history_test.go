@@ -271,11 +271,11 @@ func TestBase(t *testing.T) {
 			s.merge("topic")
 			s.finds()
 		},
-		"a base with no config leaves it to the branch": func(s *story) {
+		"nor where the base has a pack and no config": func(s *story) {
 			s.branch("topic")
-			s.configure("[state]\nmax_commits = 1\n")
+			s.configure("handoff = false\n[state]\nmax_commits = 1\n")
 			s.code("a.go")
-			s.finds()
+			s.finds(stale)
 		},
 	})
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/agentpack/agentpack/internal/history"
@@ -21,11 +22,11 @@ func historyUnavailable() *lint.Rule {
 			var gap *history.Unavailable
 			var doc *lint.Document
 			// One finding is enough, since the same fetch serves both rules.
-			if log := pass.Decisions(); log != nil && levels["decision-rewritten"] != "off" && isReported(pass, p.DecisionsPath()) {
-				doc, gap = log, missingHistory(pass, (*seal.Log).LogUnavailable)
+			if levels["decision-rewritten"] != "off" && isReported(pass, p.DecisionsPath()) {
+				doc, gap = gapInLog(pass)
 			}
-			if card := readCard(pass); gap == nil && card != nil && levels["state-stale"] != "off" && isReported(pass, p.StatePath()) {
-				doc, gap = pass.State(), missingHistory(pass, func(h *seal.Log) *history.Unavailable { return h.Card(card, pass.Now).Unavailable })
+			if gap == nil && levels["state-stale"] != "off" {
+				doc, gap = gapInCard(pass)
 			}
 			if gap == nil {
 				return
@@ -39,12 +40,29 @@ func historyUnavailable() *lint.Rule {
 	}
 }
 
-// missingHistory leaves every other failure to the rules that it stops.
-func missingHistory(pass *lint.Pass, of func(*seal.Log) *history.Unavailable) *history.Unavailable {
-	h, err := seal.Open(pass.Project, pass.Base)
-	if err == nil && h.Settings.Handoff {
-		return of(h)
+// gapInLog, like gapInCard, leaves every other failure to the rule that it stops.
+func gapInLog(pass *lint.Pass) (*lint.Document, *history.Unavailable) {
+	doc := pass.Decisions()
+	if doc == nil {
+		return nil, nil
+	}
+	log, err := seal.Open(pass.Project, pass.Base)
+	if err == nil && log.Settings.Handoff {
+		return doc, log.LogUnavailable()
 	}
 	gap, _ := errors.AsType[*history.Unavailable](err)
-	return gap
+	return doc, gap
+}
+
+func gapInCard(pass *lint.Pass) (*lint.Document, *history.Unavailable) {
+	checked, err := checkCard(pass)
+	gap, _ := errors.AsType[*history.Unavailable](err)
+	// Only an error is worth a longer fetch, and neither of these cards can give one.
+	if err == nil && checked != nil && !checked.isShared && !checked.takesReviewFixes() {
+		gap = checked.Unavailable
+	}
+	if doc := cmp.Or(pass.State(), pass.Decisions()); gap != nil && doc != nil {
+		return doc, gap
+	}
+	return nil, nil
 }

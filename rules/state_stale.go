@@ -8,7 +8,7 @@ import (
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/history"
-	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -24,14 +24,17 @@ func stateStale() *lint.Rule {
 		Guarded:      true,
 		Config:       baseSettings,
 		Check: func(pass *lint.Pass) {
-			h := openHistory(pass, pass.Project.StatePath())
-			card := readCard(pass)
-			if h == nil || card == nil {
+			checked, err := checkCard(pass)
+			if !wasRead(pass, err) || checked == nil {
 				return
 			}
-			for _, finding := range staleFindings(pass, h.Card(card, pass.Now), h.Settings.State, card) {
-				finding.File, finding.Range = card.Doc.File, opening(card.Doc)
-				if pass.InProgress {
+			if checked.card == nil {
+				requireCard(pass, checked.history)
+				return
+			}
+			for _, finding := range staleFindings(pass, checked) {
+				finding.File, finding.Range = checked.card.Doc.File, opening(checked.card.Doc)
+				if pass.InProgress || checked.isShared {
 					finding.Severity = lint.Warning
 				}
 				pass.Report(finding)
@@ -40,14 +43,38 @@ func stateStale() *lint.Rule {
 	}
 }
 
-func staleFindings(pass *lint.Pass, status history.CardStatus, limits config.State, card *pack.Card) []lint.Diagnostic {
-	var found []lint.Diagnostic
-	if status.Unavailable != nil {
-		pass.Skip(status.Unavailable.Reason)
+// requireCard judges a team's branch that has no card.
+func requireCard(pass *lint.Pass, h *history.History) {
+	if !h.Settings.State.RequireCard {
+		return
 	}
-	if len(status.Stale) > 0 {
-		found = append(found, uncoveredWork(status, limits))
-	} else if maxAge, err := config.ParseDuration(limits.MaxAge); err == nil && status.Age > maxAge {
+	work, err := h.BranchWork()
+	if !wasRead(pass, err) || len(work.Commits) == 0 {
+		return
+	}
+	summary, details := describeWork(work, h.Settings.State)
+	finding := lint.Diagnostic{
+		File: source.New(pass.Project.StatePath(), ""), Details: details,
+		Message: "state.require_card is set, and this branch has no card for " + summary,
+		Help:    "run `agentpack handoff --goal TEXT` or `agentpack finish`, and commit the card that it writes",
+	}
+	if pass.InProgress {
+		finding.Severity = lint.Warning
+	}
+	pass.Report(finding)
+}
+
+func staleFindings(pass *lint.Pass, status *checkedCard) []lint.Diagnostic {
+	card, limits := status.card, status.history.Settings.State
+	maxAge, noMaxAge := config.ParseDuration(limits.MaxAge)
+	var found []lint.Diagnostic
+	switch {
+	case status.takesReviewFixes():
+	case status.Unavailable != nil:
+		pass.Skip(status.Unavailable.Reason)
+	case len(status.Stale.Commits) > 0:
+		found = append(found, uncoveredWork(pass, status))
+	case noMaxAge == nil && status.Age > maxAge:
 		found = append(found, lint.Diagnostic{
 			Message: fmt.Sprintf("the card is %s old, and state.max_age is %s", roughly(status.Age), limits.MaxAge),
 			Help:    "check that it is still true, then run `agentpack handoff` and commit it",
@@ -64,39 +91,57 @@ func staleFindings(pass *lint.Pass, status history.CardStatus, limits config.Sta
 		found = append(found, lint.Diagnostic{
 			Severity: lint.Warning,
 			Message:  "the card went backwards: " + shortID(status.Setback) + " put it in place of a newer one",
-			Help:     "see what was lost with `git show -m " + shortID(status.Setback) + " -- " + card.Doc.Path + "`, then run `agentpack handoff`",
+			Help: "see what was lost with `git show -m " + shortID(status.Setback) + " -- " + card.Doc.Path +
+				"`, then run `agentpack handoff`",
 		})
 	}
 	return found
 }
 
-func uncoveredWork(status history.CardStatus, limits config.State) lint.Diagnostic {
-	var ids, files, details []string
-	for i, work := range status.Stale {
-		ids, files = append(ids, shortID(work.Commit)), append(files, work.Files...)
+func uncoveredWork(pass *lint.Pass, status *checkedCard) lint.Diagnostic {
+	h := status.history
+	summary, details := describeWork(status.Stale, h.Settings.State)
+	if status.Update != nil {
+		details = append(details, "the last real update is "+shortID(status.Update)+
+			"; new times, new formatting and a return to earlier text are none")
+	}
+	help := "run `agentpack handoff`, or write into the card what changed, and commit it"
+	switch {
+	case status.isShared:
+		help = "run `agentpack handoff` if its task goes on, or `agentpack finish` if it is over"
+	case status.card.Status().Ended():
+		help = "run `agentpack finish` again, or `agentpack start GOAL` for new work, and commit the card"
+	}
+	if h.Base.IsPullRequest && !pass.Project.Config.Team {
+		help += "; with `agentpack init --team`, each pull request has its own card, and a small fix needs none"
+	}
+	return lint.Diagnostic{Message: "the card does not cover " + summary, Details: details, Help: help}
+}
+
+// describeWork names the commits and their files on one line, and then on a line each.
+func describeWork(work history.Staleness, limits config.State) (summary string, details []string) {
+	var ids, files []string
+	for i, commit := range work.Commits {
+		ids, files = append(ids, shortID(commit.Commit)), append(files, commit.Files...)
 		if i < listedCommits {
-			details = append(details, fmt.Sprintf("%s %s: %s", ids[i], display.Shorten(work.Subject, 60), display.List(work.Files, listedFiles)))
+			subject := display.Shorten(commit.Subject, 60)
+			details = append(details, fmt.Sprintf("%s %s: %s", ids[i], subject, display.List(commit.Files, listedFiles)))
 		}
 	}
-	if rest := len(status.Stale) - listedCommits; rest > 0 {
+	if rest := len(work.Commits) - listedCommits; rest > 0 {
 		details = append(details, "and "+display.Count(rest, "earlier commit"))
 	}
-	if status.Update != nil {
-		details = append(details, "the last real update is "+shortID(status.Update)+"; new times, new formatting and a return to earlier text are none")
-	}
-	count := display.Count(len(status.Stale), "work commit")
-	if status.MoreStale {
+	count := display.Count(len(work.Commits), "work commit")
+	if work.More {
 		count = "at least " + count
 	}
 	slices.Sort(files)
-	message := fmt.Sprintf("the card does not cover %s (%s) to %s", count, display.List(ids, listedFiles), display.List(slices.Compact(files), listedFiles))
+	files = slices.Compact(files)
+	summary = fmt.Sprintf("%s (%s) to %s", count, display.List(ids, listedFiles), display.List(files, listedFiles))
 	if limits.MaxCommits > 0 {
-		message += fmt.Sprintf("; state.max_commits is %d", limits.MaxCommits)
+		summary += fmt.Sprintf("; state.max_commits is %d", limits.MaxCommits)
 	}
-	return lint.Diagnostic{
-		Message: display.Line(message), Details: details,
-		Help: "run `agentpack handoff`, or write into the card what changed, and commit it",
-	}
+	return display.Line(summary), details
 }
 
 // roughly rounds a duration down to its largest unit.

@@ -12,12 +12,11 @@ func timestampOutdated() *lint.Rule {
 		Severity:     lint.Warning,
 		NeedsHandoff: true,
 		Check: func(pass *lint.Pass) {
-			h := openHistory(pass, pass.Project.StatePath())
-			card := readCard(pass)
-			if h == nil || card == nil {
+			status, err := checkCard(pass)
+			if !wasRead(pass, err) || status == nil || status.card == nil {
 				return
 			}
-			status := h.Card(card, pass.Now)
+			card := status.card
 			if status.Unavailable != nil {
 				pass.Skip(status.Unavailable.Reason)
 			}

@@ -67,3 +67,20 @@ func (r *Repo) ConvertedPaths() ([]string, error) {
 	out, err := r.run(args...)
 	return splitNUL(out), err
 }
+
+// ListCommit lists the files that a commit has under dir, as the index would.
+func (r *Repo) ListCommit(commit, dir string) (Index, error) {
+	out, err := r.run(historyCommand("ls-tree", "-r", "-z", commit, "--", dir)...)
+	var files Index
+	for _, record := range splitNUL(out) {
+		info, name, _ := strings.Cut(record, "\t")
+		files = append(files, ListedFile{Path: name, Mode: info[:6], Object: info[strings.LastIndexByte(info, ' ')+1:]})
+	}
+	return files, err
+}
+
+// TrustsFileMode reports whether `git add` would take a new file's executable bit from the disk.
+func (r *Repo) TrustsFileMode() bool {
+	out, _ := r.run("config", "--type=bool", "core.fileMode") // it fails if unset, which means true
+	return strings.TrimSpace(out) != "false"
+}

@@ -15,10 +15,13 @@ type WorkStatus struct {
 
 // DirtyFile is a path that differs from HEAD, in the index or on disk.
 type DirtyFile struct {
-	Path      string
-	AtHead    string // the object at HEAD; empty if HEAD has none
-	Untracked bool
-	Submodule bool
+	Path   string
+	AtHead string // the object at HEAD; empty if HEAD has none
+	// HeadMode and Mode are as git sees them at HEAD and on disk, so under core.fileMode.
+	// An untracked file has neither.
+	HeadMode, Mode string
+	Untracked      bool
+	Submodule      bool
 }
 
 // WorkStatus reads the state of the folder dir. A file that was only taken out of
@@ -50,10 +53,14 @@ func (r *Repo) WorkStatus(dir string) (*WorkStatus, error) {
 			}
 		case "1":
 			f := strings.SplitN(rest, " ", 8)
-			status.Files = append(status.Files, DirtyFile{Path: f[7], AtHead: objectOrNone(f[5]), Submodule: f[1][0] == 'S'})
+			status.Files = append(status.Files, DirtyFile{
+				Path: f[7], AtHead: objectOrNone(f[5]), HeadMode: f[2], Mode: f[4], Submodule: f[1][0] == 'S',
+			})
 		case "u":
 			f := strings.SplitN(rest, " ", 10)
-			status.Files = append(status.Files, DirtyFile{Path: f[9], AtHead: objectOrNone(f[7]), Submodule: f[1][0] == 'S'})
+			status.Files = append(status.Files, DirtyFile{
+				Path: f[9], AtHead: objectOrNone(f[7]), HeadMode: f[3], Mode: f[5], Submodule: f[1][0] == 'S',
+			})
 		case "?":
 			if !strings.HasSuffix(rest, "/") {
 				status.Files = append(status.Files, DirtyFile{Path: rest, Untracked: true})

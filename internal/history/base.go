@@ -16,6 +16,8 @@ type Base struct {
 	// OnDefault is set on the default branch, and where no base can be found. Every commit then counts and seals.
 	OnDefault bool
 	Name      string
+	// IsPullRequest is set if CI or --base says that HEAD is to be merged into the base.
+	IsPullRequest bool
 	// Tips are the copies of the base, local and remote. They may be ahead of MergeBase.
 	Tips []*Commit
 	// MergeBase is the last commit shared with the base, counting a merge that is under way. It is HEAD when OnDefault.
@@ -26,7 +28,8 @@ type Base struct {
 	// an amend or a rebase. Others' commits that were only not pulled yet are not among them.
 	Dropped []*Commit
 
-	pushed []*Commit // the remotes' copies of the default branch
+	defaultName string
+	pushed      []*Commit // the remotes' copies of the default branch
 }
 
 // baseChoice is all that can be known of the base before git is asked.
@@ -97,7 +100,8 @@ func (r *Reader) possibleTips(choice baseChoice) []string {
 func (r *Reader) findBase(choice baseChoice) (*Base, error) {
 	defaultName, defaultTips := r.defaultBranch(choice)
 	named := cmp.Or(choice.flag, choice.target)
-	base := &Base{Name: cmp.Or(named, defaultName), Tips: defaultTips, pushed: r.Commits(remoteRefs(defaultName)...)}
+	base := &Base{Name: cmp.Or(named, defaultName), Tips: defaultTips, defaultName: defaultName}
+	base.pushed = r.Commits(remoteRefs(defaultName)...)
 	if named != "" {
 		tip, err := r.namedTip(choice)
 		if err != nil {
@@ -113,6 +117,7 @@ func (r *Reader) findBase(choice baseChoice) (*Base, error) {
 	isDetachedOnDefault := choice.current == "" && named == "" && slices.ContainsFunc(defaultTips, holdsHead)
 	if !isDefaultBranch && !isDetachedOnDefault && len(base.Tips) > 0 {
 		if r.meet(base) {
+			base.IsPullRequest = named != ""
 			return base, nil
 		}
 		if r.IsShallow() {

@@ -11,20 +11,23 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-// cardText is what one version of STATE.md says, apart from times and formatting.
+// cardText is what one version of a card says, apart from times and formatting.
 type cardText struct {
 	says  string   // equal for two versions that say the same
 	lines []string // the same text, in the pieces that git merges
 	stamp pack.Timestamp
+	// handoff is equal for two versions whose fingerprint line comes from the same `handoff`.
+	handoff string
+	test    string // what Last passing test says, with its time
 }
 
 // cardAt returns nil for a commit that has no card.
 func (r *cardReader) cardAt(c *Commit) *cardText {
 	id := r.cardBlob(c)
-	if _, known := r.cards[id]; !known && id != "" {
-		r.cards[id] = parseCardText(r.Blob(id))
+	if _, known := r.texts[id]; !known && id != "" {
+		r.texts[id] = parseCardText(r.Blob(id))
 	}
-	return r.cards[id]
+	return r.texts[id]
 }
 
 func sameText(a, b *cardText) bool { return a == b || a != nil && b != nil && a.says == b.says }
@@ -42,12 +45,18 @@ func readCardText(doc *markdown.Document) *cardText {
 	if stamp, ok := card.Stamp(); ok {
 		text.stamp = stamp.Timestamp
 	}
+	facts := pack.ReadFacts(card)
+	text.handoff = facts.Work.String() + facts.Record.String() + facts.Plan + facts.Base
+	lastTest, _ := card.Find(pack.LastTest)
+	for _, block := range doc.BlocksIn(lastTest.Body) {
+		text.test += essence(doc.PlainText(block))
+	}
 	testTime, _ := card.Field(pack.Time)
 	heading := "" // counts only once something stands under it
 	add := func(line string, at source.Range) {
 		isStamp := slices.ContainsFunc(card.Stamps, func(s pack.Stamp) bool { return s.Line.Overlaps(at) })
 		isTestTime := !testTime.Shared && testTime.Range.Overlaps(at)
-		if line = essence(line); line != "" && !isStamp && !isTestTime && !saysNothing(line) {
+		if line = essence(line); line != "" && !isStamp && !isTestTime && !isFiller(line) {
 			text.lines, heading = append(text.lines, heading, line), ""
 		}
 	}
@@ -92,7 +101,8 @@ func withoutComments(doc *markdown.Document, block markdown.Block) string {
 			return kept.String() + text
 		}
 		kept.WriteString(before)
-		if comment = strings.TrimSpace(comment); strings.HasPrefix(comment, "agentpack") && !strings.HasPrefix(comment, "agentpack-disable") {
+		comment = strings.TrimSpace(comment)
+		if strings.HasPrefix(comment, "agentpack") && !strings.HasPrefix(comment, "agentpack-disable") {
 			kept.WriteString(comment)
 		}
 		text = after
@@ -124,9 +134,9 @@ func essence(line string) string {
 	}, line))
 }
 
-// saysNothing spots what `lint --fix` puts in a missing section, which must
+// isFiller spots what `lint --fix` puts in a missing section, which must
 // not make a stale card look fresh.
-func saysNothing(essence string) bool {
+func isFiller(essence string) bool {
 	value := strings.TrimRight(essence[strings.IndexByte(essence, ':')+1:], ".。")
 	return strings.EqualFold(value, "noneyet") || value == "暂无"
 }

@@ -1,10 +1,151 @@
 package history
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/pack/fingerprint"
+	"github.com/agentpack/agentpack/internal/project"
 )
+
+// compareFields serves a card that was written without the tool, by what its Workspace
+// and its Current diff say. It cannot see a second edit to a file that was already uncommitted.
+func (c *comparison) compareFields() error {
+	if c.Unverifiable = c.Branch == "" && c.BaseCommit == "" || c.project.Git == nil; c.project.Git == nil {
+		return nil
+	}
+	past, err := pastOf(c.project, c.card.Doc.Path)
+	if err != nil {
+		return err
+	}
+	// The card covers the commit that last really updated it; one that is being edited covers HEAD.
+	var update *Commit
+	stored, isEdited := c.snapshot.Status.Head, c.snapshot.Status.Head == ""
+	for _, file := range c.snapshot.Status.Files {
+		isEdited = isEdited || file.Path == c.card.Doc.Path
+	}
+	if !isEdited && past != nil && len(past.updates) > 0 {
+		update, stored = past.updates[0], past.updates[0].ID
+	}
+	c.Shallow = !isEdited && update == nil && c.From == ""
+	c.From = cmp.Or(c.From, stored)
+
+	changes, err := c.snapshot.Since(c.From)
+	afterCard, laterErr := c.snapshot.Since(stored)
+	work, _ := c.splitWork(changes)
+	_, c.Documents = c.splitWork(afterCard)
+	c.Changed = c.undescribed(work, setOf(afterCard), isEdited)
+	here := setOf(changes)
+	if update != nil {
+		r := past.Reader()
+		c.separateIncoming(r.workAfter(past.updates, setOf(c.Changed), false), setOf(afterCard))
+		// Without a base commit, the uncommitted work may have gone into the card's own commit.
+		if pending, _ := c.pendingFiles(); len(pending) > 0 && c.From == stored {
+			for name := range r.changedFiles(update.ownChanges().Old, stored) {
+				here[name] = true
+			}
+		}
+		err = cmp.Or(err, r.Close())
+	}
+	c.findMissing(here)
+	return cmp.Or(err, laterErr)
+}
+
+// undescribed drops the changes that the card speaks of.
+func (c *comparison) undescribed(changes []fingerprint.Change, afterCard fileSet, isEdited bool) []fingerprint.Change {
+	uncommitted, listed := setOf(c.snapshot.Uncommitted()), listedFiles(c.project, c.card.Card)
+	pending, claimsPending := c.pendingFiles()
+	field, _ := c.card.Field(pack.Uncommitted)
+	mayBeUncommitted := claimsPending || isEdited && field.Range.Len() == 0
+	return slices.DeleteFunc(changes, func(change fingerprint.Change) bool {
+		name := change.Path
+		// "Uncommitted: yes" stands for any file, unless Current diff says which.
+		isImplied := claimsPending && len(pending) == 0 && (len(listed) == 0 || !afterCard[name])
+		isDescribed := isImplied || within(pending, name) || within(listed, name)
+		if uncommitted[name] {
+			return isDescribed && mayBeUncommitted
+		}
+		return isDescribed && (!afterCard[name] || within(pending, name))
+	})
+}
+
+// separateIncoming moves to Incoming what was committed after the card, and by no work commit.
+func (c *comparison) separateIncoming(later laterWork, afterCard fileSet) {
+	uncommitted, inLaterWork := setOf(c.snapshot.Uncommitted()), later.files()
+	c.Changed = slices.DeleteFunc(c.Changed, func(file fingerprint.Change) bool {
+		isOwn := uncommitted[file.Path] || inLaterWork[file.Path] || later.more
+		if afterCard[file.Path] && !isOwn {
+			c.Incoming = append(c.Incoming, file)
+			return true
+		}
+		return false
+	})
+	c.setCommits(later)
+}
+
+// findMissing looks for each file that Uncommitted names among those that have changed here.
+func (c *comparison) findMissing(here fileSet) {
+	pending, _ := c.pendingFiles()
+	for _, name := range pending {
+		found := false
+		for file := range here {
+			found = found || within([]string{name}, file)
+		}
+		if !found && c.project.IsWork(c.project.Config, name) {
+			c.Missing = append(c.Missing, fingerprint.Change{Path: name, Kind: fingerprint.Modified})
+		}
+	}
+}
+
+// within reports whether name is one of the paths, lies under one, or ends in one.
+func within(paths []string, name string) bool {
+	return slices.ContainsFunc(paths, func(p string) bool { return strings.Contains("/"+name+"/", "/"+p+"/") })
+}
+
+// pendingFiles returns the project paths that Uncommitted names, and whether it claims any work at all.
+func (c *comparison) pendingFiles() (names []string, claimed bool) {
+	words := fieldWords(c.card.Card, pack.Uncommitted)
+	if len(words) == 0 || slices.Contains([]string{"no", "clean", "0", "否", "干净"}, strings.ToLower(words[0])) {
+		return nil, false
+	}
+	for _, word := range words {
+		if strings.ContainsAny(word, "./") && !strings.ContainsAny(word, "*{") && word != "e.g" {
+			names = append(names, c.project.FromPack(word))
+		}
+	}
+	return names, true
+}
+
+// listedFiles returns the project paths that Current diff lists.
+func listedFiles(p *project.Project, card *pack.Card) []string {
+	var names []string
+	for _, line := range pack.ReadDiff(card) {
+		names = append(names, p.FromPack(line.Path))
+	}
+	return names
+}
+
+// baseCommit returns the commit that the card names, or "".
+func baseCommit(card *pack.Card) string {
+	const fewestDigits = 7
+	for _, word := range fieldWords(card, pack.BaseCommit) {
+		if id := strings.ToLower(word); len(id) >= fewestDigits && strings.Trim(id, "0123456789abcdef") == "" {
+			return id
+		}
+	}
+	return ""
+}
+
+func isPrefix(short, id string) bool { return strings.HasPrefix(id, short) }
+
+// isTakenOver reports whether someone without the tool has moved the card to
+// another commit, and left the old fingerprint in it.
+func (card presentCard) isTakenOver() bool {
+	named := baseCommit(card.Card)
+	return named != "" && !isPrefix(card.facts.Base, named)
+}
 
 // fieldWords splits a field of the card's Workspace. One that says nothing, or "none", has no words.
 func fieldWords(card *pack.Card, field pack.Field) []string {
@@ -17,19 +158,4 @@ func fieldWords(card *pack.Card, field pack.Field) []string {
 		words[i] = strings.TrimSuffix(word, ".")
 	}
 	return words
-}
-
-// cardBranch returns the branch that the card was written on, or "".
-func cardBranch(card *pack.Card) string {
-	// A code span holds the whole name, which may have a comma or brackets in it.
-	if value, ok := card.Field(pack.Branch); ok && strings.HasPrefix(card.Doc.Slice(value.Range), "`") {
-		if spans := card.Doc.SpansIn(value.Range); len(spans) > 0 && spans[0].Text != "HEAD" {
-			return spans[0].Text
-		}
-	}
-	words := fieldWords(card, pack.Branch)
-	if len(words) == 0 || strings.EqualFold(words[0], "detached") || words[0] == "HEAD" {
-		return ""
-	}
-	return words[0]
 }

@@ -80,12 +80,18 @@ func cardsHere(p *project.Project) []string {
 		}
 	}
 	var cards []string
-	for dir := p.TasksDir() + "/"; len(names) > 0; names = names[1:] {
-		if name := strings.ToLower(names[0]); path.Ext(name) == ".md" && name[0] != '.' && name != "readme.md" {
-			cards = append(cards, dir+names[0])
+	dir := p.TasksDir() + "/"
+	for _, name := range names {
+		if IsCardName(name) {
+			cards = append(cards, dir+name)
 		}
 	}
 	return cards
+}
+
+// IsCardName reports whether a file of this name in the tasks folder is a card.
+func IsCardName(name string) bool {
+	return strings.EqualFold(path.Ext(name), ".md") && name[0] != '.' && !strings.EqualFold(name, "README.md")
 }
 
 // ownCards returns the cards that may be this branch's. Of several, the open ones or the last added stay.
@@ -205,7 +211,7 @@ func writtenOn(p *project.Project, name string) string {
 	if err != nil {
 		return ""
 	}
-	return cardBranch(card)
+	return card.Branch()
 }
 
 func isOpen(p *project.Project, name string) bool {

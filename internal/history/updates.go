@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-
-	"github.com/agentpack/agentpack/internal/git"
 )
 
 // recentVersions is how many earlier cards are read to spot a return to one of
@@ -73,7 +71,7 @@ func (r *cardReader) cardWriters(tips ...*Commit) []*Commit {
 	var writers []*Commit
 	ancestors := r.Ancestors(tips...)
 	for _, c := range slices.Backward(r.Order) {
-		if !ancestors.Has(c) || len(c.Changes) == 0 {
+		if !ancestors.Has(c) || r.branchCard == "" && len(c.Changes) == 0 {
 			continue
 		}
 		id := r.cardBlob(c)
@@ -99,25 +97,17 @@ func (r *cardReader) earlierCard(c *Commit) *Commit {
 // updates only looks like one because no config names that path.
 func (r *cardReader) formerCardPath(updates []*Commit) string {
 	for _, update := range updates {
-		if len(update.Parents) != 1 || r.cardBlob(update.FirstParent()) != "" {
+		if r.branchCard != "" || len(update.Parents) != 1 || r.cardBlob(update.FirstParent()) != "" {
 			continue
 		}
-		for _, diff := range r.diff(".", update.ownChanges()) {
-			for _, change := range diff.Changes {
-				removed := change.New == "" && path.Ext(change.Path) == ".md" && !slices.Contains(r.watched.cards, change.Path)
-				if removed && sameText(parseCardText(r.Blob(change.Old)), r.cardAt(update)) {
-					return change.Path
-				}
+		for _, change := range r.treeChanges(update.FirstParent().ID, update.ID, ".") {
+			removed := change.New == "" && path.Ext(change.Path) == ".md" && !slices.Contains(r.watched.cards, change.Path)
+			if removed && sameText(parseCardText(r.Blob(change.Old)), r.cardAt(update)) {
+				return change.Path
 			}
 		}
 	}
 	return ""
-}
-
-func (r *cardReader) diff(dir string, comparisons ...git.Comparison) []git.Commit {
-	diffs, err := r.Project.Git.Diff(dir, comparisons)
-	r.Err = cmp.Or(r.Err, err)
-	return diffs
 }
 
 // setback returns the commit that gave HEAD its card in place of a newer one, and that one.

@@ -1,10 +1,11 @@
 package history
 
 import (
+	"fmt"
 	"slices"
 
-	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/project"
 )
 
 // firstBatch is how many uncovered commits are diffed before the verdict is
@@ -13,30 +14,49 @@ const firstBatch = 100
 
 // Work is a work commit that the card does not cover.
 type Work struct {
-	*git.Commit
-	Files []string // those of its work files that are still changed
+	*git.Commit          // with all its changes
+	Files       []string // those of its work files that are still changed
 }
 
-// covered returns the commits that the card need not, or does, answer for.
-func (r *cardReader) covered(base *Base, updates []*Commit) CommitSet {
-	covered := r.Ancestors(updates...)
-	if base.OnDefault {
-		// The merge that brings an update in covers what the default branch held.
-		landed, waiting := r.Ancestors(), slices.Clone(updates)
-		for _, c := range base.Line {
-			landed.Add(c)
-			before := len(waiting)
-			if waiting = slices.DeleteFunc(waiting, landed.Has); len(waiting) < before && c.IsMerge() {
-				covered.Add(c.FirstParent())
-			}
+// laterWork is the work that some updates of a card do not cover.
+type laterWork struct {
+	commits []Work // newest first
+	more    bool   // there may be older ones
+	// unproven is set where a shallow clone ends too early to tell whether the card is stale.
+	unproven bool
+}
+
+func (w laterWork) files() fileSet {
+	files := fileSet{}
+	for _, commit := range w.commits {
+		for _, name := range commit.Files {
+			files[name] = true
 		}
-	} else {
-		covered.Add(base.MergeBase)
 	}
-	for _, c := range r.Order {
-		if c.IsMerge() && !slices.ContainsFunc(c.Parents, func(parent *Commit) bool { return !covered.Has(parent) }) {
-			covered.Add(c)
+	return files
+}
+
+type fileSet map[string]bool
+
+// covered returns the commits that the updates answer for: themselves and their
+// ancestors, and what the base held when a merge brought one of them in.
+func (h *History) covered(updates []*Commit) CommitSet {
+	covered, landed, waiting := h.Ancestors(updates...), h.Ancestors(), slices.Clone(updates)
+	for _, c := range h.Base.Line {
+		landed.Add(c)
+		before := len(waiting)
+		if waiting = slices.DeleteFunc(waiting, landed.Has); len(waiting) < before && c.IsMerge() {
+			covered.Add(c.FirstParent())
 		}
+	}
+	return covered
+}
+
+// coveredOrOnBase also lets off what a branch has from its base, which is not its own work.
+func (h *History) coveredOrOnBase(updates []*Commit) CommitSet {
+	covered := h.covered(updates)
+	if !h.Base.OnDefault {
+		covered.Add(h.Base.MergeBase)
 	}
 	return covered
 }
@@ -44,75 +64,94 @@ func (r *cardReader) covered(base *Base, updates []*Commit) CommitSet {
 // uncovered is the part of HEAD's history that lies outside a covered set.
 type uncovered struct {
 	candidates []*Commit // those that may be work commits, newest first
-	frontier   []*Commit // the newest states that the card answers for
-	truncated  bool      // it runs into the end of a shallow clone
+	// lastCovered are the newest covered commits. A file that HEAD has as one of them does is not changed.
+	lastCovered []*Commit
+	truncated   bool // it runs into the end of a shallow clone
 }
 
-func (r *cardReader) findUncovered(covered CommitSet, settings *config.Config) uncovered {
+func (h *History) findUncovered(covered CommitSet) uncovered {
+	isUncovered := func(c *Commit) bool { return !covered.Has(c) }
+	for _, c := range h.Order {
+		if c.IsMerge() && !slices.ContainsFunc(c.Parents, isUncovered) {
+			covered.Add(c)
+		}
+	}
 	var found uncovered
 	var edge []*Commit
-	for _, c := range slices.Backward(r.Order) {
+	for _, c := range slices.Backward(h.Order) {
 		switch {
-		case !r.Reached.Has(c) || covered.Has(c):
+		case !h.Reached.Has(c) || covered.Has(c):
 			continue
 		case c.Boundary:
 			found.truncated, edge = true, append(edge, c)
-		case !c.IsMerge() && !isBot(c.Commit, settings.State.IgnoreAuthors):
+		case !c.IsMerge() && !isBot(c.Commit, h.Settings.State.IgnoreAuthors):
 			found.candidates = append(found.candidates, c)
 		}
-		for _, parent := range c.Parents {
-			if covered.Has(parent) {
-				edge = append(edge, parent)
-			}
-		}
+		edge = append(edge, slices.DeleteFunc(slices.Clone(c.Parents), isUncovered)...)
 	}
 	slices.SortFunc(edge, func(a, b *Commit) int { return b.Index - a.Index })
-	behind := r.Ancestors()
+	behind := h.Ancestors()
 	for _, c := range edge {
 		if !behind.Has(c) {
-			found.frontier = append(found.frontier, c)
+			found.lastCovered = append(found.lastCovered, c)
 			behind.Add(c)
 		}
 	}
 	return found
 }
 
-// findWork diffs the candidates until there are enough for a verdict. more is set
-// if some were left unread.
-func (r *cardReader) findWork(u uncovered, settings *config.Config) (work []Work, more bool) {
-	if len(u.candidates) == 0 {
-		return nil, false
+// workOutside finds the work commits outside a covered set. Unless suspects is nil, only those files count.
+func (r *Reader) workOutside(covered CommitSet, suspects fileSet) laterWork {
+	u := r.findUncovered(covered)
+	var work laterWork
+	if suspects == nil || len(suspects) > 0 {
+		work = r.diffCandidates(u, suspects)
 	}
+	// Where the clone is cut in several places, an update may cover work by a path that is not here.
+	isProvenStale := len(work.commits) > r.Settings.State.MaxCommits && len(u.lastCovered) == 1
+	work.more, work.unproven = work.more || u.truncated, u.truncated && !isProvenStale
+	return work
+}
+
+type diffKey string
+
+// diffCandidates reads the candidates in batches, one process each, until there are enough for a verdict.
+func (r *Reader) diffCandidates(u uncovered, suspects fileSet) (work laterWork) {
 	var requests []git.Comparison
-	for _, state := range u.frontier {
+	for _, state := range u.lastCovered {
 		requests = append(requests, git.Comparison{Old: state.ID, New: r.Head.ID})
 	}
-	// A file is still changed if HEAD's version is in none of the frontier's states.
-	differences := map[string]int{}
-	for size, rest := firstBatch, u.candidates; ; size *= 4 {
+	differsFrom := map[string]int{} // how many of lastCovered have a file otherwise than HEAD
+	for size, rest := firstBatch, u.candidates; len(rest) > 0; size *= 4 {
 		batch, states := rest[:min(size, len(rest))], len(requests)
 		for _, c := range batch {
 			requests = append(requests, c.ownChanges())
 		}
-		for i, diff := range r.diff(r.Project.PackDir, requests...) {
+		diffs, err := project.MemoSaved(r.Project, diffKey(fmt.Sprint(requests)), func() ([]git.Commit, error) {
+			return r.Project.Git.Diff(r.Project.PackDir, requests)
+		})
+		r.fail(err)
+		for i, diff := range diffs {
 			var files []string
 			for _, change := range diff.Changes {
 				switch {
-				case !r.Project.IsWork(settings, change.Path):
+				case !r.Project.IsWork(r.Settings, change.Path), suspects != nil && !suspects[change.Path]:
 				case i < states:
-					differences[change.Path]++
-				case differences[change.Path] == len(u.frontier):
+					differsFrom[change.Path]++
+				case differsFrom[change.Path] == len(u.lastCovered):
 					files = append(files, change.Path)
 				}
 			}
 			if len(files) > 0 {
-				work = append(work, Work{r.ByID[diff.ID].Commit, files})
+				work.commits = append(work.commits, Work{&diffs[i], files})
 			}
 		}
 		rest, requests = rest[len(batch):], nil
-		noNetChange := len(u.frontier) > 0 && len(differences) == 0
-		if len(rest) == 0 || len(work) > settings.State.MaxCommits || noNetChange {
-			return work, len(rest) > 0
+		noNetChange := len(u.lastCovered) > 0 && len(differsFrom) == 0
+		if len(work.commits) > r.Settings.State.MaxCommits || noNetChange {
+			work.more = len(rest) > 0 && !noNetChange
+			break
 		}
 	}
+	return work
 }

@@ -12,10 +12,31 @@ import (
 // user's state.ignore adds to the defaults, and state.include overrides both.
 func (p *Project) IsWork(settings *config.Config, name string) bool {
 	inPack, ok := p.InPack(name)
-	if !ok || inPack == settings.State.Path || inPack == settings.Decisions.Path {
+	if !ok || IsHandoffFile(settings, inPack) {
 		return false
 	}
-	return config.Match(settings.State.Include, inPack) || !isUpkeep(inPack) && !config.Match(settings.State.Ignore, inPack)
+	if config.Match(settings.State.Include, inPack) {
+		return true
+	}
+	return !isUpkeep(inPack) && !config.Match(settings.State.Ignore, inPack)
+}
+
+// IsHandoffFile reports whether a path from the pack's folder is a card, the log or
+// anything else in a handoff folder. Such a file is never work, whatever state.include says.
+func IsHandoffFile(settings *config.Config, inPack string) bool {
+	isUnder := func(dir string) bool {
+		rest, ok := strings.CutPrefix(inPack, dir)
+		return ok && (rest == "" || rest[0] == '/')
+	}
+	// Beside a card at the root, a folder named tasks may hold code too.
+	isMarkdownBeside := func(file, folder string) bool {
+		return strings.HasSuffix(inPack, ".md") && path.Dir(inPack) == path.Join(path.Dir(file), folder)
+	}
+	card, log := settings.State.Path, settings.Decisions.Path
+	if isUnder(config.HandoffDir) || isUnder(".handoff") || inPack == card || isUnder(log) {
+		return true
+	}
+	return settings.Team && (isMarkdownBeside(card, "tasks") || isMarkdownBeside(log, "decisions"))
 }
 
 // isUpkeep is the default of state.ignore. It is code, not globs, because it
@@ -28,18 +49,22 @@ func isUpkeep(name string) bool {
 		return true
 	}
 	switch base {
-	case config.FileName, ".agentpack-baseline.json", ".gitignore", ".gitlab-ci.yml", ".travis.yml", "azure-pipelines.yml",
-		"jenkinsfile", ".pre-commit-config.yaml", ".cursorrules", ".windsurfrules", ".mcp.json", ".aider.conf.yml", "opencode.json":
+	case config.FileName, ".agentpack-baseline.json", ".gitignore", ".pre-commit-config.yaml",
+		".gitlab-ci.yml", ".travis.yml", "azure-pipelines.yml", "jenkinsfile",
+		".cursorrules", ".windsurfrules", ".mcp.json", ".aider.conf.yml", "opencode.json":
 		return true
 	}
-	stem, _, _ = strings.Cut(stem, "-")
-	if (stem == "license" || stem == "licence" || stem == "copying" || stem == "notice") && (extension == "" || extension == "txt" || extension == "rst") {
-		return true
+	switch stem, _, _ = strings.Cut(stem, "-"); stem {
+	case "license", "licence", "copying", "notice":
+		if extension == "" || extension == "txt" || extension == "rst" {
+			return true
+		}
 	}
 	top, _, _ := strings.Cut(name, "/")
 	switch top {
-	case ".github", ".gitlab", ".circleci", ".buildkite", ".claude", ".codex", ".gemini", ".cursor", ".windsurf", ".agents", ".qwen":
+	case ".github", ".gitlab", ".circleci", ".buildkite",
+		".claude", ".codex", ".gemini", ".cursor", ".windsurf", ".agents", ".qwen":
 		return true
 	}
-	return strings.HasPrefix(name+"/", config.HandoffDir+"/")
+	return false
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -48,7 +49,7 @@ func recorded(t *testing.T, repo *testrepo.Repo, shared string) Record {
 func expectChanges(t *testing.T, repo *testrepo.Repo, record Record, names []string, want string) {
 	t.Helper()
 	s := take(t, repo)
-	difference := s.Compare(record, names, func() string { return s.Status.Head })
+	difference := s.Diff(record, names, s.Status.Head)
 	var got []string
 	for _, change := range difference.Changes {
 		got = append(got, fmt.Sprint(change.Path, " ", change.Kind, map[bool]string{true: " undone"}[change.Undone]))
@@ -126,7 +127,7 @@ func TestSwappedContentsDiffer(t *testing.T) {
 func TestStoredFormIsFixed(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{"a.go": "a\n"})
-	if got, want := recorded(t, repo, "").String(), "v1:a1249c2447b4ab62,m:j0sudHiYGSI"; got != want {
+	if got, want := recorded(t, repo, "").String(), "v2:a1249c2447b4ab62,m:j0sudHiYGSI"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -153,13 +154,46 @@ func TestNamesExactlyWhatChanged(t *testing.T) {
 	expectChanges(t, repo.Clone("--depth=1"), record, nil, "new.go modified, inexact")
 }
 
-func TestOneChangeIsNamedWithoutHistory(t *testing.T) {
+func chmod(t *testing.T, repo *testrepo.Repo, name string, mode os.FileMode) {
+	t.Helper()
+	if runtime.GOOS == "windows" {
+		t.Skip("files have no executable bit here")
+	}
+	if err := os.Chmod(repo.Path(name), mode); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestExecutableBit(t *testing.T) {
 	t.Parallel()
 	repo := started(t)
+	repo.Write(testrepo.Files{"run.sh": "run\n"})
+	chmod(t, repo, "run.sh", 0o755)
 	record := recorded(t, repo, repo.Git("rev-parse", "HEAD"))
-	repo.Append("b.go", "more\n")
-	repo.Commit("Work")
-	expectChanges(t, repo.Clone("--depth=1"), record, nil, "b.go modified")
+	repo.Commit("Script")
+	expectChanges(t, repo.Clone(), record, nil, "")
+	chmod(t, repo, "run.sh", 0o644)
+	chmod(t, repo, "a.go", 0o755)
+	expectChanges(t, repo, record, nil, "a.go modified, run.sh modified")
+
+	// As on a disk that calls every file executable.
+	repo.Git("config", "core.fileMode", "false")
+	expectChanges(t, repo, record, nil, "")
+	repo.Write(testrepo.Files{"new.go": "new\n"})
+	chmod(t, repo, "new.go", 0o777)
+	record = recorded(t, repo, "")
+	repo.Commit("New")
+	expectChanges(t, repo.Clone(), record, nil, "")
+}
+
+func TestRecordOfVersionOneIgnoresModes(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"a.go": "a\n"})
+	chmod(t, repo, "a.go", 0o755)
+	record, _ := ParseRecord("v1:a1249c2447b4ab62,m:j0sudHiYGSI")
+	expectChanges(t, repo, record, nil, "")
+	repo.Append("a.go", "more\n")
+	expectChanges(t, repo, record, nil, "a.go modified")
 }
 
 func TestManyUncommittedFiles(t *testing.T) {
@@ -171,7 +205,12 @@ func TestManyUncommittedFiles(t *testing.T) {
 	record := recorded(t, repo, repo.Git("rev-parse", "HEAD"))
 	repo.Write(testrepo.Files{"gen/7.go": "edited", "later.go": "later"})
 	repo.Remove("a.go")
-	expectChanges(t, repo, record, nil, "a.go deleted, gen/7.go modified, later.go added")
+	got := Paths(take(t, repo).Diff(record, nil, "").Changes)
+	for _, name := range []string{"a.go", "gen/7.go", "later.go"} {
+		if !slices.Contains(got, name) || len(got) > 15 {
+			t.Errorf("want %s and only a few others in %q", name, got)
+		}
+	}
 }
 
 func TestSubmodulesAndInnerWorktrees(t *testing.T) {
@@ -265,8 +304,11 @@ func TestCompareProperty(t *testing.T) {
 	t.Parallel()
 	p := testrepo.Plain(t, nil).Project()
 	snapshot := func(files map[string]content) *Snapshot {
-		s := &Snapshot{project: p, Status: &git.WorkStatus{}, dirty: files}
-		s.All = s.buckets(1)[0]
+		s := &Snapshot{scope: scopeOf(p), Status: &git.WorkStatus{}, dirty: versions{}}
+		for name, c := range files {
+			s.dirty[name] = version{content: c}
+		}
+		s.addUp()
 		return s
 	}
 	seeded.Check(t, func(t *rapid.T) {
@@ -284,8 +326,8 @@ func TestCompareProperty(t *testing.T) {
 		slices.Sort(want)
 		record, _ := snapshot(then).Record("")
 		record, _ = ParseRecord(record.String())
-		difference := snapshot(now).Compare(record, names, func() string { return "" })
-		mustBeExact := len(then) <= maxValues || len(want) == 1
+		difference := snapshot(now).Diff(record, names, "")
+		mustBeExact := len(then) <= maxValues
 		if got := Paths(difference.Changes); mustBeExact && !difference.Exact || difference.Exact && !slices.Equal(got, want) {
 			t.Fatalf("got %v (exact: %v), want %v", got, difference.Exact, want)
 		}

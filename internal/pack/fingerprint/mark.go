@@ -5,21 +5,21 @@ import (
 	"hash/fnv"
 	"strconv"
 	"strings"
+
+	"github.com/agentpack/agentpack/internal/git"
 )
 
-// version marks every stored form. Whatever changes a value in this file needs a new one.
-const version = "v1"
-
-// Sum identifies the content of a set of files. It is the sum of their weights,
-// so one file can be swapped without visiting the rest. It detects accidents, and
-// need not resist a forger, who could as well edit the card.
+// Sum identifies a set of files: it is the sum of their weights. It detects
+// accidents, and need not resist a forger, who could as well edit the card.
 type Sum uint64
 
-func (s Sum) String() string { return fmt.Sprintf("%s:%016x", version, uint64(s)) }
+const sumPrefix = "v1:"
+
+func (s Sum) String() string { return fmt.Sprintf("%s%016x", sumPrefix, uint64(s)) }
 
 // ParseSum reads what String wrote.
 func ParseSum(text string) (Sum, bool) {
-	digits, ok := strings.CutPrefix(strings.ToLower(text), version+":")
+	digits, ok := strings.CutPrefix(strings.ToLower(text), sumPrefix)
 	value, err := strconv.ParseUint(digits, 16, 64)
 	return Sum(value), ok && err == nil && len(digits) == 16
 }
@@ -40,6 +40,27 @@ func contentOf(object string) content {
 	return max(content(value), 1)
 }
 
+// version is one file as git would store it. The zero value is a file that is absent.
+type version struct {
+	content    content
+	executable bool
+}
+
+// versions are files by path.
+type versions map[string]version
+
+func versionOf(object, mode string) version {
+	return version{contentOf(object), mode == git.ModeExecutable}
+}
+
+// value folds the executable bit into the content, unless the card was written before that bit counted.
+func (v version) value(ignoresModes bool) content {
+	if v.executable && !ignoresModes {
+		return max(^v.content, 1)
+	}
+	return v.content
+}
+
 // pathKey stands for a path where spelling it out would make the card long.
 type pathKey uint32
 
@@ -49,33 +70,25 @@ func keyOf(name string) pathKey {
 	return pathKey(hash.Sum32())
 }
 
-// mark is one file in one state.
+// mark is a path's key and its content, in one number.
 type mark uint64
 
-func markOf(key pathKey, c content) mark { return mark(key)<<32 | mark(c) }
+func markOf(name string, c content) mark { return mark(keyOf(name))<<32 | mark(c) }
 
 func (m mark) key() pathKey     { return pathKey(m >> 32) }
 func (m mark) content() content { return content(m) }
 
-// The multipliers of MurmurHash3's finalizer, and their inverses modulo 2^64.
-const (
-	mixA, unmixA = 0xff51afd7ed558ccd, 0x4f74430c22a54005
-	mixB, unmixB = 0xc4ceb9fe1a85ec53, 0x9cb4b2f8129337db
-)
-
-// weight scatters a mark, so that two files cannot trade contents unseen.
+// weight is what a file adds to a Sum.
 func (m mark) weight() Sum {
 	if m.content() == absent {
 		return 0
 	}
-	return Sum(scatter(uint64(m), mixA, mixB))
+	return m.scattered()
 }
 
-// markWeighing is the inverse of weight.
-func markWeighing(weight Sum) mark { return mark(scatter(uint64(weight), unmixB, unmixA)) }
-
-func scatter(x, first, second uint64) uint64 {
-	x = (x ^ x>>33) * first
-	x = (x ^ x>>33) * second
-	return x ^ x>>33
+// scattered applies MurmurHash3's finalizer. Plain marks would add up to the same if two files traded contents.
+func (m mark) scattered() Sum {
+	m = (m ^ m>>33) * 0xff51afd7ed558ccd
+	m = (m ^ m>>33) * 0xc4ceb9fe1a85ec53
+	return Sum(m ^ m>>33)
 }

@@ -21,55 +21,60 @@ import (
 // GitHub would refuse, so it is known by its size and time, not read on every look.
 const maxRead = 100 << 20
 
-// readDirty finds what the files that differ from HEAD now hold.
-func readDirty(repo *git.Repo, status *git.WorkStatus, index git.Index, covers func(string) bool) (map[string]content, error) {
-	dirty := map[string]content{}
+// readDirty finds what the files that differ from HEAD now hold. It leaves out those that do not count.
+func readDirty(repo *git.Repo, status *git.WorkStatus, index git.Index, counts func(string) bool) (versions, error) {
+	dirty := versions{}
 	var regular, withCRLF []string
-	usesSHA256 := sync.OnceValue(func() bool { return len(status.Head) == 2*sha256.Size || status.Head == "" && repo.UsesSHA256() })
+	usesSHA256 := sync.OnceValue(func() bool {
+		return len(status.Head) == 2*sha256.Size || status.Head == "" && repo.UsesSHA256()
+	})
+	trustsFileMode := sync.OnceValue(repo.TrustsFileMode)
 	for _, file := range status.Files {
-		if !covers(file.Path) {
+		if !counts(file.Path) {
 			continue
 		}
 		full := filepath.Join(repo.Root, file.Path)
 		info, err := os.Lstat(full)
 		indexed, tracked := index.Find(file.Path)
+		var now version
 		switch {
 		case err != nil && indexed.Sparse: // staged by a merge, and not checked out
-			dirty[file.Path] = contentOf(indexed.Object)
-		case err != nil || info.IsDir() && !file.Submodule:
-			dirty[file.Path] = absent
-		case !file.Untracked && (!tracked || isBehindSymlink(repo, file.Path)): // still on disk, but not in the next commit
-			dirty[file.Path] = absent
+			now = versionOf(indexed.Object, indexed.Mode)
+		case err != nil || info.IsDir() && !file.Submodule: // gone
+		case !file.Untracked && (!tracked || isBehindSymlink(repo, file.Path)): // on disk, but not in the next commit
 		case info.IsDir():
-			if dirty[file.Path], err = readSubmodule(repo, file); err != nil {
+			if now.content, err = readSubmodule(repo, file); err != nil {
 				return nil, err
 			}
 		case !info.Mode().IsRegular() || file.Untracked && info.Size() > maxRead:
-			dirty[file.Path] = readWithoutGit(full, info, usesSHA256())
+			now.content = readWithoutGit(full, info, usesSHA256())
 		default:
+			now.executable = file.Mode == git.ModeExecutable || file.Untracked && isExecutable(info) && trustsFileMode()
 			crlf, err := startsWithCRLF(full)
 			if err != nil { // one unreadable file would make git give up on all
-				dirty[file.Path] = readWithoutGit(full, info, usesSHA256())
-				continue
-			}
-			if regular = append(regular, file.Path); crlf && !file.Untracked {
+				now.content = readWithoutGit(full, info, usesSHA256())
+			} else if regular = append(regular, file.Path); crlf && !file.Untracked {
 				withCRLF = append(withCRLF, file.Path)
 			}
 		}
+		dirty[file.Path] = now
 	}
 	unconverted, err := repo.KeepingCRLF(withCRLF)
 	return dirty, cmp.Or(err, hashInto(dirty, repo, regular, false), hashInto(dirty, repo, unconverted, true))
 }
+
+// isExecutable goes by the owner's bit, as git does.
+func isExecutable(info fs.FileInfo) bool { return info.Mode().IsRegular() && info.Mode()&0o100 != 0 }
 
 func isBehindSymlink(repo *git.Repo, name string) bool {
 	folder, _ := safefile.Resolve(repo.Root, path.Dir(name)) // "" if it leads outside
 	return folder != path.Dir(name)
 }
 
-func hashInto(dirty map[string]content, repo *git.Repo, names []string, raw bool) error {
+func hashInto(dirty versions, repo *git.Repo, names []string, raw bool) error {
 	objects, err := repo.HashFiles(names, raw)
 	for i, object := range objects {
-		dirty[names[i]] = contentOf(object)
+		dirty[names[i]] = version{contentOf(object), dirty[names[i]].executable}
 	}
 	return err
 }
@@ -97,20 +102,20 @@ func readSubmodule(parent *git.Repo, file git.DirtyFile) (content, error) {
 	}
 	dirty, err := readDirty(repo, status, index, func(string) bool { return true })
 	sum := contentOf(status.Head)
-	for name, c := range dirty {
-		sum += content(scatter(uint64(markOf(keyOf(name), c)), mixA, mixB))
+	for name, file := range dirty {
+		sum += content(markOf(name, file.content).scattered())
 	}
 	return sum, err
 }
 
 // readFolder stands in for git where there is no repository.
 func (s *Snapshot) readFolder() error {
-	s.Status, s.dirty = &git.WorkStatus{}, map[string]content{}
+	s.Status, s.dirty = &git.WorkStatus{}, versions{}
 	tree, err := s.project.Tree()
 	for _, file := range tree.Files {
 		full := s.project.Abs(file.Path)
 		if info, err := os.Lstat(full); err == nil && !info.IsDir() && s.Covers(file.Path) {
-			s.dirty[file.Path] = readWithoutGit(full, info, false)
+			s.dirty[file.Path] = version{readWithoutGit(full, info, false), isExecutable(info)}
 			s.Status.Files = append(s.Status.Files, git.DirtyFile{Path: file.Path, Untracked: true})
 		}
 	}

@@ -12,13 +12,15 @@ const maxValues = 96
 
 // Record is what a card keeps so that the changed files can be named later, on
 // any machine: a commit, and a mark for each file that differed from it. With
-// too many such files it keeps their sums by bucket instead, which still name
-// each changed file unless two share a bucket.
+// too many such files it keeps their sums by bucket instead, which narrow a
+// change down to the few files that share its bucket.
 type Record struct {
-	anchor  string // empty before the first commit and outside git
+	anchor  string
 	all     Sum
 	marks   []mark
 	buckets []Sum
+	// ignoresModes is set in a record of version 1, whose sums leave the executable bit out.
+	ignoresModes bool
 }
 
 // Record describes the snapshot against a commit. shared should be one that every
@@ -34,28 +36,46 @@ func (s *Snapshot) Record(shared string) (Record, error) {
 		}
 		record := Record{anchor: anchor, all: s.All}
 		for _, change := range changes {
-			record.marks = append(record.marks, markOf(keyOf(change.Path), s.content(change.Path)))
+			record.marks = append(record.marks, markOf(change.Path, s.content(change.Path)))
 		}
 		return record, nil
 	}
 	return Record{anchor: s.Status.Head, all: s.All, buckets: s.buckets(maxValues)}, nil
 }
 
+// Anchor is the commit that the record starts from, shortened. It is empty before the first commit and outside git.
+func (r Record) Anchor() string { return r.anchor }
+
+// Marks reports whether the record lists a file as differing from the anchor.
+func (r Record) Marks(name string) bool {
+	return slices.ContainsFunc(r.marks, func(m mark) bool { return m.key() == keyOf(name) })
+}
+
+func (r Record) marksByKey() map[pathKey]mark {
+	marks := make(map[pathKey]mark, len(r.marks))
+	for _, m := range r.marks {
+		marks[m.key()] = m
+	}
+	return marks
+}
+
 // Holds reports whether the record marks a file as holding a git object, or as gone if that is empty.
 func (r Record) Holds(name, object string) bool {
-	return slices.Contains(r.marks, markOf(keyOf(name), contentOf(object)))
+	return slices.Contains(r.marks, markOf(name, contentOf(object)))
 }
 
 func (s *Snapshot) buckets(count int) []Sum {
 	sums := make([]Sum, count)
 	for name, c := range s.files {
-		key := keyOf(name)
-		sums[key.bucket(count)] += markOf(key, c).weight()
+		sums[bucketOf(name, count)] += markOf(name, c).weight()
 	}
 	return sums
 }
 
-func (k pathKey) bucket(count int) int { return int(uint64(k) % uint64(count)) }
+func bucketOf(name string, count int) int { return int(uint64(keyOf(name)) % uint64(count)) }
+
+// recordPrefix is the version of a record. Whatever changes the value of a mark needs a new one.
+const recordPrefix = "v2:"
 
 // anchorDigits names one commit in a repository the size of Linux's.
 const anchorDigits = 12
@@ -64,6 +84,9 @@ const anchorDigits = 12
 // sum, then `@` and the commit, then `m:` and the marks or `b:` and the buckets.
 func (r Record) String() string {
 	text := r.all.String()
+	if !r.ignoresModes {
+		text = recordPrefix + strings.TrimPrefix(text, sumPrefix)
+	}
 	if r.anchor != "" {
 		text += "@" + r.anchor[:anchorDigits]
 	}
@@ -85,9 +108,14 @@ func encode[T ~uint64](prefix string, values []T) string {
 func ParseRecord(text string) (Record, bool) {
 	head, values, _ := strings.Cut(text, ",")
 	sum, anchor, anchored := strings.Cut(head, "@")
-	record := Record{anchor: anchor}
+	digits, isCurrent := strings.CutPrefix(sum, recordPrefix)
+	if isCurrent {
+		sum = sumPrefix + digits
+	}
+	record := Record{anchor: anchor, ignoresModes: !isCurrent}
+	isCommit := len(anchor) == anchorDigits && strings.Trim(anchor, "0123456789abcdef") == ""
 	var ok bool
-	if record.all, ok = ParseSum(sum); !ok || anchored && (len(anchor) != anchorDigits || strings.Trim(anchor, "0123456789abcdef") != "") {
+	if record.all, ok = ParseSum(sum); !ok || anchored && !isCommit {
 		return Record{}, false
 	}
 	switch kind, data, _ := strings.Cut(values, ":"); kind {

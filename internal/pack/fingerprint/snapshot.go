@@ -2,6 +2,16 @@
 // changed since an earlier look. The same work has the same fingerprint whether
 // it is untracked, committed, squashed or checked out with other line endings.
 // Nothing here writes to the repository.
+//
+// Each file has a mark, made of its path, its git object and its executable bit.
+// A Sum adds the marks up, and says whether anything changed. To say what changed,
+// a card also keeps a Record: one commit that every clone has, called the anchor,
+// and the mark of each file that differed from it.
+//
+// Say that a branch edits a.go, and the card records the anchor and a.go's mark.
+// Then someone edits b.go. Diff takes the anchor's files, lays a.go's mark over
+// them, and so has the recorded state again. Only b.go differs from that. The
+// rebuilt state adds up to the recorded Sum, which proves the answer complete.
 package fingerprint
 
 import (
@@ -10,7 +20,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
 )
@@ -25,19 +34,35 @@ type Snapshot struct {
 
 	Status *git.WorkStatus // outside git, every file is untracked
 
-	project *project.Project
-	own     []string // the card and the log, which the config or a symlink may put anywhere
-	index   git.Index
-	dirty   map[string]content // overrides index
+	scope
+	index        git.Index
+	dirty        versions // overrides index
+	ignoresModes bool
+}
+
+// scope says which files count.
+type scope struct {
+	project  *project.Project
+	cardFile string // where STATE.md leads if it is a symlink
+}
+
+func scopeOf(p *project.Project) scope {
+	target, _ := p.Resolve(p.StatePath()) // "" if it leads outside
+	return scope{p, target}
+}
+
+// Covers reports whether a file counts. The handoff's own files cannot, since
+// writing the card would change the fingerprint in it.
+func (s scope) Covers(name string) bool {
+	inPack, ok := s.project.InPack(name)
+	isTemporary := strings.Contains(name, ".agentpack-") && path.Base(name)[0] == '.' // a writer's lock or draft
+	return ok && !isTemporary && name != s.cardFile && !project.IsHandoffFile(s.project.Config, inPack)
 }
 
 // Take looks at the disk afresh. It costs one `git status`, with the index
 // listed beside it, and a read of the files that differ from HEAD.
 func Take(p *project.Project) (*Snapshot, error) {
-	s := &Snapshot{project: p, own: []string{p.StatePath(), p.DecisionsPath()}}
-	if target, err := p.Resolve(p.StatePath()); err == nil {
-		s.own = append(s.own, target)
-	}
+	s := &Snapshot{scope: scopeOf(p)}
 	read := s.readRepository
 	if p.Git == nil {
 		read = s.readFolder
@@ -45,20 +70,41 @@ func Take(p *project.Project) (*Snapshot, error) {
 	if err := read(); err != nil {
 		return nil, err
 	}
+	s.addUp()
+	return s, nil
+}
+
+// OfCommit is the snapshot that a clean checkout of a commit would give.
+func OfCommit(p *project.Project, commit string) (*Snapshot, error) {
+	index, err := p.Git.ListCommit(commit, p.PackDir)
+	s := &Snapshot{scope: scopeOf(p), Status: &git.WorkStatus{Head: commit}, index: index}
+	s.addUp()
+	return s, err
+}
+
+// WithoutModes returns the snapshot as it was taken before the executable bit counted.
+func (s *Snapshot) WithoutModes() *Snapshot {
+	old := *s
+	old.ignoresModes = true
+	old.addUp()
+	return &old
+}
+
+func (s *Snapshot) addUp() {
+	p := s.project
+	s.All, s.Work = 0, 0
 	for name, c := range s.files {
-		weight := markOf(keyOf(name), c).weight()
-		s.All += weight
-		if p.IsWork(p.Config, name) {
+		weight := markOf(name, c).weight()
+		if s.All += weight; p.IsWork(p.Config, name) {
 			s.Work += weight
 		}
 	}
 	s.Tracked = s.Work
 	for _, file := range s.Status.Files {
 		if file.Untracked && p.IsWork(p.Config, file.Path) {
-			s.Tracked -= markOf(keyOf(file.Path), s.dirty[file.Path]).weight()
+			s.Tracked -= markOf(file.Path, s.content(file.Path)).weight()
 		}
 	}
-	return s, nil
 }
 
 func (s *Snapshot) readRepository() (err error) {
@@ -69,7 +115,8 @@ func (s *Snapshot) readRepository() (err error) {
 	for _, file := range s.index {
 		if file.Unwatched && file.Mode != git.ModeSubmodule && s.Covers(file.Path) {
 			if _, err := os.Lstat(s.project.Abs(file.Path)); err == nil || !file.Sparse {
-				s.Status.Files = append(s.Status.Files, git.DirtyFile{Path: file.Path, AtHead: file.Object})
+				unwatched := git.DirtyFile{Path: file.Path, AtHead: file.Object, HeadMode: file.Mode, Mode: file.Mode}
+				s.Status.Files = append(s.Status.Files, unwatched)
 			}
 		}
 	}
@@ -77,34 +124,31 @@ func (s *Snapshot) readRepository() (err error) {
 	return err
 }
 
-// Covers reports whether a file counts. The handoff's own files cannot, since
-// writing the card would change the fingerprint in it.
-func (s *Snapshot) Covers(name string) bool {
-	inPack, ok := s.project.InPack(name)
-	isTemporary := strings.Contains(name, ".agentpack-") && path.Base(name)[0] == '.' // a writer's lock or draft
-	return ok && !isTemporary && !strings.HasPrefix(inPack, config.HandoffDir+"/") && !slices.Contains(s.own, name)
-}
-
 // files yields each file that counts, in no order.
 func (s *Snapshot) files(yield func(string, content) bool) {
 	for _, file := range s.index {
-		if _, dirty := s.dirty[file.Path]; !dirty && s.Covers(file.Path) && !yield(file.Path, contentOf(file.Object)) {
+		_, isDirty := s.dirty[file.Path]
+		if !isDirty && s.Covers(file.Path) && !yield(file.Path, s.valueOf(file.Object, file.Mode)) {
 			return
 		}
 	}
-	for name, c := range s.dirty {
-		if c != absent && !yield(name, c) {
+	for name, file := range s.dirty {
+		if file.content != absent && !yield(name, file.value(s.ignoresModes)) {
 			return
 		}
 	}
 }
 
 func (s *Snapshot) content(name string) content {
-	if c, dirty := s.dirty[name]; dirty {
-		return c
+	if file, isDirty := s.dirty[name]; isDirty {
+		return file.value(s.ignoresModes)
 	}
 	file, _ := s.index.Find(name)
-	return contentOf(file.Object)
+	return s.valueOf(file.Object, file.Mode)
+}
+
+func (s *Snapshot) valueOf(object, mode string) content {
+	return versionOf(object, mode).value(s.ignoresModes)
 }
 
 // Kind says how a file changed.
@@ -121,7 +165,7 @@ const (
 type Change struct {
 	Path string
 	Kind Kind
-	// Undone is set by Compare for a file that is as it was before the recorded
+	// Undone is set by Diff for a file that is as it was before the recorded
 	// work began: that work was never brought here, or was taken back.
 	Undone bool
 }
@@ -145,25 +189,25 @@ func (s *Snapshot) Since(commit string) ([]Change, error) {
 	return s.changesFrom(before), err
 }
 
-// overlay is an earlier state, given by the files where it may differ from the snapshot.
-type overlay map[string]content
+// earlierState holds the files in which an earlier state may differ from the snapshot, as they were then.
+type earlierState map[string]content
 
-func (s *Snapshot) atHead() overlay {
-	before := overlay{}
+func (s *Snapshot) atHead() earlierState {
+	before := earlierState{}
 	for name := range s.dirty {
 		before[name] = absent
 	}
 	// Backward, so that git status has the last word on a file that is also listed as unwatched.
 	for _, file := range slices.Backward(s.Status.Files) {
 		if !file.Untracked && s.Covers(file.Path) {
-			before[file.Path] = contentOf(file.AtHead)
+			before[file.Path] = s.valueOf(file.AtHead, file.HeadMode)
 		}
 	}
 	return before
 }
 
 // at is the state at a commit. No commit stands for an empty tree.
-func (s *Snapshot) at(commit string) (overlay, error) {
+func (s *Snapshot) at(commit string) (earlierState, error) {
 	before := s.atHead()
 	if commit == "" {
 		clear(before)
@@ -180,13 +224,13 @@ func (s *Snapshot) at(commit string) (overlay, error) {
 	})
 	for _, change := range changes {
 		if s.Covers(change.Old.Path) {
-			before[change.Old.Path] = contentOf(change.Old.Object)
+			before[change.Old.Path] = s.valueOf(change.Old.Object, change.Old.Mode)
 		}
 	}
 	return before, err
 }
 
-func (s *Snapshot) changesFrom(before overlay) []Change {
+func (s *Snapshot) changesFrom(before earlierState) []Change {
 	var changes []Change
 	for name, then := range before {
 		if now := s.content(name); now != then {
