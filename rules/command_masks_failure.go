@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/shell"
@@ -25,7 +26,7 @@ func checkMaskedStatus(pass *lint.Pass, doc *lint.Document) {
 		}
 		culprit := written.Text[mask.Range.Start:mask.Range.End]
 		help := "take it out, so that the exit status is the tests' own"
-		if mask.Piped {
+		if mask.Cause == shell.Piped {
 			help = "take it out, or start the command with `set -o pipefail;`"
 		}
 		pass.Report(lint.Diagnostic{
@@ -47,5 +48,12 @@ func testCommandsOf(doc *lint.Document) []pack.Written {
 		}
 		return nil
 	}
-	return pack.ReadAgents(doc.Document).TestCommands()
+	outline := pack.ReadAgents(doc.Document)
+	commands := outline.TestCommands()
+	for _, written := range outline.TestSuite().Run {
+		if !slices.Contains(commands, written) && shell.RunsTests(written.Text) {
+			commands = append(commands, written)
+		}
+	}
+	return commands
 }

@@ -12,9 +12,10 @@ import (
 // Written is a command as a document gives it. Whether it is shell or prose is
 // for the shell package to say.
 type Written struct {
-	Text  string       // ready to run: no prompt, and after any cd or export lines above it in its fence
-	Range source.Range // its own text in the document
-	Bare  bool         // in neither a code span nor a fence
+	Text   string       // ready to run: no prompt, and after any cd or export lines above it in its fence
+	Range  source.Range // its own text in the document
+	Bare   bool         // in neither a code span nor a fence
+	SetsUp bool         // a code span that only prepares the shell, as cd and export do
 }
 
 // Commands returns what a value gives as commands: its code spans and the lines
@@ -31,10 +32,12 @@ func (v Value) Commands() []Written {
 	switch {
 	case text == "" || IsNone(text):
 		return nil
-	case len(inCode) > 0 && (inCode[0].Range.Start < line.End || inCode[0].Range.Start > v.doc.LineAt(line.Start).End && !v.onLabelLine()):
-		return inCode
-	case len(inCode) > 0 && !strings.Contains(text, " "):
-		return inCode // the bare word only leads up to them
+	case len(inCode) > 0:
+		isBelow := inCode[0].Range.Start > v.doc.LineAt(line.Start).End && !v.onLabelLine()
+		onlyLeadsUp := !strings.Contains(text, " ")
+		if inCode[0].Range.Start < line.End || isBelow || onlyLeadsUp {
+			return inCode
+		}
 	}
 	return []Written{{Text: text, Range: line, Bare: true}}
 }
@@ -45,7 +48,7 @@ func commandsIn(doc *markdown.Document, r source.Range) []Written {
 	var found []Written
 	for _, span := range doc.SpansIn(r) {
 		for _, line := range shell.Read(doc, span.Range).Lines {
-			found = append(found, Written{Text: line.Text, Range: span.Range})
+			found = append(found, Written{Text: line.Text, Range: span.Range, SetsUp: line.SetsUp})
 		}
 	}
 	for _, block := range doc.BlocksIn(source.Range{Start: doc.LineAt(r.Start).Start, End: r.End}) {
@@ -77,27 +80,44 @@ func (o Outline) TestCommands() []Written {
 	return slices.Clone(markdown.Derive(o.Doc, func(*markdown.Document) []Written { return o.findTestCommands() }))
 }
 
-func (o Outline) findTestCommands() []Written {
+// testParts returns the sections that may give a test command, best first.
+func (o Outline) testParts() []Part {
 	parts := slices.Concat(o.All(Commands), o.All(Testing))
 	slices.SortStableFunc(parts, func(a, b Part) int { return rank(a) - rank(b) })
+	return parts
+}
+
+// mainCommand returns the command of a Test field, if it surely gives one.
+func mainCommand(value Value, part Part) (Written, bool) {
+	if value.Field != TestCommand {
+		return Written{}, false
+	}
+	commands := value.Commands()
+	if i := slices.IndexFunc(commands, runsTests); i >= 0 {
+		return commands[i], true
+	}
+	if len(commands) > 0 && value.onLabelLine() || len(commands) == 1 && !commands[0].Bare {
+		return commands[0], rank(part) == 0
+	}
+	// Under the pack's own label, a fence or a list of steps needs no known runner.
+	if len(commands) > 1 && value.Exact && rank(part) == 0 {
+		return commands[0], true
+	}
+	return Written{}, false
+}
+
+func (o Outline) findTestCommands() []Written {
 	var labelled, others []Written
-	for _, part := range parts {
+	for _, part := range o.testParts() {
 		for _, value := range o.Fields(part) {
-			if value.Field != TestCommand {
-				continue
-			}
-			commands := value.Commands()
-			if i := slices.IndexFunc(commands, runsTests); i >= 0 {
-				labelled = append(labelled, commands[i])
-			} else if len(commands) > 0 && value.onLabelLine() || len(commands) == 1 && !commands[0].Bare {
-				if part.Exact && part.Section == Commands {
-					labelled = append(labelled, commands[0])
-				} else {
-					others = append(others, commands[0])
-				}
+			if written, isSure := mainCommand(value, part); isSure {
+				labelled = append(labelled, written)
+			} else if written.Text != "" {
+				others = append(others, written)
 			}
 		}
-		others = append(slices.DeleteFunc(commandsIn(o.Doc, part.Body), func(w Written) bool { return !runsTests(w) }), others...)
+		unlabelled := slices.DeleteFunc(commandsIn(o.Doc, part.Body), func(w Written) bool { return !runsTests(w) })
+		others = append(unlabelled, others...)
 	}
 	if len(labelled) == 0 {
 		labelled = others
@@ -126,26 +146,4 @@ func unlabelledRank(w Written) int {
 	return w.Range.Start + 1<<30
 }
 
-// runsTests reports whether a command, by its words, runs tests once and ends.
-func runsTests(w Written) bool {
-	words := strings.Fields(w.Text)
-	if len(words) == 0 || strings.Contains(w.Text, "watch") || strings.ContainsAny(words[0], "({@") ||
-		slices.ContainsFunc(words, func(word string) bool { return word == "install" || word == "add" || word == "sync" }) {
-		return false
-	}
-	for i, word := range words {
-		switch word[strings.LastIndexByte(word, '/')+1:] {
-		case "pytest", "tox", "nox", "jest", "vitest", "mocha", "rspec", "phpunit", "pest", "ctest", "nextest", "unittest", "bats", "gotestsum":
-			return true
-		case "test", "tests", "--test":
-			if i > 0 || strings.HasPrefix(word, "./") {
-				return true
-			}
-		}
-		script := strings.Contains(word, "test") && strings.HasSuffix(word, ".sh")
-		if script || i > 0 && (strings.HasPrefix(word, "test:") || strings.HasPrefix(word, "test-") || strings.HasSuffix(word, ":test")) {
-			return true
-		}
-	}
-	return false
-}
+func runsTests(w Written) bool { return shell.RunsTests(w.Text) }

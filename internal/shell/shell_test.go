@@ -71,11 +71,18 @@ func TestMaskedStatus(t *testing.T) {
 		"pytest || pytest --last-failed":                     "",
 		"pytest; s=$?; rm -r tmp; exit $s":                   "",
 		"pytest -k 'a | b' && echo ok":                       "",
+		"make test-a & make test-b & wait":                   "&",
+		"a & p=$!; b; wait $p":                               "; wait $p",
+		"for d in a b; do make -C $d; done":                  "done",
+		"for d in a b; do make -C $d || exit 1; done":        "",
+		"for d in a b; do make -C $d || s=1; done; exit $s":  "",
+		"if pytest; then echo ok; else echo no; fi":          "then echo ok; else echo no; fi",
+		"docker rm -f db || true; pytest":                    "",
 		"serve & npm test":                                   "",
 	} {
 		mask, _ := MaskedStatus(text)
-		if got := text[mask.Range.Start:mask.Range.End]; got != want || mask.Piped != strings.HasPrefix(want, "| ") {
-			t.Errorf("%s: got %q (piped: %v), want %q", text, got, mask.Piped, want)
+		if got := text[mask.Range.Start:mask.Range.End]; got != want || (mask.Cause == Piped) != strings.HasPrefix(want, "| ") {
+			t.Errorf("%s: got %q (cause %v), want %q", text, got, mask.Cause, want)
 		}
 	}
 }

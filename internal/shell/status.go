@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -8,62 +9,188 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-// Mask is the part of a command that hides the failure of what comes before it.
+// Cause is how a script loses the exit status of one of its commands.
+type Cause int
+
+// Only Tolerated shows that the script's author expects a failure.
+const (
+	Piped      Cause = iota + 1 // pytest | tail
+	Followed                    // pytest; echo done
+	Background                  // pytest & jest & wait
+	Abandoned                   // pytest &, which nothing waits for
+	Tolerated                   // pytest || true
+)
+
+// Mask is a simple command whose failure would not fail its script.
 type Mask struct {
-	Range source.Range
-	Piped bool // a pipe is the only cause, so `set -o pipefail` is a cure
+	Command source.Range
+	Range   source.Range // what hides the failure, such as "| tail"
+	Cause   Cause
+
+	// mayBeMeant is set if the script may see to the status in some other way, or
+	// if the command may be a server. Only a run can tell.
+	mayBeMeant bool
 }
 
-// chores prepare, feed or report on a test run. Their failure is not the test's.
-const chores = "cd pushd popd export set unset source . echo printf yes cat find ls git true : sleep clear mkdir rm cp mv touch " +
-	"ulimit umask trap kill wait date pwd tail head tee grep rg sed awk sort uniq cut tr wc jq nvm conda"
-
-// MaskedStatus reports whether text can exit 0 although a command in it failed,
-// as with `| tail`, `|| true`, `; echo done` or a final `&`.
-func MaskedStatus(text string) (Mask, bool) {
+// Masks returns the commands of a script, other than chores, that can fail while it exits 0.
+func Masks(text string) []Mask {
 	file, err := parse(text)
 	if err != nil {
-		return Mask{}, false
+		return nil
 	}
-	// A command that looks at the status itself is taken to know what it does.
-	finder := maskFinder{pipefail: strings.Contains(text, "PIPESTATUS")}
-	finder.list(file.Stmts)
-	for _, mask := range finder.found {
-		if !mask.Piped {
-			return mask, true
-		}
-	}
-	if len(finder.found) == 0 {
-		return Mask{}, false
-	}
-	return finder.found[0], true
+	calls, _ := Split(text)
+	finder := maskFinder{text: text, calls: calls}
+	finder.list(file.Stmts, Mask{})
+	return finder.found
 }
 
+// MaskedStatus returns a mask that is plain from the text alone. A pipe comes
+// last, since `set -o pipefail` would not cure the others.
+func MaskedStatus(text string) (Mask, bool) {
+	masks := slices.DeleteFunc(Masks(text), func(mask Mask) bool { return mask.mayBeMeant })
+	if len(masks) == 0 {
+		return Mask{}, false
+	}
+	return masks[max(slices.IndexFunc(masks, func(mask Mask) bool { return mask.Cause != Piped }), 0)], true
+}
+
+// maskFinder walks down a script with the mask that is in force, which is zero
+// while a failure would still reach the top.
 type maskFinder struct {
+	text              string
+	calls             []Call
 	pipefail, errexit bool
 	found             []Mask
 }
 
-func (f *maskFinder) add(from, to syntax.Pos, piped bool) {
-	f.found = append(f.found, Mask{source.Range{Start: int(from.Offset()), End: int(to.Offset())}, piped})
+// or keeps an outer mask: `a | b || true` tolerates the failure of a as well.
+func (m Mask) or(cause Cause, from, to syntax.Pos, mayBeMeant bool) Mask {
+	if m.Cause != 0 && (!m.mayBeMeant || mayBeMeant) {
+		return m
+	}
+	r := source.Range{Start: int(from.Offset()), End: int(to.Offset())}
+	return Mask{Range: r, Cause: cause, mayBeMeant: mayBeMeant}
 }
 
-func (f *maskFinder) list(stmts []*syntax.Stmt) {
+func (f *maskFinder) list(stmts []*syntax.Stmt, outer Mask) {
 	for i, stmt := range stmts {
-		last := stmts[len(stmts)-1]
-		f.statement(stmt)
-		switch {
-		case !doesWork(stmt):
-		case stmt == last && stmt.Background:
-			f.add(stmt.Semicolon, stmt.End(), false)
-		case stmt != last && !stmt.Background && !f.endsOnFailure(stmt) && !canFail(last) && !stopsOnFailure(stmt):
+		mask, last := outer, stmts[len(stmts)-1]
+		if stmt != last && !stmt.Background && !f.endsOnFailure(stmt) {
 			from := stmts[i+1].Pos()
 			if stmt.Semicolon.IsValid() {
 				from = stmt.Semicolon
 			}
-			f.add(from, stmts[i+1].End(), false)
+			if keepsStatus(last) { // pytest; s=$?; clean up; exit $s
+				mask = outer.or(Tolerated, from, stmts[i+1].End(), true)
+			} else {
+				mask = outer.or(Followed, from, stmts[i+1].End(), false)
+			}
 		}
+		f.statement(stmt, mask)
 	}
+}
+
+// endsOnFailure reports whether `set -e` ends the script if stmt fails. It overlooks
+// a failure before &&, so `cd web && make; echo done` exits 0 without the folder.
+func (f *maskFinder) endsOnFailure(stmt *syntax.Stmt) bool {
+	chain, ok := stmt.Cmd.(*syntax.BinaryCmd)
+	return f.errexit && (!ok || chain.Op != syntax.AndStmt)
+}
+
+func (f *maskFinder) statement(stmt *syntax.Stmt, mask Mask) {
+	if stmt.Background {
+		if f.callsAfter(stmt, func(c Call) bool { return c.Program() == "kill" }) || strings.Contains(f.text, "trap ") {
+			return // a server, which the script ends itself
+		}
+		mask = f.inBackground(stmt)
+	}
+	if stmt.Negated {
+		return
+	}
+	switch cmd := stmt.Cmd.(type) {
+	case *syntax.CallExpr, *syntax.TimeClause:
+		f.noteOptions(stmt)
+		if doesWork(stmt) {
+			f.add(stmt, mask)
+		}
+		if timed, ok := cmd.(*syntax.TimeClause); ok && timed.Stmt != nil && mask.Cause == 0 {
+			f.statement(timed.Stmt, mask)
+		}
+	case *syntax.Subshell:
+		f.list(cmd.Stmts, mask)
+	case *syntax.Block:
+		f.list(cmd.Stmts, mask)
+	case *syntax.BinaryCmd:
+		f.pair(cmd, mask)
+	case *syntax.IfClause:
+		f.branches(cmd, mask)
+	case *syntax.ForClause:
+		f.loop(cmd.Do, cmd.DonePos, stmt.End(), mask)
+	case *syntax.WhileClause:
+		f.loop(cmd.Do, cmd.DonePos, stmt.End(), mask)
+	}
+}
+
+func (f *maskFinder) add(stmt *syntax.Stmt, mask Mask) {
+	if mask.Cause != 0 {
+		mask.Command = source.Range{Start: int(stmt.Pos().Offset()), End: int(stmt.Cmd.End().Offset())}
+		f.found = append(f.found, mask)
+	}
+}
+
+func (f *maskFinder) inBackground(stmt *syntax.Stmt) Mask {
+	isAwaited := f.callsAfter(stmt, func(c Call) bool { return c.Program() == "wait" })
+	mayServe := f.callsAfter(stmt, Call.doesWork) && !RunsTests(f.text[stmt.Pos().Offset():stmt.Semicolon.Offset()])
+	cause := Background
+	if !isAwaited && !mayServe {
+		cause = Abandoned
+	}
+	// `wait $pid` passes the status on, and a bare `wait` does not.
+	return Mask{}.or(cause, stmt.Semicolon, stmt.End(), mayServe || isAwaited && strings.Contains(f.text, "$!"))
+}
+
+func (f *maskFinder) callsAfter(stmt *syntax.Stmt, test func(Call) bool) bool {
+	return slices.ContainsFunc(f.calls, func(c Call) bool { return c.Range.Start >= int(stmt.End().Offset()) && test(c) })
+}
+
+func (f *maskFinder) pair(cmd *syntax.BinaryCmd, mask Mask) {
+	switch {
+	case cmd.Op != syntax.AndStmt && cmd.Op != syntax.OrStmt:
+		left := mask
+		if !f.pipefail {
+			isFeed := programOf(cmd.Y) == "xargs" || strings.Contains(f.text, "PIPESTATUS")
+			left = mask.or(Piped, cmd.OpPos, cmd.Y.End(), isFeed)
+		}
+		f.statement(cmd.X, left)
+	case isCondition(cmd.X):
+	case cmd.Op == syntax.AndStmt && programOf(cmd.X) == "cd": // its failure skips the work
+		f.add(cmd.X, mask)
+	case cmd.Op == syntax.AndStmt:
+		f.statement(cmd.X, mask)
+	case !doesWork(cmd.Y): // with work on the right it is a second try, which decides
+		f.statement(cmd.X, Mask{}.or(Tolerated, cmd.OpPos, cmd.Y.End(), keepsStatus(cmd.Y)))
+	}
+	f.statement(cmd.Y, mask)
+}
+
+func (f *maskFinder) branches(clause *syntax.IfClause, mask Mask) {
+	var bodies []*syntax.Stmt
+	for branch := clause; branch != nil; branch = branch.Else {
+		f.list(branch.Then, mask)
+		bodies = append(bodies, branch.Then...)
+	}
+	onlyReports := !slices.ContainsFunc(bodies, func(s *syntax.Stmt) bool { return doesWork(s) || keepsStatus(s) })
+	if onlyReports && !slices.ContainsFunc(clause.Cond, isCondition) { // if pytest; then echo ok; else echo no; fi
+		f.list(clause.Cond, Mask{}.or(Tolerated, clause.ThenPos, clause.End(), false))
+	}
+}
+
+// loop reports the status of its last round alone.
+func (f *maskFinder) loop(body []*syntax.Stmt, from, to syntax.Pos, mask Mask) {
+	if len(body) > 0 && !f.endsOnFailure(body[len(body)-1]) {
+		mask = mask.or(Followed, from, to, false)
+	}
+	f.list(body, mask)
 }
 
 func (f *maskFinder) noteOptions(stmt *syntax.Stmt) {
@@ -86,67 +213,21 @@ func (f *maskFinder) noteOptions(stmt *syntax.Stmt) {
 	}
 }
 
-// endsOnFailure reports whether `set -e` ends the script if stmt fails. It overlooks
-// a failure before &&, so `cd web && make; echo done` exits 0 without the folder.
-func (f *maskFinder) endsOnFailure(stmt *syntax.Stmt) bool {
-	chain, ok := stmt.Cmd.(*syntax.BinaryCmd)
-	return f.errexit && (!ok || chain.Op != syntax.AndStmt)
-}
-
-func (f *maskFinder) statement(stmt *syntax.Stmt) {
-	f.noteOptions(stmt)
-	switch cmd := stmt.Cmd.(type) {
-	case *syntax.Subshell:
-		f.list(cmd.Stmts)
-	case *syntax.Block:
-		f.list(cmd.Stmts)
-	case *syntax.TimeClause:
-		if cmd.Stmt != nil {
-			f.statement(cmd.Stmt)
-		}
-	case *syntax.BinaryCmd:
-		f.statement(cmd.X)
-		f.statement(cmd.Y)
-		switch {
-		case cmd.Op == syntax.AndStmt || !doesWork(cmd.X):
-		case cmd.Op == syntax.OrStmt && !canFail(cmd.Y) && !doesWork(cmd.Y):
-			f.add(cmd.OpPos, cmd.Y.End(), false)
-		case cmd.Op != syntax.OrStmt && !f.pipefail && programOf(cmd.Y) != "xargs":
-			f.add(cmd.OpPos, cmd.Y.End(), true)
-		}
-	}
-}
-
-// doesWork reports whether stmt runs anything but chores.
-func doesWork(stmt *syntax.Stmt) bool {
-	work := false
-	syntax.Walk(stmt, func(node syntax.Node) bool {
-		expr, isCall := node.(*syntax.CallExpr)
-		if isCall && len(expr.Args) > 0 {
-			work = work || !InList(chores+" exit return", expr.Args[0].Lit())
-		}
-		return !isCall && !work
-	})
-	return work
-}
-
-// canFail reports whether stmt ends in `false`, or in an exit that is not `exit 0`.
-func canFail(stmt *syntax.Stmt) bool {
+// keepsStatus reports whether stmt ends in `false`, in an exit that is not `exit 0`,
+// or in an assignment, as `|| failed=1` does.
+func keepsStatus(stmt *syntax.Stmt) bool {
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.Block:
-		return len(cmd.Stmts) > 0 && canFail(cmd.Stmts[len(cmd.Stmts)-1])
+		return len(cmd.Stmts) > 0 && keepsStatus(cmd.Stmts[len(cmd.Stmts)-1])
 	case *syntax.Subshell:
-		return len(cmd.Stmts) > 0 && canFail(cmd.Stmts[len(cmd.Stmts)-1])
+		return len(cmd.Stmts) > 0 && keepsStatus(cmd.Stmts[len(cmd.Stmts)-1])
 	case *syntax.BinaryCmd:
-		return canFail(cmd.Y)
+		return keepsStatus(cmd.Y)
+	case *syntax.IfClause:
+		return slices.ContainsFunc(cmd.Then, keepsStatus)
 	case *syntax.CallExpr:
-		program := programOf(stmt)
-		return program == "false" || InList("exit return", program) && (len(cmd.Args) < 2 || cmd.Args[1].Lit() != "0")
+		exits := InList("exit return", programOf(stmt)) && (len(cmd.Args) < 2 || cmd.Args[1].Lit() != "0")
+		return exits || programOf(stmt) == "false" || len(cmd.Args) == 0
 	}
 	return false
-}
-
-func stopsOnFailure(stmt *syntax.Stmt) bool {
-	cmd, ok := stmt.Cmd.(*syntax.BinaryCmd)
-	return ok && cmd.Op == syntax.OrStmt && canFail(cmd.Y)
 }

@@ -1,5 +1,3 @@
-// Package testrun runs a test command and reads its outcome. No other package
-// runs a command that came from a document.
 package testrun
 
 import (
@@ -15,6 +13,8 @@ type Counts struct {
 	Packages bool
 	// Seen means that a known runner reported, if only to say that it found no tests.
 	Seen bool
+	// FromCache means that a runner replayed some result, and did not run those tests.
+	FromCache bool
 	// Failures names the first tests that failed, as their runner does.
 	Failures []string
 }
@@ -38,13 +38,21 @@ const (
 
 // reader takes output as it streams, in constant memory.
 type reader struct {
-	line []byte
+	line     []byte
+	lastLine string // the last that was not blank
 
-	tests      Counts // from the summaries of every runner but go
-	goTests    Counts // only with -v or -json
-	goPackages Counts
-	goVerbose  bool
-	failures   []string
+	findings
+	goReader
+	// ranUncounted means that Gradle ran a test task, for which it prints no counts.
+	ranUncounted bool
+	fromCache    bool
+}
+
+// findings is what the output says, apart from the tests and packages that Go passed.
+type findings struct {
+	tests    Counts // from the summaries of every runner but go
+	goFailed int
+	failures []string
 	// broken means that a runner reported a failure which its counts may leave out.
 	broken bool
 }
@@ -63,7 +71,11 @@ func (r *reader) endLine() {
 	line := strings.TrimRight(withoutColour(string(r.line)), " \t\r\n")
 	r.line = r.line[:0]
 	line = line[strings.LastIndexByte(line, '\r')+1:] // a progress line that was drawn over
-	if line != "" && !r.readGo(line) {
+	if line == "" {
+		return
+	}
+	r.lastLine = line
+	if !r.readGo(line) && !r.readCaches(line) {
 		r.readOthers(strings.TrimSpace(line))
 	}
 }
@@ -74,7 +86,7 @@ func (r *reader) finish() Counts {
 	if r.goVerbose {
 		fromGo = r.goTests
 		fromGo.Seen = true
-		fromGo.Failed = max(fromGo.Failed, r.goPackages.Failed) // a package that does not build runs no test
+		fromGo.Failed = max(r.goFailed, r.goPackages.Failed) // a package that does not build runs no test
 	}
 	total := r.tests
 	total.Packages = !r.goVerbose && fromGo.Seen && total.Passed+total.Failed == 0
@@ -82,7 +94,10 @@ func (r *reader) finish() Counts {
 	if r.broken && total.Seen {
 		total.Failed = max(total.Failed, 1)
 	}
-	total.Failures = r.failures
+	if r.ranUncounted && total.Passed+total.Failed == 0 {
+		total.Seen = false
+	}
+	total.Failures, total.FromCache = r.failures, r.fromCache
 	return total
 }
 
@@ -101,7 +116,7 @@ func (c *Counts) count(word string, n int) bool {
 		c.Passed += n
 	case "failed", "fail", "failing", "failure", "failures", "error", "errors", "cancelled":
 		c.Failed += n
-	case "skipped", "skip", "ignored", "todo", "pending", "deselected":
+	case "skipped", "skip", "skips", "ignored", "todo", "pending", "deselected":
 		c.Skipped += n
 	default:
 		return false

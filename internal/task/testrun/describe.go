@@ -4,12 +4,35 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/pack"
 )
 
 // Describe words a result. A pass is its counts. Anything else follows the
 // command in a sentence, as in "failed (exit status 1; 2 passed, 1 failed)".
+// It is Markdown: any command in it is a code span.
 func (r Result) Describe(l pack.Language) string {
+	const maxNamed = 3 // the card is read on every turn
+	var names []string
+	for _, command := range r.LeftOut[:min(len(r.LeftOut), maxNamed)] {
+		names = append(names, code(command))
+	}
+	text := r.outcome(l)
+	if len(names) > 0 {
+		text += l.Pick("; not run: ", "；未运行：") + strings.Join(names, l.Pick(", ", "、"))
+	}
+	if more := len(r.LeftOut) - maxNamed; more > 0 {
+		text += fmt.Sprintf(l.Pick(" and %d more", "，另有 %d 条"), more)
+	}
+	return text
+}
+
+func code(command string) string {
+	const maxLength = 80
+	return pack.CodeSpan(display.Shorten(display.Line(command), maxLength))
+}
+
+func (r Result) outcome(l pack.Language) string {
 	status := l.Pick("exit status ", "退出码 ") + fmt.Sprint(r.ExitCode)
 	if r.ExitCode < 0 {
 		status = l.Pick("ended by a signal", "被信号终止")
@@ -24,7 +47,13 @@ func (r Result) Describe(l pack.Language) string {
 	case r.Outcome == Empty:
 		return l.Pick("ran no tests", "没有运行任何测试")
 	case r.Outcome == Unproven:
-		return l.Pick("proved nothing (it discards its exit status, and showed no passing test)", "无法证明通过（丢弃了退出码，也没有显示通过的测试）")
+		return fmt.Sprintf(l.Pick("proved nothing (it discards the exit status of %s)",
+			"无法证明通过（丢弃了 %s 的退出码）"), code(r.Hidden))
+	case r.Outcome == Cached:
+		return l.Pick("replayed a cached result (turn the runner's cache off, as with `go test -count=1`)",
+			"重放了缓存的结果（请关闭缓存，例如 `go test -count=1`）")
+	case r.Hidden != "":
+		status += fmt.Sprintf(l.Pick(", which hides the failure of %s", "，掩盖了 %s 的失败"), code(r.Hidden))
 	case r.Outcome == Passed && r.Seen:
 		return r.counts(l)
 	case r.Outcome == Passed:

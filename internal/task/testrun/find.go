@@ -11,48 +11,65 @@ import (
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/shell"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // Commands returns an instruction file's test commands that a shell could run, best first.
 func Commands(doc *markdown.Document) []pack.Written {
-	return slices.DeleteFunc(pack.ReadAgents(doc).TestCommands(), func(w pack.Written) bool { return !shell.IsRunnable(w.Text) })
+	all := pack.ReadAgents(doc).TestCommands()
+	return slices.DeleteFunc(all, func(w pack.Written) bool { return !shell.IsRunnable(w.Text) })
 }
 
-// PackCommand returns the test command of the pack's AGENTS.md, or "" if it has none yet.
-func PackCommand(p *project.Project) (string, error) {
+// Suite is an instruction file's tests as one command.
+type Suite struct {
+	Command string       // "" if it gives none
+	Range   source.Range // of the first part
+	LeftOut []string     // its alternatives and examples
+}
+
+// SuiteOf joins the commands that pack.Outline.TestSuite chooses.
+func SuiteOf(doc *markdown.Document) (suite Suite) {
+	chosen := pack.ReadAgents(doc).TestSuite()
+	var parts []string
+	for i, written := range chosen.Run {
+		if i == 0 {
+			suite.Range = written.Range
+		}
+		// Each part starts in the same folder, and && must not bind to a piece of it.
+		needsSubshell := strings.ContainsAny(strings.ReplaceAll(written.Text, "&&", ""), ";|&\n") ||
+			strings.Contains(" "+written.Text, " cd ")
+		if len(chosen.Run) > 1 && needsSubshell && !written.SetsUp {
+			written.Text = subshell(written.Text)
+		}
+		parts = append(parts, written.Text)
+	}
+	suite.Command = strings.Join(parts, " && ")
+	for _, written := range chosen.LeftOut {
+		suite.LeftOut = append(suite.LeftOut, written.Text)
+	}
+	return suite
+}
+
+func subshell(script string) string {
+	if strings.HasPrefix(script, "(") || strings.Contains(script, "<<") { // "((" is arithmetic
+		return "( " + script + "\n)"
+	}
+	return "(" + script + ")"
+}
+
+// PackSuite returns the suite of the pack's AGENTS.md.
+func PackSuite(p *project.Project) (Suite, error) {
 	doc, err := p.Markdown(p.AgentsPath())
 	if project.IsAbsent(err) {
-		return "", nil
+		return Suite{}, nil
 	}
 	if err != nil {
-		return "", err
+		return Suite{}, err
 	}
 	if doc.Garbled() {
-		return "", fmt.Errorf("%s is not UTF-8, so its test command cannot be read; save it as UTF-8", doc.Path)
+		return Suite{}, fmt.Errorf("%s is not UTF-8, so its test command cannot be read; save it as UTF-8", doc.Path)
 	}
-	return wholeSuite(Commands(doc)), nil
-}
-
-// wholeSuite is the first command. In a monorepo, where each starts with a `cd`,
-// it is the first for each folder: one folder's pass is not the project's.
-func wholeSuite(commands []pack.Written) string {
-	var folders, parts []string
-	for _, written := range commands {
-		folder, _, _ := strings.Cut(written.Text, " && ")
-		if !strings.HasPrefix(folder, "cd ") {
-			break
-		}
-		if !slices.Contains(folders, folder) {
-			folders, parts = append(folders, folder), append(parts, "("+written.Text+")")
-		}
-	}
-	switch {
-	case len(parts) > 1:
-		return strings.Join(parts, " && ")
-	case len(commands) > 0:
-		return commands[0].Text
-	}
-	return ""
+	return SuiteOf(doc), nil
 }
 
 // CardCommand returns the card's last passing test, if it has one that a shell could run.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
@@ -22,13 +23,20 @@ func findShell() (string, error) {
 }
 
 // runInGroup keeps the command and all that it starts in a job, and ends the job
-// when cmd's context does, or when the command has finished.
-func runInGroup(cmd *exec.Cmd) error {
+// when cmd's context does, when the command has finished, or when agentpack is killed.
+func runInGroup(cmd *exec.Cmd, _ string) error {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = windows.CloseHandle(job) }() // nothing depends on it by then
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err != nil {
+		return err
+	}
 	cmd.Cancel = func() error { return windows.TerminateJobObject(job, 1) }
 	if err := cmd.Start(); err != nil {
 		return err

@@ -1,6 +1,15 @@
 package testrun
 
-import "github.com/agentpack/agentpack/internal/shell"
+import (
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
+)
+
+// PackCommand stays only until its callers use PackSuite.
+func PackCommand(p *project.Project) (string, error) {
+	suite, err := PackSuite(p)
+	return suite.Command, err
+}
 
 // InnerScript stays only until its caller uses shell.Call's.
 func InnerScript(args []string) (string, bool) {

@@ -1,3 +1,12 @@
+// Package testrun runs a test command and says whether it passed. No other
+// package runs a command that came from a document.
+//
+// A pass is something that was seen, and exit status 0 is not enough. Take
+// `make test`, whose recipe is `go test ./... | tee log`. It exits 0 when a test
+// fails, when Go replays a cached result, and when every test is skipped. So a
+// run has three parts: the environment turns caches off (environment.go), a
+// watcher logs each failure that a script hides (watch.go), and a reader counts
+// the tests in the output (counts.go). verdict.go weighs the three.
 package testrun
 
 import (
@@ -8,12 +17,11 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"slices"
+	"strings"
 	"syscall"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // DefaultTimeout is go test's own limit for one package, and ample for unit tests.
@@ -26,33 +34,14 @@ const grace = time.Second
 // ErrInterrupted means that a signal, such as Ctrl-C, ended the run.
 var ErrInterrupted = errors.New("the test run was interrupted")
 
-// Outcome is how a run ended.
-type Outcome int
-
-// Only Passed is a pass.
-const (
-	Failed Outcome = iota
-	Passed
-	TimedOut
-	Empty    // the runner found no test, or skipped them all
-	Unproven // the command discards its status, as with `|| true`, and showed no pass
-)
-
 // Request is one command to run.
 type Request struct {
 	Command string
-	Dir     string // as the operating system names it
+	LeftOut []string // test commands that are not run, for the result to name
+	Dir     string   // as the operating system names it
 	Env     []string
 	Timeout time.Duration
 	Output  io.Writer // gets the command itself, then all that it prints
-}
-
-// Result is what a run showed.
-type Result struct {
-	Outcome Outcome
-	Counts
-	ExitCode int
-	Timeout  time.Duration
 }
 
 // Run shows a command, runs it in a shell and waits for it. A failure anywhere in
@@ -64,9 +53,9 @@ func Run(request Request) (Result, error) {
 		return Result{}, err
 	}
 	// A reader that leaves early, as `head` does, must not end us while the tests go on.
-	brokenPipe := make(chan os.Signal, 1)
-	signal.Notify(brokenPipe, syscall.SIGPIPE)
-	defer signal.Stop(brokenPipe)
+	readerLeft := make(chan os.Signal, 1)
+	signal.Notify(readerLeft, syscall.SIGPIPE)
+	defer signal.Stop(readerLeft)
 	if _, err := fmt.Fprintf(request.Output, "$ %s\n", display.Text(request.Command)); err != nil {
 		return Result{}, err // a command that cannot be shown is not run
 	}
@@ -76,47 +65,62 @@ func Run(request Request) (Result, error) {
 	ctx, cancel := context.WithTimeout(signalled, request.Timeout)
 	defer cancel()
 
-	// -e, so that the first of several commands cannot fail unseen.
-	cmd := exec.CommandContext(ctx, bash, "-e", "-o", "pipefail", "-c", "--", request.Command)
+	return runWatched(ctx, bash, request)
+}
+
+// scratchPrefix starts the name of the folder that holds a watcher's files.
+const scratchPrefix = "agentpack-test-"
+
+// strict keeps the first of several commands from failing unseen.
+const strict = "set -e -o pipefail; "
+
+func runWatched(ctx context.Context, bash string, request Request) (Result, error) {
+	dir, err := scratchFolder()
+	if err != nil {
+		return Result{}, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // the verdict does not depend on it
+	w, env := watcher{dir}, environment(request.Env)
+	if env == nil {
+		env = os.Environ()
+	}
+	if env, err = w.withoutCaches(env); err != nil {
+		return Result{}, err
+	}
+	env, stop, err := w.watchRecipes(env, request.Dir)
+	if err != nil {
+		return Result{}, err
+	}
+	defer stop()
+
+	cmd := exec.CommandContext(ctx, bash, "-c", "--", w.watched(strict+request.Command))
 	var output reader
 	live := &liveOutput{to: request.Output}
-	cmd.Dir, cmd.Env, cmd.WaitDelay = request.Dir, request.Env, grace
-	cmd.Stdout = io.MultiWriter(&output, live)
+	var shown io.Writer = live
+	if !strings.Contains(request.Command, " -v") {
+		shown = withoutGoProgress{live}
+	}
+	cmd.Dir, cmd.Env, cmd.WaitDelay = request.Dir, env, grace
+	cmd.Stdout = io.MultiWriter(&output, shown)
 	cmd.Stderr = cmd.Stdout
-	err = runInGroup(cmd)
+	err = runInGroup(cmd, dir)
 	live.flush()
 
 	switch {
-	case signalled.Err() != nil:
+	case errors.Is(ctx.Err(), context.Canceled):
 		return Result{}, ErrInterrupted
 	case cmd.ProcessState == nil && ctx.Err() == nil:
 		return Result{}, fmt.Errorf("the test command could not start: %w", err)
 	}
-	result := Result{Counts: output.finish(), ExitCode: cmd.ProcessState.ExitCode(), Timeout: request.Timeout}
-	result.Outcome = result.judge(request.Command, err != nil && !errors.Is(err, exec.ErrWaitDelay) && ctx.Err() != nil)
-	return result, nil
-}
-
-func (r Result) judge(text string, timedOut bool) Outcome {
-	switch {
-	case timedOut:
-		return TimedOut
-	case r.ExitCode != 0 || r.Failed > 0: // a pipe inside a script may have lost the status
-		return Failed
-	case r.Seen && r.Passed == 0:
-		return Empty
-	case !r.Seen && discardsStatus("set -e -o pipefail\n"+text):
-		return Unproven
+	result := Result{Outcome: TimedOut, Counts: output.finish(), ExitCode: cmd.ProcessState.ExitCode(),
+		Timeout: request.Timeout, LeftOut: request.LeftOut}
+	if ctx.Err() != nil && err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return result, nil
 	}
-	return Passed
-}
-
-// discardsStatus also looks into `sh -c` scripts, which the outer shell's options do not reach.
-func discardsStatus(text string) bool {
-	_, masked := shell.MaskedStatus(text)
-	calls, _ := shell.Split(text)
-	return masked || slices.ContainsFunc(calls, func(call shell.Call) bool {
-		script, ok := call.Unwrapped().InnerScript()
-		return ok && discardsStatus(script.Text)
-	})
+	notes, err := w.notes()
+	if err != nil {
+		return Result{}, fmt.Errorf("the tests removed agentpack's temporary folder: %w", err)
+	}
+	result.Outcome = result.judge(request.Command, notes, &output)
+	return result, nil
 }

@@ -1,68 +1,80 @@
 package testrun
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 )
 
-// readGo reads a line of go test, and reports whether it was one.
-func (r *reader) readGo(line string) bool {
-	if strings.HasPrefix(line, `{"Time":`) {
-		var event struct{ Output string }
-		if json.Unmarshal([]byte(line), &event) == nil {
-			line = strings.TrimRight(event.Output, "\n")
+// readCaches reads a line of a build tool that may replay results, and reports whether it was one.
+func (r *reader) readCaches(line string) bool {
+	if task, ok := strings.CutPrefix(line, "> Task "); ok { // Gradle
+		name, state, _ := strings.Cut(task[strings.LastIndexByte(task, ':')+1:], " ")
+		switch isTest := name == "test" || strings.HasSuffix(name, "Test") && !strings.HasPrefix(name, "compile"); {
+		case !isTest:
+		case state == "UP-TO-DATE" || state == "FROM-CACHE":
+			r.fromCache = true
+		case state == "NO-SOURCE" || state == "SKIPPED":
+			r.tests.Seen = true
+		default:
+			r.ranUncounted = true
 		}
+		return true
 	}
-	// Subtests are indented, and count as part of their test.
-	verdict, rest, _ := strings.Cut(line, "\t")
-	name, _, _ := strings.Cut(line[min(len(line), len("--- PASS: ")):], " ")
-	switch verdict = strings.TrimSpace(verdict); {
-	case strings.HasPrefix(line, "=== RUN "):
-		r.goVerbose = true
-	case strings.HasPrefix(line, "--- PASS: "):
-		r.goTests.Passed++
-	case strings.HasPrefix(line, "--- SKIP: "):
-		r.goTests.Skipped++
-	case strings.HasPrefix(line, "--- FAIL: "):
-		r.goTests.Failed++
-		r.failed(name)
-		fallthrough
-	case line == "FAIL": // all that `head` or `tail` may leave of a failed package
-		r.broken = true
-	case strings.HasSuffix(line, "[no test files]"), verdict == "ok" && strings.HasSuffix(rest, "[no tests to run]"),
-		verdict == "" && strings.Contains(rest, "\tcoverage: "), // a package without tests, under -cover
-		strings.HasPrefix(line, "go: warning: ") && strings.HasSuffix(line, "matched no packages"):
-		r.goPackages.Seen = true
-	case verdict == "ok" && rest != "":
-		r.goPackages.count("passed", 1)
-	case verdict == "FAIL" && rest != "":
-		r.goPackages.count("failed", 1)
-		if strings.HasSuffix(rest, " failed]") { // [build failed] or [setup failed]
-			r.failed(rest)
-		}
-	default:
-		return false
-	}
-	return true
+	isReplay := strings.Contains(line, " (cached) PASSED in ") || // Bazel
+		strings.Contains(line, ":test: cache hit, ") || // Turborepo
+		strings.HasPrefix(line, "> nx run ") && strings.Contains(line, ":test") && strings.Contains(line, " cache")
+	r.fromCache = r.fromCache || isReplay
+	return isReplay
 }
 
-// readOthers reads a line of pytest, unittest, cargo, jest, vitest, mocha, RSpec or node's runner.
+// readLabelled reads a summary in which each number follows its label, as Maven's
+// "Tests run: 3, Failures: 0, Errors: 0, Skipped: 1" and those of PHPUnit and dotnet.
+func (r *reader) readLabelled(summary string) {
+	counts, total := Counts{Seen: true}, 0
+	for part := range strings.SplitSeq(strings.ToLower(summary), ",") {
+		label, value, _ := strings.Cut(part, ":")
+		n, _ := number(strings.Trim(value, " ."))
+		if label = strings.TrimSpace(label); label == "tests run" || label == "tests" || label == "total" {
+			total = n
+		} else {
+			counts.count(label, n)
+		}
+	}
+	counts.Passed = max(total-counts.Failed-counts.Skipped, 0)
+	r.tests.add(counts)
+}
+
+// readOthers reads a line of any runner but Go's.
 func (r *reader) readOthers(line string) {
 	first, rest, _ := strings.Cut(line, " ")
 	word, value, _ := strings.Cut(strings.TrimSpace(rest), " ")
 	n, endsInNumber := number(value)
 	total, startsWithNumber := number(first)
+	isRSpec := (word == "examples," || word == "example,") && strings.Contains(value, " failure")
+	isMinitest := word == "runs," && strings.Contains(value, " assertions, ")
+	isMocha := (word == "passing" || word == "failing" || word == "pending") && (value == "" || value[0] == '(')
 	switch {
+	case first == "Tests:" && strings.Contains(line, ", Assertions: "): // PHPUnit, unless all passed
+		r.readLabelled(line)
+	case first == "OK" && strings.HasPrefix(value, "test") && strings.Contains(value, " assertion"): // PHPUnit
+		passed, _ := number(strings.TrimPrefix(word, "("))
+		r.tests.count("passed", passed)
+	case strings.HasPrefix(rest, "Tests run: ") && !strings.Contains(rest, "Time elapsed"): // Maven, after "[INFO]"
+		r.readLabelled(rest)
+	case strings.HasSuffix(first, "!") && word == "-" && strings.HasPrefix(value, "Failed:"): // dotnet
+		r.readLabelled(value)
 	case first == "#" || first == "ℹ": // node: "# pass 3"
 		if endsInNumber {
 			r.tests.count(word, n)
 		}
-	case first == "Tests:", first == "Tests" && strings.HasSuffix(line, ")"), first == "test" && word == "result:": // jest, vitest, cargo
+	case first == "Tests:", // jest
+		first == "Tests" && strings.HasSuffix(line, ")"), // vitest
+		first == "test" && word == "result:":             // cargo
 		r.tests.countPairs(rest)
-	case first == "Test" && (word == "Suites:" || word == "Files"): // jest and vitest count no test of a file that does not load
+	case first == "Test" && (word == "Suites:" || word == "Files"):
+		// jest and vitest count no test of a file that does not load.
 		r.broken = r.broken || strings.Contains(value, " failed")
-	case startsWithNumber && (word == "examples," || word == "example,") && strings.Contains(value, " failure"): // RSpec
+	case startsWithNumber && (isRSpec || isMinitest):
 		examples := Counts{Seen: true}
 		examples.countPairs(value)
 		examples.Passed = max(total-examples.Failed-examples.Skipped, 0)
@@ -70,7 +82,7 @@ func (r *reader) readOthers(line string) {
 	case isPytestSummary(line):
 		r.tests.countPairs(line)
 		r.tests.Seen = true // also if it only collected them
-	case startsWithNumber && (word == "passing" || word == "failing" || word == "pending") && (value == "" || value[0] == '('): // mocha
+	case startsWithNumber && isMocha:
 		r.tests.countPairs(line)
 	case first == "Ran" && strings.HasPrefix(value, "test") && strings.Contains(value, " in "): // unittest
 		ran, _ := number(word)
@@ -97,25 +109,37 @@ func (r *reader) readUnittestVerdict(verdict string) {
 // isPytestSummary accepts "=== 1 failed, 2 passed in 0.12s ===", and the same under -q.
 func isPytestSummary(line string) bool {
 	summary, duration, found := strings.Cut(strings.Trim(line, "= "), " in ")
-	if duration, _, _ = strings.Cut(duration, " "); !found || !strings.Contains(duration, ".") || strings.Trim(duration, "0123456789.") != "s" {
+	duration, _, _ = strings.Cut(duration, " ")
+	if !found || !strings.Contains(duration, ".") || strings.Trim(duration, "0123456789.") != "s" {
 		return false
 	}
 	first, _, _ := strings.Cut(summary, ", ")
 	count, outcome, _ := strings.Cut(first, " ")
 	n, isCount := number(count)
-	return isCount && (new(Counts).count(outcome, n) || strings.HasSuffix(outcome, " collected") || strings.HasPrefix(outcome, "warning"))
+	ranNone := strings.HasSuffix(outcome, " collected") || strings.HasPrefix(outcome, "warning")
+	return isCount && (new(Counts).count(outcome, n) || ranNone)
+}
+
+// isIdleMake reports whether Make ran no recipe, as when a folder has the name of a target that is not phony.
+func isIdleMake(line string) bool {
+	rest, ok := strings.CutPrefix(line, "make: ")
+	return ok && (strings.HasPrefix(rest, "Nothing to be done for") || strings.HasSuffix(rest, "' is up to date."))
 }
 
 func saysNoTests(line string) bool {
-	// Make finds nothing to do if a folder has the name of a target that has no rule, or is not phony.
-	if rest, ok := strings.CutPrefix(line, "make: "); ok {
-		return strings.HasPrefix(rest, "Nothing to be done for") && strings.Contains(rest, "test") || strings.HasSuffix(rest, "test' is up to date.")
+	if isIdleMake(line) {
+		return strings.Contains(line, "test'") || strings.Contains(line, "tests'")
 	}
-	line = strings.TrimLeft(line, "= ")
+	line = strings.TrimLeft(strings.TrimPrefix(line, "[INFO]"), "= ")
 	return slices.ContainsFunc([]string{
 		"no tests ran", "no tests collected", // pytest
 		"No tests found", "No test files found", // jest, vitest
 		"No tests were found", "No tests executed", // CTest, PHPUnit
+		"No tests to run", "Tests are skipped", // Maven
+		"No test is available", "No test matches", // dotnet
+		"No projects matched the filters", "None of the selected packages has", // pnpm
+		"No tasks were executed", // Turborepo
+		"1..0",                   // TAP
 	}, func(start string) bool { return strings.HasPrefix(line, start) })
 }
 
@@ -123,7 +147,8 @@ func saysNoTests(line string) bool {
 func failureName(line, first, rest string) string {
 	name := ""
 	switch {
-	case first == "FAILED" && strings.Contains(rest, "::"), first == "ERROR" && strings.Contains(rest, ".py"): // pytest
+	case first == "FAILED" && strings.Contains(rest, "::"),
+		first == "ERROR" && strings.Contains(rest, ".py"): // pytest
 		name, _, _ = strings.Cut(rest, " - ")
 	case first == "test" && strings.HasSuffix(rest, " ... FAILED"): // cargo
 		name = strings.TrimSuffix(rest, " ... FAILED")

@@ -20,19 +20,26 @@ import (
 // The outputs are abridged from the runners' own.
 func outputs() map[string]struct{ text, want string } {
 	return map[string]struct{ text, want string }{
-		"go":             {"?   \tx/cmd\t[no test files]\nok  \tx/a\t0.003s\nok  \tx/b\t(cached)\n", "2 passed, 0 failed, counted by package []"},
-		"go failing":     {"--- FAIL: TestA (0.00s)\n    --- FAIL: TestA/sub (0.00s)\nFAIL\nFAIL\tx/a\t0.003s\nok  \tx/b\t0.1s\nFAIL\n", "1 passed, 1 failed, counted by package [TestA]"},
-		"go build":       {"FAIL\tx/a [build failed]\n", "0 passed, 1 failed, counted by package [x/a [build failed]]"},
-		"go -v":          {"=== RUN   TestA\n--- PASS: TestA (0.00s)\n    --- PASS: TestA/x (0.00s)\n=== RUN   TestB\n--- SKIP: TestB (0.00s)\nPASS\nok  \tx\t0.1s\n", "1 passed, 0 failed, 1 skipped []"},
-		"go -json":       {`{"Time":"t","Action":"output","Output":"=== RUN   TestA\n"}` + "\n" + `{"Time":"t","Output":"--- PASS: TestA (0.00s)\n"}`, "1 passed, 0 failed []"},
-		"go, none":       {"?   \tx\t[no test files]\n", "0 passed, 0 failed, counted by package []"},
-		"go -run, none":  {"ok  \tx\t0.002s [no tests to run]\n", "0 passed, 0 failed, counted by package []"},
-		"go -cover none": {"\tx\t\tcoverage: 0.0% of statements\n", "0 passed, 0 failed, counted by package []"},
-		"pytest":         {"FAILED test_x.py::test_b - assert 0\n===== 1 failed, 3 passed, 1 skipped, 2 warnings in 0.02s =====\n", "3 passed, 1 failed, 1 skipped [test_x.py::test_b]"},
-		"pytest -q":      {"12 passed in 61.02s (0:01:01)\r\n", "12 passed, 0 failed []"},
-		"pytest, none":   {"==== no tests ran in 0.01s ====\n", "0 passed, 0 failed []"},
-		"pytest, listed": {"3 tests collected in 0.00s\n", "0 passed, 0 failed []"},
-		"unittest":       {"Ran 4 tests in 0.001s\n\nFAILED (failures=1, skipped=1)\n", "2 passed, 1 failed, 1 skipped []"},
+		"go":                   {"?   \tx/cmd\t[no test files]\nok  \tx/a\t0.003s\nok  \tx/b\t(cached)\n", "2 passed, 0 failed, counted by package []"},
+		"go failing":           {"--- FAIL: TestA (0.00s)\n    --- FAIL: TestA/sub (0.00s)\nFAIL\nFAIL\tx/a\t0.003s\nok  \tx/b\t0.1s\nFAIL\n", "1 passed, 1 failed, counted by package [TestA]"},
+		"go build":             {"FAIL\tx/a [build failed]\n", "0 passed, 1 failed, counted by package [x/a [build failed]]"},
+		"go -v":                {"=== RUN   TestA\n--- PASS: TestA (0.00s)\n    --- PASS: TestA/x (0.00s)\n=== RUN   TestB\n--- SKIP: TestB (0.00s)\nPASS\nok  \tx\t0.1s\n", "1 passed, 0 failed, 1 skipped []"},
+		"go, skipped subtests": {"=== RUN   TestA\n--- PASS: TestA (0.00s)\n    --- SKIP: TestA/x (0.00s)\nok  \tx\t0.1s\n", "0 passed, 0 failed, 1 skipped []"},
+		"go, logged failure":   {"=== RUN   TestA\n    # fail 1\n--- FAIL: TestInner (0s)\n--- PASS: TestA (0.00s)\nok  \tx\t0.1s\n", "1 passed, 0 failed []"},
+		"maven":                {"[INFO] Tests run: 3, Failures: 0, Errors: 0, Skipped: 3, Time elapsed: 1 s\n[WARNING] Tests run: 3, Failures: 0, Errors: 0, Skipped: 3\n", "0 passed, 0 failed, 3 skipped []"},
+		"maven, skipped":       {"[INFO] Tests are skipped.\n", "0 passed, 0 failed []"},
+		"dotnet":               {"Passed!  - Failed:     0, Passed:     2, Skipped:     1, Total:     3, Duration: 5 ms\n", "2 passed, 0 failed, 1 skipped []"},
+		"phpunit":              {"OK (2 tests, 3 assertions)\nTests: 4, Assertions: 1, Skipped: 3.\n", "3 passed, 0 failed, 3 skipped []"},
+		"minitest":             {"2 runs, 0 assertions, 0 failures, 0 errors, 2 skips\n", "0 passed, 0 failed, 2 skipped []"},
+		"go -json":             {`{"Time":"t","Action":"output","Output":"=== RUN   TestA\n"}` + "\n" + `{"Time":"t","Output":"--- PASS: TestA (0.00s)\n"}`, "1 passed, 0 failed []"},
+		"go, none":             {"?   \tx\t[no test files]\n", "0 passed, 0 failed, counted by package []"},
+		"go -run, none":        {"ok  \tx\t0.002s [no tests to run]\n", "0 passed, 0 failed, counted by package []"},
+		"go -cover none":       {"\tx\t\tcoverage: 0.0% of statements\n", "0 passed, 0 failed, counted by package []"},
+		"pytest":               {"FAILED test_x.py::test_b - assert 0\n===== 1 failed, 3 passed, 1 skipped, 2 warnings in 0.02s =====\n", "3 passed, 1 failed, 1 skipped [test_x.py::test_b]"},
+		"pytest -q":            {"12 passed in 61.02s (0:01:01)\r\n", "12 passed, 0 failed []"},
+		"pytest, none":         {"==== no tests ran in 0.01s ====\n", "0 passed, 0 failed []"},
+		"pytest, listed":       {"3 tests collected in 0.00s\n", "0 passed, 0 failed []"},
+		"unittest":             {"Ran 4 tests in 0.001s\n\nFAILED (failures=1, skipped=1)\n", "2 passed, 1 failed, 1 skipped []"},
 		"cargo": {"test b ... FAILED\ntest result: FAILED. 1 passed; 1 failed; 1 ignored; 0 measured; 0 filtered out; finished in 0.06s\n" +
 			"test result: ok. 2 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out\n", "3 passed, 1 failed, 1 skipped [b]"},
 		"jest":       {"  ● sum › breaks\nTest Suites: 1 failed, 1 total\nTests:       1 failed, 1 skipped, 2 passed, 4 total\n", "2 passed, 1 failed, 1 skipped [sum › breaks]"},
@@ -109,17 +116,72 @@ func FuzzReadOutput(f *testing.F) {
 	})
 }
 
-func TestPackCommand(t *testing.T) {
-	for list, want := range map[string]string{
-		"- Test: None yet":                        "",
-		"- Test: tested, works":                   "",
-		"- Test: `make test`\n- Test: `make e2e`": "make test",
-		"- Test: `cd a && make test`":             "cd a && make test",
-		"- Test: `cd a && make test`\n- Test: `cd a && make e2e`\n- Test: `cd b && npm test`": "(cd a && make test) && (cd b && npm test)",
+func TestPackSuite(t *testing.T) {
+	// ' stands for a backtick, and what is left out follows " | ".
+	for field, want := range map[string]string{
+		"None yet":                        "",
+		"tested, works":                   "",
+		"'cd a && make test'":             "cd a && make test",
+		"'make seed', then 'make verify'": "make seed && make verify",
+		"'make up' to start Postgres, then run 'pytest'":                                           "make up && pytest",
+		"'cd web', then 'npm test'":                                                                "cd web && npm test",
+		"'pytest' for the API (needs Docker) and 'npm test' for the site":                          "pytest && npm test",
+		"先 'make up'，再 'make test'；单个测试用 'pytest -k x'":                                            "make up && make test | pytest -k x",
+		"'make test'、'make test-e2e'":                                                              "make test && make test-e2e",
+		"'make test'\n- Test: 'make e2e'":                                                          "make test && make e2e",
+		"'cd a && make test'\n- Test: 'cd b && npm test'":                                          "(cd a && make test) && (cd b && npm test)",
+		"\n  - unit: 'make test'\n  - browser: 'npm run test:e2e'":                                 "make test && npm run test:e2e",
+		"'make check' or 'go test ./...'":                                                          "make check | go test ./...",
+		"'npm test' / 'yarn test'":                                                                 "npm test | yarn test",
+		"'make test' (runs 'go vet ./...' and 'go test ./...')":                                    "make test | go vet ./...; go test ./...",
+		"'pytest', e.g. 'tox -e py'":                                                               "pytest | tox -e py",
+		"'pytest', 'pytest tests/test_a.py', 'pytest <file>'":                                      "pytest | pytest tests/test_a.py; pytest <file>",
+		"'npm test', 'npm run test:watch'":                                                         "npm test | npm run test:watch",
+		"'make test'. Never run 'make reset-db'":                                                   "make test | make reset-db",
+		"'make test'; the data comes from 'make import'":                                           "make test | make import",
+		"'pytest', with 'DATABASE_URL' set; see 'tests/'":                                          "pytest",
+		"never 'pytest' alone; use 'make test'":                                                    "make test | pytest",
+		"'make test' if you changed code":                                                          "make test",
+		"\n  '''sh\n  % make up\n  % make verify // all\n  ok\n  '''":                              "make up && make verify",
+		"\n  '''sh\n  export A=1\n  make test # all, slowly\n  # one test\n  make test-one\n  '''": "export A=1 && make test | export A=1 && make test-one",
 	} {
-		p := testrepo.Plain(t, testrepo.Files{testrepo.Agents: "## Commands\n\n" + list}).Project()
-		if got, err := PackCommand(p); got != want || err != nil {
-			t.Errorf("%s: got %q, %v", list, got, err)
+		text := "## Commands\n\n- Test: " + strings.ReplaceAll(field, "'", "`") + "\n"
+		for _, text := range []string{text, testrepo.AsWindows(text)} {
+			suite, err := PackSuite(testrepo.Plain(t, testrepo.Files{testrepo.Agents: text}).Project())
+			got := strings.TrimSuffix(suite.Command+" | "+strings.Join(suite.LeftOut, "; "), " | ")
+			if got != want || err != nil {
+				t.Errorf("%s:\n got %q, %v\nwant %q", field, got, err, want)
+			}
+		}
+	}
+}
+
+func TestTheResultNamesWhatWasLeftOut(t *testing.T) {
+	result := Result{Outcome: Passed, LeftOut: []string{"a 1", "b 2", "c 3", "d 4"}}
+	if got := result.Describe(pack.English); got != "passed (exit status 0); not run: `a 1`, `b 2`, `c 3` and 1 more" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestProvesPass(t *testing.T) {
+	for _, c := range []struct {
+		command, output  string
+		exitedZero, want bool
+	}{
+		{"go test | tail", "ok  \tx\t0.1s\n", false, true},
+		{"go test", "ok  \tx\t(cached)\n", true, false},
+		{"./gradlew test", "> Task :app:test UP-TO-DATE\n", true, false},
+		{"./gradlew test", "> Task :a:test NO-SOURCE\n", true, false},
+		{"./gradlew test", "> Task :a:test NO-SOURCE\n> Task :b:test\n", true, true},
+		{"bazel test //...", "//a:t    (cached) PASSED in 0.1s\n", true, false},
+		{"turbo test", "web:test: cache hit, replaying logs 1a2b\n", true, false},
+		{"nx test web", "> nx run web:test  [local cache]\n", true, false},
+		{"./t.sh", "", true, true},
+		{"./t.sh", "", false, false},
+		{"sh -c './t.sh | tail'", "", true, false},
+	} {
+		if got := ReadOutput(c.output).ProvesPass(c.command, c.exitedZero); got != c.want {
+			t.Errorf("%+v: got %v", c, got)
 		}
 	}
 }
@@ -133,27 +195,36 @@ func run(t *testing.T, command string, timeout time.Duration) (Result, string, e
 
 func TestOnlyAPassIsAPass(t *testing.T) {
 	for command, want := range map[string]string{
-		"true":                                "passed (exit status 0)",
-		"true; echo done":                     "passed (exit status 0)",
-		"echo '# pass 2' | tail -1":           "2 passed, 0 failed",
-		"exit 3":                              "failed (exit status 3)",
-		"false | tail -1":                     "failed (exit status 1)",
-		"false; echo done":                    "failed (exit status 1)",
-		"no-such-program":                     "failed (exit status 127)",
-		"echo '# fail 1'":                     "failed (exit status 0; 0 passed, 1 failed)",
-		"echo '# pass 0'":                     "ran no tests",
-		"echo '# skipped 4'":                  "ran no tests",
-		"false || true":                       "proved nothing",
-		"sh -c 'false | tail -1'":             "proved nothing",
-		"sh -c 'echo \\# pass 1' || true":     "1 passed, 0 failed",
-		"bash -ec 'false | tail -1'":          "proved nothing",
-		"bash -e -c 'false || true'":          "proved nothing",
-		"bash --norc -c 'false || true'":      "proved nothing",
-		"bash -eo nounset -c 'false || true'": "proved nothing",
-		"bash -ce 'false || true'":            "proved nothing",
-		"cd gone && make; echo done":          "proved nothing",
-		"set +e; false; true":                 "proved nothing",
-		"read answer":                         "failed (exit status 1)",
+		"true":                                               "passed (exit status 0)",
+		"true; echo done":                                    "passed (exit status 0)",
+		"echo '# pass 2' | tail -1":                          "2 passed, 0 failed",
+		"exit 3":                                             "failed (exit status 3)",
+		"false | tail -1":                                    "failed (exit status 1)",
+		"false; echo done":                                   "failed (exit status 1)",
+		"no-such-program":                                    "failed (exit status 127)",
+		"echo '# fail 1'":                                    "failed (exit status 0; 0 passed, 1 failed)",
+		"echo '# pass 0'":                                    "ran no tests",
+		"echo '# skipped 4'":                                 "ran no tests",
+		"false || true":                                      "proved nothing",
+		"sh -c 'false | tail -1'":                            "failed (exit status 0, which hides",
+		"sh -c 'echo \\# pass 1' || true":                    "1 passed, 0 failed",
+		"bash -ec 'false | tail -1'":                         "failed (exit status 0, which hides",
+		"bash -e -c 'false || true'":                         "proved nothing",
+		"bash --norc -c 'false || true'":                     "proved nothing",
+		"bash -eo nounset -c 'false || true'":                "proved nothing",
+		"bash -ce 'false || true'":                           "proved nothing",
+		"cd gone && make; echo done":                         "failed (exit status 0, which hides",
+		"set +e; false; true":                                "failed (exit status 0, which hides",
+		"sh -c true || true":                                 "passed",
+		"false & sleep 0.1 & wait":                           "failed (exit status 0, which hides the failure of `false`)",
+		"sh -c true & sh -c true & wait":                     "passed",
+		"sh -c true &":                                       "proved nothing",
+		"sh -c 'exec sleep 9' >/dev/null 2>&1 & sh -c true":  "passed",
+		`A=false; sh -c "$A | cat"`:                          "proved nothing",
+		`eval $'false &\nwait'`:                              "failed (exit status 0",
+		"if false; then echo ok; else echo no; fi":           "proved nothing",
+		"gradle() { echo $1 | grep -q rerun; }; gradle test": "passed",
+		"read answer":                                        "failed (exit status 1)",
 	} {
 		result, output, err := run(t, command, time.Minute)
 		got := result.Describe(pack.English)

@@ -1,0 +1,130 @@
+//go:build unix
+
+package testrun
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
+)
+
+func expectRun(t *testing.T, files testrepo.Files, command string, want Outcome, env ...string) {
+	t.Helper()
+	if _, err := exec.LookPath(strings.Fields(command)[0]); err != nil {
+		t.Skip(err)
+	}
+	var output strings.Builder
+	result, err := Run(Request{Command: command, Dir: testrepo.Plain(t, files).Dir, Env: append(os.Environ(), env...),
+		Timeout: time.Minute, Output: &output})
+	if err != nil || result.Outcome != want {
+		t.Errorf("%q: got %s, %v; want outcome %d\n%s", files, result.Describe(pack.English), err, want, &output)
+	}
+}
+
+func TestRecipes(t *testing.T) {
+	t.Parallel()
+	// In each, CHECK is tried as a command that passes and as one that fails.
+	for makefile, onFailure := range map[string]Outcome{
+		"t:\n\tCHECK 2>&1 | tee log":                            Failed,
+		"t:\n\t@CHECK; echo done":                               Failed,
+		"t:\n\tCHECK & sh -c true & wait":                       Failed,
+		"t:\n\tfor s in 'CHECK' true; do \\\n\t eval $$s; done": Failed,
+		"t:\n\tCHECK || true":                                   Unproven,
+		".SILENT:\nt:\n\t-CHECK":                                Unproven,
+		"t:\n\t$(MAKE) u\nu:\n\tCHECK | cat":                    Failed,
+		"SHELL := bash\nt:\n\t[[ 1 ]] && CHECK | cat":           Failed,
+		"export\n.SHELLFLAGS := -ec\nt:\n\tCHECK | cat":         Failed,
+		"t:\n\tyes | head -1\n\t-rm gone\n\tCHECK | cat":        Failed,
+		"V := $(shell false | cat)\nt:\n\tCHECK":                Failed,
+		"t:\n\ttest $(firstword $(MAKEFILE_LIST)) = Makefile\n\tCHECK\nMakefile: ;\n%:\n\tfalse": Failed,
+	} {
+		for check, want := range map[string]Outcome{"sh ok.sh": Passed, "sh bad.sh": onFailure} {
+			text := strings.ReplaceAll(makefile, "CHECK", check) + "\n"
+			expectRun(t, testrepo.Files{"Makefile": text, "ok.sh": "true", "bad.sh": "false"}, "make", want)
+		}
+	}
+	expectRun(t, testrepo.Files{"Makefile": "verify:\n\tfalse\n", "verify/a": ""}, "make verify", Empty)
+	expectRun(t, testrepo.Files{"Makefile": "t:\n\t-sh -c false\n\t@echo '# pass 1'\n"}, "make", Passed)
+}
+
+func TestNpmScripts(t *testing.T) {
+	t.Parallel()
+	for script, want := range map[string]Outcome{"false | cat": Failed, "[[ 1 ]] && sh -c true | cat": Passed} {
+		text, _ := json.Marshal(map[string]any{"scripts": map[string]string{"test": script}})
+		expectRun(t, testrepo.Files{"package.json": string(text), ".npmrc": "script-shell = bash\n"}, "npm test", want,
+			"npm_config_update_notifier=false")
+	}
+	expectRun(t, testrepo.Files{"package.json": "{}"}, "npm run unit --if-present", Empty, "npm_config_update_notifier=false")
+}
+
+func TestGoRunsItsTestsAndNamesThem(t *testing.T) {
+	t.Parallel()
+	files := testrepo.Files{"go.mod": "module x\n", "a_test.go": `//go:build mine
+package x
+import ("os"; "testing")
+func TestMain(m *testing.M) { if os.Getenv("MODE") != "early" { m.Run() } }
+func TestA(t *testing.T) { if os.Getenv("MODE") == "skip" { t.Skip() } }`}
+	expectRun(t, files, "go test -vet=off . && go test -vet=off .", Passed, "GOFLAGS=-tags=mine")
+	expectRun(t, files, "go test -vet=off .", Empty, "GOFLAGS=-tags=mine", "MODE=skip")
+	expectRun(t, files, "go test -vet=off .", Empty, "GOFLAGS=-tags=mine", "MODE=early")
+}
+
+func TestWatchingChangesNothing(t *testing.T) {
+	t.Parallel()
+	w := watcher{t.TempDir()}
+	commands := []string{"false", "expr 1", "expr 0 2>&1", "A=1 printenv A", "! expr 1", "(expr 0)", "{ expr 2; false; }",
+		"sh -c 'expr 0 | cat; expr \"$0\"' x", "for i in 0 1; do expr $i; done", "cd gone", "set -e", "cat <<E\nx\nE\nexpr 3"}
+	seeded.Check(t, func(t *rapid.T) {
+		script := rapid.SampledFrom(commands).Draw(t, "first")
+		for range rapid.IntRange(1, 3).Draw(t, "more") {
+			script += rapid.SampledFrom([]string{"; ", " && ", " || ", " | cat; ", "\n"}).Draw(t, "join") +
+				rapid.SampledFrom(commands).Draw(t, "next")
+		}
+		plain, watched := exec.Command("sh", "-c", script), exec.Command("sh", "-c", w.watched(script))
+		want, _ := plain.Output()
+		got, _ := watched.Output()
+		if string(got) != string(want) || plain.ProcessState.ExitCode() != watched.ProcessState.ExitCode() {
+			t.Fatalf("%s\nprints %q, and not %q, or exits otherwise", w.watched(script), got, want)
+		}
+	})
+}
+
+// The test binary stands in for agentpack, and is killed while its test holds a pipe open.
+func TestATestEndsWhenAgentpackIsKilled(t *testing.T) {
+	if dir := os.Getenv("TEST_RUN_IN"); dir != "" {
+		_, _ = Run(Request{Command: "exec >held; echo started; sleep 600", Dir: dir, Timeout: time.Hour, Output: io.Discard})
+		return
+	}
+	t.Parallel()
+	dir := t.TempDir()
+	if err := exec.Command("mkfifo", dir+"/held").Run(); err != nil {
+		t.Fatal(err)
+	}
+	child := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), "TEST_RUN_IN="+dir)
+	if err := child.Start(); err != nil {
+		t.Fatal(err)
+	}
+	held, err := os.Open(dir + "/held")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := bufio.NewScanner(held)
+	lines.Scan()
+	time.Sleep(100 * time.Millisecond) // the watchdog learns of the group just after it starts
+	_, _ = child.Process.Kill(), child.Wait()
+	if lines.Scan() || lines.Err() != nil { // it blocks for as long as the test lives
+		t.Errorf("got %q, %v", lines.Text(), lines.Err())
+	}
+}

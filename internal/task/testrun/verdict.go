@@ -1,0 +1,101 @@
+package testrun
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/shell"
+)
+
+// Outcome is how a run ended.
+type Outcome int
+
+// Only Passed is a pass.
+const (
+	Failed Outcome = iota
+	Passed
+	TimedOut
+	Empty    // the runner found no test, or skipped them all
+	Unproven // a failure was ignored, as by `|| true`, or a command was left running
+	Cached   // the runner replayed an earlier result
+)
+
+// Result is what a run showed.
+type Result struct {
+	Outcome Outcome
+	Counts
+	ExitCode int
+	Timeout  time.Duration
+	Hidden   string   // the command whose lost status decided the outcome, if one did
+	LeftOut  []string // as in the Request
+}
+
+// judge decides a run that ended by itself.
+func (r *Result) judge(command string, notes []note, output *reader) Outcome {
+	if r.ExitCode != 0 || r.Failed > 0 {
+		return Failed
+	}
+	outcome := Passed
+	for _, n := range notes {
+		isExpected := n.cause == shell.Tolerated || n.status == brokenPipe
+		switch {
+		case n.cause == 0 || n.cause == shell.Tolerated && !shell.DoesWork(n.command):
+		case n.status != unseen && !isExpected:
+			r.Hidden = strings.TrimSpace(n.command)
+			return Failed
+		case isExpected && r.ShowsPass() && (n.status == unseen || !shell.RunsTests(n.command)):
+			// The tests were seen to pass, so this was some other step.
+		default:
+			r.Hidden, outcome = strings.TrimSpace(n.command), Unproven
+		}
+	}
+	switch {
+	case outcome != Passed:
+		return outcome
+	case r.FromCache:
+		return Cached
+	case r.Seen && r.Passed == 0 || ranNothing(command, notes, output):
+		return Empty
+	}
+	return Passed
+}
+
+// ranNothing spots the empty runs that only the command and its output together show.
+func ranNothing(command string, notes []note, output *reader) bool {
+	calls, _ := shell.Split(command)
+	calls = slices.DeleteFunc(calls, shell.Call.ChangesDir)
+	if len(calls) == 0 {
+		return false
+	}
+	last := calls[len(calls)-1].Unwrapped()
+	args := last.Args()
+	switch {
+	case slices.Contains(args, "--if-present"):
+		return len(notes) == 0 && output.lastLine == ""
+	case last.Program() == "make":
+		return isIdleMake(output.lastLine) || slices.Contains(args, "-n") || slices.Contains(args, "--dry-run")
+	case len(calls) == 1 && len(args) > 1 && args[0] == "go" && args[1] == "test":
+		// Go was asked to name each test. It names none if TestMain returns early.
+		return output.goPackages.Seen && !output.goVerbose && !strings.Contains(command, "GOFLAGS")
+	}
+	return false
+}
+
+// ProvesPass judges a run that someone else made, from its command and its output.
+// exitedZero is false if the status is unknown.
+func (c Counts) ProvesPass(command string, exitedZero bool) bool {
+	if c.Seen {
+		return c.ShowsPass() && !c.FromCache
+	}
+	return exitedZero && !c.FromCache && !discardsStatus(command) && !strings.Contains(command, "--if-present")
+}
+
+func discardsStatus(text string) bool {
+	_, masked := shell.MaskedStatus(text)
+	calls, _ := shell.Split(text)
+	return masked || slices.ContainsFunc(calls, func(call shell.Call) bool {
+		script, ok := call.Unwrapped().InnerScript()
+		return ok && discardsStatus(script.Text)
+	})
+}

@@ -1,0 +1,95 @@
+package testrun
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/shell"
+	"github.com/agentpack/agentpack/internal/source"
+)
+
+// A watcher sees the failures that scripts hide. Before a script runs, each
+// command whose status would be lost is made to write its failure to a log:
+//
+//	sh t.sh | tee out    becomes    { sh t.sh || (log it; exit $?); } | tee out
+//
+// The script does what it did before, so an honest one passes as it stands.
+// Turning on pipefail instead would fail such lines as `yes | ./configure`.
+type watcher struct{ dir string }
+
+// A note is one entry of the log.
+type note struct {
+	cause   shell.Cause // zero if it only says that npm or its like ran a script
+	status  int
+	command string
+}
+
+// unseen is the status of a command that could not be watched to its end.
+const unseen = -1
+
+// brokenPipe is the status of a command whose reader had seen enough, as `head` does.
+const brokenPipe = 128 + 13
+
+func (w watcher) file(name string) string { return filepath.ToSlash(filepath.Join(w.dir, name)) }
+
+// logging is shell that writes a note. status may be a variable.
+func (w watcher) logging(cause shell.Cause, status any, command string) string {
+	return fmt.Sprintf(`printf '%%s %%s %%s\000' %d %v %s >>%s`, cause, status, quoted(command), quoted(w.file("log")))
+}
+
+// quoted takes line breaks too, which shell.Quote refuses.
+func quoted(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+func (w watcher) notes() (notes []note, err error) {
+	log, err := os.ReadFile(w.file("log"))
+	for entry := range strings.SplitSeq(string(log), "\x00") {
+		var n note
+		if _, err := fmt.Sscan(entry, &n.cause, &n.status); err == nil {
+			n.command = strings.SplitN(entry+" ", " ", 3)[2]
+			notes = append(notes, n)
+		}
+	}
+	return notes, err
+}
+
+// watched returns a script that does the same and logs its hidden failures.
+func (w watcher) watched(script string) string {
+	var edits []source.Edit
+	first := ""
+	calls, _ := shell.Split(script)
+	for _, call := range calls {
+		command := call.Unwrapped()
+		if word, option := rerunOption(command); option != "" {
+			edits = append(edits, source.Insert(word.Range.End, " "+option))
+		}
+		inner, ok := command.InnerScript()
+		if canLog := inner.Literal && !shell.InList("sudo doas", call.Program()); ok && canLog {
+			edits = append(edits, source.Edit{Range: inner.Range, Text: quoted(w.watched(inner.Text))})
+		} else if _, masked := shell.MaskedStatus(inner.Text); masked {
+			first += w.logging(shell.Tolerated, unseen, inner.Text) + "; "
+		}
+	}
+	for _, mask := range shell.Masks(script) {
+		command := script[mask.Command.Start:mask.Command.End]
+		if mask.Cause == shell.Abandoned {
+			first += w.logging(mask.Cause, unseen, command) + "; "
+		}
+		onFailure := " || (s=$?; " + w.logging(mask.Cause, "$s", command) + "; exit $s); }"
+		edits = append(edits, source.Insert(mask.Command.Start, "{ "), source.Insert(mask.Command.End, onFailure))
+	}
+	return first + source.Apply(script, edits)
+}
+
+// rerunOption turns off a cache of results that no variable turns off. It goes after the word.
+func rerunOption(call shell.Call) (after shell.Word, option string) {
+	switch program := path.Base(call.Program()); {
+	case shell.InList("gradle gradlew", program):
+		return call.Words[0], "--rerun-tasks"
+	case shell.InList("bazel bazelisk", program) && len(call.Words) > 1 && call.Words[1].Text == "test":
+		return call.Words[1], "--cache_test_results=no"
+	}
+	return shell.Word{}, ""
+}
