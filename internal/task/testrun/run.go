@@ -22,6 +22,7 @@ import (
 	"time"
 
 	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/secret"
 )
 
 // DefaultTimeout is go test's own limit for one package, and ample for unit tests.
@@ -95,7 +96,7 @@ func runWatched(ctx context.Context, bash string, request Request) (Result, erro
 
 	cmd := exec.CommandContext(ctx, bash, "-c", "--", w.watched(strict+request.Command))
 	var output reader
-	live := &liveOutput{to: request.Output}
+	live := secret.NewWriter(request.Output)
 	var shown io.Writer = live
 	if !strings.Contains(request.Command, " -v") {
 		shown = withoutGoProgress{live}
@@ -104,7 +105,7 @@ func runWatched(ctx context.Context, bash string, request Request) (Result, erro
 	cmd.Stdout = io.MultiWriter(&output, shown)
 	cmd.Stderr = cmd.Stdout
 	err = runInGroup(cmd, dir)
-	live.flush()
+	live.Flush()
 
 	switch {
 	case errors.Is(ctx.Err(), context.Canceled):

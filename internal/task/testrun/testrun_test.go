@@ -96,12 +96,11 @@ func TestOutputMayArriveInAnyPieces(t *testing.T) {
 
 func TestEndlessLineTakesBoundedMemory(t *testing.T) {
 	var r reader
-	live := liveOutput{to: io.Discard}
 	for range 100 {
-		_, _ = io.WriteString(io.MultiWriter(&r, &live), strings.Repeat("x", 32<<10))
+		_, _ = io.WriteString(&r, strings.Repeat("x", 32<<10))
 	}
-	if len(r.line) > maxLine || len(live.pending) > maxPending {
-		t.Errorf("%d and %d bytes are held", len(r.line), len(live.pending))
+	if len(r.line) > maxLine {
+		t.Errorf("%d bytes are held", len(r.line))
 	}
 }
 
@@ -241,17 +240,6 @@ func TestLiveOutputHidesCredentials(t *testing.T) {
 	_, output, _ := run(t, `printf 'key ghp_'; sleep 0.05; printf 'k3Qm9vTz%s' 1a2B3c4D5e6F7g8H9i0J1k2L3m4N`, time.Minute)
 	if !strings.HasSuffix(output, "key ghp_[redacted]\n") {
 		t.Errorf("got %q", output)
-	}
-}
-
-func TestLiveOutputHidesAKeyPrintedLineByLine(t *testing.T) {
-	var shown strings.Builder
-	live, body := liveOutput{to: &shown}, "    "+strings.Repeat("k3Qm9vTz", 8)+"\n"
-	for _, line := range []string{"-----BEGIN RSA " + "PRIVATE KEY-----\n", body, body, body, "-----END RSA PRIVATE KEY-----\n", "next\n"} {
-		_, _ = io.WriteString(&live, line)
-	}
-	if got := shown.String(); strings.Contains(got, "k3Qm") || !strings.HasSuffix(got, "next\n") {
-		t.Errorf("got %q", got)
 	}
 }
 
