@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -23,8 +24,22 @@ func TestNoPackIsOneFinding(t *testing.T) {
 func TestNoFixEditsGeneratedText(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")
-	repo.Replace(testrepo.Agents, "## Guardrails", "<!-- BEGIN tool -->\n## Guardrails\n\n## Other\n<!-- END tool -->\n\n## Later")
-	if d := expect(t, repo, "section-missing", "Guardrails")[0]; len(d.Fixes) > 0 {
-		t.Errorf("got the fix %q", d.Fixes[0].Title)
+	repo.Replace(testrepo.Agents, "## Guardrails", "<!-- BEGIN tool -->\nSee this.\n<!-- END tool -->\n\n## Guardrails")
+	rule := &lint.Rule{Name: "shout", CheckFile: func(pass *lint.Pass, doc *lint.Document) {
+		for _, word := range []string{"See", "Guardrails"} {
+			if at := strings.Index(doc.Text, word); at >= 0 && doc.Role == lint.RootAgents {
+				edits := []source.Edit{source.Insert(at, "!")}
+				pass.Report(lint.Diagnostic{File: doc.File, Message: word, Fixes: []lint.Fix{{File: doc.File, Edits: edits}}})
+			}
+		}
+	}}
+	result, err := lint.Run(repo.Project(), []*lint.Rule{rule}, lint.Options{})
+	if err != nil || len(result.Findings) != 2 {
+		t.Fatal(result, err)
+	}
+	for _, d := range result.Findings {
+		if (len(d.Fixes) == 0) != (d.Message == "See") {
+			t.Errorf("%s has %d fixes", d.Message, len(d.Fixes))
+		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
@@ -81,7 +82,7 @@ func (w writer) stateImport() string {
 	if err != nil || len(card.Text) > maxImported || w.project.Config.Team || isAmbiguous {
 		return ""
 	}
-	return "@" + name
+	return agent.ImportOf(".", name)
 }
 
 func (w writer) detected() toolchain.Detected { return toolchain.Detect(w.project, w.project.PackDir) }
