@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -20,12 +18,8 @@ func decisionConflict() *lint.Rule {
 		Severity:     lint.Error,
 		NeedsHandoff: true,
 		Check: func(pass *lint.Pass) {
-			if doc := pass.Decisions(); doc == nil || !pass.Selected(doc.Path) {
-				return
-			}
-			catalog, err := pack.LoadDecisions(pass.Project)
-			if err != nil {
-				pass.Fail(err)
+			catalog := decisionsUnderCheck(pass)
+			if catalog == nil {
 				return
 			}
 			checkLinks(pass, catalog)
@@ -35,7 +29,6 @@ func decisionConflict() *lint.Rule {
 }
 
 func checkLinks(pass *lint.Pass, catalog *pack.Catalog) {
-	sealed := func() ([]*pack.Entry, error) { return history.SealedEntries(pass.Project, pass.Base) }
 	reported := 0
 	for _, entry := range catalog.Entries {
 		// Other formats name entries in ways of their own.
@@ -46,8 +39,11 @@ func checkLinks(pass *lint.Pass, catalog *pack.Catalog) {
 			if reported == mostUnclearLinks {
 				return
 			}
-			_, err := pack.ResolveLink(catalog, link, entry, sealed)
-			if unclear, ok := errors.AsType[*pack.UnclearName](err); ok {
+			_, unclear := catalog.Resolve(link, entry, nil)
+			if unclear != nil { // only now is the history worth reading
+				_, unclear = catalog.Resolve(link, entry, sealedDecisions(pass))
+			}
+			if unclear != nil {
 				reported++
 				help := unclear.Help
 				if isSealed(pass, entry) {
@@ -77,8 +73,9 @@ func checkRivals(pass *lint.Pass, catalog *pack.Catalog) {
 		for i := 1; i < len(rivals); i++ {
 			pass.Report(lint.Diagnostic{
 				File: rivals[i].Doc.File, Range: rivals[i].Head,
-				Message: fmt.Sprintf("this entry and %q both supersede %q, and both are in force", rivals[0].Name(), old.Name()),
-				Help:    "settle it with `agentpack decide --supersedes`, naming the one that loses",
+				Message: fmt.Sprintf("this entry and %q both supersede %q, and both are in force",
+					rivals[0].Name(), old.Name()),
+				Help: "settle it with `agentpack decide --supersedes`, naming the one that loses",
 			})
 		}
 	}

@@ -3,9 +3,7 @@ package rules
 import (
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/pack"
-	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -20,18 +18,18 @@ func decisionMalformed() *lint.Rule {
 }
 
 func checkDecisionForm(pass *lint.Pass) {
-	doc := pass.Decisions()
-	if doc == nil || !pass.Selected(doc.Path) {
+	catalog := decisionsUnderCheck(pass)
+	if catalog == nil {
 		return
 	}
-	language := pack.LanguageOf(doc.Document)
-	for _, entry := range pack.ReadLog(doc.Document).InOurFormat() {
-		lacks := whatEntryLacks(entry, language)
-		// A sealed entry may not be mended, and damage to one is decision-rewritten's.
-		if len(lacks) > 0 && !isSealed(pass, entry) {
+	for _, entry := range catalog.InOurFormat() {
+		// A sealed entry may not be completed, and damage to one is decision-rewritten's.
+		if len(whatEntryLacks(entry, pack.English)) > 0 && !isSealed(pass, entry) {
+			lacks := whatEntryLacks(entry, pack.LanguageOf(entry.Doc))
 			pass.Report(lint.Diagnostic{
-				File: doc.File, Range: entry.Head, Message: "this decision lacks " + strings.Join(lacks, ", "),
-				Help: "write `## YYYY-MM-DD Title` with Choice, Rejected, Reason and Revisit if (\"None\" is valid), or let `agentpack decide` write it",
+				File: entry.Doc.File, Range: entry.Head, Message: "this decision lacks " + strings.Join(lacks, ", "),
+				Help: "write `## YYYY-MM-DD Title` with Choice, Rejected, Reason and Revisit if (\"None\" is valid), " +
+					"or let `agentpack decide` write it",
 			})
 		}
 	}
@@ -48,19 +46,4 @@ func whatEntryLacks(entry *pack.Entry, language pack.Language) []string {
 		lacks = append(lacks, field.Label(language))
 	}
 	return lacks
-}
-
-type sealedNamesKey struct{ base string }
-
-// isSealed is false when there is no history to ask; the history rules say why.
-func isSealed(pass *lint.Pass, entry *pack.Entry) bool {
-	names, _ := project.Memo(pass.Project, sealedNamesKey{pass.Base}, func() (map[string]bool, error) {
-		entries, err := history.SealedEntries(pass.Project, pass.Base)
-		names := make(map[string]bool, len(entries))
-		for _, sealed := range entries {
-			names[sealed.Name()] = true
-		}
-		return names, err
-	})
-	return names[entry.Name()]
 }

@@ -7,9 +7,11 @@ import (
 
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/history/seal"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/secret"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -25,100 +27,132 @@ func decisionRewritten() *lint.Rule {
 		NeedsHandoff: true,
 		Guarded:      true,
 		Config:       baseSettings,
-		Check: func(pass *lint.Pass) {
-			p := pass.Project
-			h := openHistory(pass, logOrArchive(pass))
-			if h == nil {
-				return
-			}
-			if gap := h.LogUnavailable(); gap != nil {
-				pass.Skip(gap.Reason)
-				return
-			}
-			log, err := pack.LoadLog(p, p.DecisionsPath())
-			if err != nil && !project.IsAbsent(err) {
-				pass.Skip(err.Error()) // reported as not-utf8, or as a file that cannot be read
-				return
-			}
-			rewrites, err := h.Rewrites(p)
-			switch {
-			case err != nil:
-				pass.Fail(err)
-			case log == nil && len(rewrites) > 0:
-				pass.Report(removedLog(p.DecisionsPath(), rewrites))
-			default:
-				for _, rewrite := range rewrites {
-					pass.Report(rewrittenEntry(log, rewrite))
-				}
-			}
-		},
+		Check:        checkRewrites,
 	}
 }
 
-// logOrArchive returns the log, unless the run is about one of its archives.
-func logOrArchive(pass *lint.Pass) string {
-	log := pass.Project.DecisionsPath()
-	if i := slices.IndexFunc(pass.Paths, func(name string) bool { return pack.IsArchive(log, name) }); i >= 0 {
-		return pass.Paths[i]
+func checkRewrites(pass *lint.Pass) {
+	p := pass.Project
+	if !isAboutLog(pass) || history.NeverHadPack(p, pass.Base) {
+		return
 	}
-	return log
+	sealed, err := seal.Open(p, pass.Base)
+	if !wasRead(pass, err) || !sealed.Settings.Handoff {
+		return
+	}
+	if gap := sealed.LogUnavailable(); gap != nil {
+		pass.Skip(gap.Reason)
+		return
+	}
+	rewrites, err := sealed.Rewrites(p)
+	if err != nil {
+		pass.Skip(err.Error()) // reported as not-utf8, or as a file that cannot be read
+		return
+	}
+	log, _ := pack.LoadLog(p, p.DecisionsPath()) // nil for a folder, and for a log that is gone
+	var goneWithLog []seal.Rewrite
+	for _, rewrite := range rewrites {
+		switch {
+		case rewrite.Present != nil:
+			pass.Report(rewrittenEntry(rewrite, rewrite.Present.Doc.File))
+		case rewrite.Sealed.OwnFile:
+			reportRemovedFile(pass, rewrite)
+		case log != nil:
+			pass.Report(removedEntry(rewrite, log))
+		case rewrite.Removed:
+			goneWithLog = append(goneWithLog, rewrite)
+		}
+	}
+	if len(goneWithLog) > 0 {
+		pass.Report(removedLog(p.DecisionsPath(), goneWithLog))
+	}
 }
 
-func changedWhere(rewrite history.Rewrite) string {
+func changedWhere(rewrite seal.Rewrite) string {
 	if rewrite.ChangedIn == nil {
 		return "in the working tree"
 	}
 	return "in " + shortID(rewrite.ChangedIn)
 }
 
-func rewrittenEntry(log *pack.Log, rewrite history.Rewrite) lint.Diagnostic {
-	name := display.Shorten(rewrite.Sealed.Name(), quotedLength)
-	removed, added := rewrite.Difference()
-	for i := range min(len(removed), len(added)) {
-		removed[i], added[i] = fromDifference(removed[i], added[i])
+// rewrittenEntry describes a rewrite. It has a place and a fix only if the entry is still there.
+func rewrittenEntry(rewrite seal.Rewrite, file *source.File) lint.Diagnostic {
+	var was, now []string
+	for i, edit := range rewrite.Edits {
+		edit.Was, edit.Now = fromDifference(edit.Was, edit.Now)
+		was, now, rewrite.Edits[i] = append(was, edit.Was), append(now, edit.Now), edit
+	}
+	what := "changed " + changedWhere(rewrite) + ": " + gist(rewrite.Edits[0])
+	if rewrite.Removed {
+		what = "removed " + changedWhere(rewrite)
 	}
 	finding := lint.Diagnostic{
-		File: log.Doc.File, Range: opening(log.Doc),
-		Message: fmt.Sprintf("the decision %q, sealed in %s, was removed %s", name, shortID(rewrite.SealedIn), changedWhere(rewrite)),
-		Details: slices.Concat(quoted("was: ", removed), quoted("now: ", added)),
+		File: file,
+		Message: fmt.Sprintf("the decision %q, sealed in %s, was %s",
+			display.Shorten(rewrite.Sealed.Name(), quotedLength), shortID(rewrite.SealedIn), what),
+		Details: slices.Concat(quoted("was: ", was), quoted("now: ", now)),
 		Help: "restore its text, and record a change of mind with `agentpack decide --supersedes`; " +
 			"if the edit must stay (a typo, a secret), record it with `agentpack decide --amends`",
 	}
-	original := rewrite.Sealed.Doc.Slice(rewrite.Sealed.Range)
-	edit := reinsertion(log, rewrite.Sealed, original)
 	if present := rewrite.Present; present != nil {
-		finding.File, finding.Range, edit = present.Doc.File, present.Head, source.Edit{Range: present.Range, Text: original}
-		finding.Message = fmt.Sprintf("the decision %q, sealed in %s, was changed %s: %s", name, shortID(rewrite.SealedIn), changedWhere(rewrite), gist(removed, added))
+		finding.Range = present.Head
+		finding.Fixes = restoration(rewrite, file, source.Edit{Range: present.Range, Text: sealedText(rewrite)})
 	}
-	edit.Text = finding.File.WithNewlines(edit.Text)
-	finding.Fixes = restoration(finding.File, edit)
 	return finding
 }
 
-// reinsertion puts a row back below the last row, and any other entry at the end.
-func reinsertion(log *pack.Log, sealed *pack.Entry, text string) source.Edit {
-	for _, entry := range slices.Backward(log.Entries) {
-		if sealed.Kind == pack.Row && entry.Kind == pack.Row {
-			return source.Insert(entry.Range.End, "\n"+text)
+func sealedText(rewrite seal.Rewrite) string {
+	return strings.ReplaceAll(rewrite.Sealed.Doc.Slice(rewrite.Sealed.Range), "\r\n", "\n")
+}
+
+// removedEntry offers a row back below the last row of its table, and an entry with a heading at the end.
+func removedEntry(rewrite seal.Rewrite, log *pack.Log) lint.Diagnostic {
+	finding := rewrittenEntry(rewrite, log.Doc.File)
+	finding.Range = opening(log.Doc)
+	sealed, text := rewrite.Sealed, "\n"+sealedText(rewrite)
+	for _, entry := range log.Entries {
+		if sealed.Kind == pack.Row && entry.Kind == pack.Row && entry.Section == sealed.Section {
+			finding.Fixes = restoration(rewrite, finding.File, source.Insert(entry.Range.End, text))
 		}
 	}
 	if !strings.HasSuffix(log.Doc.Text, "\n") {
 		text = "\n" + text
 	}
-	return source.Insert(len(log.Doc.Text), "\n"+text+"\n")
+	if sealed.HasHeading() {
+		finding.Fixes = restoration(rewrite, finding.File, source.Insert(len(log.Doc.Text), text+"\n"))
+	}
+	return finding
+}
+
+func reportRemovedFile(pass *lint.Pass, rewrite seal.Rewrite) {
+	name := rewrite.Sealed.Doc.Path
+	tree, _ := pass.Project.Tree() // the runner reports a failure
+	if listed, _ := tree.File(name); listed.Sparse {
+		pass.Skip(fmt.Sprintf("%s: %v", name, project.ErrSparse))
+		return
+	}
+	finding := rewrittenEntry(rewrite, source.New(name, ""))
+	finding.Help = putBack(shortID(rewrite.WordedIn), name) + "; if it must go, record that with `agentpack decide --amends`"
+	pass.Report(finding)
+}
+
+func putBack(commit, name string) string {
+	word, _ := shell.Quote(commit + ":" + name) // it fails only for a NUL, which no path has
+	return fmt.Sprintf("put it back (`git show %s` prints it)", word)
 }
 
 // restoration is never safe: the edit may be the one that was wanted. A leaked
 // secret is not offered back.
-func restoration(file *source.File, edit source.Edit) []lint.Fix {
-	if len(secret.Find(edit.Text)) > 0 {
+func restoration(rewrite seal.Rewrite, file *source.File, edit source.Edit) []lint.Fix {
+	if !rewrite.Restorable || len(secret.Find(edit.Text)) > 0 {
 		return nil
 	}
+	edit.Text = file.WithNewlines(edit.Text)
 	return []lint.Fix{{Title: "Restore the sealed text", File: file, Edits: []source.Edit{edit}}}
 }
 
 // removedLog is one finding, however many entries went with the file.
-func removedLog(name string, rewrites []history.Rewrite) lint.Diagnostic {
+func removedLog(name string, rewrites []seal.Rewrite) lint.Diagnostic {
 	var names []string
 	for _, rewrite := range rewrites {
 		names = append(names, rewrite.Sealed.Name())
@@ -128,11 +162,12 @@ func removedLog(name string, rewrites []history.Rewrite) lint.Diagnostic {
 	if last.ChangedIn != nil {
 		from = shortID(last.ChangedIn) + "^"
 	}
+	count := display.Count(len(rewrites), "sealed decision")
 	return lint.Diagnostic{
 		File:    source.New(name, ""),
-		Message: fmt.Sprintf("the log was removed %s, with %s", changedWhere(last), display.Count(len(rewrites), "sealed decision")),
+		Message: fmt.Sprintf("the log was removed %s, with %s", changedWhere(last), count),
 		Details: quoted("was: ", names),
-		Help:    fmt.Sprintf("put it back (`git show %s:%s` prints it); if it has moved, set decisions.path", from, name),
+		Help:    putBack(from, name) + "; if it has moved, set decisions.path",
 	}
 }
 
@@ -150,20 +185,21 @@ func fromDifference(before, after string) (string, string) {
 	return "…" + string(a[same-context:]), "…" + string(b[same-context:])
 }
 
-func gist(removed, added []string) string {
-	first := func(blocks []string) string {
-		return fmt.Sprintf("%q", display.Shorten(blocks[0], quotedLength))
-	}
+func gist(edit seal.Edit) string {
+	was, now := display.Shorten(edit.Was, quotedLength), display.Shorten(edit.Now, quotedLength)
 	switch {
-	case len(removed) == 0:
-		return first(added) + " was added"
-	case len(added) == 0:
-		return first(removed) + " is gone"
+	case edit.Was == "":
+		return fmt.Sprintf("%q was added", now)
+	case edit.Now == "":
+		return fmt.Sprintf("%q is gone", was)
+	case edit.Moved:
+		return fmt.Sprintf("%q was moved", was)
 	}
-	return first(removed) + " became " + first(added)
+	return fmt.Sprintf("%q became %q", was, now)
 }
 
 func quoted(label string, blocks []string) []string {
+	blocks = slices.DeleteFunc(blocks, func(block string) bool { return block == "" })
 	var lines []string
 	for _, block := range blocks[:min(len(blocks), quotedBlocks)] {
 		lines = append(lines, label+display.Shorten(block, quotedLength))

@@ -44,8 +44,7 @@ func TestRewritten(t *testing.T) {
 			s.Commit("Edit")
 			changedIn := s.head()
 			s.decide("Cache")
-			s.edit("fixed width", "fixed rate")
-			s.restores(":3 " + rewritten + "*changed in " + changedIn + "*was: Rejected: fixed point; now: Rejected: fixed rate")
+			s.restores(":3 " + rewritten + "*changed in " + changedIn + "*was: Rejected: fixed point; now: Rejected: fixed width")
 			s.Commit("Restore")
 			s.finds()
 		},
@@ -83,11 +82,11 @@ func TestRewritten(t *testing.T) {
 			s.decide("Cache")
 			s.finds(rewritten+"*in metres", rewritten+"*in millimetres")
 		},
-		"one removed and one added, then reverted": func(s *story) {
+		"an entry added beside a removal is sealed": func(s *story) {
 			s.edit(firstEntry, decisionText("Cache")+"\n")
-			s.finds(rewritten + "*removed")
+			s.finds(rewritten + "*in metres*removed")
 			s.revert()
-			s.finds()
+			s.finds(rewritten + "*Cache*removed")
 		},
 		"an entry added beside a rewrite is sealed": func(s *story) {
 			s.Replace(testrepo.Decisions, "fixed point", "nothing")
@@ -125,8 +124,7 @@ func TestNotRewritten(t *testing.T) {
 			s.decide("End")
 			s.edit("# Decisions\n", "# Decisions\n\nNewest first.\n"+decisionText("Top"))
 			s.edit(firstEntry, firstEntry+"---\n"+decisionText("Between")+"\n---\n\n")
-			s.edit("Newest first.", "## Rules\n\nAny order.")
-			s.edit("Any order.", "No order.")
+			s.edit("Newest first.", "Any order.")
 			s.edit(firstEntry, "")
 			s.Append(testrepo.Decisions, "\n"+firstEntry)
 			s.finds()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/history/seal"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/edit"
 	"github.com/agentpack/agentpack/scaffold"
@@ -18,9 +19,10 @@ import (
 func (s System) decideCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "decide",
-		Usage:     "append a decision to DECISIONS.md",
+		Usage:     "add a decision to the log",
 		ArgsUsage: "TITLE",
-		Description: "At a terminal it asks for whatever is missing. An earlier entry is named by its title, with or without its date.\n\n" +
+		Description: "At a terminal it asks for whatever is missing. " +
+			"An earlier entry is named by its title, with or without its date.\n\n" +
 			"Example:\n" +
 			"   agentpack decide \"Store cents\" --choice \"int64 cents\" --rejected float64 \\\n" +
 			"     --reason \"long sums drifted\" --revisit \"a currency needs three decimals\"",
@@ -52,15 +54,23 @@ func (s System) decide(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	appender := edit.Appender{
-		Project: p, Now: s.Now(), Language: language, EmptyLog: scaffold.EmptyLog(language),
-		Sealed: func() ([]*pack.Entry, error) { return history.SealedEntries(p, "") },
+	appender := edit.Appender{Project: p, Now: s.Now(), Language: language, EmptyLog: scaffold.EmptyLog(language)}
+	// Which of several cards is this branch's does not matter to a decision.
+	card, err := history.FindCard(p, "")
+	if appender.OnTeamBranch = card.OnBranch; err != nil && !card.OnBranch {
+		return err
 	}
-	name, err := appender.Append(draft)
+	if len(draft.Amends) > 0 {
+		if appender.Sealed, err = seal.Sealed(p, ""); err != nil {
+			return err
+		}
+	}
+	added, err := appender.Append(draft)
 	if err != nil {
 		return err
 	}
-	return s.print(fmt.Sprintf("%s \"%s\" to %s\n", s.palette(s.Stdout).Good("Added"), display.Line(name), display.Line(p.DecisionsPath())))
+	return s.print(fmt.Sprintf("%s \"%s\" to %s\n",
+		s.palette(s.Stdout).Good("Added"), display.Line(added.Name), display.Line(added.File)))
 }
 
 // readDraft takes the flags, and asks a person for the rest. An agent or a script
@@ -88,13 +98,16 @@ func (s System) readDraft(c *cli.Context, language pack.Language) (edit.Draft, e
 		Supersedes: c.StringSlice("supersedes"),
 		Amends:     c.StringSlice("amends"),
 	}
-	flags := map[pack.Field]string{pack.Choice: "choice", pack.Rejected: "rejected", pack.Reason: "reason", pack.RevisitIf: "revisit"}
+	flags := map[pack.Field]string{
+		pack.Choice: "choice", pack.Rejected: "rejected", pack.Reason: "reason", pack.RevisitIf: "revisit",
+	}
 	for _, field := range pack.RequiredDecisionFields() {
 		flag := flags[field]
 		draft.Fields[field] = require(c.String(flag), "--"+flag, field.Label(language))
 	}
 	if len(missing) > 0 {
-		return draft, fmt.Errorf("nothing was written: a decision needs %s (\"None\" is a valid answer)", strings.Join(missing, ", "))
+		return draft, fmt.Errorf("nothing was written: a decision needs %s (\"None\" is a valid answer)",
+			strings.Join(missing, ", "))
 	}
 	return draft, nil
 }

@@ -33,14 +33,16 @@ func (s System) decisions(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := p.Read(p.DecisionsPath()); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%s does not exist; run `agentpack init`", p.DecisionsPath())
-	} else if err != nil {
-		return err
-	}
 	catalog, err := pack.LoadDecisions(p)
 	if err != nil {
 		return err
+	}
+	if len(catalog.Entries) == 0 && !pack.IsLogFolder(p) {
+		if _, err := p.Read(p.DecisionsPath()); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%s does not exist; run `agentpack init`", p.DecisionsPath())
+		} else if err != nil {
+			return err
+		}
 	}
 	summaries := pack.Summarise(catalog, c.Bool("all"))
 	if asJSON {

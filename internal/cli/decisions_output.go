@@ -12,7 +12,8 @@ import (
 // describeDecisions lists decisions for a person, with labels in the pack's language.
 func describeDecisions(summaries []pack.Summary, language pack.Language, p report.Palette) string {
 	if len(summaries) == 0 {
-		return language.Pick("No decision is recorded yet. `agentpack decide` adds one.\n", "还没有决策。用 `agentpack decide` 添加。\n")
+		return language.Pick("No decision is recorded yet. `agentpack decide` adds one.\n",
+			"还没有决策。用 `agentpack decide` 添加。\n")
 	}
 	var entries []string
 	for _, s := range summaries {
@@ -29,7 +30,10 @@ func describeDecisions(summaries []pack.Summary, language pack.Language, p repor
 				}
 			}
 		}
-		line(pack.Choice.Label(language), s.Choice)
+		line(pack.Status.Label(language), s.Status)
+		if isRowsTitle := strings.HasSuffix(s.Title, " | "+s.Choice); !isRowsTitle {
+			line(pack.Choice.Label(language), s.Choice)
+		}
 		line(pack.Rejected.Label(language), s.Rejected)
 		line(pack.Reason.Label(language), s.Reason)
 		line(pack.RevisitIf.Label(language), s.RevisitIf)

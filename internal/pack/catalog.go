@@ -1,9 +1,13 @@
 package pack
 
 import (
+	"cmp"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -21,15 +25,7 @@ type Catalog struct {
 func NewCatalog(entries []*Entry) *Catalog {
 	c := &Catalog{Entries: entries, byName: make(map[string][]*Entry, 3*len(entries))}
 	for _, entry := range entries {
-		names := []string{entry.Name(), letters(entry.Title), entry.Date.Date + letters(entry.Title), entry.Date.Date}
-		if id := leadingID(entry.Title); id != "" {
-			names = append(names, letters(id), strings.TrimPrefix(letters(entry.Title), letters(id)))
-		}
-		if entry.Kind == Row {
-			for cell := range strings.SplitSeq(entry.Title, " | ") {
-				names = append(names, letters(cell))
-			}
-		}
+		names := entry.names()
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
 			if name != "" {
@@ -40,6 +36,40 @@ func NewCatalog(entries []*Entry) *Catalog {
 	return c
 }
 
+// names returns the keys under which Find looks for an entry.
+func (e *Entry) names() []string {
+	title := letters(e.Title)
+	names := []string{e.Name(), title, e.Date.Date + title, e.Date.Date}
+	if id := leadingID(e.Title); id != "" {
+		names = append(names, letters(id), strings.TrimPrefix(title, letters(id)))
+	}
+	if e.OwnFile {
+		names = append(names, e.FileName(), path.Base(e.Doc.Path))
+	}
+	if e.OwnFile && e.Kind == Keyed {
+		names = append(names, numberKey(e.FileName()), strings.TrimLeft(title, "0123456789"))
+	}
+	if e.Kind == Row && e.firstBlock().Kind == markdown.TableRow {
+		row := e.Doc.PlainText(e.firstBlock())
+		names = append(names, nameKey(row))
+		for cell := range strings.SplitSeq(row, " | ") {
+			names = append(names, letters(cell))
+		}
+	}
+	return names
+}
+
+// numberKey is the same for "3", "ADR-0003" and "0003-use-files", and "" if no number opens the text.
+func numberKey(text string) string {
+	c := cursor{text: cmp.Or(leadingID(text), text)}
+	c.word()
+	c.skip("-_# ")
+	if number, ok := c.number(1, 8); ok && (leadingID(text) != "" || isDigit(rune(text[0]))) {
+		return "#" + strconv.Itoa(number)
+	}
+	return ""
+}
+
 // Find returns the entries that a name fits: a title with or without its date,
 // in any spelling, perhaps quoted or followed by a remark. from is the entry
 // that does the naming, or nil. It is never among the results, and of several
@@ -48,9 +78,14 @@ func (c *Catalog) Find(name string, from *Entry) []*Entry {
 	for _, attempt := range attempts(name) {
 		found := c.byName[nameKey(attempt)]
 		if len(found) == 0 {
-			found = c.byName[attempt] // a title that begins like a time of day
+			found = c.byName[attempt] // a file's name, or a title that begins like a time of day
 		}
-		found = slices.DeleteFunc(slices.Clone(found[:min(len(found), mostNamesakes)]), func(e *Entry) bool { return e == from })
+		isNumber := attempt == leadingID(attempt) || strings.Trim(attempt, "0123456789") == ""
+		if len(found) == 0 && isNumber {
+			found = c.byName[numberKey(attempt)]
+		}
+		found = slices.Clone(found[:min(len(found), mostNamesakes)])
+		found = slices.DeleteFunc(found, func(e *Entry) bool { return e == from })
 		// "Use C++" and "Use C#" have the same letters.
 		found = narrowTo(found, func(e *Entry) bool { return strings.HasSuffix(attempt, e.Title) })
 		found = narrowTo(found, func(e *Entry) bool { return from == nil || e.Date.Date <= from.Date.Date })
@@ -78,7 +113,8 @@ func attempts(name string) []string {
 
 func nameKey(name string) string {
 	date, ok := FindTimestamp(source.New("", name), source.Range{End: len(name)})
-	if before, after := letters(name[:date.Range.Start]), letters(name[date.Range.End:]); ok && (before == "" || after == "") {
+	before, after := letters(name[:date.Range.Start]), letters(name[date.Range.End:])
+	if ok && (before == "" || after == "") {
 		return date.Date + before + after
 	}
 	return letters(name)
@@ -91,13 +127,21 @@ func narrowTo(entries []*Entry, keep func(*Entry) bool) []*Entry {
 	return slices.DeleteFunc(entries, func(e *Entry) bool { return !keep(e) })
 }
 
-// Successors maps each superseded entry to the entries that supersede it. An
-// entry that is not a key is in force.
+// findDecisions is Find without the Notes, such as a row of an index, if a decision fits too.
+func (c *Catalog) findDecisions(name string, from *Entry) []*Entry {
+	return narrowTo(c.Find(name, from), (*Entry).IsDecision)
+}
+
+// Successors maps each superseded entry to the entries that supersede it.
 func (c *Catalog) Successors() map[*Entry][]*Entry {
 	successors := map[*Entry][]*Entry{}
 	for _, entry := range c.Entries {
 		for _, link := range entry.Links() {
-			if found := c.Find(link.Name, entry); link.Field == Supersedes && len(found) == 1 && !slices.Contains(successors[found[0]], entry) {
+			if link.Field != Supersedes || entry.Kind == Note {
+				continue
+			}
+			found := c.findDecisions(link.Name, entry)
+			if len(found) == 1 && !slices.Contains(successors[found[0]], entry) {
 				successors[found[0]] = append(successors[found[0]], entry)
 			}
 		}
@@ -105,22 +149,10 @@ func (c *Catalog) Successors() map[*Entry][]*Entry {
 	return successors
 }
 
-// InForce returns the decisions that nothing supersedes, by a later entry or by
-// their own Status line.
+// InForce returns the decisions that neither a later entry nor their own status retires.
 func (c *Catalog) InForce() []*Entry {
 	successors := c.Successors()
 	return slices.DeleteFunc(slices.Clone(c.Entries), func(e *Entry) bool {
-		return successors[e] != nil || e.Preamble || e.IsBlank() || e.isRetired()
-	})
-}
-
-func (e *Entry) isRetired() bool {
-	return slices.ContainsFunc(e.Fields, func(v Value) bool {
-		if v.Field != Status || v.Range.Len() == 0 || IsNone(v.Text()) {
-			return false
-		}
-		line := letters(e.Doc.Text[v.Label.Start:v.Range.End])
-		return slices.ContainsFunc([]string{"superseded", "deprecated", "withdrawn", "被取代", "已取代", "推翻", "废弃", "作废"},
-			func(word string) bool { return strings.Contains(line, word) })
+		return successors[e] != nil || !e.IsDecision() || retires(e.Status())
 	})
 }

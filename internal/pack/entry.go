@@ -3,128 +3,202 @@ package pack
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
+// EntryKind is how a log sets an entry apart.
+type EntryKind int
+
+// The kinds of entry. All but a Note are decisions.
+const (
+	Dated EntryKind = iota // "## 2027-01-02 Title"
+	Keyed                  // "## ADR-001: Title", or a file in a folder of ADRs
+	Topic                  // any other heading
+	Row                    // a row of a table of decisions, or a list item with a date or an ID
+	Note                   // text about the log: its format, its index, a footer
+)
+
+// Entry is one decision, or a Note between decisions.
+type Entry struct {
+	Doc     *markdown.Document
+	Kind    EntryKind
+	Range   source.Range // whole lines, from the heading to the end of its last block
+	Head    source.Range // the heading's text, or the first line
+	Title   string       // without a status, or the date of a Dated entry
+	Date    Timestamp    // a zero Range if it has none
+	Section string       // the heading over a Row
+	OwnFile bool         // the file holds nothing else
+	// Fields may repeat, as with two Supersedes lines.
+	Fields Values
+
+	statusInHead string
+
+	Preamble bool // Deprecated: never set.
+}
+
+// Says is deprecated: use Statements.
+func (e *Entry) Says() (says []string) {
+	for _, statement := range e.Statements() {
+		says = append(says, statement.Says)
+	}
+	return says
+}
+
+func newEntry(doc *markdown.Document, head source.Range, text string, whole source.Range) *Entry {
+	entry := &Entry{Doc: doc, Kind: Topic, Range: whole, Head: head, Title: text}
+	date, isDated := FindTimestamp(doc.File, head)
+	entry.Date = date
+	switch {
+	case leadingID(text) != "":
+		entry.Kind = Keyed
+		entry.Title, entry.statusInHead = cutStatus(text)
+	case !isDated:
+	case strings.Trim(letters(doc.Text[head.Start:date.Range.Start]), "0123456789") == "":
+		_, after, _ := strings.Cut(text, doc.Slice(date.Range))
+		entry.Kind, entry.Title = Dated, withoutLeadingDash(after)
+	case letters(doc.Text[date.Range.End:head.End]) == "":
+		before, _, _ := strings.Cut(text, doc.Slice(date.Range))
+		entry.Kind, entry.Title = Dated, strings.TrimRight(before, " (（[—–-:：,，|")
+	}
+	return entry
+}
+
+func withoutLeadingDash(title string) string {
+	title = strings.TrimSpace(strings.TrimLeft(title, "])）】:：·，、"))
+	for _, dash := range []string{"- ", "— ", "– ", "| ", "——", "—", "· "} {
+		title = strings.TrimPrefix(title, dash)
+	}
+	return strings.TrimSpace(title)
+}
+
+// newNote makes an entry of one block. Its first words are its name.
+func newNote(doc *markdown.Document, block markdown.Block) *Entry {
+	const mostRunes = 40
+	title := []rune(strings.Join(strings.Fields(doc.PlainText(block)), " "))
+	return &Entry{
+		Doc: doc, Kind: Note, Range: block.Range, Head: doc.LineAt(block.Range.Start),
+		Title: strings.TrimSpace(string(title[:min(len(title), mostRunes)])),
+	}
+}
+
+// newTableRow reads the fields from their columns. The title ends with the first Decision column.
+func newTableRow(doc *markdown.Document, row markdown.Block) *Entry {
+	var fields Values
+	var title []string
+	header := doc.Blocks[row.Header].Cells
+	reader := fieldReader{doc: doc, wanted: between(Choice, Status)}
+	for i, cell := range row.Cells[:min(len(header), len(row.Cells))] {
+		field, isField := reader.named(doc.Slice(header[i]))
+		if isStatus := isField && field.Field == Status; !isStatus && !fields.Has(Choice) {
+			title = append(title, markdown.Plain(doc.Slice(cell)))
+		}
+		if isField {
+			field.Label, field.Range, field.Shared = header[i], cell, true
+			fields = append(fields, field)
+		}
+	}
+	entry := newEntry(doc, row.Lines[0], strings.Join(title, " | "), row.Range)
+	entry.Fields = fields
+	return entry
+}
+
+// readFields reads what stands below the first line.
+func (e *Entry) readFields() {
+	body := source.Range{Start: e.Doc.NextLineStart(e.Head.End), End: e.Range.End}
+	e.Fields = append(e.Fields, ReadFields(e.Doc, body, between(Choice, Status))...)
+	if e.Kind == Keyed && e.Date.Range.Len() == 0 {
+		e.Date, _ = FindTimestamp(e.Doc.File, labelledLine(e.Doc, e.Range, "date", "日期"))
+	}
+}
+
+// labelledLine returns what follows the colon on the first line of r that has one of the labels.
+func labelledLine(doc *markdown.Document, r source.Range, labels ...string) source.Range {
+	at := r.Start
+	for line := range strings.Lines(doc.Slice(r)) {
+		if colon := strings.IndexAny(line[:min(len(line), longestLabel/3)], ":："); colon > 0 &&
+			slices.Contains(labels, letters(line[:colon])) {
+			value := strings.TrimLeft(line[colon:], ":：")
+			return doc.Trim(source.Range{Start: at + len(line) - len(value), End: at + len(line)})
+		}
+		at += len(line)
+	}
+	return source.Range{}
+}
+
+// leadingID returns the D-001, ADR 7, DEC12, #3 or "Decision 4" that opens text, or "".
+func leadingID(text string) string {
+	c := cursor{text: text}
+	c.skip("[(")
+	start := c.at
+	prefix := c.word()
+	separated := c.accept("-", "_")
+	known := slices.Contains([]string{"d", "adr", "dec", "dr", "decision"}, strings.ToLower(prefix)) ||
+		prefix == "" && c.accept("#", "决策", "决定")
+	if known {
+		c.skip(" #")
+	}
+	digits := c.at
+	if !c.into(new(int), 1, 8) {
+		return ""
+	}
+	// A project's own prefix, as in ARCH-001, must not be taken for UTF-8.
+	ownPrefix := separated && prefix != "" && prefix == strings.ToUpper(prefix) && c.at-digits >= 3
+	if !known && !ownPrefix {
+		return ""
+	}
+	return text[start:c.at]
+}
+
+// ID returns the D-001 or ADR 7 that opens the title, in one spelling, or "".
+func (e *Entry) ID() string { return letters(leadingID(e.Title)) }
+
 // Name is how another entry refers to this one.
 func (e *Entry) Name() string {
-	if e.Kind == Dated && e.Date.Date != "" {
+	if e.Date.Date != "" && (e.Kind == Dated || e.Title == "") {
 		return strings.TrimSpace(e.Date.Date + " " + e.Title)
 	}
 	return e.Title
 }
 
-// Says returns what the entry says, a string for each block with the heading
-// first. Two versions agree exactly when only formatting differs: wrapping, list
-// markers, emphasis, escapes, line endings, rules, comments, and Status or
-// "Superseded by" lines. Code stays exact.
-func (e *Entry) Says() []string {
-	var says []string
-	for _, block := range e.Doc.BlocksIn(e.Range) {
-		if text := e.blockSays(block); text != "" {
-			says = append(says, text)
-		}
-	}
-	return says
+func (e *Entry) firstBlock() markdown.Block { return e.Doc.BlocksIn(e.Range)[0] }
+
+// HasHeading reports whether a heading opens the entry.
+func (e *Entry) HasHeading() bool {
+	first := e.firstBlock()
+	return first.Heading != markdown.None && e.Doc.Blocks[e.Doc.Headings[first.Heading].Block].Range == first.Range
 }
 
-func (e *Entry) blockSays(block markdown.Block) string {
-	text := e.Doc.ComparableText(block)
-	switch block.Kind {
-	case markdown.Code:
-		return text
-	case markdown.ThematicBreak:
-		return ""
-	case markdown.HTML:
-		if strings.HasPrefix(strings.TrimSpace(text), "<!-- agentpack-") {
-			return ""
-		}
-	case markdown.TableRow:
-		text = e.withoutStatusColumn(text, e.Doc.Blocks[block.Header])
-	}
-	for _, status := range e.Fields {
-		if status.Field == Status && status.Label.Start < block.Range.Start && status.Range.Overlaps(block.Range) ||
-			status.Field == Status && block.Kind != markdown.Paragraph && block.Range.Contains(status.Label.Start) && !status.Shared {
-			return ""
-		}
-	}
-	if block.Kind == markdown.Paragraph {
-		text = withoutStatus(text)
-	}
-	return Squeeze(text)
+// Heading returns the heading that opens the entry, which must have one.
+func (e *Entry) Heading() markdown.Heading { return e.Doc.Headings[e.firstBlock().Heading] }
+
+// LeadsWithDate reports whether the heading is in agentpack's form: the date, then the title.
+func (e *Entry) LeadsWithDate() bool {
+	return e.Kind == Dated && letters(e.Doc.Text[e.Head.Start:e.Date.Range.Start]) == ""
 }
 
-// withoutStatusColumn empties the cells of a row's text that the header labels Status.
-func (e *Entry) withoutStatusColumn(row string, header markdown.Block) string {
-	cells := strings.Split(row, " | ")
-	if len(cells) != len(header.Cells) {
-		return row
-	}
-	for i, cell := range header.Cells {
-		if labelIs(e.Doc.Slice(cell), Status) {
-			cells[i] = ""
-		}
-	}
-	return strings.Join(cells, " | ")
+// MayGrow reports whether adding to the entry is how it is kept: it is a topic or
+// a day's notes, and not one decision.
+func (e *Entry) MayGrow() bool {
+	return e.Kind == Topic || e.Kind == Note || e.Kind == Dated && e.Title == "" && !e.Fields.Has(Choice)
 }
 
-func labelIs(label string, fields ...Field) bool {
-	return len(label) <= longestLabel && slices.ContainsFunc(fieldIndex()[key(label)], func(m meaning) bool { return slices.Contains(fields, Field(m.index)) })
-}
-
-// withoutStatus drops a status line, and the lines it wraps onto, from a paragraph.
-func withoutStatus(text string) string {
-	var kept []string
-	dropping := false
-	for line := range strings.SplitSeq(text, "\n") {
-		label, _, labelled := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
-		opening := letters(line[:min(len(line), longestLabel)])
-		switch { // below the first line, only its capital tells "Superseded by" from a wrapped sentence
-		case labelled && labelIs(label, Status), strings.HasPrefix(opening, "supersededby") && (len(kept) == 0 || strings.HasPrefix(line, "Superseded by")),
-			strings.HasPrefix(opening, "已被") && strings.Contains(line, "取代") && len(kept) == 0:
-			dropping = true
-		case labelled && len(label) < longestLabel/3:
-			dropping = false
-		}
-		if !dropping {
-			kept = append(kept, line)
-		}
-	}
-	return strings.Join(kept, "\n")
-}
-
-// Squeeze removes from comparable text what rewrapping or another input method
-// changes: runs of white space become one space, or none beside CJK text or a
-// colon, and full-width punctuation becomes ASCII. Code spans stay exact.
-func Squeeze(text string) string {
-	var out strings.Builder
-	out.Grow(len(text))
-	inCode, spaced, previous := false, false, ':'
-	for _, char := range text {
-		if !inCode && unicode.IsSpace(char) {
-			spaced = true
-			continue
-		}
-		if !inCode {
-			char = narrow(char)
-		}
-		if spaced && !isWide(previous) && !isWide(char) && !strings.ContainsRune(":,;", previous) {
-			out.WriteByte(' ')
-		}
-		out.WriteRune(char)
-		inCode, spaced, previous = inCode != (char == '`'), false, char
-	}
-	return out.String()
-}
-
-func isWide(r rune) bool { return 0x2E80 <= r && r <= 0x9FFF }
+// IsDecision is false for a Note, and for a template that nobody filled in.
+func (e *Entry) IsDecision() bool { return e.Kind != Note && !e.IsBlank() }
 
 // IsBlank reports whether the entry is a template that nobody filled in.
 func (e *Entry) IsBlank() bool {
-	return e.IsTemplate() || len(e.Fields) > 0 && !slices.ContainsFunc(e.Fields, Value.isFilled)
+	if e.IsTemplate() {
+		return true
+	}
+	if len(e.Fields) == 0 || e.Kind == Row || slices.ContainsFunc(e.Fields, Value.isFilled) {
+		return false
+	}
+	return !slices.ContainsFunc(e.Doc.BlocksIn(e.Range)[1:], func(block markdown.Block) bool {
+		isValue := slices.ContainsFunc(e.Fields, func(field Value) bool { return field.Range.Overlaps(block.Range) })
+		return !isValue && !e.hasFieldIn(block)
+	})
 }
 
 // IsTemplate reports whether even the heading is a blank, as in a form kept for copying.
@@ -144,41 +218,7 @@ func (e *Entry) Lacks() []Field {
 	})
 }
 
-// Link is an entry's Supersedes or Amends line.
-type Link struct {
-	Field Field
-	Name  string
-	Range source.Range
-}
-
-// Links returns the entries that this one names, a nested list giving one each.
-func (e *Entry) Links() []Link {
-	var links []Link
-	for _, value := range e.Fields {
-		if value.Field != Supersedes && value.Field != Amends || value.Range.Len() == 0 || IsNone(value.Text()) {
-			continue
-		}
-		if value.onLabelLine() {
-			block := e.Doc.Blocks[e.Doc.BlockAt(value.Range.Start)]
-			value.Range.End = min(value.Range.End, block.Range.End)
-			// A wrapped name is indented. Text at the margin below a list item is something else.
-			if next := e.Doc.NextLineStart(value.Range.Start); block.Item != markdown.None && next < value.Range.End && e.Doc.Text[next] > ' ' {
-				value.Range.End = e.Doc.LineAt(value.Range.Start).End
-			}
-			links = append(links, Link{value.Field, value.Text(), value.Range})
-			continue
-		}
-		for _, block := range e.Doc.BlocksIn(source.Range{Start: value.Label.End, End: value.Range.End}) {
-			if block.Kind == markdown.Paragraph {
-				at := source.Range{Start: block.Lines[0].Start, End: block.Range.End}
-				links = append(links, Link{value.Field, strings.ReplaceAll(e.Doc.PlainText(block), "\n", " "), at})
-			}
-		}
-	}
-	return links
-}
-
-// LeadsWithDate reports whether the heading is in agentpack's form: the date, then the title.
-func (e *Entry) LeadsWithDate() bool {
-	return e.Kind == Dated && letters(e.Doc.Text[e.Head.Start:e.Date.Range.Start]) == ""
+func labelIs(label string, field Field) bool {
+	return len(label) <= longestLabel &&
+		slices.ContainsFunc(fieldIndex()[key(label)], func(m meaning) bool { return Field(m.index) == field })
 }

@@ -4,52 +4,103 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
 )
+
+// Link is an entry's Supersedes or Amends line.
+type Link struct {
+	Field Field
+	Name  string
+	Range source.Range
+}
+
+// Links returns the entries that this one names, a nested list giving one each.
+func (e *Entry) Links() []Link {
+	var links []Link
+	for _, value := range e.Fields {
+		isLink := value.Field == Supersedes || value.Field == Amends
+		switch {
+		case !isLink || value.Range.Len() == 0 || IsNone(value.Text()):
+		case value.Shared || value.onLabelLine():
+			value.Range = e.withoutTextBelow(value.Range)
+			links = append(links, Link{value.Field, value.Text(), value.Range})
+		default:
+			for _, block := range e.Doc.BlocksIn(source.Range{Start: value.Label.End, End: value.Range.End}) {
+				if block.Kind == markdown.Paragraph {
+					at := source.Range{Start: block.Lines[0].Start, End: block.Range.End}
+					links = append(links, Link{value.Field, strings.ReplaceAll(e.Doc.PlainText(block), "\n", " "), at})
+				}
+			}
+		}
+	}
+	return links
+}
+
+// withoutTextBelow ends a name with its block. A wrapped name is indented, so text
+// at the margin below a list item is something else.
+func (e *Entry) withoutTextBelow(name source.Range) source.Range {
+	block := e.Doc.Blocks[e.Doc.BlockAt(name.Start)]
+	name.End = min(name.End, block.Range.End)
+	if next := e.Doc.NextLineStart(name.Start); block.Item != markdown.None && next < name.End && e.Doc.Text[next] > ' ' {
+		name.End = e.Doc.LineAt(name.Start).End
+	}
+	return name
+}
 
 // UnclearName is a Supersedes or Amends that names no entry, or several.
 type UnclearName struct{ Message, Help string }
 
-func (e *UnclearName) Error() string { return e.Message }
-
-// ResolveLink returns the one entry that a link names. from is the entry that holds
-// the link, or nil for a draft. History is asked only when the log has no such
-// entry, as after an amended removal.
-func ResolveLink(catalog *Catalog, link Link, from *Entry, sealed func() ([]*Entry, error)) (*Entry, error) {
-	found := catalog.Find(link.Name, from)
-	if len(found) == 0 && (link.Field == Amends || from != nil) {
-		past, err := sealed()
-		if err != nil {
-			return nil, err
-		}
+// Resolve returns the one entry that a link names, or why there is none. from is the
+// entry that holds the link, or nil for a draft. past may add the entries that were
+// once sealed, since a link can name one whose removal was amended.
+func (c *Catalog) Resolve(link Link, from *Entry, past *Catalog) (*Entry, *UnclearName) {
+	found := c.findDecisions(link.Name, from)
+	if len(found) == 0 && past != nil {
 		// One entry may have been sealed in several wordings.
-		found = slices.CompactFunc(NewCatalog(past).Find(link.Name, from), func(a, b *Entry) bool { return a.Name() == b.Name() })
+		found = slices.CompactFunc(past.Find(link.Name, from), func(a, b *Entry) bool { return a.Name() == b.Name() })
 	}
 	said := fmt.Sprintf("%s %q", link.Field.Label(English), display.Shorten(link.Name, 120))
-	switch len(found) {
-	case 1:
-		if link.Field == Supersedes && from != nil && comesAfter(found[0], from) {
-			return nil, &UnclearName{said + " names a later entry", "put the line in the later entry, naming this one"}
+	switch {
+	case len(found) == 0:
+		return nil, &UnclearName{said + " names no entry", c.nearestName(link.Name, from)}
+	case len(found) > 1:
+		last := found[len(found)-1]
+		help := fmt.Sprintf("give the date and the whole title, as in %q", last.Name())
+		if name := c.UniqueName(last); name != last.Name() {
+			help = fmt.Sprintf("give the name of its file, as in %q", name)
 		}
-		return found[0], nil
-	case 0:
-		var names []string
-		for _, entry := range catalog.Entries {
-			if entry != from {
-				names = append(names, entry.Name(), entry.Title)
-			}
+		return nil, &UnclearName{fmt.Sprintf("%s fits %d entries", said, len(found)), help}
+	case link.Field == Supersedes && from != nil && comesAfter(found[0], from):
+		return nil, &UnclearName{said + " names a later entry", "put the line in the later entry, naming this one"}
+	}
+	return found[0], nil
+}
+
+// UniqueName is the entry's name or, where two branches chose the same one, its file's.
+func (c *Catalog) UniqueName(entry *Entry) string {
+	if entry.OwnFile && len(c.findDecisions(entry.Name(), nil)) > 1 {
+		return entry.FileName()
+	}
+	return entry.Name()
+}
+
+func (c *Catalog) nearestName(name string, from *Entry) string {
+	var names []string
+	for _, entry := range c.Entries {
+		if entry != from && entry.Kind != Note {
+			names = append(names, entry.Name(), entry.Title)
 		}
-		return nil, &UnclearName{said + " names no entry", cmp.Or(display.DidYouMean(link.Name, names), "`agentpack decisions --all` lists their titles")}
 	}
-	return nil, &UnclearName{
-		fmt.Sprintf("%s fits %d entries", said, len(found)),
-		fmt.Sprintf("give the date and the whole title, as in %q", found[len(found)-1].Name()),
-	}
+	return cmp.Or(display.DidYouMean(name, names), "`agentpack decisions --all` lists their titles")
 }
 
 // comesAfter wants the date and the place to agree: some logs grow at the top,
 // and a writer in another zone may be a day behind.
 func comesAfter(entry, other *Entry) bool {
-	return entry.Doc == other.Doc && entry.Range.Start > other.Range.Start && other.Date.Date != "" && entry.Date.Date > other.Date.Date
+	isBelow := entry.Doc == other.Doc && entry.Range.Start > other.Range.Start
+	return isBelow && other.Date.Date != "" && entry.Date.Date > other.Date.Date
 }

@@ -53,9 +53,8 @@ func isEntryFileName(base string) bool {
 	if !isMarkdown || strings.HasPrefix(stem, ".") || strings.HasPrefix(stem, "readme") {
 		return false
 	}
-	bare := strings.TrimLeft(strings.TrimPrefix(letters(stem), "adr"), "0nx")
-	return !strings.HasPrefix(bare, "template") && !slices.Contains([]string{"adrtemplate", "toc"}, bare) &&
-		letters(stem) != "index" && bare != "index"
+	bare := strings.TrimLeft(strings.TrimPrefix(letters(stem), "adr"), "0nx") // as in 0000- and NNNN-
+	return !strings.HasPrefix(bare, "template") && !slices.Contains([]string{"adrtemplate", "index", "toc"}, bare)
 }
 
 func isNamedByDate(base string) bool {
@@ -200,6 +199,9 @@ func LoadLog(p *project.Project, name string) (*Log, error) {
 	}
 	if doc.Garbled() {
 		return nil, fmt.Errorf("%s is not UTF-8; save it as UTF-8", doc.Path)
+	}
+	if LayoutOf(p).IsEntryFile(name) {
+		return ReadEntryFile(doc), nil
 	}
 	return ReadLog(doc), nil
 }

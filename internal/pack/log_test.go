@@ -13,8 +13,8 @@ import (
 func TestLogForms(t *testing.T) {
 	for text, want := range map[string]string{
 		"# Decisions\nintro\n## 2027-01-02 One\ntext\n### Detail\n---\n## 2027/1/3 — Two":      "0:2027-01-02 One|0:2027-01-03 Two",
-		"# Log\n## 2027\n### [2027-01-02] One\ntext\n### Two (2027-01-03)\ntext":               "0:2027-01-02 One|0:2027-01-03 Two",
-		"# ADRs\n## Template\n- Choice:\n## ADR-001: One\ntext\n## D-2 Two\ntext":              "1:ADR-001: One|1:D-2 Two",
+		"# Log\n## 2027\n### [2027-01-02] One\ntext\n### Two (2027-01-03)\ntext":               "4:2027|0:2027-01-02 One|0:2027-01-03 Two",
+		"# ADRs\n## Template\n- Choice:\n## ADR-001: One\ntext\n## D-2 Two\ntext":              "4:Template|1:ADR-001: One|1:D-2 Two",
 		"# Decisions\n| ID | What |\n|-|-|\n| D1 | One |\n| D2 | Two |":                        "3:D1 | One|3:D2 | Two",
 		"# Decisions\n- Keep it short\n- 2027-01-02: One\n  - more":                            "3:One",
 		"# Decisions\n## Storage\n- one\n## UTF-8 only\n- two\n```\n## 2027-01-02 Fenced\n```": "2:Storage|2:UTF-8 only",
@@ -31,7 +31,12 @@ func TestLogForms(t *testing.T) {
 
 func TestSaysIgnoresOnlyFormatting(t *testing.T) {
 	const entry = "## 2027-01-02 One\n\n- Choice: keep `a  b` in snake_case, 因为简单\n- Reason: see [notes](x.md)\n"
-	says := func(text string) []string { return ReadLog(parse(t, text)).Entries[0].Says() }
+	says := func(text string) (all []string) {
+		for _, statement := range ReadLog(parse(t, text)).Entries[0].Statements() {
+			all = append(all, statement.Says+statement.Under)
+		}
+		return all
+	}
 	for _, same := range [][2]string{
 		{"- ", "* "}, {"\n", "\r\n"}, {"Choice:", "**Choice:**"}, {"Choice: ", "Choice："}, {" in ", "\n  in "}, {"因为", "因为\n  "}, {"_", `\_`},
 		{"\n- Reason", "\n\n- Reason"}, {"x.md)\n", "x.md)\n- Status: superseded,\n  see below\n\n---\n"}, {"One\n", "One\n\n> **Superseded by** Two\n"},
@@ -84,7 +89,7 @@ func FuzzLog(f *testing.F) {
 			if entry.Range.Start < end || entry.Range.End > len(text) {
 				t.Fatalf("entry at %v overlaps the one before, or leaves the text", entry.Range)
 			}
-			entry.Says()
+			entry.Statements()
 			end = entry.Range.Start
 		}
 		NewCatalog(log.Entries).InForce()

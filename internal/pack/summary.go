@@ -16,6 +16,7 @@ type Summary struct {
 	Supersedes   []string `json:"supersedes"`
 	Amends       []string `json:"amends"`
 	SupersededBy []string `json:"superseded_by"`
+	Status       string   `json:"status"`
 	InForce      bool     `json:"in_force"`
 	File         string   `json:"file"`
 	Line         int      `json:"line"`
@@ -30,7 +31,7 @@ func Summarise(catalog *Catalog, all bool) []Summary {
 	successors := catalog.Successors()
 	summaries := []Summary{}
 	for _, entry := range catalog.Entries {
-		if inForce[entry] || all && !entry.Preamble && !entry.IsBlank() {
+		if inForce[entry] || all && entry.IsDecision() {
 			summaries = append(summaries, summarise(entry, inForce[entry], successors[entry]))
 		}
 	}
@@ -48,6 +49,7 @@ func summarise(entry *Entry, inForce bool, successors []*Entry) Summary {
 		Date: entry.Date.Date, Title: secret.Redact(entry.Title),
 		Choice: text(Choice), Rejected: text(Rejected), Reason: text(Reason), RevisitIf: text(RevisitIf),
 		Supersedes: []string{}, Amends: []string{}, SupersededBy: []string{},
+		Status:  secret.Redact(entry.Status()),
 		InForce: inForce, File: entry.Doc.Path, Line: entry.Doc.LineNumber(entry.Range.Start),
 	}
 	for _, link := range entry.Links() {

@@ -10,68 +10,37 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-// entry is a decision in one wording. All versions of the log that spell it
-// alike share one.
-type entry struct {
-	*pack.Entry
-	raw    string // as written, with any footer
-	blocks []string
-	says   string // equal for two entries that differ only in formatting
-}
-
-func newEntry(read *pack.Entry) *entry {
-	own := withoutFooter(read)
-	blocks := own.Says()
-	return &entry{Entry: own, raw: read.Doc.Slice(read.Range), blocks: blocks, says: strings.Join(blocks, "\x00")}
-}
-
-// withoutFooter leaves out what closes the file, and so passes from each last entry
-// to the next: comments, link definitions, and a lone remark below a rule.
-func withoutFooter(read *pack.Entry) *pack.Entry {
-	doc, blocks := read.Doc, read.Doc.BlocksIn(read.Range)
-	kept := len(blocks)
-	for ; kept > 1; kept-- {
-		last := blocks[kept-1]
-		text := doc.Trim(last.Range)
-		isComment := last.Kind == markdown.HTML && doc.InComment(text.Start) && doc.InComment(text.End-1)
-		isRemark := last.Kind == markdown.Paragraph && last.Item == markdown.None && blocks[kept-2].Kind == markdown.ThematicBreak &&
-			!slices.ContainsFunc(read.Fields, func(field pack.Value) bool { return last.Range.Contains(field.Label.Start) })
-		if !isComment && !isRemark && last.Kind != markdown.LinkDefinition && last.Kind != markdown.ThematicBreak {
-			break
-		}
-	}
-	if kept == len(blocks) {
-		return read
-	}
-	own := *read
-	own.Range.End = blocks[kept-1].Range.End
-	return &own
-}
-
-// opensAfter reports whether e starts an entry right after another, or is only more of that one.
-func (e *entry) opensAfter(previous *entry) bool {
-	switch {
-	case e.Kind == pack.Row:
-		return previous.Kind == pack.Row
-	case e.Kind == pack.Topic && previous.Kind != pack.Row:
-		return e.Heading().Level <= previous.Heading().Level
-	}
-	return true
-}
-
-// logVersion is the entries of one file, or of a log and its archives.
+// logVersion is the entries of a file in one commit.
 type logVersion struct {
-	entries []*entry
-	// hasPreamble says whether to believe an entry's Preamble, which may be from another version.
-	hasPreamble bool
-	// unreadable is set for text that is garbled, in conflict or past a limit. It
-	// seals nothing, so mending it is no rewrite.
-	unreadable bool
+	entries    []*entry
+	unreadable bool // it is garbled, in conflict or past a limit
+}
+
+func isUnreadable(doc *markdown.Document, err error) bool {
+	return err != nil || doc.Garbled() || len(doc.LeftConflicts()) > 0
+}
+
+// knownEntries lets all versions that spell an entry alike share one reading of it.
+type knownEntries struct {
+	byText    map[string]*entry
+	inOwnFile map[*pack.Entry]*entry
+}
+
+func (k knownEntries) find(read *pack.Entry) *entry {
+	known := k.inOwnFile[read]
+	if known == nil && !read.OwnFile {
+		known = k.byText[withLF(read.Doc.Slice(read.Range))]
+	}
+	if known == nil {
+		return newEntry(read)
+	}
+	return known
 }
 
 // entryReader reads many versions of a log, and parses only what is new in each.
+// Where it knows entries 1 to 900 by their bytes, it parses 1, 900 and the text around them.
 type entryReader struct {
-	byText      map[string]*entry
+	knownEntries
 	byFirstLine map[string][]*entry
 	// opening is the text above the first entry of the last version that was parsed.
 	// If known entries are all that follow it, there is nothing to parse.
@@ -80,7 +49,21 @@ type entryReader struct {
 }
 
 func newEntryReader() *entryReader {
-	return &entryReader{byText: map[string]*entry{}, byFirstLine: map[string][]*entry{}}
+	return &entryReader{
+		knownEntries: knownEntries{map[string]*entry{}, map[*pack.Entry]*entry{}},
+		byFirstLine:  map[string][]*entry{},
+	}
+}
+
+func (r *entryReader) readEntryFile(doc *markdown.Document, err error) (version logVersion) {
+	if isUnreadable(doc, err) {
+		return logVersion{unreadable: true}
+	}
+	for _, read := range pack.ReadEntryFile(doc).Entries {
+		r.inOwnFile[read] = newEntry(read)
+		version.entries = append(version.entries, r.inOwnFile[read])
+	}
+	return version
 }
 
 // skipped is known entries that were cut from a text, at an offset into what is left.
@@ -90,13 +73,12 @@ type skipped struct {
 	entries []*entry
 }
 
-func (r *entryReader) read(text []byte) logVersion {
+func (r *entryReader) readLog(text []byte) logVersion {
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = []byte(withLF(string(text)))
 	}
 	if body, ok := bytes.CutPrefix(text, r.opening); ok {
-		run, _, _, end := r.runAt(body, 0)
-		if end == len(body) && !slices.ContainsFunc(run, func(e *entry) bool { return e.Preamble }) {
+		if run, _, _, end := r.runAt(body, 0); end == len(body) {
 			return logVersion{entries: run}
 		}
 	}
@@ -111,18 +93,18 @@ func (r *entryReader) read(text []byte) logVersion {
 // parse fails if a cut was not between entries after all, but in a fence or a comment.
 func (r *entryReader) parse(rest string, cuts []skipped) (version logVersion, ok bool) {
 	doc, err := markdown.Parse(source.New("", rest))
-	if err != nil || doc.Garbled() || len(doc.LeftConflicts()) > 0 {
+	if isUnreadable(doc, err) {
 		return logVersion{unreadable: true}, true
 	}
 	for i, read := range pack.ReadLog(doc).Entries {
 		if i == 0 {
 			r.opening = []byte(rest[:read.Range.Start])
 		}
-		if len(cuts) > 0 && cuts[0].offset == read.Range.Start && i > 0 && version.entries[len(version.entries)-1] == cuts[0].after {
+		followsCut := len(cuts) > 0 && cuts[0].offset == read.Range.Start && i > 0
+		if followsCut && version.entries[len(version.entries)-1] == cuts[0].after {
 			version.entries, cuts = append(version.entries, cuts[0].entries...), cuts[1:]
 		}
 		version.entries = append(version.entries, r.intern(read))
-		version.hasPreamble = version.hasPreamble || read.Preamble
 	}
 	return version, len(cuts) == 0
 }
@@ -135,11 +117,25 @@ func (r *entryReader) intern(read *pack.Entry) *entry {
 	if known == nil {
 		known = newEntry(read)
 		r.byText[known.raw] = known
-		if first := read.Doc.Slice(read.Doc.LineAt(read.Range.Start)); !mayBeUnclosed(read) {
+		if first := read.Doc.Slice(read.Doc.LineAt(read.Range.Start)); read.Kind != pack.Note && !mayBeUnclosed(read) {
 			r.byFirstLine[first] = append(r.byFirstLine[first], known)
 		}
 	}
 	return known
+}
+
+// opensAfter reports whether e is an entry of its own right below another, whose
+// text is given with the blank lines after it.
+func (e *entry) opensAfter(previous *entry, above []byte) bool {
+	switch {
+	case e.Kind == pack.Row && e.raw[0] == '|':
+		return previous.raw[0] == '|' && len(above) == len(previous.raw)+len("\n")
+	case e.Kind == pack.Row:
+		return previous.Kind == pack.Row && previous.raw[0] == e.raw[0]
+	case e.Kind == pack.Topic && previous.Kind != pack.Row:
+		return e.Heading().Level <= previous.Heading().Level
+	}
+	return true
 }
 
 // mayBeUnclosed reports whether the entry could swallow one that followed it.
@@ -172,7 +168,7 @@ func (r *entryReader) cutKnown(text []byte) (string, []skipped) {
 func (r *entryReader) runAt(text []byte, at int) (run []*entry, second, last, end int) {
 	r.scratch = r.scratch[:0]
 	for known := r.knownAt(text[at:]); known != nil; known = r.knownAt(text[at:]) {
-		if len(r.scratch) > 0 && !known.opensAfter(r.scratch[len(r.scratch)-1]) {
+		if len(r.scratch) > 0 && !known.opensAfter(r.scratch[len(r.scratch)-1], text[last:at]) {
 			break
 		}
 		if r.scratch, last = append(r.scratch, known), at; len(r.scratch) == 2 {

@@ -14,7 +14,7 @@ import (
 func wordings(version logVersion) []string {
 	var all []string
 	for _, e := range version.entries {
-		all = append(all, e.says)
+		all = append(all, e.key)
 	}
 	return all
 }
@@ -40,7 +40,7 @@ func TestReadingVersionsInTurnChangesNothing(t *testing.T) {
 		reader := newEntryReader()
 		for n := range 8 {
 			text := []byte(strings.ReplaceAll(form.opening+strings.Join(pieces, ""), "\n", newline))
-			if got, want := wordings(reader.read(text)), wordings(newEntryReader().read(text)); !slices.Equal(got, want) {
+			if got, want := wordings(reader.readLog(text)), wordings(newEntryReader().readLog(text)); !slices.Equal(got, want) {
 				t.Fatalf("%s\n got %q\nwant %q", text, got, want)
 			}
 			switch at := rapid.IntRange(0, len(pieces)-1).Draw(t, "at"); rapid.IntRange(0, 3).Draw(t, "edit") {
@@ -60,14 +60,15 @@ func FuzzEntryReader(f *testing.F) {
 	f.Add(log, strings.Replace(log, "Choice: a", "Choice: b", 1))
 	f.Add("| a |\n|-|\n| 1 |\n| 2 |\n| 3 |", "| a |\n|-|\n| 1 |\n|\n")
 	f.Fuzz(func(t *testing.T, original, edited string) {
-		reader, ledger := newEntryReader(), newLedger()
-		first := reader.read([]byte(original))
-		ledger.advance(first, nil)
-		ledger.advance(reader.read([]byte(edited)), nil)
-		ledger.advance(first, nil)
-		for _, i := range ledger.broken {
-			if slices.Contains(wordings(first), ledger.seals[i].latest().says) && !first.unreadable {
-				t.Errorf("restoring %q does not mend it", ledger.seals[i].latest().says)
+		reader, record := newEntryReader(), newRecord()
+		first, second := reader.readLog([]byte(original)).entries, reader.readLog([]byte(edited)).entries
+		record.advance(difference{added: first}, record.newStep(nil))
+		sealed := len(record.decisions)
+		record.advance(difference{first, second}, record.newStep(nil))
+		record.advance(difference{second, first}, record.newStep(nil))
+		for _, d := range record.decisions[:sealed] {
+			if !d.before(nil).MayGrow() && len(d.rewrites()) > 0 {
+				t.Errorf("restoring %q does not undo its rewrite", d.wordings[0].key)
 			}
 		}
 	})

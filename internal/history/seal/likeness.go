@@ -1,73 +1,88 @@
 package seal
 
 import (
+	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/agentpack/agentpack/internal/pack"
 )
 
-// isSealable leaves out templates, text about the log, and bare topic headings.
-func isSealable(e *entry, version logVersion) bool {
-	return (!e.Preamble || !version.hasPreamble) && !e.IsBlank() && (e.Kind != pack.Topic || len(e.blocks) > 1)
-}
+// mostComparisons keeps a log that was rewritten from top to bottom from taking quadratic time.
+const mostComparisons = 50_000
 
-// amends returns the entry's Amends lines. Without a reason they do not count.
-func amends(e *entry) []amendment {
-	var found []amendment
-	for _, link := range e.Links() {
-		if reason, _ := e.Fields.Get(pack.Reason); link.Field == pack.Amends && reason.Range.Len() > 0 {
-			found = append(found, amendment{e, link.Name})
+// pairUp pairs n old things with m new ones, the best scores first. A score of 0 is
+// no pair. Of very many, only those at about the same place are compared.
+func pairUp(n, m int, score func(i, j int) float64) map[int]int {
+	type pair struct {
+		i, j  int
+		score float64
+	}
+	var pairs []pair
+	for i := range n {
+		reach := mostComparisons / n
+		for j := max(i-reach, 0); j < min(i+reach+1, m); j++ {
+			if score := score(i, j); score > 0 {
+				pairs = append(pairs, pair{i, j, score})
+			}
 		}
 	}
-	return found
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.score, a.score) })
+	chosen, taken := map[int]int{}, map[int]bool{}
+	for _, p := range pairs {
+		if _, isPaired := chosen[p.i]; !isPaired && !taken[p.j] {
+			chosen[p.i], taken[p.j] = p.j, true
+		}
+	}
+	return chosen
 }
 
-// isRevisionOf reports whether e is the sealed entry in other words, and not another decision.
-func isRevisionOf(e, sealed *entry) bool {
+// The scores of kinship, to which the likeness of the two texts is added.
+const (
+	sameBody    = 2
+	sameName    = 4
+	sameHeading = 6
+)
+
+// kinship scores how surely e is the sealed entry in other words. It is 0 for another decision.
+func kinship(sealed, e *entry) float64 {
+	if len(e.statements) == 0 || len(sealed.statements) == 0 || sealed.hasHeading != e.hasHeading {
+		return 0
+	}
+	score := 0.0
 	switch {
-	case len(e.blocks) == 0 || len(sealed.blocks) == 0:
-		return false
-	case e.Kind == pack.Row || sealed.Kind == pack.Row: // a row has no title to go by
-		return e.Kind == sealed.Kind && 2*sharedEnds(e.says, sealed.says) >= len(sealed.says)
-	case e.blocks[0] == sealed.blocks[0]:
-		return true
-	case e.Title == sealed.Title:
-		return len(amends(e)) <= len(amends(sealed))
+	case sealed.statements[0].Says == e.statements[0].Says:
+		score = sameHeading
+	case len(e.amends) > len(sealed.amends): // an amendment may take the title of what it removed
+		return 0
+	case sealed.ID() != "" && sealed.ID() == e.ID(), sealed.Title != "" && sealed.Title == e.Title:
+		score = sameName
+	case len(e.statements) > 1 && sealed.body() == e.body():
+		score = sameBody
+	case e.hasHeading, sealed.ID() != e.ID(), likeness(sealed.key, e.key) < alike:
+		return 0
 	}
-	return len(e.blocks) > 1 && slices.Equal(e.blocks[1:], sealed.blocks[1:])
+	return score + likeness(sealed.key, e.key)
 }
 
-// sharedEnds counts the bytes that two texts have in common at their start and their end.
-func sharedEnds(a, b string) int {
-	limit, start, end := min(len(a), len(b)), 0, 0
-	for start < limit && a[start] == b[start] {
-		start++
-	}
-	for start+end < limit && a[len(a)-1-end] == b[len(b)-1-end] {
-		end++
-	}
-	return start + end
-}
+// alike is the likeness from which a reader takes one text for an edit of the other.
+const alike = 0.5
 
-// hasGrownFrom reports whether e is a topic section that keeps each block of the
-// sealed one, perhaps with more text after it.
-func hasGrownFrom(e, sealed *entry) bool {
-	// A date with no title and no choice heads a day's notes, not one decision.
-	if sealed.Kind != pack.Topic && (sealed.Title != "" || sealed.Fields.Has(pack.Choice)) {
-		return false
+// likeness is the share of letter pairs that two texts have in common, which needs no
+// spaces between words. Two values of one label, such as "Reason:", are always alike.
+func likeness(a, b string) float64 {
+	var counts [1024]int
+	pairAt := func(text string, i int) int { return (int(text[i-1])*31 + int(text[i])) % len(counts) }
+	for i := 1; i < len(a); i++ {
+		counts[pairAt(a, i)]++
 	}
-	kept := make(map[string]bool, len(e.blocks))
-	for _, block := range e.blocks {
-		kept[block] = true
+	shared := 0
+	for i := 1; i < len(b); i++ {
+		if counts[pairAt(b, i)]--; counts[pairAt(b, i)] >= 0 {
+			shared++
+		}
 	}
-	return !slices.ContainsFunc(sealed.blocks, func(old string) bool {
-		return !kept[old] && !slices.ContainsFunc(e.blocks, func(block string) bool { return continues(block, old) })
-	})
-}
-
-// continues reports whether block is old with further words, not with a longer last word.
-func continues(block, old string) bool {
-	rest, ok := strings.CutPrefix(block, old)
-	return ok && (rest[0] == ' ' || rest[0] >= 0x80 || old[len(old)-1] >= 0x80 || strings.ContainsAny(old[len(old)-1:], ":,;"))
+	share := float64(2*shared) / float64(max(len(a)+len(b)-2, 1))
+	if label, _, isLabelled := strings.Cut(a, ":"); isLabelled && strings.HasPrefix(b, label+":") {
+		return alike + share/2
+	}
+	return share
 }

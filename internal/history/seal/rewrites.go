@@ -5,65 +5,117 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
-// Rewrite is a sealed entry that no longer says the same.
+// Rewrite is a change to a sealed entry that is neither undone nor excused.
 type Rewrite struct {
-	Sealed   *pack.Entry // its Doc is a piece of an old version, with LF endings
-	Present  *pack.Entry // the entry as it now reads; nil if it is gone
-	SealedIn *git.Commit
-	// ChangedIn is nil if the change is not committed.
-	ChangedIn *git.Commit
+	Sealed    *pack.Entry // before the change; its Doc may be a piece of an old version
+	Present   *pack.Entry // the entry as it now reads; nil if it is gone
+	SealedIn  *git.Commit // the commit that sealed the text that was changed
+	WordedIn  *git.Commit // a commit that has the entry as Sealed has it
+	ChangedIn *git.Commit // nil if the change is not committed
+	Removed   bool        // this change took the whole entry out
+	Edits     []Edit      // those that ChangedIn made; never empty
+	// Restorable is set if Sealed's text would undo the change and lose nothing that was sealed since.
+	Restorable bool
 }
 
-// LogUnavailable is not nil if this clone lacks some of the log's history.
-func (h *Log) LogUnavailable() *history.Unavailable { return h.log.unavailable }
+// Edit is what became of one block, each text on one line. Was is empty for a
+// block that was added and Now for one that is gone.
+type Edit struct {
+	Was, Now string
+	Moved    bool // it says the same under another subheading or list item
+}
 
-// Rewrites holds the present log and its archives against every sealed entry. It
-// starts no process.
-func (h *Log) Rewrites(p *project.Project) ([]Rewrite, error) {
+// Rewrites holds the present log against all that was sealed. It starts no process.
+func (l *Log) Rewrites(p *project.Project) ([]Rewrite, error) {
 	catalog, err := pack.LoadDecisions(p)
 	if err != nil {
 		return nil, err
 	}
-	var version logVersion
-	for _, read := range catalog.Entries {
-		e := h.log.known[withLF(read.Doc.Slice(read.Range))]
-		if e == nil {
-			e = newEntry(read)
-		}
-		version.entries, version.hasPreamble = append(version.entries, e), version.hasPreamble || read.Preamble
+	present, byKey := make([]*entry, len(catalog.Entries)), map[string]*pack.Entry{}
+	for i, read := range catalog.Entries {
+		present[i] = l.known.find(read)
+		byKey[present[i].key] = read
 	}
-	ledger := h.log.ledger.clone()
-	ledger.advance(version, nil)
+	record := l.record.clone()
+	at := record.newStep(nil)
+	if record.advance(difference{l.atBase, present}, at) {
+		at.parts = append([]part{{difference: difference{l.atHead, present}.net()}}, l.branch...)
+	}
 
 	var rewrites []Rewrite
-	for _, i := range ledger.broken {
-		s := ledger.seals[i]
-		rewrite := Rewrite{Sealed: s.latest().Entry, SealedIn: s.sealedIn.Commit}
-		if s.standIn != nil && isRevisionOf(s.standIn, s.latest()) {
-			rewrite.Present = withoutFooter(catalog.Entries[slices.IndexFunc(version.entries, func(e *entry) bool { return e.says == s.standIn.says })])
-		}
-		if s.brokenIn == nil {
-			s.brokenIn = h.log.culprit(s)
-		}
-		if s.brokenIn != nil {
-			rewrite.ChangedIn = s.brokenIn.Commit
-		}
-		if !isCaughtInConflict(p, s.latest()) {
+	replayed := culprits{}
+	for _, i := range record.rewritten {
+		d := record.decisions[i]
+		for _, change := range d.rewrites() {
+			sealed := d.before(change)
+			if isCaughtInConflict(p, sealed.entry) {
+				continue
+			}
+			commit, edits := replayed.find(d, change)
+			rewrite := Rewrite{
+				Sealed: sealed.Entry, SealedIn: d.sealedIn(change).commit.Commit, WordedIn: sealed.since.commit.Commit,
+				Removed: d.isRemovedBy(change), Edits: readable(edits), Restorable: d.isRestoredBy(sealed.entry, change),
+			}
+			if commit != nil {
+				rewrite.ChangedIn = commit.Commit
+			}
+			if d.present() != nil {
+				rewrite.Present = byKey[d.present().key]
+			}
 			rewrites = append(rewrites, rewrite)
 		}
 	}
 	return rewrites, nil
 }
 
+// sealedIn returns the step that sealed the first text that a change took away, or else the entry.
+func (d decision) sealedIn(change *step) *step {
+	for _, e := range d.edits(change) {
+		if !e.was.isAbsent() && !d.isRemovedBy(change) {
+			return e.was.since
+		}
+	}
+	return d.wordings[0].since
+}
+
+func (d decision) isRestoredBy(sealed *entry, change *step) bool {
+	// What only the working tree added is not sealed, but a fix must not drop it either.
+	left := d.revised(sealed, &step{number: change.number}).rewrites()
+	return !slices.ContainsFunc(left, func(other *step) bool { return other.number >= change.number })
+}
+
+// readable splits an edit whose texts are unlike into a removal and an addition. Moves
+// count only if nothing else happened, since renaming a subheading moves all below it.
+func readable(edits []edit) []Edit {
+	var changed, moved []Edit
+	for _, e := range edits {
+		was, now := strings.ReplaceAll(e.was.Text, "\n", " "), strings.ReplaceAll(e.now.Text, "\n", " ")
+		switch {
+		case e.was.Says == e.now.Says:
+			moved = append(moved, Edit{was, was, true})
+		case was == "" || now == "" || likeness(e.was.Says, e.now.Says) >= alike:
+			changed = append(changed, Edit{Was: was, Now: now})
+		default:
+			changed = append(changed, Edit{Was: was}, Edit{Now: now})
+		}
+	}
+	if len(changed) == 0 {
+		return moved
+	}
+	return changed
+}
+
 // isCaughtInConflict reports whether each line of an entry is still in a log
 // that has a merge conflict. The markers are then the fault, and have their own rule.
 func isCaughtInConflict(p *project.Project, sealed *entry) bool {
 	doc, err := p.Markdown(p.DecisionsPath())
+	if sealed.OwnFile {
+		doc, err = p.Markdown(sealed.Doc.Path)
+	}
 	if err != nil || len(doc.LeftConflicts()) == 0 {
 		return false
 	}
@@ -75,74 +127,33 @@ func isCaughtInConflict(p *project.Project, sealed *entry) bool {
 	return true
 }
 
-// Difference returns the blocks that only the sealed entry has, and those that only the present one has.
-func (r Rewrite) Difference() (removed, added []string) {
-	if r.Present == nil {
-		return readableBlocks(r.Sealed, nil), nil
-	}
-	removed, added = readableBlocks(r.Sealed, r.Present.Says()), readableBlocks(r.Present, r.Sealed.Says())
-	if len(removed)+len(added) == 0 { // the same blocks in another order
-		return readableBlocks(r.Sealed, nil), readableBlocks(r.Present, nil)
-	}
-	return removed, added
-}
-
-// readableBlocks returns, a line each, the entry's blocks that say none of the given things.
-func readableBlocks(e *pack.Entry, except []string) []string {
-	var blocks []string
-	for _, block := range e.Doc.BlocksIn(e.Range) {
-		part := *e
-		part.Range = block.Range
-		if says := part.Says(); len(says) > 0 && !slices.Contains(except, says[0]) {
-			blocks = append(blocks, strings.ReplaceAll(e.Doc.ComparableText(block), "\n", " "))
-		}
-	}
-	return blocks
-}
-
-// WouldRewrite returns the sealed entries that would newly be rewritten if the
-// log, or an archive, at name held text. A shallow clone goes by what it has.
+// WouldRewrite returns the rewrites that would be new if a file of the log held
+// text. An empty text stands for its removal. A shallow clone goes by what it has.
 func WouldRewrite(p *project.Project, name, text string) ([]Rewrite, error) {
-	h, err := openIfAny(p, "")
-	if h == nil {
+	log, err := openIfAny(p, "")
+	if log == nil {
 		return nil, err
 	}
 	target, err := p.Resolve(name)
 	if err != nil {
 		return nil, err
 	}
-	after, err := h.Rewrites(p.WithBuffers(map[string]string{target: text}))
+	after, err := log.Rewrites(p.WithBuffers(map[string]string{target: text}))
 	if len(after) == 0 {
 		return nil, err
 	}
-	before, _ := h.Rewrites(p) // a log that cannot be read excuses nothing
-	return slices.DeleteFunc(after, func(r Rewrite) bool {
-		return slices.ContainsFunc(before, func(old Rewrite) bool { return old.Sealed == r.Sealed })
-	}), nil
-}
-
-// SealedEntries returns every entry that was ever sealed, the removed ones too,
-// in each wording that it was allowed to have.
-func SealedEntries(p *project.Project, base string) ([]*pack.Entry, error) {
-	h, err := openIfAny(p, base)
-	if h == nil {
-		return nil, err
+	type editOf struct {
+		entry *pack.Entry
+		Edit
 	}
-	var entries []*pack.Entry
-	for _, s := range h.log.ledger.seals {
-		for _, e := range s.wordings {
-			entries = append(entries, e.Entry)
+	known := map[editOf]bool{}
+	before, _ := log.Rewrites(p) // a log that cannot be read excuses nothing
+	for _, rewrite := range before {
+		for _, e := range rewrite.Edits {
+			known[editOf{rewrite.Sealed, e}] = true
 		}
 	}
-	return entries, nil
-}
-
-// AdoptionPoint returns the commit that decisions.since must name for a log that
-// was rewritten on the base before it was adopted, or "" if it needs none.
-func AdoptionPoint(p *project.Project) (string, error) {
-	h, err := openIfAny(p, "")
-	if h == nil || len(h.log.ledger.broken) == 0 {
-		return "", err
-	}
-	return h.log.lastChange.ID, nil
+	return slices.DeleteFunc(after, func(rewrite Rewrite) bool {
+		return !slices.ContainsFunc(rewrite.Edits, func(e Edit) bool { return !known[editOf{rewrite.Sealed, e}] })
+	}), nil
 }

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/agentpack/agentpack/internal/history/seal"
-	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
@@ -66,8 +65,8 @@ func TestAdoptionPointAndSealedEntries(t *testing.T) {
 	r.Append(testrepo.Decisions, "## 2026-12-21 Draft\n\n- Choice: x\n")
 	r.Commit("Draft")
 
-	sealed := must(seal.SealedEntries(r.Project(), ""))
-	if len(sealed) != 2 || len(pack.NewCatalog(sealed).Find("Store heights in millimetres", nil)) != 1 {
+	sealed := must(seal.Sealed(r.Project(), ""))
+	if len(sealed.Entries) != 2 || len(sealed.Find("Store heights in millimetres", nil)) != 1 {
 		t.Errorf("sealed: %v", sealed)
 	}
 	since := must(seal.AdoptionPoint(r.Project()))

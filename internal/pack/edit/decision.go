@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -30,35 +31,41 @@ type Appender struct {
 	// Language is used while the log has none of its own, and EmptyLog opens a new file.
 	Language pack.Language
 	EmptyLog string
-	// Sealed lists the entries that were ever sealed, which Amends may also name.
-	Sealed func() ([]*pack.Entry, error)
+	// OnTeamBranch gives the entry a file of its own, which no merge can conflict on.
+	OnTeamBranch bool
+	// Sealed holds the entries that were ever sealed, which Amends may also name. It may be nil.
+	Sealed *pack.Catalog
 }
 
-// Append adds the draft after every byte that is there, and returns the entry's name.
-func (a Appender) Append(draft Draft) (name string, err error) {
+// Added is an entry that was written, and the project path of its file.
+type Added struct{ Name, File string }
+
+// Append adds the draft to the log, and changes no byte that is there.
+func (a Appender) Append(draft Draft) (Added, error) {
 	for _, text := range slices.Concat([]string{draft.Title}, draft.Supersedes, draft.Amends, draft.values()) {
 		if matches := secret.Find(text); len(matches) > 0 {
-			return "", fmt.Errorf("nothing was written: the text holds a credential (%s); name where it is kept instead", matches[0].Kind)
+			return Added{}, fmt.Errorf(
+				"nothing was written: the text holds a credential (%s); name where it is kept instead", matches[0].Kind)
 		}
+	}
+	if a.OnTeamBranch || pack.IsLogFolder(a.Project) {
+		return a.addFile(draft)
 	}
 	p := a.Project
 	target, err := p.Resolve(p.DecisionsPath())
 	if err != nil {
-		return "", err
+		return Added{}, err
 	}
 	if _, err := p.Read(target); errors.Is(err, project.ErrSparse) {
-		return "", err
+		return Added{}, err
 	}
+	added := Added{File: p.DecisionsPath()}
 	// Names are checked under the lock, against what other writers have added.
-	err = safefile.Update(p.Root, target, func(old string) (string, error) {
-		if old == "" {
-			old = a.EmptyLog
-		}
-		var text string
-		name, text, err = a.extend(p.WithBuffers(map[string]string{target: old}), draft)
+	err = safefile.Update(p.Root, target, func(old string) (text string, err error) {
+		added.Name, text, err = a.extend(p.WithBuffers(map[string]string{target: cmp.Or(old, a.EmptyLog)}), draft)
 		return text, err
 	})
-	return name, err
+	return added, err
 }
 
 func (d Draft) values() []string {
@@ -69,6 +76,7 @@ func (d Draft) values() []string {
 	return values
 }
 
+// extend returns the entry's name, and the log with the entry at its end.
 func (a Appender) extend(view *project.Project, draft Draft) (name, text string, err error) {
 	catalog, err := pack.LoadDecisions(view)
 	if err != nil {
@@ -78,21 +86,11 @@ func (a Appender) extend(view *project.Project, draft Draft) (name, text string,
 	if err != nil {
 		return "", "", err
 	}
-	language := a.languageOf(log)
-	heading := a.heading(catalog, draft.Title)
-	entry := "## " + heading + "\n\n"
-	for _, field := range pack.RequiredDecisionFields() {
-		entry += fieldLine(language, field, draft.Fields[field])
+	fields, err := a.fieldLines(catalog, draft)
+	if err != nil {
+		return "", "", err
 	}
-	for _, field := range []pack.Field{pack.Supersedes, pack.Amends} {
-		targets, err := a.targets(catalog, field, draft)
-		if err != nil {
-			return "", "", err
-		}
-		for _, target := range targets {
-			entry += fieldLine(language, field, target.Name())
-		}
-	}
+	entry := "## " + a.heading(catalog, draft.Title) + "\n\n" + fields
 	text = log.Doc.Text + log.Doc.WithNewlines(blankLineAfter(log.Doc.Content())+entry)
 	added, err := lastEntry(source.New(log.Doc.Path, text), len(log.Doc.Text))
 	if err != nil {
@@ -101,11 +99,78 @@ func (a Appender) extend(view *project.Project, draft Draft) (name, text string,
 	return added.Name(), text, nil
 }
 
+// addFile writes the entry as an ADR, or as a team's decision.
+func (a Appender) addFile(draft Draft) (Added, error) {
+	p := a.Project
+	catalog, err := pack.LoadDecisions(p)
+	if err != nil {
+		return Added{}, err
+	}
+	fields, err := a.fieldLines(catalog, draft)
+	if err != nil {
+		return Added{}, err
+	}
+	name, text := a.teamFile(catalog, draft.Title, fields)
+	if pack.IsLogFolder(p) {
+		name, text = a.adrFile(catalog, a.languageOf(catalog), draft.Title, fields)
+	}
+	if len(catalog.Entries) > 0 {
+		text = catalog.Entries[len(catalog.Entries)-1].Doc.WithNewlines(text)
+	}
+	// A folder that is numbered by date may have this title today already.
+	for n, stem := 2, strings.TrimSuffix(name, ".md"); ; n++ {
+		if _, err := p.Read(name); err != nil {
+			break
+		}
+		name = fmt.Sprintf("%s-%d.md", stem, n)
+	}
+	doc, err := markdown.Parse(source.New(name, text))
+	if err != nil {
+		return Added{}, err
+	}
+	return Added{pack.ReadEntryFile(doc).Entries[0].Name(), name}, safefile.Replace(p.Root, name, "", text)
+}
+
+// fieldLines returns the list under the entry's heading.
+func (a Appender) fieldLines(catalog *pack.Catalog, draft Draft) (string, error) {
+	language, lines := a.languageOf(catalog), ""
+	for _, field := range pack.RequiredDecisionFields() {
+		lines += fieldLine(language, field, draft.Fields[field])
+	}
+	for _, name := range draft.Supersedes {
+		target, err := resolve(catalog, pack.Supersedes, name, nil)
+		if err != nil {
+			return "", err
+		}
+		if successors := catalog.Successors()[target]; len(successors) > 0 {
+			return "", fmt.Errorf("nothing was written: %q is already superseded; supersede %q instead",
+				target.Name(), catalog.UniqueName(successors[0]))
+		}
+		lines += fieldLine(language, pack.Supersedes, catalog.UniqueName(target))
+	}
+	for _, name := range draft.Amends {
+		target, err := resolve(catalog, pack.Amends, name, a.Sealed)
+		if err != nil {
+			return "", err
+		}
+		lines += fieldLine(language, pack.Amends, catalog.UniqueName(target))
+	}
+	return lines, nil
+}
+
+func resolve(catalog *pack.Catalog, field pack.Field, name string, past *pack.Catalog) (*pack.Entry, error) {
+	target, unclear := catalog.Resolve(pack.Link{Field: field, Name: name}, nil, past)
+	if unclear != nil {
+		return nil, fmt.Errorf("nothing was written: %s; %s", unclear.Message, unclear.Help)
+	}
+	return target, nil
+}
+
 // languageOf follows the labels of the newest entry that has ours.
-func (a Appender) languageOf(log *pack.Log) pack.Language {
-	for _, entry := range slices.Backward(log.Entries) {
+func (a Appender) languageOf(catalog *pack.Catalog) pack.Language {
+	for _, entry := range slices.Backward(catalog.Entries) {
 		if choice, ok := entry.Fields.Get(pack.Choice); ok && choice.Exact {
-			if strings.Contains(log.Doc.Slice(choice.Label), pack.Choice.Label(pack.Chinese)) {
+			if strings.Contains(entry.Doc.Slice(choice.Label), pack.Choice.Label(pack.Chinese)) {
 				return pack.Chinese
 			}
 			return pack.English
@@ -119,7 +184,8 @@ func (a Appender) languageOf(log *pack.Log) pack.Language {
 func (a Appender) heading(catalog *pack.Catalog, title string) string {
 	date := a.Now.Format(time.DateOnly)
 	heading := date + " " + pack.Inert(title)
-	if read, _ := pack.FindTimestamp(source.New("", heading), source.Range{End: len(heading)}); read.Range.End > len(date) {
+	read, _ := pack.FindTimestamp(source.New("", heading), source.Range{End: len(heading)})
+	if read.Range.End > len(date) {
 		heading = date + " — " + pack.Inert(title)
 	}
 	taken := map[string]bool{}
@@ -133,27 +199,6 @@ func (a Appender) heading(catalog *pack.Catalog, title string) string {
 		numbered = fmt.Sprintf("%s (%d)", heading, n)
 	}
 	return numbered
-}
-
-func (a Appender) targets(catalog *pack.Catalog, field pack.Field, draft Draft) ([]*pack.Entry, error) {
-	names := draft.Supersedes
-	if field == pack.Amends {
-		names = draft.Amends
-	}
-	var targets []*pack.Entry
-	for _, name := range names {
-		target, err := pack.ResolveLink(catalog, pack.Link{Field: field, Name: name}, nil, a.Sealed)
-		if unclear, ok := errors.AsType[*pack.UnclearName](err); ok {
-			return nil, fmt.Errorf("nothing was written: %w; %s", err, unclear.Help)
-		} else if err != nil {
-			return nil, err
-		}
-		if successors := catalog.Successors()[target]; field == pack.Supersedes && len(successors) > 0 {
-			return nil, fmt.Errorf("nothing was written: %q is already superseded; supersede %q instead", target.Name(), successors[0].Name())
-		}
-		targets = append(targets, target)
-	}
-	return targets, nil
 }
 
 func fieldLine(language pack.Language, field pack.Field, value string) string {
@@ -171,7 +216,8 @@ func blankLineAfter(text string) string {
 // lastEntry reads the new entry back. A fence or a comment left open above would swallow it.
 func lastEntry(file *source.File, start int) (*pack.Entry, error) {
 	if len(file.Text) > safefile.MaxSize {
-		return nil, fmt.Errorf("nothing was written: %s would pass %d MiB; move old entries, whole, to a DECISIONS-*.md beside it", file.Path, safefile.MaxSize>>20)
+		return nil, fmt.Errorf("nothing was written: %s would pass %d MiB; "+
+			"move old entries, whole, to a DECISIONS-*.md beside it", file.Path, safefile.MaxSize>>20)
 	}
 	doc, err := markdown.Parse(file)
 	if err != nil {
@@ -181,6 +227,6 @@ func lastEntry(file *source.File, start int) (*pack.Entry, error) {
 		return entries[len(entries)-1], nil
 	}
 	open := doc.Blocks[len(doc.Blocks)-1]
-	return nil, fmt.Errorf("nothing was written: %s:%d opens a code fence or an HTML block that is never closed, and would hide the entry; close it",
-		file.Path, file.LineNumber(open.Range.Start))
+	return nil, fmt.Errorf("nothing was written: %s:%d opens a code fence or an HTML block that is never closed, "+
+		"and would hide the entry; close it", file.Path, file.LineNumber(open.Range.Start))
 }

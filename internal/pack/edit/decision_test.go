@@ -16,8 +16,8 @@ func draft(title, text string) Draft {
 }
 
 func appendTo(repo *testrepo.Repo, d Draft) (string, error) {
-	nothingSealed := func() ([]*pack.Entry, error) { return nil, nil }
-	return Appender{Project: repo.Project(), Now: testrepo.Now(), EmptyLog: "# Decisions\n", Sealed: nothingSealed}.Append(d)
+	added, err := Appender{Project: repo.Project(), Now: testrepo.Now(), EmptyLog: "# Decisions\n"}.Append(d)
+	return added.Name, err
 }
 
 // Whatever the text, the old bytes stay, and one whole entry is added that can be named.
