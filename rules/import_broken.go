@@ -34,7 +34,7 @@ func checkImports(pass *lint.Pass) {
 	for _, b := range agent.BrokenImports(p, pass.Selected) {
 		doc, err := p.Markdown(b.From.Name)
 		// The card and the log quote names from the past and the future, and a sealed entry cannot be mended.
-		if err != nil || b.From.Name == p.DecisionsPath() || b.From.Name == p.StatePath() && !b.IsAlone(doc.File) {
+		if err != nil || b.From.Name == p.DecisionsPath() || b.From.Name == p.StatePath() && !b.IsAlone() {
 			continue
 		}
 		if b.Fault == agent.Absent {
@@ -70,9 +70,7 @@ func unloadedImport(doc *markdown.Document, b agent.BrokenImport) lint.Diagnosti
 	d := lint.Diagnostic{File: doc.File, Range: b.Range}
 	d.Message = fmt.Sprintf("%s will not load @%s", b.Agent.Title(), b.Written)
 	correct := agent.ImportOf(b.Agent.ImportDir(b.From), b.Target)
-	// In a sentence an @ may only point at a file. Loading that into every
-	// session is the maintainer's choice, unless it holds the instructions.
-	isMeant := b.IsAlone(doc.File) || path.Base(b.Target) == project.AgentsFile
+	isMeant := b.IsSurelyMeant()
 	switch b.Fault {
 	case agent.Attached:
 		d.Range = importRange(b)
@@ -116,7 +114,7 @@ func claimsFile(doc *markdown.Document, b agent.BrokenImport) bool {
 	if isQuoted || prose.IsTemplate(doc.Path) || strings.Contains(path.Base(b.Written), ".local.") {
 		return false
 	}
-	if b.IsAlone(doc.File) {
+	if b.IsAlone() {
 		return !strings.ContainsAny(b.Written, "<>{}*$")
 	}
 	return !prose.IsStandIn(b.Written) && prose.StanceOf(doc, importRange(b)) == prose.Asserted

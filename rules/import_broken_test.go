@@ -3,6 +3,7 @@ package rules
 import (
 	"testing"
 
+	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
@@ -10,7 +11,7 @@ func withImportTargets(t *testing.T, more testrepo.Files) *testrepo.Repo {
 	t.Helper()
 	repo := testrepo.New(t, testrepo.Files{
 		"AGENTS.md": "Rules.", "docs/style.md": "", "docs/my notes.md": "", "docs/规范.md": "", "须知.md": "",
-		"docs/go.mdc": "", "src/app.ts": "", "src/__init__.py": "", ".gitignore": "private/\n",
+		"docs/go.mdc": "", "src/app.ts": "", "src/AGENTS.md": "", "src/__init__.py": "", ".gitignore": "private/\n",
 	})
 	repo.Write(more)
 	return repo
@@ -39,6 +40,10 @@ Look in @docs/ or @docs. The bug is at @src/app.ts:12. Write "@docs/style.md" or
 We deleted @docs/old.md last week. To import a file, write @path/to/file.md in the text.
 
 <!-- @docs/gone.md -->
+
+<pre>
+@docs/go.mdc
+</pre>
 
     @docs/gone.md
 ` + "\n`@docs/gone.md`\n\n```\n@docs/gone.md\n```\n"}), "import-broken")
@@ -105,6 +110,9 @@ func TestImportsAreMended(t *testing.T) {
 		{"1. Rules (@AGENTS.md)\n2. Work\n\nEnd.\n", "1. Rules (`@AGENTS.md`)\n2. Work\n\n@AGENTS.md\n\nEnd.\n", automatic},
 		{testrepo.AsWindows("@AGENTS.md：\n"), testrepo.AsWindows("`@AGENTS.md`：\n\n@AGENTS.md\n"), automatic},
 		{"- @须知.md\n", "- @./须知.md\n", automatic},
+		{"- @docs/规范.md：命名\n", "- `@docs/规范.md`：命名\n\n@docs/规范.md\n", offered},
+		{"The app (@src/AGENTS.md).", "The app (`@src/AGENTS.md`).\n\n@src/AGENTS.md", offered},
+		{source.BOM + "@须知.md", source.BOM + "@./须知.md", automatic},
 		{"参考 @须知.md 即可", "参考 @./须知.md 即可", offered},
 		{"先读@须知.md，再动手。\n# 下一节\n", "先读`@须知.md`，再动手。\n\n@./须知.md\n\n# 下一节\n", offered},
 		{"|a|\n|-|\n| (@docs/my\\ notes.md) |\n", "|a|\n|-|\n| (`@docs/my\\ notes.md`) |\n\n@docs/my\\ notes.md\n", offered},

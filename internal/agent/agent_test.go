@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -61,8 +62,11 @@ func TestCodexBudget(t *testing.T) {
 			t.Parallel()
 			repo := testrepo.New(t, files{"AGENTS.md": c.root, "a/AGENTS.md": c.nested, "a/b/AGENTS.md": "below the start"})
 			loaded, chain := load(t, repo, Codex, "a"), Chain(repo.Project(), "a")
-			if loaded.Text != c.want || loaded.Lost() != c.lost || chain.Lost() != c.lost || chain.Kept() != loaded.Kept() {
-				t.Errorf("got %d bytes with %d lost (%d in the chain), want %d with %d lost", len(loaded.Text), loaded.Lost(), chain.Lost(), len(c.want), c.lost)
+			if loaded.Text != c.want || loaded.Lost() != c.lost {
+				t.Errorf("got %d bytes, %d lost; want %d, %d lost", len(loaded.Text), loaded.Lost(), len(c.want), c.lost)
+			}
+			if chain.Lost() != c.lost || chain.Kept() != loaded.Kept() {
+				t.Errorf("the chain keeps %d bytes and loses %d", chain.Kept(), chain.Lost())
 			}
 		})
 	}
@@ -89,9 +93,11 @@ func TestNothingOutsideIsRead(t *testing.T) {
 	t.Parallel()
 	private := testrepo.Plain(t, files{"notes.md": "PRIVATE"}).Path("notes.md")
 	imports := "@" + private + "\n@link.md\n@.git/HEAD\n@" + strings.Repeat("../", 20) + private
-	repo := testrepo.New(t, files{"CLAUDE.md": imports, "GEMINI.md": imports})
+	repo := testrepo.New(t, files{"CLAUDE.md": imports, "GEMINI.md": imports,
+		"opencode.json": fmt.Sprintf(`{"instructions": [%q, "../*/notes.md", ".git/HEAD", "**/*.md"]}`, private)})
 	repo.Symlink("AGENTS.md", private)
 	repo.Symlink("link.md", private)
+	repo.Symlink(".claude/rules/linked", filepath.Dir(private))
 	for _, name := range Names() {
 		if text := load(t, repo, Name(name), ".").Text; strings.Contains(text, "PRIVATE") || strings.Contains(text, "refs/heads") {
 			t.Errorf("%s: %q", name, text)
@@ -181,4 +187,39 @@ func TestLoadsReadsBuffers(t *testing.T) {
 			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
+}
+
+func TestClaudeReadsAgentsWhereNoClaudeFileSpeaks(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, files{
+		"CLAUDE.md": "<!-- Soon. -->\n", "AGENTS.md": "Root. @x.mdc", "x.mdc": "Dropped.",
+		".claude/rules/a.md": "---\npaths: *.go\n---\n@../../a/y.md", "a/y.md": "Y.", "a/.claude/rules/b.md": "B.",
+	})
+	loaded := load(t, repo, Claude, "a")
+	expectOrder(t, loaded, ">a/y.md AGENTS.md a/.claude/rules/b.md")
+	expectLeftOut(t, loaded, ".claude/rules/a.md", "loads later")
+	expectLeftOut(t, loaded, "x.mdc", "extension")
+}
+
+func TestScopedRules(t *testing.T) {
+	t.Parallel()
+	for front, want := range map[string]bool{
+		"paths: src/**": true, "paths: [a, '**']": true, "paths: **/*.ts": true, "paths:\n\t- a\nb: c: d": true,
+		"paths: []": false, "paths: '**, **/**'": false, "paths: 5": false, "globs: a": false, "paths:\n  - *.ts": false,
+	} {
+		if isScoped(front) != want {
+			t.Errorf("%q: want %v", front, want)
+		}
+	}
+}
+
+func TestOpenCode(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, files{
+		"AGENTS.md": "@x.md", "x.md": "X.", "a/AGENTS.md": "A.", "a/CLAUDE.md": "Hidden.", "docs/y.md": "Y.",
+		"opencode.json": `{"instructions": ["docs/*.md", "AGENTS.md", "../*", "~/mine.md"]}`,
+	})
+	loaded := load(t, repo, OpenCode, "a")
+	expectLeftOut(t, loaded, "a/CLAUDE.md", "hidden by a/AGENTS.md")
+	expectOrder(t, loaded, "a/AGENTS.md AGENTS.md docs/y.md opencode.json x.md")
 }

@@ -110,7 +110,7 @@ func (b *BrokenImport) judge(p *project.Project) bool {
 
 // judgeExisting is judge for an import whose file is there.
 func (b *BrokenImport) judgeExisting() bool {
-	isAlone := b.IsAlone(b.From.Source)
+	isAlone := b.IsAlone()
 	switch {
 	case b.Agent == Claude && !isClaudeText(b.Written):
 		// In a sentence, people point at code and pictures this way and expect no more.

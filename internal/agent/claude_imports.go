@@ -58,6 +58,9 @@ func markdownImports(doc *markdown.Document) []Import {
 
 // htmlImports finds the imports in an HTML block. They load only beside a comment that starts the block.
 func htmlImports(doc *markdown.Document, block markdown.Block) []Import {
+	if strings.HasPrefix(doc.Slice(doc.Trim(block.Lines[0])), "<pre") {
+		return nil // it is a code block
+	}
 	imports := importsIn(doc, outsideComments(doc, block.Range))
 	if !startsWithComment(doc, block) {
 		for i := range imports {
@@ -78,7 +81,8 @@ func proseImports(doc *markdown.Document, block markdown.Block) []Import {
 	imports := importsIn(doc, runs)
 	for i, imported := range imports {
 		if imported.Fault == NoFault && strings.HasPrefix(doc.Text[imported.Range.End-1:], "/_") {
-			imports[i] = importAt(doc, source.Range{Start: imported.Range.Start, End: block.Range.End})
+			start := imported.Range.Start
+			imports[i] = importAt(doc, source.Range{Start: start, End: min(block.Range.End, start+maxPath)})
 			imports[i].Fault = Emphasized
 		}
 	}

@@ -33,7 +33,7 @@ func checkImports(t rapid.TB, text string) {
 					t.Fatalf("%q is not the start of %q", name, word)
 				}
 			}
-			imported.IsAlone(file)
+			BrokenImport{Import: imported, From: File{Source: file}}.IsAlone()
 			imported.isGluedByMistake(file)
 		}
 	}

@@ -2,10 +2,12 @@ package agent
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -33,7 +35,7 @@ func (i Import) barePaths() []string {
 func nameLength(text string) int {
 	for at, r := range text {
 		isPart := unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) || strings.ContainsRune("._-/+@~ ", r)
-		if !isPart || r >= utf8.RuneSelf && endsInExtension(text[:at]) {
+		if !isPart || r >= utf8.RuneSelf && endsInExtension(text[max(at-len("a.markdown"), 0):at]) {
 			return at
 		}
 	}
@@ -54,11 +56,22 @@ func (i Import) isGluedByMistake(file *source.File) bool {
 	return strings.ContainsRune("(:,;", before) || needsNoSpace && !opensQuote
 }
 
-// IsAlone reports whether the import has a line or a list item to itself.
-func (i Import) IsAlone(file *source.File) bool {
-	line := file.LineAt(i.Range.Start)
-	before, after := file.Text[line.Start:i.Range.Start], file.Text[i.Range.End:max(line.End, i.Range.End)]
-	return strings.TrimLeft(before, " \t-*+>0123456789.") == "" && isBlank(after)
+// IsAlone reports whether the import has a line or a list item to itself, but for punctuation.
+func (b BrokenImport) IsAlone() bool {
+	file := b.From.Source
+	line := file.LineAt(b.Range.Start)
+	before, after := file.Text[line.Start:b.Range.Start], file.Text[b.Range.End:max(line.End, b.Range.End)]
+	hasWordsAttached := strings.ContainsFunc(strings.TrimPrefix(b.Path, b.Written), unicode.IsLetter)
+	return strings.TrimLeft(before, " \t-*+>0123456789."+source.BOM) == "" && isBlank(after) && !hasWordsAttached
+}
+
+// IsSurelyMeant reports whether the import can be nothing else: it stands alone, or
+// leads a CLAUDE.md or a GEMINI.md to the AGENTS.md of its own folder. In a sentence,
+// an @ may only point at a file that nobody wants in every session.
+func (b BrokenImport) IsSurelyMeant() bool {
+	dir, base := path.Split(b.Target)
+	pointers := append(ClaudeFiles(dir), path.Join(dir, project.GeminiFile))
+	return b.IsAlone() || base == project.AgentsFile && slices.Contains(pointers, b.From.Name)
 }
 
 // isDocument reports whether a file of this name is prose.
