@@ -114,7 +114,8 @@ func claudeTree(t *testing.T, random *rand.Rand) *testrepo.Repo {
 
 // claudeText writes a file that imports, or nearly imports, some of the targets.
 func claudeText(random *rand.Rand, name string, targets []string, count int) string {
-	text := pick(random, "", "", "", "", "<!-- For people. -->\n", "---\ntitle: Rules\n---\n", "---\npaths: '**'\n---\n",
+	text := pick(random, "", "", "", "", "<!-- For people. -->\n", "---\ntitle: Rules\n---\n",
+		"---\npaths: '**'\n---\n",
 		"---\npaths:\n  - src/**\n---\n\n", "---\npaths: *.go\n---\n") + "This is " + name + ".\n\n"
 	for range count {
 		target, _ := filepath.Rel(path.Dir(name), pick(random, targets...))

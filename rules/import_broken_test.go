@@ -107,7 +107,8 @@ func TestImportsAreMended(t *testing.T) {
 	}{
 		{"请读 @AGENTS.md。\n", "请读 `@AGENTS.md`。\n\n@AGENTS.md\n", automatic},
 		{"读 @AGENTS.md文件", "读 `@AGENTS.md`文件\n\n@AGENTS.md", automatic},
-		{"1. Rules (@AGENTS.md)\n2. Work\n\nEnd.\n", "1. Rules (`@AGENTS.md`)\n2. Work\n\n@AGENTS.md\n\nEnd.\n", automatic},
+		{"1. Rules (@AGENTS.md)\n2. Work\n\nEnd.\n", "1. Rules (`@AGENTS.md`)\n2. Work\n\n@AGENTS.md\n\nEnd.\n",
+			automatic},
 		{testrepo.AsWindows("@AGENTS.md：\n"), testrepo.AsWindows("`@AGENTS.md`：\n\n@AGENTS.md\n"), automatic},
 		{"- @须知.md\n", "- @./须知.md\n", automatic},
 		{"- @docs/规范.md：命名\n", "- `@docs/规范.md`：命名\n\n@docs/规范.md\n", offered},
@@ -115,7 +116,8 @@ func TestImportsAreMended(t *testing.T) {
 		{source.BOM + "@须知.md", source.BOM + "@./须知.md", automatic},
 		{"参考 @须知.md 即可", "参考 @./须知.md 即可", offered},
 		{"先读@须知.md，再动手。\n# 下一节\n", "先读`@须知.md`，再动手。\n\n@./须知.md\n\n# 下一节\n", offered},
-		{"|a|\n|-|\n| (@docs/my\\ notes.md) |\n", "|a|\n|-|\n| (`@docs/my\\ notes.md`) |\n\n@docs/my\\ notes.md\n", offered},
+		{"|a|\n|-|\n| (@docs/my\\ notes.md) |\n", "|a|\n|-|\n| (`@docs/my\\ notes.md`) |\n\n@docs/my\\ notes.md\n",
+			offered},
 	} {
 		repo := withImportTargets(t, testrepo.Files{"CLAUDE.md": c.text})
 		fix := expect(t, repo, "import-broken", "will not load")[0].Fixes[0]

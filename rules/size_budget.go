@@ -28,7 +28,8 @@ func sizeBudget() *lint.Rule {
 func checkSizeBudget(pass *lint.Pass) {
 	p := pass.Project
 	firstCut := func(chain *agent.Context) string {
-		if i := slices.IndexFunc(chain.Files, func(f agent.File) bool { return f.Cut && p.IsInstruction(f.Name) }); i >= 0 {
+		isCut := func(f agent.File) bool { return f.Cut && p.IsInstruction(f.Name) }
+		if i := slices.IndexFunc(chain.Files, isCut); i >= 0 {
 			return chain.Files[i].Name
 		}
 		return ""
@@ -56,7 +57,8 @@ func checkSizeBudget(pass *lint.Pass) {
 			Range: agent.LineFrom(file.Source, file.Kept),
 			Message: fmt.Sprintf("Codex stops reading here: the chain is %d bytes and its budget is %d%s",
 				chain.Kept()+chain.Lost(), agent.Budget, lostSections(pass, file)),
-			Help:    fmt.Sprintf("take out at least %s, such as by moving detail into files that this one links to", display.Count(chain.Lost(), "byte")),
+			Help: fmt.Sprintf("take out at least %s, such as by moving detail into files that this one links to",
+				display.Count(chain.Lost(), "byte")),
 			Details: details,
 		})
 	}

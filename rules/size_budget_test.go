@@ -21,21 +21,42 @@ func TestSizeBudget(t *testing.T) {
 		files      testrepo.Files
 		over, near []string
 	}{
-		"at 90%":       {files: testrepo.Files{"AGENTS.md": sized(agent.NearBudget)}},
-		"just past it": {files: testrepo.Files{"AGENTS.md": sized(agent.NearBudget + 1), "a/AGENTS.md": "rule"}, near: []string{"AGENTS.md:295 warning"}},
+		"at 90%": {files: testrepo.Files{"AGENTS.md": sized(agent.NearBudget)}},
+		"just past it": {
+			files: testrepo.Files{"AGENTS.md": sized(agent.NearBudget + 1), "a/AGENTS.md": "rule"},
+			near:  []string{"AGENTS.md:295 warning"},
+		},
 		"exactly full": {files: testrepo.Files{"AGENTS.md": sized(agent.Budget)}, near: []string{"100% of the 32768"}},
 		"a nested file is cut": {
 			files: testrepo.Files{"AGENTS.md": sized(30000), "a/AGENTS.md": nested},
-			over:  []string{`is 34000 bytes and its budget is 32768; it loses the rest of "Gauges", "Moon", "Phases"; take out at least 1232 bytes`},
-			near:  []string{"AGENTS.md:295 warning"},
+			over: []string{`is 34000 bytes and its budget is 32768; ` +
+				`it loses the rest of "Gauges", "Moon", "Phases"; take out at least 1232 bytes`},
+			near: []string{"AGENTS.md:295 warning"},
 		},
-		"a nested file is lost":  {files: testrepo.Files{"AGENTS.md": sized(agent.Budget), "a/b/AGENTS.md": "# B\n"}, over: []string{"a/b/AGENTS.md:1 error size-budget «# B»"}, near: []string{""}},
-		"one finding for a cut":  {files: testrepo.Files{"AGENTS.md": sized(40000), "a/AGENTS.md": "a", "b/AGENTS.md": "b"}, over: []string{"not read at all: a/AGENTS.md, b/AGENTS.md"}},
-		"bytes, not characters":  {files: testrepo.Files{"AGENTS.md": "# 规则\n" + strings.Repeat("规", 11000)}, over: []string{"AGENTS.md:2 error size-budget «规"}},
-		"siblings do not add up": {files: testrepo.Files{"a/AGENTS.md": sized(20000), "b/AGENTS.md": sized(20000), "CLAUDE.md": sized(50000)}},
-		"an override replaces":   {files: testrepo.Files{"AGENTS.md": sized(40000), "AGENTS.override.md": "short"}},
-		"an ignored override":    {files: testrepo.Files{"AGENTS.md": sized(40000), "AGENTS.override.md": "short", ".gitignore": "*.override.md"}, over: []string{"AGENTS.md:328"}},
-		"part of a skill":        {files: testrepo.Files{"skills/a/AGENTS.md": sized(40000), "skills/a/SKILL.md": ""}},
+		"a nested file is lost": {
+			files: testrepo.Files{"AGENTS.md": sized(agent.Budget), "a/b/AGENTS.md": "# B\n"},
+			over:  []string{"a/b/AGENTS.md:1 error size-budget «# B»"},
+			near:  []string{""},
+		},
+		"one finding for a cut": {
+			files: testrepo.Files{"AGENTS.md": sized(40000), "a/AGENTS.md": "a", "b/AGENTS.md": "b"},
+			over:  []string{"not read at all: a/AGENTS.md, b/AGENTS.md"},
+		},
+		"bytes, not characters": {
+			files: testrepo.Files{"AGENTS.md": "# 规则\n" + strings.Repeat("规", 11000)},
+			over:  []string{"AGENTS.md:2 error size-budget «规"},
+		},
+		"siblings do not add up": {
+			files: testrepo.Files{"a/AGENTS.md": sized(20000), "b/AGENTS.md": sized(20000), "CLAUDE.md": sized(50000)},
+		},
+		"an override replaces": {files: testrepo.Files{"AGENTS.md": sized(40000), "AGENTS.override.md": "short"}},
+		"an ignored override": {
+			files: testrepo.Files{
+				"AGENTS.md": sized(40000), "AGENTS.override.md": "short", ".gitignore": "*.override.md",
+			},
+			over: []string{"AGENTS.md:328"},
+		},
+		"part of a skill": {files: testrepo.Files{"skills/a/AGENTS.md": sized(40000), "skills/a/SKILL.md": ""}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -26,7 +26,8 @@ func sizeNearBudget() *lint.Rule {
 					Range: agent.LineFrom(file.Source, mark),
 					Message: fmt.Sprintf("the chain is %d bytes, %d%% of the %d that Codex reads, and passes 90%% here",
 						total, total*100/agent.Budget, agent.Budget),
-					Help:    fmt.Sprintf("take out at least %s, to leave room for the next edit and for nested files", display.Count(total-agent.NearBudget, "byte")),
+					Help: fmt.Sprintf("take out at least %s, to leave room for the next edit and for nested files",
+						display.Count(total-agent.NearBudget, "byte")),
 					Details: chainSum(chain),
 				})
 			}

@@ -36,7 +36,8 @@ func expectOrder(t *testing.T, loaded *Context, want string) {
 
 func expectLeftOut(t *testing.T, loaded *Context, name, reason string) {
 	t.Helper()
-	if !slices.ContainsFunc(loaded.LeftOut, func(r Remark) bool { return r.Name == name && strings.Contains(r.Text, reason) }) {
+	matches := func(r Remark) bool { return r.Name == name && strings.Contains(r.Text, reason) }
+	if !slices.ContainsFunc(loaded.LeftOut, matches) {
 		t.Errorf("no remark that %s %s in %q", name, reason, loaded.LeftOut)
 	}
 }
@@ -60,10 +61,11 @@ func TestCodexBudget(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			repo := testrepo.New(t, files{"AGENTS.md": c.root, "a/AGENTS.md": c.nested, "a/b/AGENTS.md": "below the start"})
+			repo := testrepo.New(t, files{"AGENTS.md": c.root, "a/AGENTS.md": c.nested, "a/b/AGENTS.md": "below"})
 			loaded, chain := load(t, repo, Codex, "a"), Chain(repo.Project(), "a")
 			if loaded.Text != c.want || loaded.Lost() != c.lost {
-				t.Errorf("got %d bytes, %d lost; want %d, %d lost", len(loaded.Text), loaded.Lost(), len(c.want), c.lost)
+				t.Errorf("got %d bytes, %d lost; want %d, %d lost", len(loaded.Text), loaded.Lost(), len(c.want),
+					c.lost)
 			}
 			if chain.Lost() != c.lost || chain.Kept() != loaded.Kept() {
 				t.Errorf("the chain keeps %d bytes and loses %d", chain.Kept(), chain.Lost())
@@ -74,9 +76,12 @@ func TestCodexBudget(t *testing.T) {
 
 func TestCodexPicksOneFileAFolder(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.New(t, files{".gitignore": "/AGENTS.override.md", "AGENTS.md": "shared", "AGENTS.override.md": "mine",
-		"a/AGENTS.md": "hidden", "a/AGENTS.override.md": "\n", "a/b/AGENTS.md": "b", "a/b/AGENTS.override.md/folder": "",
-		".codex/config.toml": "project_doc_max_bytes = 65536", "sub/.git/keep": "", "sub/AGENTS.md": "sub"})
+	repo := testrepo.New(t,
+		files{".gitignore": "/AGENTS.override.md", "AGENTS.md": "shared", "AGENTS.override.md": "mine",
+			"a/AGENTS.md": "hidden", "a/AGENTS.override.md": "\n", "a/b/AGENTS.md": "b",
+			"a/b/AGENTS.override.md/folder": "",
+			".codex/config.toml":            "project_doc_max_bytes = 65536",
+			"sub/.git/keep":                 "", "sub/AGENTS.md": "sub"})
 	loaded := load(t, repo, Codex, "a/b")
 	expectOrder(t, loaded, "AGENTS.override.md a/b/AGENTS.md")
 	expectLeftOut(t, loaded, "a/AGENTS.md", "hidden by a/AGENTS.override.md")
@@ -99,7 +104,8 @@ func TestNothingOutsideIsRead(t *testing.T) {
 	repo.Symlink("link.md", private)
 	repo.Symlink(".claude/rules/linked", filepath.Dir(private))
 	for _, name := range Names() {
-		if text := load(t, repo, Name(name), ".").Text; strings.Contains(text, "PRIVATE") || strings.Contains(text, "refs/heads") {
+		text := load(t, repo, Name(name), ".").Text
+		if strings.Contains(text, "PRIVATE") || strings.Contains(text, "refs/heads") {
 			t.Errorf("%s: %q", name, text)
 		}
 	}
@@ -115,7 +121,8 @@ func TestClaude(t *testing.T) {
 		".claude/settings.json": `{"claudeMdExcludes": ["**/old.md"]}`, "a/AGENTS.md": "nested",
 	})
 	loaded := load(t, repo, Claude, ".")
-	expectOrder(t, loaded, "CLAUDE.md >AGENTS.md >1.md >>2.md >>>3.md >>>>4.md .claude/CLAUDE.md .claude/rules/all.md CLAUDE.local.md")
+	expectOrder(t, loaded,
+		"CLAUDE.md >AGENTS.md >1.md >>2.md >>>3.md >>>>4.md .claude/CLAUDE.md .claude/rules/all.md CLAUDE.local.md")
 	expectLeftOut(t, loaded, "5.md", "more than 4")
 	if !strings.Contains(loaded.Text, "):\n\n@AGENTS.md\n") || !strings.Contains(loaded.Text, "):\n\nAlways.\n\n") {
 		t.Errorf("a comment or front matter is left in %q", loaded.Text)
@@ -134,7 +141,8 @@ func TestClaude(t *testing.T) {
 func TestGemini(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, files{"GEMINI.md": "@AGENTS.md\n@types/node `@x.md`\n", "AGENTS.md": "rules"})
-	want := fmt.Sprintf("--- Context from: %[1]s ---\n<!-- Imported from: AGENTS.md -->\nrules\n<!-- End of import from: AGENTS.md -->\n"+
+	want := fmt.Sprintf("--- Context from: %[1]s ---\n"+
+		"<!-- Imported from: AGENTS.md -->\nrules\n<!-- End of import from: AGENTS.md -->\n"+
 		"<!-- Import failed: types/node --> `@x.md`\n--- End of Context from: %[1]s ---",
 		repo.Path("GEMINI.md"))
 	if got := load(t, repo, Gemini, ".").Text; got != want {
@@ -146,8 +154,11 @@ func TestGemini(t *testing.T) {
 
 func TestCopilot(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.New(t, files{".github/copilot-instructions.md": "own", "AGENTS.md": "@x.md", "CLAUDE.md": "@AGENTS.md", "GEMINI.md": "@AGENTS.md", "x.md": "@x.md", "a/AGENTS.md": "a"})
-	expectOrder(t, load(t, repo, Copilot, "a"), ".github/copilot-instructions.md AGENTS.md >x.md CLAUDE.md >AGENTS.md >>x.md GEMINI.md a/AGENTS.md")
+	repo := testrepo.New(t,
+		files{".github/copilot-instructions.md": "own", "AGENTS.md": "@x.md", "CLAUDE.md": "@AGENTS.md",
+			"GEMINI.md": "@AGENTS.md", "x.md": "@x.md", "a/AGENTS.md": "a"})
+	expectOrder(t, load(t, repo, Copilot, "a"),
+		".github/copilot-instructions.md AGENTS.md >x.md CLAUDE.md >AGENTS.md >>x.md GEMINI.md a/AGENTS.md")
 }
 
 func TestImportsCannotMultiplyWithoutEnd(t *testing.T) {
@@ -183,7 +194,8 @@ func TestLoadsReadsBuffers(t *testing.T) {
 		"[rules](AGENTS.md)":           {false, false},
 	} {
 		view := p.WithBuffers(files{"entry.md": text, "AGENTS.md": "unsaved"})
-		if got := [2]bool{Loads(view, Claude, "entry.md", "AGENTS.md"), Loads(view, Gemini, "entry.md", "AGENTS.md")}; got != want {
+		got := [2]bool{Loads(view, Claude, "entry.md", "AGENTS.md"), Loads(view, Gemini, "entry.md", "AGENTS.md")}
+		if got != want {
 			t.Errorf("%q: got %v, want %v", text, got, want)
 		}
 	}
@@ -205,7 +217,8 @@ func TestScopedRules(t *testing.T) {
 	t.Parallel()
 	for front, want := range map[string]bool{
 		"paths: src/**": true, "paths: [a, '**']": true, "paths: **/*.ts": true, "paths:\n\t- a\nb: c: d": true,
-		"paths: []": false, "paths: '**, **/**'": false, "paths: 5": false, "globs: a": false, "paths:\n  - *.ts": false,
+		"paths: []": false, "paths: '**, **/**'": false, "paths: 5": false, "globs: a": false,
+		"paths:\n  - *.ts": false,
 	} {
 		if isScoped(front) != want {
 			t.Errorf("%q: want %v", front, want)

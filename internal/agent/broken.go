@@ -35,7 +35,8 @@ func BrokenImports(p *project.Project, wanted func(name string) bool) []BrokenIm
 		agent Name
 		base  string
 	}{{Claude, project.ClaudeFile}, {Claude, project.AgentsFile}, {Gemini, project.GeminiFile}} {
-		entries := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return path.Base(name) != start.base })
+		isOther := func(name string) bool { return path.Base(name) != start.base }
+		entries := slices.DeleteFunc(slices.Clone(names), isOther)
 		var files []File
 		walk(p, start.agent, entries, func(file File) bool {
 			if checked[file.Source.Path] || file.Hops > 0 && !isOwnDocument(p, file.Name) {

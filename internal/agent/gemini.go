@@ -93,7 +93,7 @@ func (l *loader) expand(out *strings.Builder, name string, file *source.File, tr
 		case next == nil:
 			// Gemini adds Node's words for the cause, which differ by system and version.
 			fmt.Fprintf(out, "<!-- Import failed: %s -->", imported.Path)
-			l.leaveOut("@"+imported.Path, "names no file in the repository, so the word is replaced by an error comment")
+			l.leaveOut("@"+imported.Path, "names no file in the repository, so an error comment replaces the word")
 		case slices.Contains(trail, target):
 			fmt.Fprintf(out, "<!-- File already processed: %s -->", imported.Path)
 		default:

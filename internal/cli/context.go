@@ -70,7 +70,8 @@ func (s System) printContext(loaded *agent.Context) error {
 	}
 	text := secret.Redact(loaded.Text)
 	if text != loaded.Text {
-		s.notef("A credential is hidden here, though %s gets it whole; `agentpack lint` shows where it is.", loaded.Agent.Title())
+		s.notef("A credential is hidden here, though %s gets it whole; `agentpack lint` shows where it is.",
+			loaded.Agent.Title())
 	}
 	if isTerminal(s.Stdout) {
 		text = display.Text(text)

@@ -36,7 +36,8 @@ func describeContext(proj *project.Project, c *agent.Context, p report.Palette) 
 	case c.Budget > 0:
 		writeBudget(&out, c, p)
 	default:
-		fmt.Fprintf(&out, "  %s\n", p.Dim(fmt.Sprintf("%s bytes in %s; no budget applies", grouped(c.Kept()), display.Count(len(c.Files), "file"))))
+		total := grouped(c.Kept()) + " bytes in " + display.Count(len(c.Files), "file")
+		fmt.Fprintf(&out, "  %s\n", p.Dim(total+"; no budget applies"))
 	}
 	writeCut(&out, proj, c, p)
 	for _, remark := range c.LeftOut {
@@ -66,9 +67,11 @@ func writeLoadOrder(out *strings.Builder, c *agent.Context, p report.Palette) {
 			size, remark = len(file.Source.Text), p.Bad("lost")
 		}
 		if file.Cut && file.Kept > 0 {
-			remark = p.Bad(fmt.Sprintf("cut at line %d, after %s", file.Source.LineNumber(file.Kept), grouped(file.Kept)))
+			number := file.Source.LineNumber(file.Kept)
+			remark = p.Bad(fmt.Sprintf("cut at line %d, after %s", number, grouped(file.Kept)))
 		}
-		line := fmt.Sprintf("%s  %s  %7s bytes  %s", p.Dim(fmt.Sprintf("%3d", i+1)), display.Pad(names[i], width), grouped(size), remark)
+		place := p.Dim(fmt.Sprintf("%3d", i+1))
+		line := fmt.Sprintf("%s  %s  %7s bytes  %s", place, display.Pad(names[i], width), grouped(size), remark)
 		out.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	if more := len(c.Files) - len(files); more > 0 {
@@ -83,7 +86,8 @@ func writeBudget(out *strings.Builder, c *agent.Context, p report.Palette) {
 	if total > agent.NearBudget {
 		paint = p.Warn
 	}
-	bar := "[" + paint(strings.Repeat("█", cells(c.Kept()))) + p.Dim(strings.Repeat("░", barCells-cells(c.Kept()))) + "]" +
+	used := cells(c.Kept())
+	bar := "[" + paint(strings.Repeat("█", used)) + p.Dim(strings.Repeat("░", barCells-used)) + "]" +
 		p.Bad(strings.Repeat("▒", min(cells(c.Lost()), barCells/5)))
 	fmt.Fprintf(out, "  %s %s of %s bytes (%d%%)\n", bar, grouped(total), grouped(c.Budget), total*100/c.Budget)
 }
@@ -95,10 +99,12 @@ func writeCut(out *strings.Builder, proj *project.Project, c *agent.Context, p r
 	}
 	rest := agent.LineFrom(first.Source, first.Kept)
 	number := first.Source.LineNumber(first.Kept)
-	fmt.Fprintf(out, "\n  %s %s:%d. The model is not told, and loses %s bytes.\n", p.Bad("The cut falls at"), display.Line(first.Source.Path), number, grouped(c.Lost()))
+	fmt.Fprintf(out, "\n  %s %s:%d. The model is not told, and loses %s bytes.\n",
+		p.Bad("The cut falls at"), display.Line(first.Source.Path), number, grouped(c.Lost()))
 	masked := secret.Mask(first.Source.Text)
 	before := masked[max(first.Source.Line(number).Start, first.Source.RuneStart(rest.Start-maxQuoted/2)):rest.Start]
-	fmt.Fprintf(out, "  %s %s%s%s\n", p.Dim(strconv.Itoa(number)+" |"), display.Line(before), p.Bad("✂"), p.Dim(display.Line(display.Shorten(masked[rest.Start:rest.End], maxQuoted/2))))
+	after := display.Line(display.Shorten(masked[rest.Start:rest.End], maxQuoted/2))
+	fmt.Fprintf(out, "  %s %s%s%s\n", p.Dim(strconv.Itoa(number)+" |"), display.Line(before), p.Bad("✂"), p.Dim(after))
 
 	var lost []string
 	for _, file := range c.Files {

@@ -36,7 +36,8 @@ func (c Client) program() string {
 func (c Client) start(prompt string) (args, env []string) {
 	switch c {
 	case Claude:
-		return []string{"-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools", "Bash,Edit,Write,Read,Monitor"},
+		return []string{"-p", prompt, "--permission-mode", "acceptEdits", "--allowedTools",
+				"Bash,Edit,Write,Read,Monitor"},
 			[]string{
 				"ANTHROPIC_BASE_URL=" + modelURL, "ANTHROPIC_API_KEY=" + key, "CLAUDE_CODE_MAX_RETRIES=0",
 				"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_ENABLE_TODO_TOOLS=1",
