@@ -3,6 +3,7 @@ package clients
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
@@ -39,5 +40,21 @@ func TestAProgramIsShutIn(t *testing.T) {
 	got := m.Exec(".", "sh", "-c", `echo "$HOME$OUR_SECRET"; sed -n 's/ *\(.*\):.*/\1/p' /proc/net/dev`).Output
 	if want := m.Home.Dir + "\nlo\n"; got != want {
 		t.Errorf("got %q, want only the scratch home and the loopback", got)
+	}
+}
+
+func TestClientsActOnTokensAndQuota(t *testing.T) {
+	t.Parallel()
+	m := New(t, testrepo.New(t, nil))
+	for _, client := range []Client{Claude, Codex} {
+		full := client.Shell("true")
+		full.Tokens, full.Headers = 990_000, CodexQuota(93, time.Now().Add(time.Hour))
+		result := m.Run(Run{Client: client, Script: []Step{client.Shell("true"), full, Say("Done.")}})
+		if result.Summaries != 1 || len(result.Requests) != 3 {
+			t.Errorf("%s: %d summaries and %d requests, want 1 and 3", client, result.Summaries, len(result.Requests))
+		}
+	}
+	if m.Exec(".", "grep", "-rq", `"used_percent":93`, m.Home.Path(".codex/sessions")).ExitCode != 0 {
+		t.Error("Codex did not record its quota")
 	}
 }
