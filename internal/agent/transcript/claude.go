@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
@@ -13,14 +14,14 @@ import (
 
 // listClaude looks in projects/FOLDER/, where FOLDER is the path that the run began in, with
 // dashes. Different paths can give one name, so the rows' own cwd decides whose a run is.
-func listClaude(env []string, root string) []file {
+func listClaude(env []string, root string, after time.Time) []file {
 	projects := filepath.Join(homeFolder(env, "CLAUDE_CONFIG_DIR", ".claude"), "projects")
 	folders, _ := os.ReadDir(projects)
 	own := claudeFolder(root)
 	var files []file
 	for _, folder := range folders {
 		if strings.HasPrefix(strings.ToLower(folder.Name())+"-", own) {
-			files = append(files, transcriptsIn(filepath.Join(projects, folder.Name()), 0)...)
+			files = append(files, transcriptsIn(filepath.Join(projects, folder.Name()), 0, after)...)
 		}
 	}
 	return files
@@ -39,9 +40,10 @@ func claudeFolder(root string) string {
 	return strings.ToLower(string(name[:min(len(name), longest)]))
 }
 
-func isClaudeKey(start []byte) bool {
-	isPrompt := holds(start, `"user"`) && !holds(start, "tool_use_id", "api-request")
-	return isPrompt || holds(start, "Task #", "TaskUpdate", "TodoWrite", "queued_command", "hook_additional_context")
+func isClaudeKey(row []byte) bool {
+	row = start(row)
+	isPrompt := holds(row, `"user"`) && !holds(row, "tool_use_id", "api-request")
+	return isPrompt || holds(row, "Task #", "TaskUpdate", "TodoWrite", "queued_command", "# Handoff", "# 交接")
 }
 
 func readClaude(r *recorder, row gjson.Result) {

@@ -13,8 +13,8 @@ import (
 
 // listCodex lists sessions/YEAR/MONTH/DAY/, which all projects share. A run that
 // is taken up again goes on in its first day's file, so no day can be passed over.
-func listCodex(env []string, _ string) []file {
-	return transcriptsIn(filepath.Join(homeFolder(env, "CODEX_HOME", ".codex"), "sessions"), 3)
+func listCodex(env []string, _ string, after time.Time) []file {
+	return transcriptsIn(filepath.Join(homeFolder(env, "CODEX_HOME", ".codex"), "sessions"), 3, after)
 }
 
 // mayBeCodexRunOf rules out another project's run, or a subagent's, by the start of its first row.
@@ -24,15 +24,15 @@ func mayBeCodexRunOf(p *project.Project, path string) bool {
 		return false
 	}
 	defer opened.Close()
-	start := make([]byte, 4<<10)
-	n, _ := opened.Read(start)
-	meta := gjson.GetBytes(start[:n], "payload")
+	first := make([]byte, 4<<10)
+	n, _ := opened.Read(first)
+	meta := gjson.GetBytes(first[:n], "payload")
 	dir := meta.Get("cwd")
 	return !meta.Get("source.subagent").Exists() && (!dir.Exists() || isOwnFolder(p, dir.Str))
 }
 
-func isCodexKey(start []byte) bool {
-	return holds(start, "session_meta", "UserMessage", "user_message", "update_plan", "# Handoff", "# 交接")
+func isCodexKey(row []byte) bool {
+	return holds(start(row), "session_meta", "UserMessage", "user_message", "update_plan", "# Handoff", "# 交接")
 }
 
 func readCodex(r *recorder, row gjson.Result) {

@@ -72,13 +72,12 @@ func Runs(p *project.Project, after time.Time, asking string) iter.Seq2[string, 
 }
 
 func newestFiles(p *project.Project, after time.Time) []file {
+	after = after.Add(-time.Second) // a file's time comes from a coarser clock than its rows' times
 	var files []file
 	for _, c := range clients() {
-		for _, f := range c.list(p.Env, p.Root) {
-			// A file's time comes from a coarser clock than its rows' times.
-			if f.client = &c; f.written.Add(time.Second).After(after) {
-				files = append(files, f)
-			}
+		for _, f := range c.list(p.Env, p.Root, after) {
+			f.client = &c
+			files = append(files, f)
 		}
 	}
 	slices.SortFunc(files, func(a, b file) int { return b.written.Compare(a.written) })
@@ -130,22 +129,25 @@ func homeFolder(env []string, variable, name string) string {
 	return filepath.Join(home, name)
 }
 
-// transcriptsIn lists a folder's transcripts, and those up to depth folders below it.
-func transcriptsIn(dir string, depth int) []file {
-	opened, err := os.Open(dir + string(filepath.Separator))
+// transcriptsIn lists the transcripts written after a moment, in a folder and up to depth folders below it.
+func transcriptsIn(dir string, depth int, after time.Time) (files []file) {
+	opened, err := os.Open(dir + string(filepath.Separator)) // so that only a folder opens
 	if err != nil {
 		return nil
 	}
-	entries, _ := opened.Readdir(0) // what was listed before an error still serves
-	_ = opened.Close()
-	files := make([]file, 0, len(entries))
-	for _, entry := range entries {
-		switch path := dir + string(filepath.Separator) + entry.Name(); {
-		case entry.IsDir() && depth > 0:
-			files = append(files, transcriptsIn(path, depth-1)...)
-		case entry.Mode().IsRegular() && strings.HasSuffix(path, ".jsonl"):
-			files = append(files, file{path: path, written: entry.ModTime()})
+	defer opened.Close()
+	for {
+		entries, err := opened.Readdir(256)
+		for _, entry := range entries {
+			switch name := entry.Name(); {
+			case entry.IsDir() && depth > 0:
+				files = append(files, transcriptsIn(filepath.Join(dir, name), depth-1, after)...)
+			case entry.Mode().IsRegular() && entry.ModTime().After(after) && strings.HasSuffix(name, ".jsonl"):
+				files = append(files, file{path: filepath.Join(dir, name), written: entry.ModTime()})
+			}
+		}
+		if err != nil {
+			return files
 		}
 	}
-	return files
 }

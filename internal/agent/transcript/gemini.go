@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
 
 // listGemini looks in tmp/NAME/chats/, where projects.json gives each folder its NAME.
 // Subagents' transcripts lie one folder further down.
-func listGemini(env []string, root string) []file {
+func listGemini(env []string, root string, after time.Time) []file {
 	home := filepath.Join(homeFolder(env, "GEMINI_CLI_HOME", "."), ".gemini")
 	registry, _ := os.ReadFile(filepath.Join(home, "projects.json"))
 	var files []file
@@ -20,7 +21,7 @@ func listGemini(env []string, root string) []file {
 		if below, err := filepath.Rel(root, dir); err != nil || !filepath.IsLocal(below) || !filepath.IsLocal(name.Str) {
 			continue
 		}
-		for _, f := range transcriptsIn(filepath.Join(home, "tmp", name.Str, "chats"), 0) {
+		for _, f := range transcriptsIn(filepath.Join(home, "tmp", name.Str, "chats"), 0, after) {
 			f.dir = dir
 			files = append(files, f)
 		}
@@ -28,8 +29,9 @@ func listGemini(env []string, root string) []file {
 	return files
 }
 
-func isGeminiKey(start []byte) bool {
-	return holds(start, `"user"`) && !holds(start, "functionResponse") || holds(start, "write_todos", "projectHash")
+func isGeminiKey(row []byte) bool {
+	isPrompt := holds(start(row), `"user"`) && !holds(start(row), "functionResponse")
+	return isPrompt || holds(row, "write_todos") // which follows the model's thoughts
 }
 
 // readGemini takes each message several times: it is written again as its calls are made and return.

@@ -17,7 +17,6 @@ const (
 	headBytes = 256 << 10 // holds the first request, which follows the client's own instructions
 	nearBytes = 1 << 20   // the last hundred calls or so, of which every row is read
 	farBytes  = 8 << 20   // a long turn: this far from the end, only requests and plans are read
-	peekBytes = 1 << 10   // the start of a row, which shows what kind it is
 )
 
 // ErrNotUnderstood is returned for a file in which no row is of a known kind.
@@ -26,10 +25,10 @@ var ErrNotUnderstood = errors.New("its format is not understood")
 // client is how one program keeps its transcripts.
 type client struct {
 	name string
-	// list returns the transcripts that may be of a run in root or below it.
-	list func(env []string, root string) []file
-	// isKey tells from a row's start whether it may hold a request or a plan.
-	isKey func(start []byte) bool
+	// list returns the transcripts, written after a moment, that may be of a run in root or below it.
+	list func(env []string, root string, after time.Time) []file
+	// isKey tells, with no parsing, whether a row may hold a request or a plan.
+	isKey func(row []byte) bool
 	read  func(r *recorder, row gjson.Result)
 	// Its shell commands get the variable inside, and the run's ID in the variable sessionID.
 	inside, sessionID string
@@ -92,7 +91,7 @@ func (c client) record(transcript io.ReaderAt, size int64, dir string) *recorder
 	read := func(from, to int64) {
 		for end, row := range rows(transcript, from, to) {
 			isNear := end > size-nearBytes
-			if (isNear || c.isKey(row[:min(len(row), peekBytes)])) && gjson.ValidBytes(row) {
+			if (isNear || c.isKey(row)) && gjson.ValidBytes(row) {
 				c.read(r, gjson.Parse(string(row)))
 			}
 		}
@@ -137,6 +136,9 @@ func lastRowsWith(path, word string, length int64) iter.Seq2[int64, gjson.Result
 		}
 	}
 }
+
+// start is as much of a row as shows what kind it is.
+func start(row []byte) []byte { return row[:min(len(row), 448)] }
 
 func holds(row []byte, words ...string) bool {
 	for _, word := range words {

@@ -52,13 +52,10 @@ type Drift struct {
 
 // Report is a card and how it stands against the tree. Its words are in the card's language.
 type Report struct {
-	Drift []Drift
-	Notes []string // worth knowing, but no drift
-	// Changed is the work that changed since the card, and Missing the work that
-	// the card describes and the tree lacks.
-	Changed, Missing []fingerprint.Change
-	Commits          []git.Commit // since the card, newest first; only with drift
-	Rerun            *Rerun       // nil without --run
+	Drift           []Drift
+	Notes           []string // worth knowing, but no drift
+	history.Changes          // all empty unless there is work in hand
+	Rerun           *Rerun   // nil without --run
 
 	project   *project.Project
 	language  pack.Language
@@ -71,15 +68,10 @@ type Report struct {
 	facts    pack.Facts
 	snapshot *fingerprint.Snapshot
 	ages     ages
-	since    string // the commit to diff against to see the changes; may be empty
-	partial  bool   // Changed and Missing may be incomplete
 }
 
 // Verified reports whether the card is true of the tree.
 func (r *Report) Verified() bool { return len(r.Drift) == 0 }
-
-// differs reports whether the work is other than the card was written for.
-func (r *Report) differs() bool { return len(r.Changed)+len(r.Missing) > 0 || r.partial }
 
 // Read gathers a report. asking is the transcript of the run that will read it, if a hook knows that.
 func Read(p *project.Project, asking string) (*Report, error) {
@@ -119,6 +111,14 @@ func Verify(p *project.Project) (*Report, error) {
 		return nil, fmt.Errorf("%w: %s", ErrNoCard, r.Problem())
 	}
 	return r, err
+}
+
+// Moved reports whether the work has changed since the card was written.
+//
+// Deprecated: use history.SinceCard.
+func Moved(p *project.Project, c *pack.Card, snapshot *fingerprint.Snapshot) (bool, error) {
+	changes, err := history.SinceCard(p, c, snapshot)
+	return err == nil && (changes.Moved() || len(changes.Incoming) > 0 || changes.EvidenceStale), err
 }
 
 func (r *Report) loadCard() {
@@ -163,34 +163,6 @@ func (r *Report) Problem() string {
 		return ""
 	}
 	return r.Drift[0].Message
-}
-
-func (r *Report) verify() (err error) {
-	if r.snapshot, err = fingerprint.Take(r.project); err != nil {
-		return err
-	}
-	r.facts, r.status = pack.ReadFacts(r.card), r.snapshot.Status
-	if r.takenOverByHand() {
-		r.facts = pack.Facts{}
-	}
-	compare := r.compareFields
-	if r.facts.HasWork {
-		compare = r.compareContent
-	}
-	if err := compare(); err != nil {
-		return err
-	}
-	return r.reportChanges()
-}
-
-// Moved reports whether the work has changed since the card was written.
-func Moved(p *project.Project, c *pack.Card, snapshot *fingerprint.Snapshot) (bool, error) {
-	r := &Report{project: p, card: c, facts: pack.ReadFacts(c), snapshot: snapshot, status: snapshot.Status}
-	if r.facts.HasWork {
-		return r.facts.Work != snapshot.Work, nil
-	}
-	err := r.compareFields()
-	return len(r.Changed) > 0, err
 }
 
 func (r *Report) say(english, chinese string) string { return r.language.Pick(english, chinese) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/edit"
+	"github.com/agentpack/agentpack/internal/secret"
 	"github.com/agentpack/agentpack/internal/task/testrun"
 )
 
@@ -24,15 +25,18 @@ func (r *Report) Run(output io.Writer, timeout time.Duration) error {
 	if r.Problem() != "" {
 		return nil
 	}
-	command, dir, err := r.testToRepeat()
+	request, err := r.testToRepeat()
 	if err != nil {
 		return err
 	}
+	command := request.Command
 	if command == "" {
-		r.drift(Unverifiable, nil, "No test was run: neither the card nor AGENTS.md gives a test command.", "没有运行测试：状态卡和 AGENTS.md 都没有给出测试命令。")
+		r.drift(Unverifiable, nil, "No test was run: neither the card nor AGENTS.md gives a test command.",
+			"没有运行测试：状态卡和 AGENTS.md 都没有给出测试命令。")
 		return nil
 	}
-	result, err := testrun.Run(testrun.Request{Command: command, Dir: r.project.Abs(dir), Env: r.project.Env, Timeout: timeout, Output: output})
+	request.Env, request.Timeout, request.Output = r.project.Env, timeout, output
+	result, err := testrun.Run(request)
 	if err != nil {
 		return err
 	}
@@ -48,32 +52,40 @@ func (r *Report) Run(output io.Writer, timeout time.Duration) error {
 		}
 	case r.isKnown(result, unrecorded):
 		r.Rerun.Known = true
-		r.note("Known failure: just now %s %s, as the card records.", "已知失败：刚才 %s %s，与状态卡的记录一致。", ran...)
+		r.note("Known failure: just now %s %s, as the card records.",
+			"已知失败：刚才 %s %s，与状态卡的记录一致。", ran...)
 	case len(unrecorded) > 0:
-		r.drift(TestFailed, nil, "New failure: just now %s %s. The card does not record %s.", "新的失败：刚才 %s %s。状态卡没有记录 %s。", append(ran, r.someCode(unrecorded))...)
+		r.drift(TestFailed, nil, "New failure: just now %s %s. The card does not record %s.", "新的失败：刚才 %s %s。状态卡没有记录 %s。",
+			append(ran, r.someCode(unrecorded))...)
 	default:
-		r.drift(TestFailed, nil, "New failure: just now %s %s, which the card does not record.", "新的失败：刚才 %s %s，状态卡没有这样的记录。", ran...)
+		r.drift(TestFailed, nil, "New failure: just now %s %s, which the card does not record.",
+			"新的失败：刚才 %s %s，状态卡没有这样的记录。", ran...)
 	}
 	return nil
 }
 
-func (r *Report) testToRepeat() (command, dir string, err error) {
+func (r *Report) testToRepeat() (testrun.Request, error) {
+	suite, err := testrun.PackSuite(r.project)
+	request := testrun.Request{Command: suite.Command, LeftOut: suite.LeftOut, Dir: r.project.Abs(r.project.PackDir)}
+	if !r.hasWork() {
+		return request, err
+	}
+	recorded := ""
 	if r.facts.Attempt != nil {
-		return r.facts.Attempt.Command, r.project.PackDir, nil
+		recorded = r.facts.Attempt.Command
+	} else if written, ok := testrun.CardCommand(r.card); ok {
+		dir, err := testrun.CardDirectory(r.project, r.card)
+		if err != nil {
+			return request, err
+		}
+		recorded, request.Dir = written.Text, r.project.Abs(dir)
 	}
-	if r.card == nil {
-		return r.packTest()
+	// The card has a command with its credentials hidden, and AGENTS.md has it as it runs.
+	if recorded == "" || secret.Redact(recorded) == secret.Redact(suite.Command) {
+		return request, err
 	}
-	if written, ok := testrun.CardCommand(r.card); ok {
-		dir, err = testrun.CardDirectory(r.project, r.card)
-		return written.Text, dir, err
-	}
-	return r.packTest()
-}
-
-func (r *Report) packTest() (command, dir string, err error) {
-	command, err = testrun.PackCommand(r.project)
-	return command, r.project.PackDir, err
+	request.Command, request.LeftOut = recorded, nil
+	return request, nil
 }
 
 // isKnown goes by the names of the failed tests, and by the outcome and its
@@ -94,7 +106,7 @@ func (r *Report) recordsFailure(name string) bool {
 	if r.facts.Attempt != nil && slices.Contains(r.facts.Attempt.Failures, edit.FailureName(name)) {
 		return true
 	}
-	if r.card == nil {
+	if !r.hasWork() {
 		return false
 	}
 	part, _ := r.card.Find(pack.Blockers)
@@ -103,5 +115,6 @@ func (r *Report) recordsFailure(name string) bool {
 	}
 	// A test called "adds" is not named by a sentence that happens to use the word.
 	blockers := r.card.Text(part)
-	return strings.Contains(blockers, code(name)) || strings.Contains(strings.ToLower(name), "test") && mentions(blockers, name)
+	cannotBeAWord := strings.Contains(strings.ToLower(name), "test")
+	return strings.Contains(blockers, code(name)) || cannotBeAWord && mentions(blockers, name)
 }

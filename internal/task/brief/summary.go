@@ -141,7 +141,7 @@ func (r *Report) next() string {
 func (r *Report) stoppedAt() string {
 	var said []string
 	if !r.Verified() {
-		said = append(said, r.sayf("not verified. ", "未通过验证。")+strings.TrimRight(r.Drift[0].Message, ".。"))
+		said = append(said, r.say("not verified. ", "未通过验证。")+strings.TrimRight(r.Drift[0].Message, ".。"))
 	}
 	if blockers := r.oneLine(r.blockers()); blockers != "" {
 		said = append(said, blockers)
@@ -153,15 +153,19 @@ func (r *Report) stoppedAt() string {
 	case r.facts.Attempt != nil:
 		said = append(said, r.facts.Attempt.Text)
 	case !hasPass:
-		said = append(said, r.sayf("no passing test is on record", "没有测试通过的记录"))
-	case r.facts.EvidenceStale() || r.differs():
+		said = append(said, r.say("no passing test is on record", "没有测试通过的记录"))
+	case r.ranOnOtherCode():
 		said = append(said, r.sayf("%s last passed on other code", "%s 上次通过是在别的代码上", code(written.Text)))
 	default:
 		said = append(said, r.sayf("%s passed", "%s 已通过", code(written.Text)))
 	}
 	if r.Verified() {
-		said = append([]string{r.sayf("card verified", "状态卡已验证")}, said...)
-		if listed := r.listedFiles(); len(listed) > 0 {
+		said = append([]string{r.say("card verified", "状态卡已验证")}, said...)
+		var listed []string
+		for _, line := range pack.ReadDiff(r.card) {
+			listed = append(listed, r.project.FromPack(line.Path))
+		}
+		if len(listed) > 0 {
 			said = append(said, r.sayf("changes in %s", "改动在 %s", r.someCode(listed)))
 		}
 	}

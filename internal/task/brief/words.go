@@ -28,7 +28,7 @@ func (r *Report) someCode(texts []string) string {
 }
 
 func (r *Report) some(all []string) string {
-	text := strings.Join(all[:min(len(all), maxNamed)], r.sayf(", ", "、"))
+	text := strings.Join(all[:min(len(all), maxNamed)], r.say(", ", "、"))
 	if len(all) > maxNamed {
 		text += r.sayf(" and %d more", " 及另外 %d 个", len(all)-maxNamed)
 	}
