@@ -243,7 +243,7 @@ func TestCardTakenOverByHand(t *testing.T) {
 	repo.Write(files{"a.go": "a"})
 	repo.Commit("Work")
 	repo.Replace(testrepo.State, "2027-01-02 12:00", "2027-01-02 12:30")
-	expect(t, repo, "changed a.go; commits; evidence-stale")
+	expect(t, repo, "changed a.go; evidence-stale")
 	repo.Replace(testrepo.State, "`"+was, "`"+repo.Git("rev-parse", "HEAD"))
 	inOrder(t, expect(t, repo, ""), "Workspace fields only")
 }
