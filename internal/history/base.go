@@ -209,7 +209,8 @@ func (r *Reader) dropped(choice baseChoice, base *Base) []*Commit {
 	}
 	hasDiverged := func(tip *Commit) bool { return !r.Reached.Has(tip) && !r.Ancestors(tip).Has(r.Head) }
 	var dropped []*Commit
-	if choice.flag != "" && hasDiverged(base.Tips[0]) && !slices.Contains(base.pushed, base.Tips[0]) {
+	namesCommit := choice.flag != "" && !r.namesOtherBranch(choice.flag, base.defaultName)
+	if namesCommit && !r.Reached.Has(base.Tips[0]) && !r.Ancestors(base.pushed...).Has(base.Tips[0]) {
 		dropped = append(dropped, base.Tips[0])
 	}
 	diverged := slices.DeleteFunc(slices.Clone(base.pushed), func(tip *Commit) bool { return !hasDiverged(tip) })
