@@ -7,7 +7,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
@@ -96,13 +98,15 @@ func IsCardName(name string) bool {
 
 // ownCards returns the cards that may be this branch's. Of several, the open ones or the last added stay.
 func (r *Reader) ownCards(p *project.Project, branch string) []string {
-	onBase := map[string]bool{}
+	var folders []map[string]git.FolderEntry
 	for _, c := range slices.Compact(append([]*Commit{r.Base.MergeBase}, r.Base.Tips...)) {
-		for name := range r.folderAt(c.ID, p.TasksDir()) {
-			onBase[name] = true
-		}
+		folders = append(folders, r.treeAt(c.ID, p.TasksDir()).Entries())
 	}
-	added := slices.DeleteFunc(cardsHere(p), func(name string) bool { return onBase[path.Base(name)] })
+	cards := cardsHere(p)
+	added := keep(cards, func(card string) bool {
+		isIn := func(folder map[string]git.FolderEntry) bool { return folder[path.Base(card)].Mode != "" }
+		return !slices.ContainsFunc(folders, isIn)
+	})
 	names := r.namesOfHead(branch, len(added) > 0)
 	namesThisBranch := func(card string) bool { return slices.Contains(names, writtenOn(p, card)) }
 
@@ -114,11 +118,11 @@ func (r *Reader) ownCards(p *project.Project, branch string) []string {
 		return last[len(last)-1:] // all have ended, so little hangs on the choice
 	}
 	unclaimed := keep(added, func(card string) bool { return !r.belongsToOther(card, writtenOn(p, card), names) })
-	if len(unclaimed) > 0 || len(onBase) == 0 || len(names) == 0 {
+	if len(unclaimed) > 0 || len(names) == 0 {
 		return r.lastAdded(unclaimed)
 	}
 	// A branch that was merged may go on with its card. Anyone else's edit leaves a finished card finished.
-	return keep(r.changedCards(p), namesThisBranch)
+	return keep(r.changedCards(p, cards, names[0]), namesThisBranch)
 }
 
 func keep(names []string, test func(string) bool) []string {
@@ -182,26 +186,25 @@ func (r *Reader) lastAdded(cards []string) []string {
 	return cards
 }
 
-// changedCards lists the cards whose text is in no copy of the base, committed or not.
-func (r *Reader) changedCards(p *project.Project) []string {
-	dir := p.TasksDir()
-	status, err := p.Git.WorkStatus(dir)
-	if r.fail(err); err != nil {
-		return nil
+// changedCards lists the base's cards that this branch has changed, committed or not. Of
+// thousands, it reads only those that a commit changed or that are named for the branch.
+func (r *Reader) changedCards(p *project.Project, cards []string, branch string) []string {
+	committed := fileSet{}
+	for _, change := range r.treeChanges(r.Base.MergeBase.ID, r.Head.ID, p.TasksDir()) {
+		committed[change.Path] = true
 	}
-	var changed []string
-	for _, file := range status.Files {
-		changed = append(changed, file.Path)
-	}
-	for _, change := range r.treeChanges(r.Base.MergeBase.ID, r.Head.ID, dir) {
-		changed = append(changed, change.Path)
-	}
-	slices.Sort(changed)
-	return keep(slices.Compact(changed), func(card string) bool {
+	words := strings.FieldsFunc(strings.ToLower(branch), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	const firstWords = 3 // a file's name may cut a long branch name short
+	inFileName := strings.Join(words[:min(len(words), firstWords)], "-")
+	return keep(cards, func(card string) bool {
+		if !committed[card] && !strings.Contains(path.Base(card), inFileName) {
+			return false
+		}
 		file, err := p.Read(card)
-		return err == nil && !slices.ContainsFunc(r.Base.Tips, func(tip *Commit) bool {
-			return slices.Equal(strings.Fields(r.Object(tip.ID+":"+card).Content), strings.Fields(file.Text))
-		})
+		isAsOn := func(c *Commit) bool { // whatever its line endings
+			return slices.Equal(strings.Fields(r.Object(c.ID+":"+card).Content), strings.Fields(file.Text))
+		}
+		return err == nil && !isAsOn(r.Base.MergeBase) && !slices.ContainsFunc(r.Base.Tips, isAsOn)
 	})
 }
 

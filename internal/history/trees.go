@@ -19,10 +19,6 @@ func (r *Reader) treeAt(commit, dir string) git.Object {
 	return r.Object(commit + ":" + dir)
 }
 
-func (r *Reader) folderAt(commit, dir string) map[string]git.FolderEntry {
-	return r.treeAt(commit, dir).Entries()
-}
-
 // treeChanges compares a folder in two commits, and starts no process for it. No commit stands for an empty tree.
 func (r *Reader) treeChanges(from, to, dir string) []git.Change {
 	return r.compareTrees(nil, dir, r.treeAt(from, dir), r.treeAt(to, dir))
