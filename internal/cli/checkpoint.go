@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/report"
 	"github.com/agentpack/agentpack/internal/task/checkpoint"
@@ -28,7 +29,11 @@ func (s System) checkpointCommand() *cli.Command {
 				Name: "diff", Usage: "show what changed since a checkpoint", ArgsUsage: "ID", Action: s.diffCheckpoint,
 				Flags: []cli.Flag{&cli.BoolFlag{Name: "stat", Usage: "show only which files changed, and by how much"}},
 			},
-			{Name: "restore", Usage: "save the present, then bring a checkpoint's files back", ArgsUsage: "ID", Action: s.restoreCheckpoint},
+			{
+				Name: "restore", Usage: "save the present, then bring a checkpoint's files back", ArgsUsage: "ID",
+				Action: s.restoreCheckpoint,
+			},
+			{Name: "drop", Usage: "delete a checkpoint for good", ArgsUsage: "ID", Action: s.dropCheckpoint},
 		},
 	}
 }
@@ -38,7 +43,7 @@ func (s System) saveCheckpoint(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	saved, err := checkpoint.SaveAlways(p, strings.Join(c.Args().Slice(), " "), s.Now())
+	saved, err := checkpoint.SaveNamed(p, strings.Join(c.Args().Slice(), " "), s.Now())
 	if err != nil {
 		return err
 	}
@@ -93,12 +98,24 @@ func (s System) restoreCheckpoint(c *cli.Context) error {
 	return s.print(describeRestore(to, outcome, s.palette(s.Stdout)))
 }
 
+func (s System) dropCheckpoint(c *cli.Context) error {
+	p, found, err := s.findCheckpoint(c)
+	if err != nil {
+		return err
+	}
+	if err := checkpoint.Drop(p, found); err != nil {
+		return err
+	}
+	return s.print(fmt.Sprintf("Dropped checkpoint %s (%s).\n", found.ID, display.Line(found.Note)))
+}
+
 func (s System) findCheckpoint(c *cli.Context) (*project.Project, *checkpoint.Checkpoint, error) {
 	if err := atMost(c, 1); err != nil {
 		return nil, nil, err
 	}
 	if !c.Args().Present() {
-		return nil, nil, fmt.Errorf("give a checkpoint's ID, or %q; `agentpack checkpoint list` shows them", checkpoint.LatestID)
+		return nil, nil, fmt.Errorf("give a checkpoint's ID, or %q; `agentpack checkpoint list` shows them",
+			checkpoint.LatestID)
 	}
 	p, err := s.openProject()
 	if err != nil {

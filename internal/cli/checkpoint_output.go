@@ -25,7 +25,8 @@ func describeCheckpoints(all []checkpoint.Checkpoint, p report.Palette) string {
 	}
 	var out strings.Builder
 	for i, c := range all {
-		fmt.Fprintf(&out, "%s  %s  %s  %s\n", p.Bold(c.ID), p.Dim(pack.FormatTime(c.Time)), p.Hint(display.Pad(branches[i], width)), display.Line(c.Note))
+		fmt.Fprintf(&out, "%s  %s  %s  %s\n",
+			p.Bold(c.ID), p.Dim(pack.FormatTime(c.Time)), p.Hint(display.Pad(branches[i], width)), display.Line(c.Note))
 	}
 	return out.String()
 }
@@ -34,7 +35,8 @@ func describeCheckpoints(all []checkpoint.Checkpoint, p report.Palette) string {
 func describeLeftOut(c *checkpoint.Checkpoint, p report.Palette) string {
 	var out strings.Builder
 	writeList(&out, p.Warn("left out"), c.LeftOut)
-	fmt.Fprintf(&out, "Secrets, untracked files over %d MiB and unreadable files are not saved, and no restore touches them.", checkpoint.MaxFileSize>>20)
+	fmt.Fprintf(&out, "Secrets, untracked files over %d MiB and unreadable files are not saved, and no restore touches them.",
+		checkpoint.MaxFileSize>>20)
 	return out.String()
 }
 
@@ -48,10 +50,16 @@ func describeRestore(to *checkpoint.Checkpoint, outcome *checkpoint.Outcome, p r
 	writeList(&out, p.Good("restored"), outcome.Written)
 	writeList(&out, p.Bad("removed")+" ", outcome.Removed)
 	writeList(&out, p.Warn("kept")+"    ", spared)
-	if slices.ContainsFunc(slices.Concat(outcome.Written, outcome.Removed), func(name string) bool { return path.Base(name) == ".gitignore" }) {
-		fmt.Fprintf(&out, "%s the ignore rules went back too, so read `git status` before you add everything\n", p.Warn("warning:"))
+	changed, warning := slices.Concat(outcome.Written, outcome.Removed), p.Warn("warning:")
+	if slices.ContainsFunc(changed, func(name string) bool { return path.Base(name) == ".gitignore" }) {
+		fmt.Fprintf(&out, "%s the ignore rules went back too, so read `git status` before you add everything\n", warning)
 	}
-	fmt.Fprintf(&out, "Restored checkpoint %s (%s): %s changed.\n", p.Bold(to.ID), display.Line(to.Note), display.Count(len(outcome.Written)+len(outcome.Removed), "file"))
+	if outcome.Late != nil {
+		fmt.Fprintf(&out, "%s a program wrote to a file that had just been replaced; checkpoint %s has what it wrote\n",
+			warning, outcome.Late.ID)
+	}
+	fmt.Fprintf(&out, "Restored checkpoint %s (%s): %s changed.\n",
+		p.Bold(to.ID), display.Line(to.Note), display.Count(len(changed), "file"))
 	fmt.Fprintf(&out, "To undo: agentpack checkpoint restore %s\n", outcome.Before.ID)
 	return out.String()
 }

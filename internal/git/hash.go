@@ -15,8 +15,8 @@ func (r *Repo) HashFiles(names []string, raw bool) ([]string, error) {
 }
 
 // StoreFiles writes each file's exact bytes as a blob, with no filter applied.
-func (r *Repo) StoreFiles(names []string) ([]string, error) {
-	return r.hashObjects(names, "--no-filters", "-w")
+func (s *Store) StoreFiles(names []string) ([]string, error) {
+	return s.alone.hashObjects(names, "--no-filters", "-w")
 }
 
 func (r *Repo) hashObjects(names []string, options ...string) ([]string, error) {
@@ -27,7 +27,8 @@ func (r *Repo) hashObjects(names []string, options ...string) ([]string, error) 
 	for _, name := range names {
 		input.WriteString(quotePath(name) + "\n")
 	}
-	out, err := r.runWithInput(input.String(), append([]string{"-c", "core.safecrlf=false", "hash-object", "--stdin-paths"}, options...)...)
+	args := []string{"-c", "core.safecrlf=false", "hash-object", "--stdin-paths"}
+	out, err := r.runWithInput(input.String(), append(args, options...)...)
 	return strings.Fields(out), err
 }
 

@@ -12,7 +12,9 @@ type Index []ListedFile
 
 // Find returns the entry for a path.
 func (index Index) Find(name string) (ListedFile, bool) {
-	i, found := slices.BinarySearchFunc(index, name, func(e ListedFile, name string) int { return strings.Compare(e.Path, name) })
+	i, found := slices.BinarySearchFunc(index, name, func(file ListedFile, name string) int {
+		return strings.Compare(file.Path, name)
+	})
 	if !found {
 		return ListedFile{}, false
 	}

@@ -2,8 +2,8 @@ package git
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"time"
 )
 
 // TreeEntry is a file in a tree. One without a Mode stands for its absence.
@@ -11,59 +11,54 @@ type TreeEntry struct {
 	Path   string
 	Mode   string
 	Object string
-	Link   string // a symlink's target, for one that has no Object yet
+	Text   string // the content of one that has no Object yet, such as a symlink's target
 }
 
-// Draft is a commit to be written.
-type Draft struct {
-	Parent  string // empty for none
-	Tree    string // what Changes apply to; empty for the parent's tree
-	Changes []TreeEntry
-	Message string
-	Time    time.Time
-}
-
-// WriteDraft stores a commit that no ref points at. It needs no index and no
-// identity, and reads only the trees that change, however large the rest is.
-func (r *Repo) WriteDraft(draft Draft) (commit, tree string, err error) {
+// WriteTree stores the tree that changes make of base, which is empty for none.
+// It needs no index, and reads only the trees that change, however large the rest is.
+func (s *Store) WriteTree(base string, changes []TreeEntry) (tree string, err error) {
 	const scratch = "refs/agentpack/draft" // reset at the end, and so never written
 	var script strings.Builder
-	fmt.Fprintf(&script, "commit %s\nmark :1\ncommitter agentpack <agentpack@localhost> %d %s\ndata %d\n%s\n",
-		scratch, draft.Time.Unix(), draft.Time.Format("-0700"), len(draft.Message), draft.Message)
-	if draft.Parent != "" {
-		fmt.Fprintf(&script, "from %s\n", draft.Parent)
-	}
-	if draft.Tree != "" {
-		fmt.Fprintf(&script, "M 040000 %s \"\"\n", draft.Tree)
+	fmt.Fprintf(&script, "commit %s\nmark :1\ncommitter agentpack <agentpack@localhost> 0 +0000\ndata 0\n\n", scratch)
+	if base != "" {
+		fmt.Fprintf(&script, "M 040000 %s \"\"\n", base)
 	}
 	// Removals go first, since a file may give way to a folder of the same name.
-	for _, change := range draft.Changes {
+	for _, change := range changes {
 		if change.Mode == "" {
 			fmt.Fprintf(&script, "D %s\n", quotePath(change.Path))
 		}
 	}
-	for _, change := range draft.Changes {
+	for _, change := range changes {
+		name := quotePath(change.Path)
 		if change.Object != "" {
-			fmt.Fprintf(&script, "M %s %s %s\n", change.Mode, change.Object, quotePath(change.Path))
+			fmt.Fprintf(&script, "M %s %s %s\n", change.Mode, change.Object, name)
 		} else if change.Mode != "" {
-			fmt.Fprintf(&script, "M %s inline %s\ndata %d\n%s\n", change.Mode, quotePath(change.Path), len(change.Link), change.Link)
+			fmt.Fprintf(&script, "M %s inline %s\ndata %d\n%s\n", change.Mode, name, len(change.Text), change.Text)
 		}
 	}
-	fmt.Fprintf(&script, "\nget-mark :1\nls :1 \"\"\nreset %s\n\ndone\n", scratch)
-	out, err := r.runWithInput(script.String(), "fast-import", "--quiet", "--done")
+	fmt.Fprintf(&script, "\nls :1 \"\"\nreset %s\n\ndone\n", scratch)
+	// Unpacking the result would take a second process.
+	out, err := s.alone.runWithInput(script.String(), "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--done")
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
-	_, err = fmt.Sscanf(out, "%s\n040000 tree %s", &commit, &tree)
-	return commit, tree, err
+	_, err = fmt.Sscanf(out, "040000 tree %s", &tree)
+	return tree, err
+}
+
+// TreeOf returns a commit's tree.
+func (r *Repo) TreeOf(commit string) (string, error) {
+	out, err := r.run("rev-parse", "--verify", commit+"^{tree}")
+	return strings.TrimSpace(out), err
 }
 
 // TreeChange is a path that differs between two trees.
 type TreeChange struct{ Old, New TreeEntry }
 
-// TreeChanges compares the folder dir in two trees or commits.
-func (r *Repo) TreeChanges(from, to, dir string) ([]TreeChange, error) {
-	out, err := r.diffTrees(from, to, dir, "-z", "--no-renames", "--no-abbrev")
+// TreeChanges compares some files or folders in two trees or commits.
+func (r *Repo) TreeChanges(from, to string, paths ...string) ([]TreeChange, error) {
+	out, err := r.diffTrees(from, to, paths, "-z", "--no-renames", "--no-abbrev")
 	records := splitNUL(out)
 	var changes []TreeChange
 	for i := 0; i+1 < len(records); i += 2 {
@@ -79,15 +74,15 @@ func (r *Repo) TreeChanges(from, to, dir string) ([]TreeChange, error) {
 	return changes, err
 }
 
-// Patch shows how the folder dir differs between two trees, or only how much.
-func (r *Repo) Patch(from, to, dir string, summary bool) (string, error) {
+// Patch shows how some files or folders differ between two trees, or only how much.
+func (r *Repo) Patch(from, to string, paths []string, summary bool) (string, error) {
 	if summary {
-		return r.diffTrees(from, to, dir, "--find-renames", "--stat", "--summary")
+		return r.diffTrees(from, to, paths, "--find-renames", "--stat", "--summary")
 	}
-	return r.diffTrees(from, to, dir, "--find-renames", "--patch")
+	return r.diffTrees(from, to, paths, "--find-renames", "--patch")
 }
 
-func (r *Repo) diffTrees(from, to, dir string, options ...string) (string, error) {
-	args := append([]string{"--literal-pathspecs", "-c", "core.quotePath=false", "diff-tree", "-r", "--ignore-submodules=none"}, options...)
-	return r.run(append(args, "--end-of-options", from, to, "--", dir)...)
+func (r *Repo) diffTrees(from, to string, paths []string, options ...string) (string, error) {
+	args := []string{"--literal-pathspecs", "-c", "core.quotePath=false", "diff-tree", "-r", "--ignore-submodules=none"}
+	return r.run(slices.Concat(args, options, []string{"--end-of-options", from, to, "--"}, paths)...)
 }

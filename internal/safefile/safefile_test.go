@@ -70,3 +70,33 @@ func TestSizeLimit(t *testing.T) {
 		t.Errorf("file: %v; stream: %v", fileErr, streamErr)
 	}
 }
+
+func TestGitNeverSeesADraft(t *testing.T) {
+	repo := testrepo.New(t, testrepo.Files{"docs/card": "old"})
+	repo.Commit("Start")
+	drafts, err := safefile.Lock(repo.Path("docs/card"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	drafts.Release()
+	left := strings.TrimPrefix(drafts.Dir, repo.Dir)
+	repo.Write(testrepo.Files{left + "/lock": "", left + "/draft": "half a te"}) // as a kill leaves them
+	if repo.Git("add", "--all"); repo.Git("status", "--short") != "" {
+		t.Errorf("git added %s", repo.Git("status", "--short"))
+	}
+	err = safefile.Replace(repo.Dir, "docs/card", "old", "new")
+	if entries, _ := os.ReadDir(repo.Path("docs")); err != nil || len(entries) != 1 {
+		t.Errorf("the next write left %v: %v", entries, err)
+	}
+}
+
+func TestAnEditorsSaveIsNotOverwritten(t *testing.T) {
+	repo := testrepo.Plain(t, testrepo.Files{"card": "old"})
+	err := safefile.Update(repo.Dir, "card", func(string) (string, error) {
+		repo.Write(testrepo.Files{"card": "the editor's"})
+		return "ours", nil
+	})
+	if !errors.Is(err, safefile.ErrChanged) || repo.Read("card") != "the editor's" {
+		t.Errorf("the file holds %q: %v", repo.Read("card"), err)
+	}
+}

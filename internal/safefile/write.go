@@ -1,13 +1,10 @@
 package safefile
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/gofrs/flock"
 )
 
 // ErrChanged means that someone else wrote the file after it was read.
@@ -26,11 +23,11 @@ func Update(root, name string, change func(old string) (string, error)) error {
 	if err := os.MkdirAll(filepath.Dir(full), 0o777); err != nil {
 		return pathError(name, err)
 	}
-	unlock, err := lock(sibling(full, "lock"))
+	drafts, err := Lock(full)
 	if err != nil {
 		return pathError(name, err)
 	}
-	defer unlock()
+	defer drafts.Release()
 
 	old, readErr := Read(root, target)
 	if readErr != nil && !errors.Is(readErr, fs.ErrNotExist) {
@@ -40,7 +37,11 @@ func Update(root, name string, change func(old string) (string, error)) error {
 	if err != nil || text == old && readErr == nil {
 		return err
 	}
-	if err := replace(full, text); err != nil {
+	// An editor takes no lock, and may have saved while change was at work.
+	if present, _ := Read(root, target); present != old {
+		return pathError(name, ErrChanged)
+	}
+	if err := drafts.Write(full, text); err != nil {
 		return pathError(name, err)
 	}
 	return nil
@@ -54,61 +55,4 @@ func Replace(root, name, old, text string) error {
 		}
 		return text, nil
 	})
-}
-
-func sibling(full, suffix string) string {
-	return filepath.Join(filepath.Dir(full), "."+filepath.Base(full)+".agentpack-"+suffix)
-}
-
-// lock takes a lock that dies with its process. The lock file sits beside the
-// target because sandboxed agents cannot write under .git. It is removed after
-// use, so a waiter must check that the file it locked is still the one there.
-func lock(name string) (unlock func(), err error) {
-	for {
-		if info, err := os.Lstat(name); err == nil && !info.Mode().IsRegular() {
-			return nil, errors.New(filepath.Base(name) + " is in the way of its lock; move it")
-		}
-		file := flock.New(name)
-		if err := file.Lock(); err != nil {
-			return nil, err
-		}
-		held, heldErr := file.Stat()
-		present, presentErr := os.Stat(name)
-		if heldErr == nil && presentErr == nil && os.SameFile(held, present) {
-			return func() {
-				removed := os.Remove(name) == nil
-				_ = file.Unlock() // the lock ends with the process anyway
-				if !removed {
-					_ = os.Remove(name) // Windows removes only a closed file
-				}
-			}, nil
-		}
-		if err := errors.Join(heldErr, file.Unlock()); err != nil {
-			return nil, err
-		}
-	}
-}
-
-func replace(full, text string) error {
-	temp, err := os.OpenFile(sibling(full, rand.Text()[:8]), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(temp.Name()) }() // already gone after the rename
-	if info, statErr := os.Stat(full); statErr == nil {
-		err = temp.Chmod(info.Mode().Perm())
-	}
-	if err == nil {
-		_, err = temp.WriteString(text)
-	}
-	if err == nil {
-		err = temp.Sync()
-	}
-	if closeErr := temp.Close(); err == nil {
-		err = closeErr
-	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), full)
 }

@@ -44,6 +44,15 @@ func list(t testing.TB, repo *testrepo.Repo) []Checkpoint {
 	return must[[]Checkpoint](t)(List(repo.Project()))
 }
 
+// filesOf lists what a checkpoint of the main worktree holds.
+func filesOf(repo *testrepo.Repo, c *Checkpoint) string {
+	alone := *repo
+	alone.Env = append(slices.Clip(repo.Env), "GIT_OBJECT_DIRECTORY="+repo.Path(storePath+"/objects"))
+	return alone.Git("ls-tree", "-r", "--name-only", c.tree)
+}
+
+const storePath = ".git/agentpack/checkpoints"
+
 func committed(t testing.TB, content files) *testrepo.Repo {
 	t.Helper()
 	repo := testrepo.New(t, content)
@@ -70,7 +79,8 @@ func disk(t testing.TB, repo *testrepo.Repo) files {
 		case entry.Type()&fs.ModeSymlink != 0:
 			found[name] = "link to " + must[string](t)(os.Readlink(repo.Path(name)))
 		case !entry.IsDir():
-			found[name] = fmt.Sprintf("executable=%t %s", must[fs.FileInfo](t)(entry.Info()).Mode()&0o100 != 0, repo.Read(name))
+			executable := must[fs.FileInfo](t)(entry.Info()).Mode()&0o100 != 0
+			found[name] = fmt.Sprintf("executable=%t %s", executable, repo.Read(name))
 		}
 		return err
 	})
@@ -229,7 +239,7 @@ func TestIgnoredFilesAreNeverTouched(t *testing.T) {
 	if len(outcome.Spared) != 3 || repo.Read(".gitignore") != "cache/\n" {
 		t.Errorf("spared %v, with .gitignore %q", outcome.Spared, repo.Read(".gitignore"))
 	}
-	if held := repo.Git("ls-tree", "-r", "--name-only", outcome.Before.ID); held != ".gitignore\ncache/kept" {
+	if held := filesOf(repo, outcome.Before); held != ".gitignore\ncache/kept" {
 		t.Errorf("the save before the restore holds %q", held)
 	}
 	restore(t, repo, outcome.Before.ID)
@@ -251,7 +261,7 @@ func TestSecretsAndLargeFilesAreLeftOut(t *testing.T) {
 	if want := []string{".env", "app/.env.local", "art.psd", "big.bin", "deploy", "tls.KEY"}; !slices.Equal(list(t, repo)[0].LeftOut, want) {
 		t.Errorf("left out %q, want %q", list(t, repo)[0].LeftOut, want)
 	}
-	if held := repo.Git("ls-tree", "-r", "--name-only", saved.ID); held != ".env.example\n.gitattributes\nid_rsa.pub\nsecrets.go\ntestdata/tracked.pem" {
+	if held := filesOf(repo, saved); held != ".env.example\n.gitattributes\nid_rsa.pub\nsecrets.go\ntestdata/tracked.pem" {
 		t.Errorf("the checkpoint holds %q", held)
 	}
 	repo.Write(files{".env": "A=2", "big.bin": "now small", "art.psd": "now small", "new/id_ed25519": "2"})
@@ -265,7 +275,7 @@ func TestCredentialsUnderOtherNamesAreLeftOut(t *testing.T) {
 	repo := committed(t, files{".env": "A=", ".gitattributes": "vault filter=git-crypt\n", "vault": "plain on disk"})
 	repo.Git("update-index", "--skip-worktree", ".env")
 	repo.Write(files{".env": "A=mine", "local.yml": "token: ghp_" + strings.Repeat("k3Qm9vTz1", 4)})
-	if held := repo.Git("ls-tree", "-r", "--name-only", save(t, repo).ID); held != ".gitattributes" {
+	if held := filesOf(repo, save(t, repo)); held != ".gitattributes" {
 		t.Errorf("the checkpoint holds %q", held)
 	}
 }
@@ -345,28 +355,11 @@ func TestUnchangedWorkIsSavedOnce(t *testing.T) {
 		})
 	}
 	savers.Wait()
-	noted := must[*Checkpoint](t)(SaveAlways(repo.Project(), "mine\n\nLeft-out: \"a\"", testrepo.Now()))
-	if all := list(t, repo); len(all) != 2 || all[0].ID != noted.ID || all[0].Note != `mine Left-out: "a"` || all[0].Branch != "main" || all[0].LeftOut != nil {
+	noted := must[*Checkpoint](t)(SaveNamed(repo.Project(), "mine\n\nLeft-out: \"a\"", testrepo.Now()))
+	all := list(t, repo)
+	isNoted := all[0].ID == noted.ID && all[0].Note == `mine Left-out: "a"` && all[0].Branch == "main"
+	if len(all) != 2 || !isNoted || all[0].LeftOut != nil {
 		t.Errorf("got %+v", all)
-	}
-}
-
-func TestOnlyTheNewestAreKept(t *testing.T) {
-	t.Parallel()
-	repo := committed(t, files{"a": "oldest"})
-	oldest := save(t, repo)
-	repo.Write(files{"a": "later"})
-	later := save(t, repo)
-	for n := 3; n <= Keep; n++ {
-		repo.Write(files{fmt.Sprint(".git/", namespace(repo.Project()), n): later.ref.Commit + "\n"})
-	}
-	restore(t, repo, oldest.ID)
-	if all := list(t, repo); len(all) != Keep || all[Keep-1].ID != oldest.ID {
-		t.Fatalf("the restore left %d checkpoints, or dropped its own target", len(all))
-	}
-	newest := save(t, repo)
-	if all := list(t, repo); len(all) != Keep || all[0].ID != newest.ID || all[Keep-1].ID == oldest.ID {
-		t.Errorf("got %d checkpoints, from %s back to %s", len(all), all[0].ID, all[len(all)-1].ID)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // MaxFileSize is the largest untracked file that is saved. Source files stay far
-// below it, and fifty versions of a data file would swell the repository.
+// below it, and fifty versions of a data file would fill the disk.
 const MaxFileSize = 10 << 20
 
 // maxSearched is how much of a file is searched for credentials. Settings files are shorter.
@@ -25,6 +25,8 @@ func (s *snapshot) leavesOut(name string, info fs.FileInfo, filter string) bool 
 	// People hide a tracked file from git status to keep their own credentials in it.
 	private := !tracked || indexed.Unwatched
 	switch {
+	case s.named[name] && info.Mode().IsRegular():
+		return false
 	case private && secret.IsFileName(name), encrypts(filter):
 		return true
 	case info.Mode()&fs.ModeSymlink != 0:
@@ -40,14 +42,15 @@ func (s *snapshot) leavesOut(name string, info fs.FileInfo, filter string) bool 
 }
 
 // encrypts knows git-crypt, transcrypt, git-agecrypt, SOPS and strongbox. Their
-// files are plain text on disk, and must never be so in git.
+// files are plain text on disk, and are to be so nowhere else.
 func encrypts(filter string) bool {
 	return strings.Contains(filter, "crypt") || strings.Contains(filter, "sops") || filter == "strongbox"
 }
 
 // isKeyFile spots a key or a service account under any name, but not source code that mentions a key.
 func isKeyFile(name, start string) bool {
-	return (strings.HasPrefix(strings.TrimSpace(start), "-----BEGIN ") || path.Ext(name) == ".json") && strings.Contains(start, "PRIVATE KEY")
+	isData := strings.HasPrefix(strings.TrimSpace(start), "-----BEGIN ") || path.Ext(name) == ".json"
+	return isData && strings.Contains(start, "PRIVATE KEY")
 }
 
 func readStart(full string, limit int64) (string, error) {

@@ -13,49 +13,79 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 )
 
-// snapshot is the work tree as a commit that no ref names yet.
+// snapshot is the work tree as a git tree that no checkpoint names yet.
 type snapshot struct {
-	Checkpoint
+	cache
 	project   *project.Project
+	objects   *git.Store
 	index     git.Index
 	status    *git.WorkStatus
+	named     map[string]bool // files to take even if they are ignored or look secret
 	untracked map[string]bool
 	folders   map[string]bool // whether each is a real folder, with no symlink above it
+	leftOut   []string
+	modes     map[string]fs.FileMode
 }
 
-// snapshot starts from the last tree, or from HEAD's, and reads only the files
-// that may differ from it.
-func (s *store) snapshot(note string, now time.Time) (*snapshot, error) {
-	p := s.project
-	snap, err := survey(p)
-	if err != nil {
-		return nil, err
-	}
-	dirty := snap.dirtyPaths()
-	draft := git.Draft{Parent: snap.status.Head, Time: now}
-	stale, cached := snap.staleSince(s.cache)
-	var atHead map[string]git.TreeEntry
-	if cached {
-		draft.Tree = s.cache.tree
-	} else if atHead, err = snap.convertedFiles(dirty); err != nil {
-		return nil, err
-	}
-	names := slices.Concat(dirty, stale, slices.Collect(maps.Keys(atHead)))
-	slices.Sort(names)
-	entries, err := snap.read(slices.Compact(names))
-	if err != nil {
-		return nil, err
-	}
-	draft.Changes = slices.DeleteFunc(entries, func(entry git.TreeEntry) bool { return entry == atHead[entry.Path] })
+// maxAttempts allows for files that vanish or shrink while git reads them, as an editor's drafts do.
+const maxAttempts = 3
 
-	snap.Note, snap.Branch, snap.Time = oneLine(note), snap.status.Branch, now
-	draft.Message = message(snap.Note, snap.Branch, snap.LeftOut)
-	if snap.ref.Commit, snap.ref.Tree, err = p.Git.WriteDraft(draft); err != nil {
-		return nil, err
+// snapshot starts from the tree of last, or else from HEAD's, and reads only the
+// files that may differ from it.
+func (s *store) snapshot(p *project.Project, last cache, named map[string]bool) (snap *snapshot, err error) {
+	for range maxAttempts {
+		if snap, err = survey(p); err != nil {
+			return nil, err
+		}
+		snap.objects, snap.named = s.objects, named
+		if err = snap.write(last, s.trees()); err == nil {
+			return snap, nil
+		}
 	}
-	snap.ID = git.ShortID(snap.ref.Commit)
-	s.cache = cache{tree: snap.ref.Tree, head: snap.status.Head, dirty: append(dirty, snap.LeftOut...)}
-	return snap, nil
+	return nil, err
+}
+
+// write stores the tree. The store already has the trees in held.
+func (s *snapshot) write(last cache, held []string) (err error) {
+	dirty, base := s.dirtyPaths(), last.tree
+	stale, cached := s.staleSince(last)
+	var atHead map[string]git.TreeEntry
+	if !cached {
+		if base, err = s.storeHead(held); err != nil {
+			return err
+		}
+		if atHead, err = s.convertedFiles(dirty); err != nil {
+			return err
+		}
+	}
+	names := slices.Concat(dirty, stale, slices.Collect(maps.Keys(atHead)), slices.Collect(maps.Keys(s.named)))
+	slices.Sort(names)
+	entries, err := s.read(slices.Compact(names))
+	if err != nil {
+		return err
+	}
+	changes := slices.DeleteFunc(entries, func(entry git.TreeEntry) bool { return entry == atHead[entry.Path] })
+	s.head, s.dirty = s.status.Head, append(dirty, s.leftOut...)
+	s.tree, err = s.objects.WriteTree(base, changes)
+	return err
+}
+
+// storeHead takes HEAD's tree into the store, and returns it. Before the first commit there is none.
+func (s *snapshot) storeHead(held []string) (string, error) {
+	if s.status.Head == "" {
+		return "", nil
+	}
+	tree, err := s.objects.TreeOf(s.status.Head)
+	if err != nil {
+		return "", err
+	}
+	return tree, s.objects.Add([]string{tree}, held...)
+}
+
+func (s *snapshot) checkpoint(note string, now time.Time) *Checkpoint {
+	return &Checkpoint{
+		Note: oneLine(note), Time: now, Branch: s.status.Branch, LeftOut: s.leftOut, tree: s.tree, modes: s.modes,
+	}
 }
 
 func survey(p *project.Project) (*snapshot, error) {
@@ -63,7 +93,10 @@ func survey(p *project.Project) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{project: p, status: status, index: index, untracked: map[string]bool{}, folders: map[string]bool{".": true}}
+	s := &snapshot{
+		project: p, status: status, index: index,
+		untracked: map[string]bool{}, folders: map[string]bool{".": true}, modes: map[string]fs.FileMode{},
+	}
 	for _, file := range s.status.Files {
 		if file.Untracked {
 			s.untracked[file.Path] = true
@@ -130,21 +163,22 @@ func (s *snapshot) read(names []string) ([]git.TreeEntry, error) {
 	var entries, files []git.TreeEntry
 	var fileNames []string
 	for _, name := range names {
-		if _, inPack := s.project.InPack(name); !inPack {
+		if _, inPack := s.project.InPack(name); !inPack && !s.named[name] {
 			continue
 		}
 		entry := git.TreeEntry{Path: name}
 		indexed, tracked := s.index.Find(name)
+		ignored := !tracked && !s.untracked[name]
 		switch info := s.lstat(name); {
 		case info == nil && indexed.Sparse:
 			continue // not deleted, only not checked out
-		case info == nil || info.IsDir() || !tracked && !s.untracked[name]:
+		case info == nil || info.IsDir() || ignored && !s.named[name]:
 		case s.leavesOut(name, info, filters[name]):
-			s.LeftOut = append(s.LeftOut, name)
+			s.leftOut = append(s.leftOut, name)
 		case info.Mode().IsRegular():
-			entry.Mode = git.ModeFile
-			if info.Mode()&0o100 != 0 {
-				entry.Mode = git.ModeExecutable
+			entry.Mode = treeMode(info.Mode())
+			if isPrivate := info.Mode()&0o004 == 0; isPrivate {
+				s.modes[name] = permissions(info)
 			}
 			files, fileNames = append(files, entry), append(fileNames, name)
 			continue
@@ -153,11 +187,11 @@ func (s *snapshot) read(names []string) ([]git.TreeEntry, error) {
 			if err != nil {
 				return nil, err
 			}
-			entry.Mode, entry.Link = git.ModeSymlink, filepath.ToSlash(target)
+			entry.Mode, entry.Text = git.ModeSymlink, filepath.ToSlash(target)
 		}
 		entries = append(entries, entry)
 	}
-	objects, err := s.project.Git.StoreFiles(fileNames)
+	objects, err := s.objects.StoreFiles(fileNames)
 	for i, object := range objects {
 		files[i].Object = object
 	}
@@ -179,4 +213,17 @@ func (s *snapshot) isFolder(dir string) bool {
 		s.folders[dir] = info != nil && info.IsDir()
 	}
 	return s.folders[dir]
+}
+
+// treeMode is what git records of a regular file's permissions.
+func treeMode(mode fs.FileMode) string {
+	if mode&0o100 != 0 {
+		return git.ModeExecutable
+	}
+	return git.ModeFile
+}
+
+// permissions is all that chmod sets.
+func permissions(info fs.FileInfo) fs.FileMode {
+	return info.Mode() & (fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky)
 }
