@@ -14,8 +14,8 @@ func (s System) hookCommand() *cli.Command {
 		Name:      "hook",
 		Usage:     "answer one event from an agent; `hooks install` makes the agent call this",
 		ArgsUsage: "AGENT",
-		Description: "Reads the event as JSON on stdin and always exits 0. AGENT is codex, claude, gemini or copilot.\n" +
-			"AGENTPACK_HOOKS=off turns it off.\n\n" +
+		Description: "Reads the event as JSON on stdin and always exits 0.\n" +
+			"AGENT is codex, claude, gemini, opencode or copilot. AGENTPACK_HOOKS=off turns it off.\n\n" +
 			"Examples:\n" +
 			"   echo '{\"hook_event_name\": \"SessionStart\"}' | agentpack hook claude",
 		// A usage error would exit 2, which an agent takes for a refusal.

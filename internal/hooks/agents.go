@@ -15,14 +15,17 @@ type Agent struct {
 	Name agent.Name
 	// Settings is the file that names its hooks, from the pack's folder.
 	Settings string
-	// Approval is what its user must still do before the hooks run.
+	// Approval is what its user must still do before the hooks run, or "".
 	Approval string
+	// RootOnly means that it runs no hook when it is started in a subfolder.
+	RootOnly bool
 
-	events         []eventName
-	timeout        int  // in the agent's own unit
-	strictSettings bool // anything unexpected voids the file
-	result         func(payload) guard.Result
-	answer         func(event string, kind guard.Kind, v guard.Verdict) reply
+	skill  string // where it looks for the handoff skill
+	events []eventName
+	// rejects says why the agent would run no hook from these settings, or "".
+	rejects func(*document) string
+	result  func(payload) guard.Result
+	answer  func(event string, kind guard.Kind, v guard.Verdict) reply
 }
 
 type eventName struct {
@@ -30,37 +33,49 @@ type eventName struct {
 	kind guard.Kind
 }
 
-// timeoutSeconds is far more than reading a large tree takes, and far less than
-// the ten minutes for which an agent would otherwise wait on a stuck hook.
-const timeoutSeconds = 30
+const (
+	claudeLocalSettings = ".claude/settings.local.json"
+	sharedSkill         = ".agents/skills/handoff/SKILL.md"
+)
 
 func claude() *Agent {
 	return &Agent{
-		Name: agent.Claude, Settings: ".claude/settings.json", timeout: timeoutSeconds,
+		Name: agent.Claude, Settings: ".claude/settings.json", RootOnly: true,
 		Approval: "trust this folder when Claude Code asks; /hooks shows what it has loaded",
-		events:   append(commonEvents(), eventName{"PostToolUseFailure", guard.AfterCall}),
-		result:   claudeResult, answer: claudeAnswer,
+		skill:    ".claude/skills/handoff/SKILL.md",
+		events: append(commonEvents(),
+			eventName{"PostToolUseFailure", guard.AfterCall}, eventName{"StopFailure", guard.Failure}),
+		rejects: claudeRejects, result: claudeResult, answer: claudeAnswer,
 	}
 }
 
 func codex() *Agent {
 	return &Agent{
-		Name: agent.Codex, Settings: ".codex/hooks.json", timeout: timeoutSeconds, strictSettings: true,
-		Approval: "trust this project in Codex, then approve each hook under /hooks; it skips the others without a warning",
+		Name: agent.Codex, Settings: ".codex/hooks.json", skill: sharedSkill,
+		Approval: "trust this project, then approve each hook under /hooks; Codex skips the others in silence",
 		events:   commonEvents(),
-		result:   codexResult, answer: claudeAnswer,
+		rejects:  codexRejects, result: codexResult, answer: claudeAnswer,
 	}
 }
 
 func gemini() *Agent {
 	return &Agent{
-		Name: agent.Gemini, Settings: ".gemini/settings.json", timeout: timeoutSeconds * 1000,
+		Name: agent.Gemini, Settings: ".gemini/settings.json", RootOnly: true, skill: sharedSkill,
 		Approval: "trust this folder in Gemini CLI, and accept its notice about the project's new hooks",
 		events: []eventName{
 			{"SessionStart", guard.Start}, {"BeforeAgent", guard.Prompt}, {"BeforeTool", guard.BeforeCall},
 			{"AfterTool", guard.AfterCall}, {"PreCompress", guard.Compact}, {"AfterAgent", guard.Stop},
+			{"SessionEnd", guard.End},
 		},
-		result: geminiResult, answer: geminiAnswer,
+		rejects: geminiRejects, result: geminiResult, answer: geminiAnswer,
+	}
+}
+
+// opencode has no hooks to set. Its Settings is our plugin, which sends Claude Code's events.
+func opencode() *Agent {
+	return &Agent{
+		Name: agent.OpenCode, Settings: ".opencode/plugins/agentpack.js", skill: sharedSkill,
+		events: claude().events, result: opencodeResult, answer: geminiAnswer,
 	}
 }
 
@@ -73,14 +88,15 @@ func commonEvents() []eventName {
 	return []eventName{
 		{"SessionStart", guard.Start}, {"UserPromptSubmit", guard.Prompt}, {"PreToolUse", guard.BeforeCall},
 		{"PostToolUse", guard.AfterCall}, {"PreCompact", guard.Compact}, {"Stop", guard.Stop},
+		{"SessionEnd", guard.End},
 	}
 }
 
-func installable() []*Agent { return []*Agent{claude(), codex(), gemini()} }
+func installable() []*Agent { return []*Agent{claude(), codex(), gemini(), opencode()} }
 
 // settingsFiles are the files through which an agent could switch its hooks off.
 func settingsFiles() []string {
-	files := []string{".claude/settings.local.json", ".codex/config.toml"}
+	files := []string{claudeLocalSettings, ".codex/config.toml"}
 	for _, a := range installable() {
 		files = append(files, a.Settings)
 	}
@@ -109,7 +125,7 @@ func Select(names []string) ([]*Agent, error) {
 		case err != nil:
 			return nil, err
 		case a.Settings == "":
-			return nil, errors.New("the hooks that Copilot CLI runs are those in .claude/settings.json; use --agent claude")
+			return nil, errors.New("the hooks that Copilot CLI runs are Claude Code's; use --agent claude")
 		case !slices.ContainsFunc(agents, func(other *Agent) bool { return other.Name == a.Name }):
 			agents = append(agents, a)
 		}

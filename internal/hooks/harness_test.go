@@ -20,8 +20,11 @@ type client struct {
 	t       *testing.T
 	name    string
 	session string
+	cwd     string        // from the repository's root
 	skipped time.Duration // added to the real clock, which dates the files
 }
+
+const transcriptFile = ".git/transcript.jsonl"
 
 // newClient makes a pack, with a config if one is given. No session has started.
 func newClient(t *testing.T, name, config string) *client {
@@ -53,7 +56,8 @@ type heard struct {
 }
 
 func (c *client) raw(event string, extra fields) (string, error) {
-	input := fields{"session_id": c.session, "transcript_path": "/t.jsonl", "cwd": c.Dir, "hook_event_name": event}
+	input := fields{"session_id": c.session, "cwd": c.Path(c.cwd), "hook_event_name": event}
+	input["transcript_path"] = c.Path(transcriptFile)
 	if c.name == "gemini" {
 		input["timestamp"] = "2027-01-02T12:00:00.000Z"
 	}

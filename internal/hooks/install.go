@@ -1,145 +1,201 @@
 package hooks
 
 import (
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
+	"path"
+	"slices"
 
-	"github.com/aymanbagabas/go-udiff"
-
-	"github.com/agentpack/agentpack/internal/hooks/guard"
+	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/safefile"
+	"github.com/agentpack/agentpack/scaffold"
 )
 
-// Status is how far an agent's settings are wired to agentpack.
-type Status struct {
-	Installed bool     // for at least one event
-	Missing   []string // the events that lack a hook
-	Obstacle  string   // why the agent would run none of them, or ""
+// ErrNoPointer is wrapped by the error with which Install leaves Gemini CLI out.
+var ErrNoPointer = errors.New("its hooks come only with a pointer to AGENTS.md")
+
+// editor changes a project's files, and keeps their names.
+type editor struct {
+	project *project.Project
+	changed []string
 }
 
-// Status reads the agent's settings. Its error is the one that Install and
-// Uninstall would give, so that a caller can check every file before writing one.
-func (a *Agent) Status(p *project.Project) (Status, error) {
-	text, _, err := a.read(p)
-	if err != nil || isBlank(text) {
-		return Status{}, err
+// Install adds or upgrades the agent's hooks, its handoff skill, and Gemini's
+// pointer to AGENTS.md. It returns the files that it wrote.
+func (a *Agent) Install(p *project.Project) ([]string, error) {
+	e := &editor{project: p}
+	for _, step := range []func(*Agent) error{e.addPointer, e.addHooks, e.addSkill} {
+		if err := step(a); err != nil {
+			return e.changed, err
+		}
 	}
-	d, err := parseDocument(text)
-	if err == nil {
-		_, err = a.withHooks(text)
-	}
-	if err != nil {
-		return Status{}, a.refusal(p, err)
-	}
-	return Status{len(a.ourHandlers(d)) > 0, a.missingEvents(d), a.obstacle(d)}, nil
+	return e.changed, nil
 }
 
-func (a *Agent) read(p *project.Project) (text string, exists bool, err error) {
-	text, err = safefile.Read(p.Root, p.FromPack(a.Settings))
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", false, nil
+// Uninstall undoes Install, and returns the files that it changed or removed.
+func (a *Agent) Uninstall(p *project.Project) ([]string, error) {
+	e := &editor{project: p}
+	for _, step := range []func(*Agent) error{e.removeHooks, e.removeSkill, e.removePointer} {
+		if err := step(a); err != nil {
+			return e.changed, err
+		}
 	}
-	return text, err == nil, err
+	return e.changed, nil
 }
 
-func (a *Agent) refusal(p *project.Project, err error) error {
-	return fmt.Errorf("%s: %w; the file was left as it is, so mend it and try again", p.FromPack(a.Settings), err)
-}
-
-// Install adds the hooks that the settings lack, and reports whether there were any.
-func (a *Agent) Install(p *project.Project) (bool, error) {
-	old, exists, err := a.read(p)
-	if err != nil {
-		return false, err
+func (e *editor) addHooks(a *Agent) error {
+	p, name := e.project, e.project.FromPack(a.Settings)
+	if a.Name == agent.OpenCode {
+		return e.addGenerated(a.pluginFile(p))
 	}
-	text, err := a.withHooks(old)
-	if err != nil {
-		return false, a.refusal(p, err)
-	}
-	if text == old {
-		return false, nil
-	}
-	if err := a.keepReceipt(p, old, exists, text); err != nil {
-		return false, err
-	}
-	return true, safefile.Replace(p.Root, p.FromPack(a.Settings), old, text)
-}
-
-// Uninstall takes the hooks out, and reports whether there were any. A file that
-// Install made, and that holds nothing else, goes too.
-func (a *Agent) Uninstall(p *project.Project) (bool, error) {
-	old, _, err := a.read(p)
-	if err != nil {
-		return false, err
-	}
-	text, err := a.withoutHooks(old)
-	if err != nil {
-		return false, a.refusal(p, err)
-	}
-	if text == old {
-		return false, nil
-	}
-	name := p.FromPack(a.Settings)
-	if original, ok := a.redeemReceipt(p, text); ok {
-		return true, safefile.Replace(p.Root, name, old, original)
-	}
-	if text != "" {
-		return true, safefile.Replace(p.Root, name, old, text)
-	}
-	if target, err := p.Resolve(name); err != nil || target != name {
-		return true, safefile.Replace(p.Root, name, old, "{}\n") // a link must not be left dangling
-	}
-	if err := os.Remove(p.Abs(name)); err != nil {
-		return false, err
-	}
-	_ = os.Remove(filepath.Dir(p.Abs(name))) // only an empty folder goes
-	return true, nil
-}
-
-// receipt tells apart what the text alone cannot: an empty file, object or list
-// that was there before the hooks from one that was made for them. It holds
-// those few bytes and no copy of the settings, which may have credentials.
-type receipt struct {
-	For   [sha256.Size]byte // the text that taking the hooks out gives
-	Edits []udiff.Edit      // lead from there to the original
-}
-
-func (a *Agent) receiptFile(p *project.Project) string {
-	return filepath.Join(guard.Dir(p.Git), fmt.Sprintf("receipt-%.8x.json", sha256.Sum256([]byte(p.FromPack(a.Settings)))))
-}
-
-func (a *Agent) keepReceipt(p *project.Project, original string, exists bool, installed string) error {
-	if without, err := a.withoutHooks(original); p.Git == nil || err != nil || without != original {
-		return err // after an earlier install, its receipt stands
-	}
-	pruned, err := a.withoutHooks(installed)
+	old, exists, err := read(p, name)
 	if err != nil {
 		return err
 	}
-	name := a.receiptFile(p)
-	if !exists || pruned == original && original != "" {
-		return os.RemoveAll(name)
+	text, err := a.withHooks(old)
+	if err != nil {
+		return a.refusal(p, err)
 	}
-	data, err := json.Marshal(receipt{sha256.Sum256([]byte(pruned)), udiff.Strings(pruned, original)})
-	return errors.Join(err, os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, data, 0o600))
+	// Only a first install sees the original. After that, its receipt stands.
+	if without, _ := a.withoutHooks(old); without == old {
+		takeReceipt(p, name, "") // of an install that was undone by hand
+		if pruned, _ := a.withoutHooks(text); exists && (pruned != old || old == "") {
+			if err := keepReceipt(p, name, pruned, old); err != nil {
+				return err
+			}
+		}
+	}
+	return e.write(name, old, text)
 }
 
-// redeemReceipt gives the original, if nothing but the hooks has changed since.
-func (a *Agent) redeemReceipt(p *project.Project, pruned string) (string, bool) {
-	if p.Git == nil {
-		return "", false
+// removeHooks also removes a file that Install made and that holds nothing else.
+func (e *editor) removeHooks(a *Agent) error {
+	p, name := e.project, e.project.FromPack(a.Settings)
+	if a.Name == agent.OpenCode {
+		return e.removeGenerated(a.pluginFile(p))
 	}
-	var r receipt
-	data, err := os.ReadFile(a.receiptFile(p))
-	if err != nil || json.Unmarshal(data, &r) != nil || r.For != sha256.Sum256([]byte(pruned)) {
-		return "", false
+	old, _, err := read(p, name)
+	if err != nil {
+		return err
 	}
-	original, err := udiff.Apply(pruned, r.Edits)
-	return original, err == nil
+	text, err := a.withoutHooks(old)
+	if err != nil {
+		return a.refusal(p, err)
+	}
+	if text == old {
+		return nil
+	}
+	if original, ok := takeReceipt(p, name, text); ok {
+		return e.write(name, old, original)
+	}
+	if text != "" {
+		return e.write(name, old, text)
+	}
+	if target, err := p.Resolve(name); err != nil || target != name {
+		return e.write(name, old, "{}\n") // a link must not be left dangling
+	}
+	return e.remove(name)
+}
+
+func (e *editor) addPointer(a *Agent) error {
+	p := e.project
+	if !a.lacksPointer(p) {
+		return nil
+	}
+	if _, err := p.Read(p.AgentsPath()); project.IsAbsent(err) {
+		return fmt.Errorf("%w, and there is no such file; run `agentpack init` first", ErrNoPointer)
+	}
+	change, err := scaffold.PointGemini(p)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrNoPointer, err)
+	}
+	if err := keepReceipt(p, change.Path, change.New, change.Old); err != nil {
+		return err
+	}
+	return e.write(change.Path, change.Old, change.New)
+}
+
+// removePointer leaves one that this clone's Install did not write, or that has been edited since.
+func (e *editor) removePointer(a *Agent) error {
+	name, _ := e.project.Resolve(e.project.FromPack(project.GeminiFile))
+	text, exists, _ := read(e.project, name)
+	if a.Name != agent.Gemini || !exists {
+		return nil
+	}
+	switch original, ok := takeReceipt(e.project, name, text); {
+	case !ok:
+		return nil
+	case original == "":
+		return e.remove(name)
+	default:
+		return e.write(name, text, original)
+	}
+}
+
+func (e *editor) addSkill(a *Agent) error {
+	// In Claude Code a skill would hide the user's own command of that name.
+	_, hasCommand, _ := read(e.project, e.project.FromPack(".claude/commands/handoff.md"))
+	if hasCommand && a.Name == agent.Claude {
+		return nil
+	}
+	return e.addGenerated(a.skillFile(e.project))
+}
+
+// removeSkill leaves the skill while an agent that shares it still has its hooks.
+func (e *editor) removeSkill(a *Agent) error {
+	p := e.project
+	skill, _ := p.Resolve(p.FromPack(a.skill))
+	inUse := slices.ContainsFunc(installable(), func(other *Agent) bool {
+		theirs, _ := p.Resolve(p.FromPack(other.skill))
+		status, _ := other.Status(p)
+		return theirs == skill && status.Present
+	})
+	if inUse {
+		return nil
+	}
+	return e.removeGenerated(a.skillFile(p))
+}
+
+// addGenerated leaves alone whatever a user has put there, a link out of the repository included.
+func (e *editor) addGenerated(g generated) error {
+	old, exists, err := read(e.project, g.name)
+	if project.IsAbsent(err) || exists && !g.isOurs(old) || g.isCurrent(old) {
+		return nil
+	}
+	return e.write(g.name, old, g.sign(g.body))
+}
+
+func (e *editor) removeGenerated(g generated) error {
+	if text, _, _ := read(e.project, g.name); !g.isOurs(text) {
+		return nil
+	}
+	target, err := e.project.Resolve(g.name)
+	if err != nil {
+		return err
+	}
+	return e.remove(target)
+}
+
+func (e *editor) write(name, old, text string) error {
+	if text == old {
+		return nil
+	}
+	e.changed = append(e.changed, name)
+	return safefile.Replace(e.project.Root, name, old, text)
+}
+
+// remove takes a real path, and also removes the folders that it leaves empty.
+func (e *editor) remove(name string) error {
+	if err := os.Remove(e.project.Abs(name)); err != nil {
+		return err
+	}
+	e.changed = append(e.changed, name)
+	for dir := path.Dir(name); dir != "." && dir != e.project.PackDir; dir = path.Dir(dir) {
+		if os.Remove(e.project.Abs(dir)) != nil {
+			break
+		}
+	}
+	return nil
 }

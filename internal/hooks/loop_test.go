@@ -140,7 +140,7 @@ func TestAPatchThatKeepsFailing(t *testing.T) {
 func (c *client) wander(steps int) {
 	c.t.Helper()
 	for range steps {
-		c.quiet(c.run(fmt.Sprint("cat ", time.Now().UnixNano()), 0, "text"))
+		c.quiet(c.run(fmt.Sprint("./try ", time.Now().UnixNano()), 0, "text"))
 	}
 }
 
@@ -148,11 +148,11 @@ func TestNoProgress(t *testing.T) {
 	eachClient(t, "[guard]\nmax_idle_steps = 6\n", func(c *client) {
 		c.quiet(c.prompt("go"))
 		c.wander(5)
-		c.told(c.run("ls", 0, ""), "no progress in 6 steps", "Stop")
+		c.told(c.run("make", 0, ""), "no progress in 6 steps", "Stop")
 		c.wander(5)
 		c.write("a.go", "new")
 		c.wander(5)
-		c.told(c.run("pwd", 0, ""), "no progress")
+		c.told(c.run("make", 0, ""), "no progress")
 		c.wander(5)
 		c.quiet(c.run(goTest, 0, goPassed))
 		c.wander(5)
@@ -169,7 +169,23 @@ func TestTheDefaultAllowsFortyIdleSteps(t *testing.T) {
 	t.Parallel()
 	c := newClient(t, "claude", "")
 	c.wander(39)
-	c.told(c.run("ls", 0, ""), "no progress in 40 steps")
+	c.told(c.run("make", 0, ""), "no progress in 40 steps")
+}
+
+func TestReadingNewFilesIsNotIdle(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "claude", "")
+	read := func(i int) heard {
+		return c.after(fields{"tool_name": "Read", "tool_input": fields{"file_path": fmt.Sprint(i, ".go")}}, 0, "text")
+	}
+	for i := range 25 {
+		c.quiet(read(i))
+		c.quiet(c.run(fmt.Sprintf("sed -n 1,80p store/%d.go", i), 0, "text"))
+	}
+	for i := range 39 {
+		c.quiet(read(i % 25))
+	}
+	c.told(read(0), "no progress in 40 steps")
 }
 
 func TestLeaseOfSteps(t *testing.T) {
@@ -216,11 +232,11 @@ func TestFiftyHooksAtOnceLoseNoCount(t *testing.T) {
 	var hooks sync.WaitGroup
 	for i := range 50 {
 		hooks.Go(func() {
-			if out, err := c.raw("PostToolUse", c.shell(fmt.Sprint("cat ", i))); out != "" || err != nil {
+			if out, err := c.raw("PostToolUse", c.shell(fmt.Sprint("./try ", i))); out != "" || err != nil {
 				t.Errorf("got %q, %v", out, err)
 			}
 		})
 	}
 	hooks.Wait()
-	c.told(c.run("ls", 0, ""), "51 steps")
+	c.told(c.run("make", 0, ""), "51 steps")
 }

@@ -2,7 +2,6 @@ package hooks
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/agent/transcript"
 	"github.com/agentpack/agentpack/internal/hooks/guard"
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -81,7 +81,8 @@ func (a *Agent) speaker(p payload) *Agent {
 func (a *Agent) event(p payload) guard.Event {
 	e := guard.Event{
 		Agent: string(a.Name), Session: p.text("session_id"), Dir: p.text("cwd"),
-		Prompt: p.text("prompt"), Continued: p.flag("stop_hook_active"),
+		Transcript: p.text("transcript_path"),
+		Prompt:     p.text("prompt"), Continued: p.flag("stop_hook_active"),
 	}
 	for _, known := range a.events {
 		if known.name == p.text("hook_event_name") {
@@ -94,19 +95,44 @@ func (a *Agent) event(p payload) guard.Event {
 	case e.Kind == guard.Start && p.text("source") == "compact":
 		e.Kind = guard.Restart
 	case e.Kind == guard.Compact && a.Name == agent.Gemini && p.text("trigger") == "auto":
-		e.Kind = guard.MayCompact // it comes before every request, ahead of the check on size
+		e.Kind = 0 // it comes before every request; only the transcript shows a real one
 	case e.Kind == guard.Prompt:
 		e.Deaf = a.Name == agent.Copilot
 	case e.Kind == guard.AfterCall:
-		e.Call, e.Result = callOf(p), a.result(p)
-		if input := p.object("tool_input"); input.flag("run_in_background") || input.flag("is_background") {
+		e.Call, e.Result = a.callOf(p), a.result(p)
+		input := p.object("tool_input")
+		if input.flag("run_in_background") || input.flag("is_background") || p.text("tool_name") == "Monitor" {
 			e.Result.Outcome = guard.Unknown // it has only begun
 		}
 	case e.Kind == guard.BeforeCall:
-		e.Call = callOf(p)
-		e.Call.FailsSilently = a.Name == agent.Codex && e.Call.Effect == guard.Edits
+		e.Call = a.callOf(p)
+		e.Call.FailsSilently = (a.Name == agent.Codex || a.Name == agent.OpenCode) && e.Call.Effect == guard.Edits
 	}
 	return e
+}
+
+// addFromTranscript adds what an agent writes to its transcript and leaves out of the event.
+func (a *Agent) addFromTranscript(e *guard.Event, p payload) {
+	if e.Kind != guard.Start && e.Kind != guard.Prompt && e.Kind != guard.AfterCall {
+		return
+	}
+	switch a.Name {
+	case agent.Codex:
+		usage := transcript.CodexUsage(e.Transcript)
+		e.QuotaUsed, e.ContextUsed = usage.Quota, usage.Context
+		if e.Call.Effect != guard.Runs {
+			return
+		}
+		if code, ok := transcript.CodexExitCode(e.Transcript, p.text("tool_use_id")); ok {
+			e.Result.Outcome = outcomeOf(code == 0)
+		}
+	case agent.Gemini:
+		e.Compaction = transcript.GeminiLastCompaction(e.Transcript)
+		isInnerCall := e.Kind == guard.AfterCall && p.text("tool_name") != "invoke_agent"
+		if isInnerCall && transcript.GeminiInSubagent(e.Transcript) {
+			e.Call.Subagent = "unnamed"
+		}
+	}
 }
 
 // isAside spots an event that has a known name and must not be counted as one.
@@ -115,59 +141,8 @@ func isAside(e guard.Event, p payload) bool {
 	switch e.Kind {
 	case guard.Prompt: // Claude Code also sends one when a background task ends
 		return ofSubagent || strings.HasPrefix(strings.TrimSpace(e.Prompt), "<task-notification>")
-	case guard.Compact:
+	case guard.Compact, guard.Failure:
 		return ofSubagent
 	}
 	return p.flag("is_interrupt") || p.flag("review_only") // a call that was cut short, or that Codex will not make
-}
-
-func claudeResult(p payload) guard.Result {
-	response := p.object("tool_response")
-	switch {
-	case p.text("hook_event_name") == "PostToolUseFailure":
-		return guard.Result{Outcome: guard.Failed, Output: p.text("error")}
-	case response["stdout"] == nil:
-		return guard.Result{Outcome: guard.Succeeded, Output: asText(p["tool_response"])}
-	}
-	result := guard.Result{Outcome: guard.Succeeded, Output: response.text("stdout") + "\n" + response.text("stderr")}
-	if response.flag("interrupted") || response["backgroundTaskId"] != nil {
-		result.Outcome = guard.Unknown
-	}
-	return result
-}
-
-func codexResult(p payload) guard.Result { return guard.Result{Output: asText(p["tool_response"])} }
-
-func copilotResult(p payload) guard.Result {
-	if p.text("hook_event_name") == "PostToolUseFailure" {
-		return claudeResult(p)
-	}
-	// Its "success" is the tool's, whatever became of the command.
-	return guard.Result{Output: cmp.Or(p.object("tool_result").text("text_result_for_llm"), asText(p["tool_response"]))}
-}
-
-// geminiResult reads the lines that Gemini CLI puts around a command's output.
-// The exit code is there only if it is not 0, and the process ID is always new.
-func geminiResult(p payload) guard.Result {
-	response := p.object("tool_response")
-	result := guard.Result{Outcome: guard.Succeeded}
-	ranCommand := effectOf(p.text("tool_name")) == guard.Runs
-	var output strings.Builder
-	for line := range strings.Lines(asText(response["llmContent"])) {
-		label, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
-		exited := (label == "Exit Code" || label == "Signal") && value != "0" && value != "(none)"
-		cancelled := strings.HasPrefix(label, "Command was") && strings.Contains(label, "cancelled")
-		if ranCommand && (exited || cancelled) {
-			result.Outcome = guard.Failed
-		}
-		if label != "Process Group PGID" {
-			output.WriteString(strings.TrimPrefix(line, "Output: "))
-		}
-	}
-	if failure := response["error"]; failure != nil && failure != "" {
-		result.Outcome = guard.Failed
-		output.WriteString(asText(failure))
-	}
-	result.Output = output.String()
-	return result
 }

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"github.com/agentpack/agentpack/internal/agent"
+	"github.com/agentpack/agentpack/internal/agent/transcript"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/hooks/guard"
 	"github.com/agentpack/agentpack/internal/project"
@@ -55,11 +58,17 @@ func Run(args []string, stdin io.Reader, stdout io.Writer, env []string, now tim
 	if event.Kind == 0 {
 		return nil
 	}
-	if event.Dir, err = filepath.Abs(event.Dir); err != nil {
+	if event.Kind == guard.End || event.Kind == guard.Failure {
+		outliveHook()
+	}
+	if !transcript.Off(env) {
+		a.addFromTranscript(&event, p)
+	}
+	if event.Dir, err = filepath.Abs(guard.NativePath(event.Dir, os.PathSeparator)); err != nil {
 		return err
 	}
 	dir = event.Dir
-	pack, err := project.Open(dir, env)
+	pack, err := a.sessionPack(dir, env)
 	if err != nil {
 		return err
 	}
@@ -72,10 +81,35 @@ func Run(args []string, stdin io.Reader, stdout io.Writer, env []string, now tim
 	return err
 }
 
+// sessionPack opens the pack that the session is about. Claude Code reports its
+// shell's folder, which may have wandered into a nested repository or out of this
+// one. So the folder that it began in counts, unless it has moved to a worktree.
+// Failing that, a repository with no pack gives way to one around it.
+func (a *Agent) sessionPack(dir string, env []string) (*project.Project, error) {
+	repo := git.Find(dir, env)
+	inWorktree := repo != nil && repo.WorktreeName() != ""
+	first := project.Getenv(env, "CLAUDE_PROJECT_DIR") // another agent may have inherited it
+	if a.Name == agent.Claude && first != "" && !inWorktree {
+		if p, err := project.Open(first, env); err != nil || guard.IsAdopted(p) {
+			return p, err
+		}
+	}
+	here, err := project.Open(dir, env)
+	if err != nil || inWorktree || guard.IsAdopted(here) {
+		return here, err
+	}
+	for p := here; p != nil && p.Git != nil && filepath.Dir(p.Root) != p.Root; {
+		if p, err = project.Open(filepath.Dir(p.Root), env); err == nil && p.Git != nil && guard.IsAdopted(p) {
+			return p, nil
+		}
+	}
+	return here, nil
+}
+
 func keepFailure(failure error, dir string, env []string, now time.Time) error {
 	dir, err := filepath.Abs(dir)
 	if repo := git.Find(dir, env); err == nil && repo != nil {
-		err = guard.RecordFailure(repo, failure, now)
+		err = guard.RecordFault(repo, failure, now)
 	}
 	return errors.Join(failure, err)
 }

@@ -16,11 +16,11 @@ import (
 
 func (c *client) brief() string {
 	c.t.Helper()
-	report, err := brief.Verify(c.Project())
-	if err != nil {
-		c.t.Fatal(err)
+	text, err := brief.HookText(c.Project(), "")
+	if err != nil || text == "" {
+		c.t.Fatal("no brief:", err)
 	}
-	return strings.TrimSpace(report.Brief(brief.ForHook))
+	return strings.TrimSpace(text)
 }
 
 func TestBriefAndReminders(t *testing.T) {
@@ -41,15 +41,6 @@ func TestBriefAndReminders(t *testing.T) {
 		}
 		c.quiet(c.run("pwd", 0, ""))
 	})
-}
-
-func TestGeminiAnnouncesACompactionBeforeEveryRequest(t *testing.T) {
-	t.Parallel()
-	c := newClient(t, "gemini", "")
-	c.quiet(c.send("", "PreCompress", fields{"trigger": "auto"}))
-	c.told(c.run("ls", 0, ""), c.brief())
-	c.quiet(c.send("", "PreCompress", fields{"trigger": "auto"}))
-	c.quiet(c.run("pwd", 0, ""))
 }
 
 func TestEventsThatAreNotCounted(t *testing.T) {
@@ -95,6 +86,8 @@ func TestCheckpoints(t *testing.T) {
 		c.quiet(c.run(goTest+" | tail -1", 0, ""))
 		c.quiet(c.run(goTest, 0, "?   \texample.com/ledger\t[no test files]\n"))
 		c.quiet(c.run("go test ./other", 0, goPassed))
+		c.quiet(c.run("go test -run=One ./...", 0, goPassed))
+		c.quiet(c.run(goTest, 0, "ok  \texample.com/ledger/store\t(cached)\n"))
 		c.quiet(c.run("echo "+goTest, 0, goPassed))
 		c.quiet(c.run("git commit -m x", 1, "nothing to commit"))
 		expect(0, "near misses")
@@ -142,9 +135,9 @@ func TestWhichStopsAreBlocked(t *testing.T) {
 		"a committed handoff":       {func(c *client) { c.writeMany("a", 5); handOff(c); c.commit() }, false},
 		"a little more":             {func(c *client) { c.writeMany("a", 5); handOff(c); c.writeMany("b", 1) }, false},
 		"an unseen handoff":         {func(c *client) { c.writeMany("a", 5); c.Append(testrepo.State, "\nMore.\n") }, false},
-		"reading a stale pack":      {func(c *client) { byAPerson(c); c.wander(2) }, false},
+		"reading a stale pack":      {func(c *client) { byAPerson(c); c.run("cat a", 0, "") }, false},
 		"a person's commit":         {func(c *client) { c.stop(); byAPerson(c); c.prompt("test it"); c.fail(1) }, false},
-		"a commit during a chat":    {func(c *client) { c.wander(1); c.stop(); c.prompt("why?"); byAPerson(c) }, false},
+		"a commit during a chat":    {func(c *client) { c.run("cat a", 0, ""); c.stop(); c.prompt("why?"); byAPerson(c) }, false},
 		"no pack":                   {func(c *client) { c.Remove("docs"); c.prompt("go"); c.writeMany("a", 5) }, false},
 		"a checkout": {func(c *client) {
 			c.Git("switch", "-qc", "other")
@@ -215,7 +208,7 @@ func TestFailuresLetTheAgentGoOnAndAreKept(t *testing.T) {
 	t.Chdir(c.Dir)
 	kept := func(err error, want string) {
 		t.Helper()
-		failures := guard.Failures(c.Project().Git, time.Now())
+		failures := guard.Faults(c.Project().Git, time.Now())
 		if err == nil || len(failures) == 0 || !strings.Contains(failures[len(failures)-1].Message, want) {
 			t.Errorf("got %v and %v, want %q", err, failures, want)
 		}
@@ -234,7 +227,7 @@ func TestFailuresLetTheAgentGoOnAndAreKept(t *testing.T) {
 	_, err := c.raw("PostToolUse", c.shell("ls"))
 	kept(err, "have been reset")
 	c.wander(1)
-	if old := guard.Failures(c.Project().Git, time.Now().AddDate(0, 0, 8)); len(old) > 0 {
+	if old := guard.Faults(c.Project().Git, time.Now().AddDate(0, 0, 8)); len(old) > 0 {
 		t.Errorf("failures never expire: %v", old)
 	}
 }
@@ -246,7 +239,7 @@ func TestAFullDiskDoesNotRepeatAReview(t *testing.T) {
 	}
 	c := newClient(t, "claude", "")
 	c.quiet(c.prompt("go"))
-	files, _ := filepath.Glob(filepath.Join(guard.Dir(c.Project().Git), "sessions", "*.json"))
+	files, _ := filepath.Glob(filepath.Join(guard.Dir(c.Project().Git), "sessions", "claude-????????????????.json"))
 	name, _ := filepath.Rel(c.Dir, files[0])
 	c.Symlink(name, "/dev/full")
 	if out, err := c.raw("PreToolUse", c.writing("go.mod", "x")); out != "" || err == nil {

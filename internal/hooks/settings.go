@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -10,14 +9,38 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-// command is what the agent runs. It is silent and exits 0 where agentpack is
-// absent, and it has no `||`, which Windows PowerShell cannot parse: Copilot
-// denies every tool call if a hook fails. Agents approve a hook by its text, so
-// a change here makes every user approve it again.
-func (a *Agent) command() string { return "agentpack hook " + string(a.Name) + " 2>/dev/null; exit 0" }
+// lineEnding makes a hook's line silent and successful where agentpack is absent,
+// both in sh and in PowerShell. That matters: Copilot denies every call if a hook fails.
+//
+//   - `${null-/dev/null}` is /dev/null to sh. To PowerShell it is a variable that
+//     is not set, and a redirection there discards.
+//   - sh never gets past `exit 0`. PowerShell sets a trap before it runs the line,
+//     and this one swallows "command not found".
+//
+// Agents approve a hook by its text, so a change here makes every user approve it again.
+const lineEnding = " 2>${null-/dev/null}; exit 0; trap {continue}"
+
+// oldLineEnding still works in sh, but PowerShell on Windows skips its command.
+const oldLineEnding = " 2>/dev/null; exit 0"
+
+// command is what the agent runs for each event.
+func (a *Agent) command() string { return "agentpack hook " + string(a.Name) + lineEnding }
+
+// timeout is far more than reading a large tree takes, and far less than the ten
+// minutes for which an agent would otherwise wait on a stuck hook.
+func (a *Agent) timeout(event string) int {
+	switch {
+	case a.Name == agent.Gemini:
+		return 30_000 // milliseconds
+	case a.Name == agent.Codex && event == "SessionEnd":
+		return 3 // the most that it allows; its default is 1
+	}
+	return 30
+}
 
 // isOurs also accepts a handler whose path or redirection the user has changed.
 func (a *Agent) isOurs(handler *hujson.Value) bool {
@@ -46,7 +69,9 @@ func (a *Agent) ourHandlers(d *document) map[string]trail {
 			handlers := member(group.value, "hooks")
 			for h, handler := range children(handlers) {
 				if a.isOurs(handler.value) {
-					found[event.name] = trail{to(&d.root, hooks), {hooks, e}, {event.value, g}, to(group.value, handlers), {handlers, h}}
+					found[event.name] = trail{
+						to(&d.root, hooks), {hooks, e}, {event.value, g}, to(group.value, handlers), {handlers, h},
+					}
 				}
 			}
 		}
@@ -66,8 +91,20 @@ func (a *Agent) missingEvents(d *document) []string {
 	return missing
 }
 
-// withHooks adds a handler for each event that lacks one. It goes last, because
-// Codex knows an approved handler by its position.
+// oldLine returns the command of a handler of ours that has the old ending, or nil.
+func (a *Agent) oldLine(d *document) *hujson.Value {
+	for _, way := range a.ourHandlers(d) {
+		end := way[len(way)-1]
+		command := member(children(end.container)[end.index].value, "command")
+		if strings.HasSuffix(literal(command), oldLineEnding) {
+			return command
+		}
+	}
+	return nil
+}
+
+// withHooks upgrades old lines, and adds a handler for each event that lacks one.
+// That goes last, because Codex knows an approved handler by its position.
 func (a *Agent) withHooks(text string) (string, error) {
 	if isBlank(text) {
 		text += "{}\n"
@@ -76,6 +113,11 @@ func (a *Agent) withHooks(text string) (string, error) {
 		d, err := parseDocument(text)
 		if err != nil {
 			return "", err
+		}
+		if old := a.oldLine(d); old != nil {
+			line := strings.TrimSuffix(literal(old), oldLineEnding) + lineEnding
+			text = text[:old.StartOffset] + string(hujson.String(line)) + text[old.EndOffset:]
+			continue
 		}
 		missing := a.missingEvents(d)
 		if len(missing) == 0 {
@@ -88,7 +130,7 @@ func (a *Agent) withHooks(text string) (string, error) {
 }
 
 func (a *Agent) addHandler(d *document, event string) (string, error) {
-	group := fmt.Sprintf(`{"hooks":[{"type":"command","command":%q,"timeout":%d}]}`, a.command(), a.timeout)
+	group := fmt.Sprintf(`{"hooks":[{"type":"command","command":%q,"timeout":%d}]}`, a.command(), a.timeout(event))
 	hooks := member(&d.root, "hooks")
 	groups := member(hooks, event)
 	switch {
@@ -148,26 +190,4 @@ func (d *document) holdsOnly(at step) bool {
 
 func isBlank(text string) bool {
 	return strings.Trim(strings.TrimPrefix(text, source.BOM), jsonSpace) == ""
-}
-
-// obstacle says why the agent would not run the hooks in these settings, or "".
-func (a *Agent) obstacle(d *document) string {
-	if literal(member(&d.root, "disableAllHooks")) == "true" {
-		return `"disableAllHooks" is true, so no hook runs`
-	}
-	if literal(member(member(&d.root, "hooksConfig"), "enabled")) == "false" {
-		return `"hooksConfig.enabled" is false, so no hook runs`
-	}
-	if !a.strictSettings {
-		return ""
-	}
-	for _, key := range children(&d.root) {
-		if key.name != "hooks" && key.name != "description" {
-			return fmt.Sprintf("%s ignores the whole file because of its key %q", a.Name.Title(), key.name)
-		}
-	}
-	if !json.Valid([]byte(d.text)) {
-		return a.Name.Title() + " reads only plain JSON, with no comment, trailing comma or byte order mark"
-	}
-	return ""
 }

@@ -25,17 +25,17 @@ const otherTool = `{
 
 func TestInstallTwiceThenUninstallGivesBackTheBytes(t *testing.T) {
 	t.Parallel()
-	r := testrepo.New(t, nil)
+	r := testrepo.New(t, testrepo.Files{"AGENTS.md": "# Rules\n"})
 	for name, original := range map[string]string{
 		"another tool": otherTool, "Windows": testrepo.AsWindows(otherTool), "tabs": strings.ReplaceAll(otherTool, "    ", "\t"),
 		"empty": "", "blank": "\n", "bare": "{}", "bare on two lines": "{\n}\n", "one line": `{"model":"x"}`,
 		"no hooks": `{"hooks": {}}`, "no handlers": "{\n  \"hooks\": {\n    \"Stop\": []\n  }\n}\n",
 		"trailing comma": "{\n  \"a\": 1, // why  \n}", "only comments": "// top\n{ /* none */ }\n", "repeated key": `{"hooks":{},"hooks":{}}`,
 	} {
-		for _, a := range installable() {
+		for _, a := range []*Agent{claude(), codex(), gemini()} {
 			r.Write(testrepo.Files{a.Settings: original})
 			for _, want := range []bool{true, false} {
-				if added, err := a.Install(r.Project()); added != want || err != nil {
+				if added, err := a.Install(r.Project()); (len(added) > 0) != want || err != nil {
 					t.Fatalf("%s: Install = %v, %v; want %v", name, added, err, want)
 				}
 			}
@@ -46,7 +46,7 @@ func TestInstallTwiceThenUninstallGivesBackTheBytes(t *testing.T) {
 			if name == "Windows" && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
 				t.Errorf("mixed line endings in %q", installed)
 			}
-			if removed, err := a.Uninstall(r.Project()); !removed || err != nil || r.Read(a.Settings) != original {
+			if removed, err := a.Uninstall(r.Project()); len(removed) == 0 || err != nil || r.Read(a.Settings) != original {
 				t.Errorf("%s: Uninstall = %v, %v and left %q", name, removed, err, r.Read(a.Settings))
 			}
 		}
@@ -100,26 +100,6 @@ func TestBadSettingsAreRefusedAndLeftAlone(t *testing.T) {
 	}
 	if entries, _ := os.ReadDir(r.Path(".claude")); len(entries) != 1 {
 		t.Errorf("files were left behind: %v", entries)
-	}
-}
-
-func TestObstacles(t *testing.T) {
-	t.Parallel()
-	for _, c := range []struct {
-		agent      *Agent
-		text, want string
-	}{
-		{codex(), `{"version": 1}`, `"version"`}, {codex(), "{} // note", "plain JSON"}, {codex(), `{"description": "x"}`, ""},
-		{claude(), `{"disableAllHooks": true}`, "disableAllHooks"}, {claude(), `{"disableAllHooks": false}`, ""},
-		{gemini(), `{"hooksConfig": {"enabled": false}}`, "hooksConfig.enabled"},
-	} {
-		d, err := parseDocument(c.text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := c.agent.obstacle(d); !strings.Contains(got, c.want) || (got == "") != (c.want == "") {
-			t.Errorf("%s: got %q, want %q", c.text, got, c.want)
-		}
 	}
 }
 

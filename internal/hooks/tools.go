@@ -3,32 +3,40 @@ package hooks
 import (
 	"maps"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/hooks/guard"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // effectOf knows the built-in tools of every agent, since no two give one name
 // different meanings.
 func effectOf(tool string) guard.Effect {
-	switch tool {
-	case "Bash", "PowerShell", "bash", "powershell", "run_shell_command":
+	const readers = fileReaders + " Glob LS LSP WebFetch WebSearch ToolSearch Skill Agent Task AskUserQuestion " +
+		"TodoWrite TaskCreate TaskUpdate TaskList TaskGet EnterPlanMode ExitPlanMode update_plan view_image " +
+		"request_user_input rg read_many_files list_directory glob search_file_content web_fetch " +
+		"google_web_search write_todos ask_user activate_skill update_topic enter_plan_mode exit_plan_mode " +
+		"invoke_agent list webfetch websearch todowrite task skill question"
+	switch {
+	case shell.InList("Bash PowerShell Monitor bash powershell run_shell_command", tool):
 		return guard.Runs
-	case "Write", "Edit", "MultiEdit", "NotebookEdit", "apply_patch", "write_file", "replace", "create", "edit":
+	case shell.InList("Write Edit MultiEdit NotebookEdit apply_patch write_file replace create edit write", tool):
 		return guard.Edits
-	case "BashOutput", "TaskOutput", "Monitor", "wait", "wait_agent", "read_bash", "read_background_output":
+	case shell.InList("BashOutput TaskOutput wait wait_agent read_bash read_background_output", tool):
 		return guard.Waits
-	case "Read", "Glob", "Grep", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "Skill", "Agent", "Task",
-		"AskUserQuestion", "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList", "TaskGet", "EnterPlanMode", "ExitPlanMode",
-		"update_plan", "view_image", "request_user_input", "view", "grep", "rg",
-		"read_file", "read_many_files", "list_directory", "glob", "grep_search", "search_file_content", "web_fetch",
-		"google_web_search", "write_todos", "ask_user", "activate_skill", "update_topic", "enter_plan_mode", "exit_plan_mode":
+	case shell.InList(readers, tool):
 		return guard.Reads
 	}
 	return guard.Acts
 }
 
-func callOf(p payload) guard.Call {
+// fileReaders are the tools that can show the model one file's text.
+const fileReaders = "Read Grep read_file grep_search read view grep"
+
+func (a *Agent) callOf(p payload) guard.Call {
 	tool, input := p.text("tool_name"), p.object("tool_input")
 	call := guard.Call{Effect: effectOf(tool), Subagent: p.text("agent_id")}
 	// A model rewords these fields from one try to the next, so they do not make a call new.
@@ -41,18 +49,21 @@ func callOf(p payload) guard.Call {
 	bare := p.text("tool_input") // a patch may be the whole input
 	call.Identity = tool + asText(essence) + bare
 
-	switch text := input.text("command", "input", "patch") + bare; {
+	file := input.text("file_path", "filePath", "notebook_path", "path")
+	switch text := input.text("command", "input", "patch", "patchText") + bare; {
 	case call.Effect == guard.Runs:
-		call.Command = text
+		// On Windows these two run every command in PowerShell, whatever they call the tool.
+		alwaysPowerShell := runtime.GOOS == "windows" && (a.Name == agent.Gemini || a.Name == agent.Codex)
+		call.Command, call.PowerShell = text, alwaysPowerShell || strings.EqualFold(tool, "PowerShell")
 		if dir := input.text("dir_path", "workdir"); dir != "" {
 			call.Command = "cd '" + strings.ReplaceAll(filepath.ToSlash(dir), "'", `'"'"'`) + "'; " + text
 		}
-	case call.Effect == guard.Edits && strings.Contains(text, "*** Begin Patch"):
+	case call.Effect == guard.Edits && file == "":
 		call.Writes = guard.PatchWrites(text)
 	case call.Effect == guard.Edits:
-		if name := input.text("file_path", "notebook_path", "path"); name != "" {
-			call.Writes = []guard.Write{{Path: name, Apply: func(old string) string { return edited(old, input) }}}
-		}
+		call.Writes = []guard.Write{{Path: file, Apply: func(old string) string { return edited(old, input) }}}
+	case shell.InList(fileReaders, tool):
+		call.Shows = file
 	}
 	return call
 }
@@ -71,11 +82,12 @@ func edited(text string, input payload) string {
 	for _, item := range edits {
 		fields, _ := item.(map[string]any)
 		edit, count := payload(fields), 1
-		if edit.flag("replace_all") || edit.flag("allow_multiple") || edit["expected_replacements"] != nil {
+		if slices.ContainsFunc([]string{"replace_all", "replaceAll", "allow_multiple"}, edit.flag) ||
+			edit["expected_replacements"] != nil {
 			count = -1
 		}
-		if old := guard.PlainLines(edit.text("old_string", "old_str")); old != "" {
-			text = strings.Replace(text, old, edit.text("new_string", "new_str"), count)
+		if old := guard.PlainLines(edit.text("old_string", "oldString", "old_str")); old != "" {
+			text = strings.Replace(text, old, edit.text("new_string", "newString", "new_str"), count)
 		}
 	}
 	return text

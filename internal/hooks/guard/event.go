@@ -1,26 +1,30 @@
 package guard
 
+import "fmt"
+
 // Kind is what an agent is doing.
 type Kind int
 
 // The zero Kind is an event that no guardrail is about.
 const (
-	Start      Kind = iota + 1 // a session begins or is resumed
-	Restart                    // it goes on after a compaction
-	Compact                    // a compaction is coming, and no Restart may follow
-	MayCompact                 // the same, from an agent that also says so when none is
+	Start   Kind = iota + 1 // a session begins or is resumed
+	Restart                 // it goes on after a compaction
+	Compact                 // a compaction is coming, and no Restart may follow
 	Prompt
 	BeforeCall
 	AfterCall
-	Stop
+	Stop    // the agent wants to end its turn
+	Failure // an error, such as a spent quota, has ended the turn
+	End     // the session is over
 )
 
 // Event is one moment in an agent's session, in no agent's own terms.
 type Event struct {
-	Kind    Kind
-	Agent   string
-	Session string
-	Dir     string // absolute; relative paths start here
+	Kind       Kind
+	Agent      string
+	Session    string
+	Dir        string // absolute; relative paths start here
+	Transcript string // the session's own, which the brief leaves out
 
 	Prompt string
 	Call   Call
@@ -29,6 +33,10 @@ type Event struct {
 	Continued bool
 	// Deaf means that the agent does not pass an answer to this event on to its model.
 	Deaf bool
+	// Compaction is for an agent that announces none. It is a new number after each, or 0.
+	Compaction int64
+	// QuotaUsed and ContextUsed are percentages, or 0 where the agent does not show them.
+	QuotaUsed, ContextUsed float64
 }
 
 // Effect is what kind of thing a tool does.
@@ -45,11 +53,13 @@ const (
 
 // Call is one use of a tool.
 type Call struct {
-	Effect   Effect
-	Identity string  // equal for identical calls
-	Subagent string  // empty for the main agent
-	Command  string  // for Runs
-	Writes   []Write // apart from those that Command shows
+	Effect     Effect
+	Identity   string  // equal for identical calls
+	Subagent   string  // empty for the main agent
+	Command    string  // for Runs
+	PowerShell bool    // runs Command
+	Writes     []Write // apart from those that Command shows
+	Shows      string  // the file whose text the tool gives to the model, if any
 	// FailsSilently means that no AfterCall follows a failure.
 	FailsSilently bool
 }
@@ -61,8 +71,9 @@ type Write struct {
 	Apply   func(old string) string
 	Appends bool
 	Removes bool
+	Moves   bool // it removes the file, but its text lives on under another name
 
-	name string // the project path that it leads to, or "" outside the repository
+	name string // its path in the session's project, or "" outside that
 }
 
 // Outcome is how a call ended.
@@ -90,4 +101,6 @@ type Verdict struct {
 // signature opens every message, so that the model and the user know who speaks.
 const signature = "agentpack: "
 
-func refuse(text string) Verdict { return Verdict{Refuse: true, Text: signature + text} }
+func refuse(format string, args ...any) Verdict {
+	return Verdict{Refuse: true, Text: signature + fmt.Sprintf(format, args...)}
+}

@@ -1,6 +1,19 @@
 // Package guard holds the guardrails: what to tell an agent, and what to refuse
-// it, at each moment of its session. It knows no agent's protocol, runs no
-// document's command, and reads the tree only when a verdict depends on it.
+// it, at each moment of its session. It knows no agent's protocol and runs no
+// document's command.
+//
+// Each event starts a new process, so Judge loads the session's counters, lets the
+// guardrails update them, and stores them again. A turn, which lasts from a person's
+// prompt until the agent stops, might go like this:
+//
+//	Prompt                       note which files are uncommitted already (changes.go)
+//	BeforeCall  git push -f      held back once, with the rule of AGENTS.md (hold.go)
+//	BeforeCall  edit db/1.sql    refused: the file is protected (protect.go)
+//	AfterCall   make test        the same failure a third time: told to stop (loop.go)
+//	AfterCall   git commit       a checkpoint is saved (milestones.go)
+//	Stop                         blocked once: no card covers that commit (stop.go)
+//
+// An ordinary call starts no git process: the tree is read only when a verdict depends on it.
 package guard
 
 import (
@@ -11,20 +24,20 @@ import (
 
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/task/testrun"
 )
 
 // guard is the judging of one event.
 type guard struct {
 	*session
-	project  *project.Project
+	project  *project.Project // the session's own
 	settings []string
 	event    Event
 	action   action
 	callHash hash
 	now      moment
 
-	snapshot *fingerprint.Snapshot // nil until readTree is called
+	packs    map[string][]*project.Project // by folder; see packsOf
+	snapshot *fingerprint.Snapshot         // nil until readTree is called
 	faults   []error
 }
 
@@ -34,15 +47,14 @@ type guard struct {
 func Judge(p *project.Project, e Event, settings []string, now time.Time) (Verdict, error) {
 	g := &guard{
 		session: new(session), project: p, settings: settings, event: e, now: momentOf(now),
-		action: actionOf(e.Call, e.Dir), callHash: hashOf(e.Call.Subagent, e.Dir, e.Call.Identity),
+		action: actionOf(e.Call, e.Dir, p.Getenv("HOME")), callHash: hashOf(e.Call.Subagent, e.Dir, e.Call.Identity),
+		packs: map[string][]*project.Project{},
 	}
 	for i, write := range g.action.writes {
-		if name, err := p.Rel(write.Path); err == nil {
-			g.action.writes[i].name = name
-		}
+		g.action.writes[i].name = nameIn(p, write.Path)
 	}
+	var verdict Verdict
 	if p.Git != nil {
-		var verdict Verdict
 		err := update(sessionFile(p.Git, e), func(s *session) {
 			g.session = s
 			verdict = g.judge()
@@ -56,7 +68,7 @@ func Judge(p *project.Project, e Event, settings []string, now time.Time) (Verdi
 	}
 	// The counters cannot be stored, as on a full disk. What is meant to happen
 	// once would happen every time, so only what needs no counter is left.
-	var verdict Verdict
+	verdict = Verdict{}
 	switch e.Kind {
 	case Start, Restart:
 		verdict.Text = g.brief()
@@ -80,14 +92,14 @@ func (g *guard) judge() Verdict {
 	}
 	switch g.event.Kind {
 	case Start:
-		g.Turn = turn{Began: g.now}
+		g.Turn, g.Compaction = turn{Began: g.now}, g.event.Compaction
 		g.beginTurn()
 		return Verdict{Text: g.brief()}
 	case Restart:
-		g.noteCompaction()
+		g.ReminderDue = true
 		return Verdict{Text: g.brief()}
-	case Compact, MayCompact:
-		g.noteCompaction()
+	case Compact:
+		g.BriefDue, g.ReminderDue = true, true
 	case Prompt:
 		return g.onPrompt()
 	case BeforeCall:
@@ -96,6 +108,8 @@ func (g *guard) judge() Verdict {
 		return g.afterCall()
 	case Stop:
 		return g.onStop()
+	case Failure, End:
+		g.onEnd()
 	}
 	return Verdict{}
 }
@@ -104,55 +118,59 @@ func (g *guard) onPrompt() Verdict {
 	if strings.Contains(g.event.Prompt, signature+stopOpening) {
 		return Verdict{} // our own reason for blocking a stop, which some agents replay as a prompt
 	}
-	g.Turn = turn{Began: g.now}
-	g.beginTurn()
+	g.Turn = turn{Began: g.now, Running: true}
+	// A turn that was interrupted never stopped, so its changes count as this one's.
+	if !g.Baseline.Acted {
+		g.beginTurn()
+	}
 	g.countPrompt()
 	return g.advise()
 }
 
 func (g *guard) beforeCall() Verdict {
-	g.Turn.Asked++
+	checks := []func() Verdict{g.protect, g.enforceLease, g.denyRepeat, g.holdBack, g.review}
 	if g.onlyHandsOff() {
-		return g.protect()
+		checks = checks[:1]
 	}
-	for _, check := range []func() Verdict{g.protect, g.enforceLease, g.denyRepeat, g.review} {
+	for _, check := range checks {
 		if verdict := check(); verdict.Refuse {
-			g.Turn.Asked--
 			return verdict
 		}
 	}
-	g.Turn.Pending.Began = g.now
-	g.Turn.Pending.Tries++
+	g.saveBeforeLoss()
+	g.Turn.CallsBegun++
+	if g.Turn.Pending.Call == g.callHash {
+		g.Turn.Pending.Began = g.now
+		g.Turn.Pending.Tries++
+	}
 	return Verdict{}
 }
 
 func (g *guard) afterCall() Verdict {
 	g.Calls++
-	g.Turn.Answered++
+	g.Turn.CallsEnded++
 	if g.Turn.Pending.Call == g.callHash {
 		g.Turn.Pending.Tries = 0
 	}
-	var tests testrun.Counts
-	if g.event.Call.Effect == Runs && !g.action.readOnly {
-		tests = testrun.ReadOutput(bothEnds(g.event.Result.Output))
-	}
+	tests := g.testsInOutput()
 	failed := tests.Failed > 0 || g.event.Result.failed(g.action.readOnly)
 
 	progressed := g.noteEdit(failed)
 	progressed = g.noteTests(tests) || progressed
 	g.noteCommit()
-	g.noteWork()
+	g.noteCall()
 	if g.onlyHandsOff() || g.event.Call.Effect == Waits {
 		return g.advise()
 	}
-	return g.advise(g.countRepeat(failed), g.countIdle(progressed))
+	return g.advise(g.countRepeat(failed), g.countIdle(progressed, failed))
 }
 
 // noteEdit reports whether the call was an edit of the work that is not a repeat.
 // The tool's success is trusted, so that editing never costs a reading of the tree.
 func (g *guard) noteEdit(failed bool) bool {
-	inWork := func(w Write) bool { return w.name != "" && !g.isHandoff(w.name) }
-	if failed || g.event.Call.Effect != Edits || !slices.ContainsFunc(g.action.writes, inWork) || !g.Seen.add(g.callHash) {
+	inWork := func(w Write) bool { return w.name != "" && !isHandoff(g.project, w.name) }
+	edited := !failed && g.event.Call.Effect == Edits && slices.ContainsFunc(g.action.writes, inWork)
+	if !edited || !g.Seen.add(g.callHash) {
 		return false
 	}
 	g.Turn.Steps, g.Turn.Denied = nil, nil

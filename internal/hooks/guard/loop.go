@@ -55,7 +55,8 @@ func findLoop(steps []step) loop {
 		alternating++
 	}
 	if alternating > 3 && !latest.repeats(steps[end-1]) {
-		return loop{[]hash{latest.Call, steps[end-1].Call}, alternating, maxAlternating, "two calls have alternated with the same results"}
+		calls := []hash{latest.Call, steps[end-1].Call}
+		return loop{calls, alternating, maxAlternating, "two calls have alternated with the same results"}
 	}
 
 	count := 0
@@ -72,7 +73,8 @@ func findLoop(steps []step) loop {
 	return loop{[]hash{latest.Call}, count, maxRepeated, "this call has given the same result"}
 }
 
-const wayOutOfLoop = "Stop, and report what you tried and what you ruled out. `agentpack handoff --blocker \"...\"` records it."
+const wayOutOfLoop = "Stop, and report what you tried and what you ruled out. " +
+	"`agentpack handoff --blocker \"...\"` records it."
 
 // countRepeat adds the call that has just ended, and warns if it closes a loop.
 func (g *guard) countRepeat(failed bool) string {
@@ -97,7 +99,8 @@ func (g *guard) countRepeat(failed bool) string {
 		return ""
 	}
 	t.Denied = found.calls
-	return fmt.Sprintf("%s %d times, and no file has changed. %s Another identical call will be denied.", found.what, found.count, wayOutOfLoop)
+	return fmt.Sprintf("%s %d times, and no file has changed. %s Another identical call will be denied.",
+		found.what, found.count, wayOutOfLoop)
 }
 
 // isPolling reports whether the agent waited before repeating the call. A slow
@@ -130,32 +133,8 @@ func (g *guard) denyRepeat() Verdict {
 	inLoop := func() bool {
 		return slices.Contains(t.Denied, g.callHash) || g.event.Call.FailsSilently && t.Pending.Tries >= maxFailed
 	}
-	if inLoop() && g.readTree() && inLoop() {
-		return refuse("this call is denied: it keeps giving the same result, and no file has changed. " + wayOutOfLoop)
+	if inLoop() && g.readTree() && inLoop() { // a changed tree ends the loop
+		return refuse("this call is denied: it keeps giving the same result, and no file has changed. %s", wayOutOfLoop)
 	}
 	return Verdict{}
-}
-
-// countIdle tells an agent to stop after guard.max_idle_steps without progress.
-func (g *guard) countIdle(progressed bool) string {
-	t, limit := &g.Turn, g.project.Config.Guard.MaxIdleSteps
-	switch {
-	case progressed:
-		t.Idle, t.Progressed = 0, g.now
-		return ""
-	case limit == 0 || g.event.Call.Subagent != "": // subagents are often sent only to read
-		return ""
-	}
-	if t.Idle++; t.Idle < limit {
-		return ""
-	}
-	readable := g.readTree()
-	if t.Idle < limit {
-		return ""
-	}
-	t.Idle = 0
-	if !readable {
-		return ""
-	}
-	return fmt.Sprintf("no progress in %d steps: no new diff and no newly passing test. Stop, and report what you found, what you ruled out and what you need.", limit)
 }

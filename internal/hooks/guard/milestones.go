@@ -2,39 +2,37 @@ package guard
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/refs/commands"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/task/checkpoint"
 	"github.com/agentpack/agentpack/internal/task/testrun"
 )
 
+func (g *guard) testsInOutput() testrun.Counts {
+	if g.event.Call.Effect != Runs || g.action.readOnly {
+		return testrun.Counts{}
+	}
+	return testrun.ReadOutput(bothEnds(g.event.Result.Output))
+}
+
 // noteTests saves a checkpoint if the test command has passed, and reports
 // whether some test passes that did not before.
 func (g *guard) noteTests(tests testrun.Counts) bool {
-	if g.event.Call.Effect != Runs || !g.action.opaque {
-		return false
-	}
 	outcome := g.event.Result.Outcome
-	passed := outcome != Failed && tests.ShowsPass()
-	// A runner that is not known is judged by its status, if that reaches us whole.
-	byStatus := outcome == Succeeded && !tests.Seen
-	isTheTest := (passed || byStatus) && g.ranTestCommand()
-	if isTheTest && !passed {
-		_, masked := commands.MaskedStatus(g.event.Call.Command)
-		passed = !masked
-	}
-	if !passed {
-		if outcome == Failed || tests.Failed > 0 {
-			g.Passing.remove(g.callHash)
-		}
+	if outcome == Failed || tests.Failed > 0 {
+		g.Passing.remove(g.callHash)
 		return false
 	}
-	if isTheTest {
-		g.saveCheckpoint("tests passed")
+	mayTest := g.event.Call.Effect == Runs && g.action.doesMore
+	if !mayTest || !tests.ProvesPass(g.event.Call.Command, outcome == Succeeded) {
+		return false
+	}
+	if g.ranTestCommand() {
+		g.saveCheckpoint(g.project, "tests passed")
+	} else if !tests.Seen {
+		return false // some other command has succeeded
 	}
 	if !g.Passing.add(g.callHash) {
 		return false
@@ -43,30 +41,29 @@ func (g *guard) noteTests(tests testrun.Counts) bool {
 	return true
 }
 
-// ranTestCommand reports whether the call ran a test command of AGENTS.md, or
-// that of the card's last passing test.
+// ranTestCommand reports whether the call ran the whole Test field of AGENTS.md or,
+// without one, the card's last passing test.
 func (g *guard) ranTestCommand() bool {
-	var written []pack.Written
-	if doc, err := g.project.Markdown(g.project.AgentsPath()); !project.IsAbsent(err) && !g.failed(err) {
-		written = testrun.Commands(doc)
+	suite, err := testrun.PackSuite(g.project)
+	if !project.IsAbsent(err) && g.failed(err) {
+		return false
 	}
-	if card := g.card(); card != nil {
-		if test, ok := testrun.CardCommand(card); ok {
-			written = append(written, test)
+	if suite.Command == "" {
+		if card := g.card(); card != nil {
+			last, _ := testrun.CardCommand(card)
+			suite.Command = last.Text
 		}
 	}
-	return slices.ContainsFunc(written, func(test pack.Written) bool {
-		wanted := actionOf(Call{Effect: Runs, Command: test.Text}, g.event.Dir).commands
-		wanted = slices.DeleteFunc(wanted, func(words []string) bool { return onlyReads(words[0], words[1:]) }) // such as a cd
-		return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(words []string) bool { return !g.ran(words) })
-	})
+	wanted := actionOf(Call{Effect: Runs, Command: suite.Command}, g.event.Dir, "").commands
+	wanted = slices.DeleteFunc(wanted, func(words []string) bool { return onlyReads(words[0], words[1:]) }) // as cd does
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(words []string) bool { return !g.ran(words) })
 }
 
-// ran reports whether the call had these words in order, with only options added.
+// ran reports whether the call had these words in order, with no options added but those that leave no test out.
 func (g *guard) ran(wanted []string) bool {
 	return slices.ContainsFunc(g.action.commands, func(words []string) bool {
 		return slices.Equal(wanted, slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-			return strings.HasPrefix(word, "-") && !slices.Contains(wanted, word)
+			return shell.InList("-v --verbose -q --quiet -count=1 -race", word) && !slices.Contains(wanted, word)
 		}))
 	})
 }
@@ -78,16 +75,20 @@ func (g *guard) noteCommit() {
 		return
 	}
 	moves, err := g.project.Git.HeadMoves()
-	if g.failed(err) || len(moves) == 0 || !moves[0].Committed || moves[0].To == g.Owed.Head || !g.Seen.add(hashOf(moves[0].To)) {
+	if g.failed(err) || len(moves) == 0 {
 		return
 	}
-	if g.Owed.Since == "" && g.Owed.Head == "" && len(moves) > 1 {
-		g.Owed.Head = moves[1].To // the turn's start went unseen
+	latest := moves[0]
+	if !latest.Committed || latest.To == g.Baseline.Head || !g.Seen.add(hashOf(latest.To)) {
+		return
 	}
-	g.saveCheckpoint("commit " + git.ShortID(moves[0].To))
+	if !g.Baseline.Taken && g.Baseline.Head == "" && len(moves) > 1 {
+		g.Baseline.Head = moves[1].To
+	}
+	g.saveCheckpoint(g.project, "commit "+git.ShortID(latest.To))
 }
 
-func (g *guard) saveCheckpoint(note string) {
-	_, err := checkpoint.Save(g.project, note, g.now.time())
+func (g *guard) saveCheckpoint(p *project.Project, note string) {
+	_, err := checkpoint.Save(p, note, g.now.time())
 	g.failed(err)
 }

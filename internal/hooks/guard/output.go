@@ -29,9 +29,11 @@ func resultHash(output string) hash {
 		steady.WriteString(rest[:start])
 		after := strings.TrimLeft(rest[start:], "0123456789.:")
 		number := rest[start : len(rest)-len(after)]
+		isTime := isClock(number) || startsWithUnit(after) ||
+			strings.HasSuffix(strings.TrimRight(rest[:start], ": "), "duration_ms")
 		if address, ok := strings.CutPrefix(after, "x"); ok && number == "0" {
 			after = strings.TrimLeft(address, "0123456789abcdefABCDEF")
-		} else if !isClock(number) && !startsWithUnit(after) && !strings.HasSuffix(strings.TrimRight(rest[:start], ": "), "duration_ms") {
+		} else if !isTime {
 			steady.WriteString(number)
 		}
 		rest = after
@@ -61,14 +63,18 @@ func (r Result) failed(readOnly bool) bool {
 }
 
 func looksFailed(output string) bool {
+	starts := []string{
+		"fail", "--- fail", "error", "fatal", "panic:", "traceback", "npm err", "make: ***", "exit status",
+	}
+	ends := []string{"not found", "no such file or directory", "permission denied", "connection refused"}
 	for line := range strings.Lines(strings.ToLower(bothEnds(output))) {
 		line = strings.TrimSpace(line)
-		for _, start := range []string{"fail", "--- fail", "error", "fatal", "panic:", "traceback", "npm err", "make: ***", "exit status"} {
+		for _, start := range starts {
 			if strings.HasPrefix(line, start) {
 				return true
 			}
 		}
-		for _, end := range []string{"not found", "no such file or directory", "permission denied", "connection refused"} {
+		for _, end := range ends {
 			if strings.HasSuffix(line, end) {
 				return true
 			}

@@ -46,7 +46,7 @@ func FuzzShellCommands(f *testing.F) {
 	f.Add("cd a && sed -i -e x b | tee -a c >> d; git -C e mv f g; cp -t h i")
 	f.Add("bash -c 'patch <<E\n--- a/x\n+++ b/x\n-y\nE'")
 	f.Fuzz(func(t *testing.T, script string) {
-		a := actionOf(Call{Effect: Runs, Command: script}, t.TempDir())
+		a := actionOf(Call{Effect: Runs, Command: script}, t.TempDir(), "")
 		for _, write := range a.writes {
 			if a.readOnly || write.Path == "" {
 				t.Errorf("%q: read-only is %v with a write to %q", script, a.readOnly, write.Path)

@@ -16,17 +16,17 @@ func PatchWrites(patch string) []Write {
 		if !strings.HasPrefix(verb, "*** ") {
 			continue
 		}
-		body := lines[i+1:]
+		apply := func(old string) string { return applyHunks(old, lines[i+1:]) }
 		switch verb {
 		case "*** Add File":
-			writes = append(writes, Write{Path: name, Apply: func(string) string { return applyHunks("", body) }})
+			writes = append(writes, Write{Path: name, Apply: func(string) string { return apply("") }})
 		case "*** Update File":
-			writes = append(writes, Write{Path: name, Apply: func(old string) string { return applyHunks(old, body) }})
+			writes = append(writes, Write{Path: name, Apply: apply})
 		case "*** Delete File":
 			writes = append(writes, Write{Path: name, Removes: true})
 		case "*** Move to":
 			if len(writes) > 0 {
-				writes[len(writes)-1].Apply, writes[len(writes)-1].Removes = nil, true
+				writes[len(writes)-1] = Write{Path: writes[len(writes)-1].Path, Removes: true, Moves: true}
 			}
 			writes = append(writes, Write{Path: name})
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
 	"github.com/agentpack/agentpack/internal/project"
@@ -32,15 +33,19 @@ type Progress struct {
 // tests that hooks or `handoff` have seen pass. A return to an earlier tree is no progress.
 func LastProgress(p *project.Project, now time.Time) (Progress, error) {
 	if p.Git == nil {
-		return Progress{}, errors.New("this is not a git repository, so there is no diff to watch; run it in the agent's worktree")
+		return Progress{}, errors.New("this is not a git repository; run watch in the agent's worktree")
 	}
 	snapshot, err := fingerprint.Take(p)
 	if err != nil {
 		return Progress{}, err
 	}
 	var tested string
-	if doc, err := p.Markdown(p.StatePath()); err == nil {
-		tested = pack.ReadFacts(pack.ReadCard(doc)).Tested
+	var testedAt moment // zero unless the card's pass is of the code as it is now
+	if card, err := currentCard(p); card != nil && err == nil {
+		tested = pack.ReadFacts(card).Tested
+		if since, err := history.SinceCard(p, card, snapshot); err == nil && since.Tested {
+			testedAt = min(modifiedAt(p, card.Doc.Path), momentOf(now))
+		}
 	}
 	var latest Progress
 	err = update(progressFile(p), func(known *progress) {
@@ -48,8 +53,8 @@ func LastProgress(p *project.Project, now time.Time) (Progress, error) {
 			known.Changed = changedAt(p, snapshot, known.LookedAt, momentOf(now))
 		}
 		// A pass that was in the card before the first look may be of any age.
-		if known.Tested.add(hashOf(tested)) && known.LookedAt != 0 && tested == snapshot.Work.String() {
-			known.Passed = max(known.Passed, min(modifiedAt(p, p.StatePath()), momentOf(now)))
+		if known.Tested.add(hashOf(tested)) && known.LookedAt != 0 {
+			known.Passed = max(known.Passed, testedAt)
 		}
 		known.LookedAt = momentOf(now)
 		if known.Passed > known.Changed {

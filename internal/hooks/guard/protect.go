@@ -10,7 +10,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/history/seal"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
@@ -25,12 +25,14 @@ func shown(text string) string { return display.Line(display.Shorten(text, maxSh
 // protect refuses a write to a protected file, and one that rewrites a sealed decision.
 func (g *guard) protect() Verdict {
 	if g.action.uninstalls {
-		return refuse("the hook settings are protected, since they set these guardrails. " + askAPerson)
+		return refuse("the hook settings are protected, since they set these guardrails. %s", askAPerson)
 	}
 	for _, write := range g.action.writes {
-		for _, name := range g.touched(write) {
-			if why := g.objection(name, write); why != "" {
-				return refuse(why)
+		for _, p := range g.packsOf(write.Path) {
+			for _, name := range g.touched(p, write) {
+				if why := g.objection(p, name, write); why != "" {
+					return refuse("%s", why)
+				}
 			}
 		}
 	}
@@ -39,32 +41,34 @@ func (g *guard) protect() Verdict {
 
 // touched lists the project paths that a write reaches: the one that it names,
 // where that leads if it is a symlink, and the files in a folder that it removes.
-func (g *guard) touched(write Write) []string {
-	p := g.project
-	var names []string
-	if dir, err := p.Rel(filepath.Dir(write.Path)); err == nil {
-		names = append(names, path.Join(dir, filepath.Base(write.Path)))
+func (g *guard) touched(p *project.Project, write Write) []string {
+	target := nameIn(p, write.Path)
+	names := []string{target}
+	if info, err := os.Lstat(write.Path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+		if write.Removes {
+			names = nil // only the link goes
+		}
+		if dir := nameIn(p, filepath.Dir(write.Path)); dir != "" {
+			names = append(names, path.Join(dir, filepath.Base(write.Path)))
+		}
+	} else if write.Removes && target != "" {
+		if info, err = os.Lstat(p.Abs(target)); err != nil {
+			return nil
+		} else if info.IsDir() {
+			return g.guardedUnder(p, target)
+		}
 	}
-	info, err := os.Lstat(write.Path)
-	switch {
-	case err != nil && write.Removes:
-		return nil
-	case err != nil || write.name == "":
-	case info.IsDir() && write.Removes:
-		return g.guardedUnder(write.name)
-	case info.Mode()&os.ModeSymlink != 0 && !write.Removes:
-		names = append(names, write.name)
-	}
-	return names
+	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
 // guardedUnder lists the files in a folder that may be protected. It asks git only
 // for the user's globs, and then leaves out ignored files, such as a build's.
-func (g *guard) guardedUnder(dir string) []string {
-	p := g.project
+func (g *guard) guardedUnder(p *project.Project, dir string) []string {
+	logFiles, err := pack.LogFiles(p)
+	g.failed(err)
 	var names []string
-	for _, name := range append(g.ownFiles(), p.DecisionsPath()) {
-		if _, err := os.Lstat(p.Abs(name)); err == nil && (dir == "." || strings.HasPrefix(name, dir+"/")) {
+	for _, name := range append(g.ownFiles(p), logFiles...) {
+		if _, err := os.Lstat(p.Abs(name)); err == nil && isUnder(name, dir) {
 			names = append(names, name)
 		}
 	}
@@ -79,65 +83,57 @@ func (g *guard) guardedUnder(dir string) []string {
 	return names
 }
 
+// isUnder reports whether a project path is dir itself or lies below it.
+func isUnder(name, dir string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }
+
 // ownFiles are those through which an agent could loosen its guardrails.
-func (g *guard) ownFiles() []string {
-	names := []string{g.project.ConfigPath()}
+func (g *guard) ownFiles(p *project.Project) []string {
+	names := []string{p.ConfigPath()}
 	for _, name := range g.settings {
-		names = append(names, name, g.project.FromPack(name))
+		names = append(names, name, p.FromPack(name))
 	}
 	return names
 }
 
 // objection says why the file may not be written, or "".
-func (g *guard) objection(name string, write Write) string {
-	inPack, ok := g.project.InPack(name)
+func (g *guard) objection(p *project.Project, name string, write Write) string {
+	isThisFile := func(own string) bool { return own == name || ignoresCase(p) && strings.EqualFold(own, name) }
+	inPack, ok := p.InPack(name)
 	switch {
-	case slices.Contains(g.ownFiles(), name):
+	case slices.ContainsFunc(g.ownFiles(p), isThisFile):
 		return fmt.Sprintf("%s is protected, since it sets these guardrails. %s", shown(name), askAPerson)
-	case g.isLog(name):
-		return g.rewriting(name, write)
-	case ok && !g.isHandoff(name) && config.Match(g.project.Config.Guard.Protect, inPack):
+	case isLog(p, name):
+		return g.rewriting(p, name, write)
+	case ok && matches(p, p.Config.Guard.Protect, inPack) && !isCard(p, name):
 		return fmt.Sprintf("%s is protected by guard.protect in %s. %s", shown(name), config.FileName, askAPerson)
 	}
 	return ""
 }
 
-// isLog reports whether the file is the decision log or an archive of it.
-func (g *guard) isLog(name string) bool {
-	return g.project.Config.Handoff && (g.isAt(name, g.project.DecisionsPath()) || pack.IsArchive(g.project.DecisionsPath(), name))
-}
-
-func (g *guard) isHandoff(name string) bool {
-	return g.isAt(name, g.project.StatePath()) || g.isLog(name)
-}
-
-// isAt reports whether name is the configured path, or where its symlinks lead.
-func (g *guard) isAt(name, configured string) bool {
-	target, _ := g.project.Resolve(configured) // "" if it leads nowhere
-	return name == configured || name == target && name != ""
-}
-
 // rewriting names the sealed decision that a write would change. A write whose
-// result cannot be told is taken to keep nothing.
-func (g *guard) rewriting(name string, write Write) string {
-	file, err := g.project.Read(name)
-	if write.Appends || project.IsAbsent(err) || g.failed(err) {
+// result cannot be told is taken to keep nothing, unless it only appends.
+func (g *guard) rewriting(p *project.Project, name string, write Write) string {
+	file, err := p.Read(name)
+	if project.IsAbsent(err) || g.failed(err) {
 		return ""
 	}
 	proposed := ""
-	if write.Apply != nil {
+	switch {
+	case write.Appends && write.Apply == nil:
+		return ""
+	case write.Appends:
+		proposed = file.Text + write.Apply("")
+	case write.Apply != nil:
 		proposed = write.Apply(file.Text)
 	}
-	if strings.HasPrefix(proposed, file.Text) {
-		return ""
-	}
-	lost, err := history.WouldRewrite(g.project, file.Path, proposed)
+	lost, err := seal.WouldRewrite(p, file.Path, proposed)
 	if g.failed(err) || len(lost) == 0 {
 		return ""
 	}
 	harm := fmt.Sprintf("this would rewrite the sealed decision %q", shown(lost[0].Sealed.Name()))
 	if proposed == "" && !write.Removes {
-		harm = "this command could rewrite a sealed decision; to revise an entry that is not sealed yet, use your editing tool"
+		harm = "this command could rewrite a sealed decision; to revise one that is not sealed, use your editing tool"
 	}
-	return fmt.Sprintf("%s is append-only, and %s. Add a new entry instead: `agentpack decide` with --supersedes or --amends.", shown(name), harm)
+	return fmt.Sprintf("%s is append-only, and %s. Add a new entry instead: "+
+		"`agentpack decide` with --supersedes or --amends.", shown(name), harm)
 }

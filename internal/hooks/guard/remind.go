@@ -1,30 +1,21 @@
 package guard
 
 import (
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/display"
-	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/task/brief"
 )
 
-// callsPerCompaction is about the fewest calls that fill a model's context. Gemini
-// announces a compaction before every request, and is believed at most this often.
-const callsPerCompaction = 100
+// nearlySpent is the share of a quota or a context, in percent, that still leaves room for a handoff.
+const nearlySpent = 90
 
-const reminder = "STATE.md is all that outlasts this context. If the work has moved since the last handoff, run " + handoffCommand + " at the next good moment."
-
-const handoffCommand = "`agentpack handoff --done \"WHAT IS FINISHED\" --next \"THE NEXT STEP\"`"
-
-func (g *guard) noteCompaction() {
-	if g.event.Kind == MayCompact && g.Compacted && g.Calls-g.Briefed < callsPerCompaction {
-		return
-	}
-	g.Compacted, g.Briefed = true, g.Calls
-	g.BriefDue, g.ReminderDue = true, true
-}
+const (
+	handoffCommand = "`agentpack handoff --done \"WHAT IS FINISHED\" --next \"THE NEXT STEP\"`"
+	reminder       = "the card is all that outlasts this context. If the work has moved since the last handoff, run " +
+		handoffCommand + " at the next good moment."
+)
 
 func (g *guard) countPrompt() {
 	g.Prompts++
@@ -33,25 +24,24 @@ func (g *guard) countPrompt() {
 	}
 }
 
-// hasCard is false with handoff = false, and in another repository that the agent has moved to.
-func (g *guard) hasCard() bool {
-	_, err := g.project.Read(g.project.StatePath())
-	return g.project.Config.Handoff && !project.IsAbsent(err)
-}
-
 func (g *guard) brief() string {
 	g.BriefDue = false
-	if !g.hasCard() {
+	text, err := brief.HookText(g.project, g.event.Transcript)
+	g.failed(err)
+	return text
+}
+
+// warnOnce asks for a handoff when something is nearly spent, and again only after it was renewed.
+func (g *guard) warnOnce(what string, used float64, warned *bool) string {
+	if used == 0 {
+		return "" // not shown
+	}
+	isNews := used >= nearlySpent && !*warned
+	if *warned = used >= nearlySpent; !isNews || !g.project.HasPack() {
 		return ""
 	}
-	report, err := brief.Verify(g.project)
-	if errors.Is(err, brief.ErrNoCard) {
-		return signature + display.Line(err.Error())
-	}
-	if g.failed(err) {
-		return ""
-	}
-	return report.Brief(brief.ForHook)
+	return fmt.Sprintf("%.0f%% of your %s is used. Run %s now, while you can, and then carry on.",
+		used, what, handoffCommand)
 }
 
 // advise joins the warnings that are not empty with a brief or a reminder that is
@@ -60,19 +50,23 @@ func (g *guard) advise(warnings ...string) Verdict {
 	if g.event.Deaf {
 		return Verdict{}
 	}
-	var parts []string
+	if at := g.event.Compaction; at != 0 && at != g.Compaction {
+		g.Compaction, g.BriefDue, g.ReminderDue = at, true, true
+	}
+	isMain := g.event.Call.Subagent == "" // the handoff is the main agent's business
+	if isMain {
+		warnings = append(warnings, g.warnOnce("quota", g.event.QuotaUsed, &g.QuotaLow),
+			g.warnOnce("context", g.event.ContextUsed, &g.ContextLow))
+	}
+	text := ""
 	for _, warning := range slices.DeleteFunc(warnings, func(w string) bool { return w == "" }) {
-		parts = append(parts, signature+warning)
+		text += signature + warning + "\n\n"
 	}
-	text := func(more ...string) string { return strings.TrimSpace(strings.Join(append(parts, more...), "\n\n")) }
-	if g.event.Call.Subagent != "" {
-		return Verdict{Text: text()} // the handoff is the main agent's business
+	if isMain && g.BriefDue && text == "" {
+		text = strings.TrimSpace(g.brief()) + "\n\n"
 	}
-	if g.BriefDue && len(parts) == 0 {
-		parts = append(parts, g.brief())
+	if isMain && g.ReminderDue && g.project.HasPack() && len(text+signature+reminder) <= brief.MaxBytes {
+		g.ReminderDue, text = false, text+signature+reminder
 	}
-	if g.ReminderDue && g.hasCard() && len(text(signature+reminder)) <= brief.MaxBytes {
-		g.ReminderDue, parts = false, append(parts, signature+reminder)
-	}
-	return Verdict{Text: text()}
+	return Verdict{Text: strings.TrimSpace(text)}
 }

@@ -9,30 +9,33 @@ import (
 // session is what is remembered from one event to the next. It holds counts,
 // times and hashes, and never a command, a path or any output.
 type session struct {
-	Turn turn
+	Turn           turn
+	Prompts, Calls int
 
-	Prompts int
-	// Calls counts every call; Briefed is its value at the last compaction.
-	Calls, Briefed        int
-	Compacted             bool
 	BriefDue, ReminderDue bool
+	Compaction            int64 // the last Event.Compaction that was not 0
+	// QuotaLow and ContextLow mean that the agent has been told so.
+	QuotaLow, ContextLow bool
 
 	Tree     hash          // as last seen; zero before the first look
 	LookedAt moment        // when that was
 	Seen     recent        // trees, edits and commits; meeting one again is no progress
 	Passing  recent        // commands whose last run showed a pass
-	Reviewed map[hash]bool // files
+	HeldBack map[hash]bool // files and commands that go through from now on
 
-	Owed debt
+	Baseline baseline
 }
 
 // turn is what a person's prompt resets.
 type turn struct {
 	Began, Progressed moment
-	// Asked and Answered count the calls that began and ended. Some never end,
-	// and an agent's user may have approved only one of the two hooks.
-	Asked, Answered int
-	Idle            int
+	Running           bool // from the prompt until the agent stops by itself
+	// CallsBegun and CallsEnded differ: some calls never end, and an agent's user
+	// may have approved only one of the two hooks.
+	CallsBegun, CallsEnded int
+
+	IdleSteps int
+	Read      recent // calls that only read
 
 	Steps   []step
 	Denied  []hash // calls that are in a loop
@@ -77,6 +80,16 @@ func (r *recent) add(h hash) bool {
 
 func (r *recent) remove(h hash) {
 	*r = slices.DeleteFunc(*r, func(other hash) bool { return other == h })
+}
+
+// firstTime reports whether the session has not yet been held back for this, and notes that now it is.
+func (s *session) firstTime(what ...string) bool {
+	if s.HeldBack == nil {
+		s.HeldBack = map[hash]bool{}
+	}
+	before := len(s.HeldBack)
+	s.HeldBack[hashOf(what...)] = true
+	return len(s.HeldBack) > before
 }
 
 func last[T any](all []T, n int) []T { return all[max(len(all)-n, 0):] }

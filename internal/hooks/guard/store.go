@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -70,6 +71,11 @@ func sessionsDir(repo *git.Repo) string { return filepath.Join(Dir(repo), "sessi
 // sessionFile hashes the session's ID, which comes from outside and must not pick a path.
 func sessionFile(repo *git.Repo, e Event) string {
 	return filepath.Join(sessionsDir(repo), fmt.Sprintf("%s-%016x.json", e.Agent, hashOf(e.Session)))
+}
+
+// changesFile is beside the session's, which every call rewrites, since it may be large.
+func changesFile(repo *git.Repo, e Event) string {
+	return strings.TrimSuffix(sessionFile(repo, e), ".json") + "-changes.json"
 }
 
 // LastHeard is when a hook last counted something for the agent, or zero.

@@ -33,8 +33,8 @@ func (g *guard) readTree() bool {
 		}
 		// A tree never seen before is progress, so only the steps after it were idle.
 		if g.Seen.add(tree) && changed > max(t.Began, t.Progressed) {
-			since := slices.DeleteFunc(slices.Clone(t.Steps), func(s step) bool { return s.Ended.since(changed) < clockTick })
-			t.Idle = min(t.Idle, len(since))
+			madeIt := func(s step) bool { return s.Ended.since(changed) < clockTick }
+			t.IdleSteps = min(t.IdleSteps, len(slices.DeleteFunc(slices.Clone(t.Steps), madeIt)))
 		}
 		g.Tree = tree
 	}

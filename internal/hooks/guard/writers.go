@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/refs/commands"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // addWriter adds the writes of a standard file utility, and reports whether the
@@ -14,28 +14,29 @@ import (
 func (c simpleCommand) addWriter(program string) bool {
 	switch program {
 	case "rm", "unlink", "shred":
-		c.write(Write{Removes: true}, c.operands("")...)
+		c.write(Write{Removes: true}, c.arguments("").Operands...)
 	case "touch":
-		c.write(Write{Appends: true}, c.operands("-d -r -t")...)
+		c.write(Write{Appends: true}, c.arguments("-d -r -t").Operands...)
 	case "truncate":
-		c.write(Write{}, c.operands("-s -r")...)
+		c.write(Write{}, c.arguments("-s -r").Operands...)
 	case "tee":
-		c.write(Write{Appends: c.hasOption("a", "--append"), Apply: c.hereDocument}, c.operands("")...)
+		args := c.arguments("")
+		c.write(Write{Appends: args.Has("-a --append"), Apply: c.hereDocument}, args.Operands...)
 	case "cp", "mv", "ln", "install":
 		c.addCopy(program == "mv")
 	case "sed", "gsed", "perl":
-		return c.addEditInPlace(program == "perl")
+		return c.addEditInPlace()
 	case "dd":
-		for _, word := range c.operands("") {
-			if target, ok := strings.CutPrefix(word.Text, "of="); ok {
-				c.write(Write{}, commands.Word{Text: target, Literal: word.Literal})
+		for _, word := range c.arguments("").Operands {
+			if strings.HasPrefix(word.Text, "of=") {
+				c.write(Write{}, word.Part(len("of="), len(word.Text)))
 			}
 		}
 	case "patch":
 		c.addUnifiedDiff()
 		return false // the diff may come from a file
 	case "mkdir":
-		c.opaque = true
+		c.doesMore = true
 	default:
 		return false
 	}
@@ -43,93 +44,58 @@ func (c simpleCommand) addWriter(program string) bool {
 }
 
 // write adds one write for each file that the words name.
-func (c simpleCommand) write(write Write, words ...commands.Word) {
+func (c simpleCommand) write(write Write, words ...shell.Word) {
 	for _, word := range words {
-		for _, write.Path = range c.paths(word) {
+		names, known := c.paths(word)
+		c.doesMore = c.doesMore || !known
+		for _, write.Path = range names {
 			c.writes = append(c.writes, write)
 		}
 	}
 }
 
-// paths expands a word's globs. A word that only the shell can work out names nothing.
-func (c simpleCommand) paths(word commands.Word) []string {
-	switch {
-	case word.Text == "" || strings.HasPrefix(word.Text, "/dev/"):
-		return nil
-	case c.dir == "" && !filepath.IsAbs(word.Text), !word.Literal && strings.ContainsAny(word.Text, "$`~{"):
-		c.opaque = true
-		return nil
-	case word.Literal:
-		return []string{absolute(c.dir, word.Text)}
-	}
-	if matches, _ := filepath.Glob(absolute(c.dir, word.Text)); len(matches) > 0 {
-		return matches
-	}
-	return []string{absolute(c.dir, word.Text)} // as the shell leaves it
-}
-
-// operands leaves out the options, and the value after each one in valued.
-func (c simpleCommand) operands(valued string) []commands.Word {
-	var operands []commands.Word
-	for words := c.call.Words[1:]; len(words) > 0; words = words[1:] {
-		switch text := words[0].Text; {
-		case text == "--":
-			return append(operands, words[1:]...)
-		case len(words) > 1 && slices.Contains(strings.Fields(valued), text):
-			words = words[1:]
-		case text != "" && text[0] != '-':
-			operands = append(operands, words[0])
-		}
-	}
-	return operands
-}
-
-// hasOption looks for a letter among the short options, or for a long option.
-func (c simpleCommand) hasOption(letter string, long ...string) bool {
-	return slices.ContainsFunc(c.call.Args()[1:], func(arg string) bool {
-		if name, _, _ := strings.Cut(arg, "="); strings.HasPrefix(arg, "--") {
-			return slices.Contains(long, name)
-		}
-		// In -i.bak and -Mstrict, what follows is a value and not more options.
-		letters, _, _ := strings.Cut(arg, ".")
-		return strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "-M") && strings.ContainsAny(letters, letter)
-	})
-}
-
 func (c simpleCommand) addCopy(moves bool) {
-	sources := c.operands("-t -m -o -g")
-	var target commands.Word
-	if i := slices.Index(c.call.Args(), "-t"); i > 0 && i+1 < len(c.call.Words) {
-		target = c.call.Words[i+1]
-	} else if len(sources) > 1 {
-		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
+	args := c.arguments("-t --target-directory -m -o -g")
+	sources, targets := args.Operands, args.Values("-t --target-directory")
+	if len(targets) == 0 && len(sources) > 1 {
+		sources, targets = sources[:len(sources)-1], sources[len(sources)-1:]
 	}
 	if moves {
-		c.write(Write{Removes: true}, sources...)
+		c.write(Write{Removes: true, Moves: true}, sources...)
 	}
-	for _, to := range c.paths(target) {
-		if info, err := os.Stat(to); err != nil || !info.IsDir() {
-			c.writes = append(c.writes, Write{Path: to})
+	for _, target := range targets {
+		names, _ := c.paths(target)
+		if len(names) != 1 || !isFolder(names[0]) {
+			c.write(Write{}, target)
 			continue
 		}
 		for _, source := range sources {
-			for _, from := range c.paths(source) {
-				c.writes = append(c.writes, Write{Path: filepath.Join(to, filepath.Base(from))})
+			copied, _ := c.paths(source)
+			for _, from := range copied {
+				c.writes = append(c.writes, Write{Path: filepath.Join(names[0], filepath.Base(from))})
 			}
 		}
 	}
 }
 
-func (c simpleCommand) addEditInPlace(perl bool) bool {
-	if !c.hasOption("i", "--in-place") {
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+func (c simpleCommand) addEditInPlace() bool {
+	const scriptOptions = "-e -f --expression --file"
+	args := c.arguments(scriptOptions + " -M")
+	if !args.Has("-i --in-place") {
 		return false
 	}
-	files := c.operands("-e -f --expression --file")
-	if len(files) > 0 && (len(files) == len(c.operands("")) && !c.hasOption("", "--expression", "--file")) {
-		files = files[1:] // no option took the script, so it comes first
+	scripts, files := args.Values(scriptOptions), args.Operands
+	if len(scripts) == 0 && len(files) > 0 { // no option took the script, so it comes first
+		scripts, files = files[:1], files[1:]
 	}
-	appends := !perl && slices.ContainsFunc(c.call.Args(), func(arg string) bool {
-		return strings.HasPrefix(arg, "$a") || strings.HasPrefix(arg, "$ a") || strings.HasPrefix(arg, "$r ")
+	appends := c.program() != "perl" && slices.ContainsFunc(scripts, func(script shell.Word) bool {
+		command, atLastLine := strings.CutPrefix(script.Text, "$")
+		return atLastLine && strings.IndexAny(strings.TrimSpace(command), "ar") == 0
 	})
 	c.write(Write{Appends: appends}, files...)
 	return true
@@ -142,11 +108,11 @@ func (c simpleCommand) addUnifiedDiff() {
 	var names []string
 	flush := func() {
 		for _, name := range slices.Compact(names) {
-			c.write(write, commands.Word{Text: name, Literal: true})
+			c.write(write, shell.Word{Text: name, Literal: true})
 		}
 		names, write = nil, Write{Appends: true}
 	}
-	for line := range strings.Lines(c.hereDocument("")) {
+	for line := range strings.Lines(c.call.HereDocument) {
 		if strings.HasPrefix(line, "--- ") {
 			flush()
 		}

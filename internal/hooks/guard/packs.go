@@ -1,0 +1,112 @@
+package guard
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/config"
+	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// IsAdopted reports whether someone has set agentpack up in the project's folder.
+func IsAdopted(p *project.Project) bool {
+	return slices.ContainsFunc([]string{config.FileName, config.HandoffDir}, func(name string) bool {
+		_, err := os.Lstat(p.Abs(p.FromPack(name)))
+		return err == nil
+	})
+}
+
+// packsOf lists the packs whose rules apply to a file: the session's own, and the
+// nearest above the file, which may be in another repository.
+func (g *guard) packsOf(file string) []*project.Project {
+	dir := filepath.Dir(file)
+	if g.packs[dir] == nil {
+		g.packs[dir] = []*project.Project{g.project}
+		nearest, err := project.Open(dir, g.project.Env) // a pack that cannot be opened has no rules to apply
+		if err == nil && nearest.Abs(nearest.PackDir) != g.project.Abs(g.project.PackDir) && IsAdopted(nearest) {
+			g.packs[dir] = append(g.packs[dir], nearest)
+		}
+	}
+	return g.packs[dir]
+}
+
+// nameIn is a file's project path as the disk spells it, or "" if it lies outside.
+func nameIn(p *project.Project, file string) string {
+	name, err := p.Rel(file)
+	if err != nil || !ignoresCase(p) {
+		return name
+	}
+	spelled := "."
+	for part := range strings.SplitSeq(name, "/") {
+		entries, _ := os.ReadDir(p.Abs(spelled)) // what does not exist yet keeps its spelling
+		if at := slices.IndexFunc(entries, func(e os.DirEntry) bool { return strings.EqualFold(e.Name(), part) }); at >= 0 {
+			part = entries[at].Name()
+		}
+		spelled = path.Join(spelled, part)
+	}
+	return spelled
+}
+
+type ignoresCaseKey struct{}
+
+// ignoresCase asks the disk, since macOS and Windows can have either kind.
+func ignoresCase(p *project.Project) bool {
+	ignores, _ := project.Memo(p, ignoresCaseKey{}, func() (bool, error) {
+		return slices.ContainsFunc([]string{".git", p.ConfigPath(), p.StatePath()}, func(name string) bool {
+			plain, _ := os.Stat(p.Abs(name))
+			upper, _ := os.Stat(p.Abs(strings.ToUpper(name)))
+			return os.SameFile(plain, upper) // false if either is absent
+		}), nil
+	})
+	return ignores
+}
+
+// matches is config.Match, in any letter case where the disk ignores that.
+func matches(p *project.Project, globs []string, name string) bool {
+	if !ignoresCase(p) {
+		return config.Match(globs, name)
+	}
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		return config.Match([]string{strings.ToLower(glob)}, strings.ToLower(name))
+	})
+}
+
+// isCard reports whether the file is STATE.md or any branch's card. Which of them is current, only git can tell.
+func isCard(p *project.Project, name string) bool {
+	target, _ := p.Resolve(p.StatePath()) // "" if it leads nowhere
+	inTasks := p.Config.Team && path.Dir(name) == p.TasksDir()
+	return name != "" && (name == p.StatePath() || name == target || inTasks)
+}
+
+func isLog(p *project.Project, name string) bool {
+	return name != "" && p.Config.Handoff && pack.IsLogFile(p, name)
+}
+
+func isHandoff(p *project.Project, name string) bool { return isCard(p, name) || isLog(p, name) }
+
+// currentCard is this branch's card, or nil if it has none.
+func currentCard(p *project.Project) (*pack.Card, error) {
+	file, err := history.FindCard(p, "")
+	if err != nil || file.Path == "" {
+		return nil, err
+	}
+	card, err := pack.LoadCard(p, file.Path)
+	if project.IsAbsent(err) {
+		return nil, nil
+	}
+	return card, err
+}
+
+// card is nil if there is none to read.
+func (g *guard) card() *pack.Card {
+	card, err := currentCard(g.project)
+	if g.failed(err) {
+		return nil
+	}
+	return card
+}
