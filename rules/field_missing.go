@@ -13,15 +13,11 @@ func fieldMissing() *lint.Rule {
 		Summary:      "The last passing test lacks its command, directory, result or time",
 		Severity:     lint.Error,
 		NeedsHandoff: true,
-		Check:        checkTestFields,
+		CheckFile:    onCards(checkTestFields),
 	}
 }
 
-func checkTestFields(pass *lint.Pass) {
-	card := readCard(pass)
-	if card == nil {
-		return
-	}
+func checkTestFields(pass *lint.Pass, card *pack.Card) {
 	part, ok := card.Find(pack.LastTest)
 	if !ok || !card.HasContent(part) {
 		return // section-missing says so

@@ -19,15 +19,11 @@ func stateBloated() *lint.Rule {
 		Summary:      "STATE.md passes 8 KiB: it has become a log",
 		Severity:     lint.Warning,
 		NeedsHandoff: true,
-		Check:        checkCardSize,
+		CheckFile:    onCards(checkCardSize),
 	}
 }
 
-func checkCardSize(pass *lint.Pass) {
-	card := readCard(pass)
-	if card == nil {
-		return
-	}
+func checkCardSize(pass *lint.Pass, card *pack.Card) {
 	// A checkout with CRLF must get the same verdict.
 	size := len(card.Doc.Content()) - strings.Count(card.Doc.Text, "\r\n")
 	if size <= maxCardBytes {

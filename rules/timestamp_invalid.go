@@ -18,13 +18,11 @@ func timestampInvalid() *lint.Rule {
 		Summary:      "STATE.md has no readable stamp, or a date is impossible or in the future",
 		Severity:     lint.Error,
 		NeedsHandoff: true,
-		Check: func(pass *lint.Pass) {
-			if card := readCard(pass); card != nil {
-				checkStamps(pass, card)
-				checkTestTime(pass, card)
-			}
-			if log := pass.Decisions(); log != nil && pass.Selected(log.Path) {
-				checkDecisionDates(pass, log)
+		CheckFile: func(pass *lint.Pass, doc *lint.Document) {
+			onCards(checkStamps)(pass, doc)
+			onCards(checkTestTime)(pass, doc)
+			if doc.Role == lint.Decisions {
+				checkDecisionDates(pass, doc)
 			}
 		},
 	}

@@ -11,15 +11,11 @@ func timestampVague() *lint.Rule {
 		Summary:      "STATE.md's stamp has no time or no zone",
 		Severity:     lint.Warning,
 		NeedsHandoff: true,
-		Check:        checkStampExact,
+		CheckFile:    onCards(checkStampExact),
 	}
 }
 
-func checkStampExact(pass *lint.Pass) {
-	card := readCard(pass)
-	if card == nil {
-		return
-	}
+func checkStampExact(pass *lint.Pass, card *pack.Card) {
 	stamp, ok := card.Stamp()
 	if !ok || timeFault(card.Doc.File, stamp.Timestamp, pass.Now) != "" || stamp.HasTime && stamp.HasZone {
 		return

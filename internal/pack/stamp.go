@@ -37,7 +37,7 @@ func FormatTime(t time.Time) string { return t.Format(TimeLayout) }
 // CardTitle is the text of STATE.md's first heading. by may be any text.
 func CardTitle(l Language, t time.Time, by string) string {
 	if by = Inert(by); by != "" {
-		by = l.Pick(", by ", "，by ") + by
+		by = l.Pick(", by ", "，记录人 ") + by
 	}
 	if l == English {
 		return fmt.Sprintf("Current state (updated %s%s)", FormatTime(t), by)
@@ -195,7 +195,11 @@ func stampIn(file *source.File, line source.Range, place StampPlace) (Stamp, boo
 	}
 	stamp := Stamp{Timestamp: timestamp, Place: place, Line: line}
 	rest := file.Text[timestamp.Range.End:line.End]
-	if before, name, ok := strings.Cut(rest, "by "); ok && letters(before) == "" {
+	before, name, ok := strings.Cut(rest, "by ")
+	if !ok || letters(before) != "" {
+		before, name, ok = strings.Cut(rest, "记录人 ")
+	}
+	if ok && letters(before) == "" {
 		start := line.End - len(name)
 		if strings.ContainsAny(file.Text[line.Start:timestamp.Range.Start], "(（") {
 			name = strings.TrimSuffix(strings.TrimSuffix(name, ")"), "）")

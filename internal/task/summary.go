@@ -49,7 +49,7 @@ func (o *Outcome) evidence() []string {
 		result, _ := o.Card.Field(pack.Result)
 		line := pack.CodeSpan(command.Text) + l.Colon() + pack.Inert(result.Typed())
 		if ran, ok := o.Card.TestTime(); ok {
-			line += l.Pick(", at ", "，") + o.Card.Doc.Slice(ran.Range)
+			line += l.Pick(", at ", "，时间是 ") + o.Card.Doc.Slice(ran.Range)
 		}
 		if facts.EvidenceStale() {
 			line += l.Pick(", on earlier code", "，测的是较早的代码")

@@ -195,7 +195,7 @@ func FailureName(name string) string { return display.Shorten(display.Line(name)
 
 func (e *editor) attempt(run *Run) string {
 	pick := e.language.Pick
-	text := pack.CodeSpan(run.Command) + " " + run.Result + pick(", at ", "，") + pack.FormatTime(run.Ended)
+	text := pack.CodeSpan(run.Command) + " " + run.Result + pick(", at ", "，时间是 ") + pack.FormatTime(run.Ended)
 	var names []string
 	for _, name := range run.Failures[:min(len(run.Failures), pack.MaxFailures)] {
 		if name = FailureName(name); !pack.IsToken(name) {
