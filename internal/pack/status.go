@@ -87,7 +87,8 @@ func (c *Card) Items(section Section) []string {
 		}
 	}
 	// "None" is an answer. A pointer to the other text, or a status alone, is not.
-	if len(items) == 0 && !IsNone(c.Text(part)) {
+	hasDoing := slices.ContainsFunc(c.Fields(part), func(v Value) bool { return v.Field == Doing })
+	if len(items) == 0 && !hasDoing && !IsNone(c.Text(part)) {
 		add(c.labelledElsewhere(section))
 	}
 	return items

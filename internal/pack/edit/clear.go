@@ -37,6 +37,9 @@ func (e *editor) clearTask() {
 		}
 	}
 	e.remove(blocks)
+	if e.Goal() != "" { // it stands in a section that stays, and must not pass for the new task's
+		e.setProse(pack.Doing, e.none())
+	}
 }
 
 func (e *editor) holdsGenerated(part pack.Part) bool {

@@ -113,6 +113,14 @@ func TestACardInAnotherLayoutIsNotContradicted(t *testing.T) {
 	expectParts(t, got, "## Blockers\n\n- Symptom: the key\n\n", "!recorded here")
 }
 
+func TestAGoalInAnUnknownSectionIsNotCarriedOn(t *testing.T) {
+	u := newTask("")
+	u.Settings = nil
+	if got := update(t, "## Handover\n\n- Goal: old\n", u); got.Goal() != "" || got.Status() != pack.Open {
+		t.Errorf("got:\n%s", got.Doc.Text)
+	}
+}
+
 func TestGeneratedTextIsNeverWrittenTo(t *testing.T) {
 	const block = "<!-- BEGIN TRACKER -->\n\n%s\n\n<!-- END TRACKER -->\n"
 	for _, place := range [][2]string{

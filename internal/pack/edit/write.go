@@ -81,7 +81,7 @@ func Write(c *pack.Card, u Update) (Written, error) {
 	e.workspace(u.Workspace)
 	e.test(u, slices.Contains(unread, pack.LastTest))
 	e.onRequest(func() { e.settings(u.Settings) })
-	if u.NewTask || u.Status != c.Status() {
+	if u.NewTask || u.Status != c.Status() || u.Status != e.Status() {
 		e.onRequest(func() { e.setProse(pack.Progress, u.Status.Word(e.language)) })
 	}
 	e.diff(u.Diff)
