@@ -37,12 +37,17 @@ func (c *Card) EndOfPresent() int {
 	return end
 }
 
-// namesPast knows "Archive", "Session history" and "Previous state (March)", and not "History page".
+// namesPast knows "Archive", "Session history", "Previous state (March)" and
+// "Position (v0.3, historical)", and not "History page".
 func namesPast(heading string) bool {
-	for _, separator := range []string{":", "：", " — ", " – ", " - "} {
-		heading, _, _ = strings.Cut(heading, separator)
+	name := heading
+	for _, separator := range []string{":", "：", " — ", " – ", " - ", "(", "（"} {
+		name, _, _ = strings.Cut(name, separator)
 	}
-	return slices.ContainsFunc(keys(heading), func(name string) bool {
+	if hasAnySuffix(letters(heading[len(name):]), "historical", "archived", "superseded", "obsolete", "已归档", "已过时") {
+		return true
+	}
+	return slices.ContainsFunc(keys(name), func(name string) bool {
 		return hasAnyPrefix(name, "archive", "historical", "previous", "earlier", "older", "归档", "历史", "存档") ||
 			hasAnySuffix(name, "archive", "history", "changelog", "sessionlog", "worklog", "归档", "历史", "存档")
 	})

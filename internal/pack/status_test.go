@@ -66,6 +66,10 @@ Half done.
 
 1. then
 
+## Position (v0.3 — historical)
+
+Not begun.
+
 ## History
 
 ### Blockers

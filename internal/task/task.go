@@ -24,7 +24,6 @@ import (
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/safefile"
-	"github.com/agentpack/agentpack/internal/task/brief"
 	"github.com/agentpack/agentpack/internal/task/checkpoint"
 )
 
@@ -90,8 +89,18 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := o.checkNotRepeated(p, card, snapshot, options.Action); err != nil {
+	changes, err := history.SinceCard(p, card.old, snapshot)
+	if err != nil {
 		return nil, err
+	}
+	o.Moved = changes.Moved() || len(changes.Incoming) > 0 || changes.EvidenceStale
+	if changes.Tested {
+		o.Tested = snapshot.Work
+	}
+	// A finished card is renewed only when there is something to renew, as after a review's fix.
+	isCurrent := !o.Moved && !card.old.Conflicted && !pack.ReadFacts(card.old).EvidenceStale()
+	if options.Action == Finish && card.old.Status() == pack.Finished && isCurrent {
+		return nil, errNoOpenTask(card.language)
 	}
 	if !options.NoTest {
 		if o.Run, snapshot, err = runTests(p, snapshot, options, o.Language); err != nil {
@@ -115,20 +124,6 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 		o.Checkpoint, o.CheckpointErr = checkpoint.Save(p, "passed: "+o.Run.Command, o.Now)
 	}
 	return o, err
-}
-
-// checkNotRepeated learns whether the work moved. It lets `finish` renew a finished
-// card only then, as after a fix that a review asked for.
-func (o *Outcome) checkNotRepeated(p *project.Project, card *target, now *fingerprint.Snapshot, action Action) error {
-	var err error
-	if o.Moved, err = brief.Moved(p, card.old, now); err != nil {
-		return err
-	}
-	isCurrent := !o.Moved && !card.old.Conflicted && !pack.ReadFacts(card.old).EvidenceStale()
-	if action == Finish && card.old.Status() == pack.Finished && isCurrent {
-		return errNoOpenTask(card.language)
-	}
-	return nil
 }
 
 func (o *Outcome) observe(p *project.Project, card *target, snapshot *fingerprint.Snapshot) error {

@@ -18,15 +18,16 @@ import (
 func runTests(
 	p *project.Project, before *fingerprint.Snapshot, options Options, l pack.Language,
 ) (run *edit.Run, after *fingerprint.Snapshot, err error) {
-	command := options.Test
-	if command == "" {
-		command, err = testrun.PackCommand(p)
+	suite := testrun.Suite{Command: options.Test}
+	if options.Test == "" {
+		suite, err = testrun.PackSuite(p)
 	}
-	if err != nil || command == "" {
+	if err != nil || suite.Command == "" {
 		return nil, before, err
 	}
 	result, err := testrun.Run(testrun.Request{
-		Command: command, Dir: p.Abs(p.PackDir), Env: p.Env, Timeout: options.Timeout, Output: options.Output,
+		Command: suite.Command, LeftOut: suite.LeftOut,
+		Dir: p.Abs(p.PackDir), Env: p.Env, Timeout: options.Timeout, Output: options.Output,
 	})
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w; the card is as it was", err)
@@ -35,8 +36,8 @@ func runTests(
 		return nil, nil, err
 	}
 	run = &edit.Run{
-		Command: onOneLine(secret.Redact(command)), Passed: result.Outcome == testrun.Passed, Result: result.Describe(l),
-		Failures: result.Failures, Ended: options.Now(), Work: after.Work,
+		Command: onOneLine(secret.Redact(suite.Command)), Passed: result.Outcome == testrun.Passed,
+		Result: result.Describe(l), Failures: result.Failures, Ended: options.Now(), Work: after.Work,
 	}
 	if after.Alters(before) {
 		run.Work = before.Work // the tests saw other code than is here now

@@ -76,7 +76,7 @@ func TestEmptyTextBecomesAWholeCard(t *testing.T) {
 - Base commit: '0123456789'
 - Pushed: no
 - Uncommitted: 1 file
-- Fingerprint: 'v1:0000000000000007' <!--v1:0000000000000000;plan:PLAN;base:0123456-->
+- Fingerprint: 'v2:0000000000000007' <!--v1:0000000000000000;plan:PLAN;base:0123456-->
 
 ## Current diff
 
@@ -88,7 +88,7 @@ func TestEmptyTextBecomesAWholeCard(t *testing.T) {
 - Directory: '.'
 - Result: 2 passed, 0 failed
 - Time: 2027-01-02 12:00 +00:00
-- Tested fingerprint: 'v1:0000000000000007'
+- Tested fingerprint: 'v2:0000000000000007'
 
 ## Blockers
 
@@ -126,7 +126,7 @@ func TestFormsThatPeopleKeep(t *testing.T) {
 		"own attempt":    {"## Last passing test\n\n- Last attempt: by hand\n- Last attempt: `x` failed; fingerprint `v1:1` ask Lee\n", "- Last attempt: by hand\n", "- ask Lee\n", "!`x`"},
 		"loose list":     {"## Workspace\n\n- Branch: old\n\n- Pushed: no\n", "`topic`\n\n- Base commit: `0123456789`\n\n- Pushed: no\n\n- Uncommitted"},
 		"only Notes":     {"## Last passing test\n\n* Notes: mocked\n", "## Last passing test\n\n* Command: ", "+00:00\n* Notes: mocked\n"},
-		"later version":  {"## Workspace\n\n- Fingerprint: `v2:abc` <!-- v2:abc -->\n", "!v2:"},
+		"later version":  {"## Workspace\n\n- Fingerprint: `v9:abc` <!-- v9:abc -->\n", "!v9:"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := write(t, c[0], observed(passes))

@@ -34,7 +34,10 @@ type Update struct {
 	Work      fingerprint.Sum
 	Record    fingerprint.Record
 	Moved     bool // the work has changed since the card was last written
-	Run       *Run // nil if no test ran
+	// Tested is the work that the last pass is known to have run on, or 0. It brings
+	// an older version's sum up to date.
+	Tested fingerprint.Sum
+	Run    *Run // nil if no test ran
 }
 
 // Workspace is where the branch stands.
@@ -166,7 +169,11 @@ func (e *editor) test(u Update, toldElsewhere bool) {
 	case len(blocks) == 0, len(blocks) == 1 && e.isVacant(blocks[0]) && u.Run != nil:
 		e.setBody(pack.LastTest, e.language.Pick("No test has passed yet.", "还没有测试通过。"))
 	}
-	if _, hasPass := e.TestCommand(); hasPass && u.Moved && pack.ReadFacts(e.Card).Tested == "" {
+	_, hasPass := e.TestCommand()
+	switch wasSeen := pack.ReadFacts(e.Card).Tested != ""; {
+	case wasSeen && u.Tested != 0:
+		e.setOwned(pack.TestedLabel(), "`"+u.Tested.String()+"`")
+	case !wasSeen && hasPass && u.Moved:
 		e.setOwned(pack.TestedLabel(), "`"+pack.EarlierWork+"`")
 	}
 	if u.Run != nil {

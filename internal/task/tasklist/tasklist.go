@@ -19,7 +19,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/history"
@@ -134,6 +133,5 @@ func taskOf(card *pack.Card, name string) Task {
 
 // isCard tells a card from the other files that people keep in tasks/.
 func isCard(p *project.Project, name string) bool {
-	base := strings.ToLower(path.Base(name))
-	return path.Dir(name) == p.TasksDir() && path.Ext(base) == ".md" && base[0] != '.' && base != "readme.md"
+	return path.Dir(name) == p.TasksDir() && history.IsCardName(path.Base(name))
 }

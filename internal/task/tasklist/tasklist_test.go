@@ -100,7 +100,7 @@ func TestTasksOfATeam(t *testing.T) {
 	repo.Commit("Prune")
 
 	const fault = "garbled:docs/handoff/tasks/x.md is not UTF-8 text"
-	for _, branch := range []string{"main", "above", "pruned"} {
+	for _, branch := range []string{"main", "above", "merged"} {
 		repo.Git("checkout", branch)
 		expect(t, All, repo, "above open above", "lower open lower", "merged finished merged", fault)
 	}
