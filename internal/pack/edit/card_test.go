@@ -76,7 +76,7 @@ func TestEmptyTextBecomesAWholeCard(t *testing.T) {
 - Base commit: '0123456789'
 - Pushed: no
 - Uncommitted: 1 file
-- Fingerprint: 'v2:0000000000000007' <!--v1:0000000000000000;plan:PLAN;base:0123456-->
+- Fingerprint: 'v1:0000000000000007' <!--v2:0000000000000000;plan:PLAN;base:0123456-->
 
 ## Current diff
 
@@ -88,7 +88,7 @@ func TestEmptyTextBecomesAWholeCard(t *testing.T) {
 - Directory: '.'
 - Result: 2 passed, 0 failed
 - Time: 2027-01-02 12:00 +00:00
-- Tested fingerprint: 'v2:0000000000000007'
+- Tested fingerprint: 'v1:0000000000000007'
 
 ## Blockers
 
