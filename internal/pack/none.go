@@ -55,13 +55,3 @@ func withoutBlanks(text string) string {
 		text = after
 	}
 }
-
-// IsBareNone is IsNone without a reason.
-//
-// Deprecated: use SaysNothing.
-func IsBareNone(text string) bool { return IsNone(text) && SaysNothing(text) }
-
-// IsTestPrompt reports whether text is the sentence of a fresh card that asks for a test's fields.
-//
-// Deprecated: use SaysNothing.
-func IsTestPrompt(text string) bool { return IsNone(text) && isTestPrompt(text) }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/history/seal"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 )
@@ -43,7 +44,7 @@ func (o *Outcome) noteDecisions(p *project.Project, card *target, action Action)
 	h, err := history.Open(p, "")
 	onBranch := err == nil && !h.Base.OnDefault
 	if onBranch {
-		unsealed = catalog.Entries
+		unsealed, err = seal.Unsealed(p)
 		onBranch = err == nil
 	}
 	if since == "" && !onBranch {

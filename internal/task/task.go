@@ -65,7 +65,6 @@ type Outcome struct {
 	Settled     bool     // the card had a merge conflict
 	SettledLogs []string // the files of the log that had one
 	Opened      bool     // there was no open task before
-	Pushed      bool
 	SamePlan    bool // the work moved, and Goal and Next steps did not
 }
 
@@ -112,6 +111,9 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 	} else if options.Action == Finish {
 		o.Settings = append(slices.Clone(o.Settings), edit.ForSection(pack.NextSteps, "none"))
 	}
+	if o.SettledLogs, err = edit.SettleLog(p); err != nil {
+		return nil, err
+	}
 	o.Now, o.By = options.Now(), options.By
 	if o.By == "" {
 		o.By = whoIsRunning(p)
@@ -131,7 +133,7 @@ func (o *Outcome) observe(p *project.Project, card *target, snapshot *fingerprin
 	if err != nil {
 		return err
 	}
-	o.Work, o.Pushed = snapshot.Work, at.Pushed
+	o.Work = snapshot.Work
 	if o.Record, err = snapshot.Record(at.Shared); err != nil || p.Git == nil {
 		return err
 	}
