@@ -65,7 +65,7 @@ type Outcome struct {
 	Settled     bool     // the card had a merge conflict
 	SettledLogs []string // the files of the log that had one
 	Opened      bool     // there was no open task before
-	SamePlan    bool // the work moved, and Goal and Next steps did not
+	SamePlan    bool     // the work moved, and Goal and Next steps did not
 }
 
 // Run writes the card. A test that does not pass is an outcome, not an error.
