@@ -57,7 +57,7 @@ func findCard(p *project.Project, options Options) (*target, error) {
 	if t.old = earlier; file.Path == "" && !began {
 		t.old = blankCard(t.path)
 	}
-	if len(earlier.Doc.Headings) > 0 {
+	if len(earlier.Parts) > 0 {
 		t.language = earlier.Language
 	}
 	if t.step, err = stepOf(t.old, options, t.language); err != nil {

@@ -31,7 +31,10 @@ func (e *editor) clearTask() {
 		if slices.Contains(lastingSections(), part.Section) {
 			continue
 		}
-		blocks = append(blocks, e.content(part)...)
+		// A pointer to the card's other text stays, since that text does.
+		blocks = append(blocks, slices.DeleteFunc(e.content(part), func(block markdown.Block) bool {
+			return pack.IsPointer(e.Doc.PlainText(block))
+		})...)
 		if !slices.Contains(pack.RequiredCardSections(), part.Section) && !e.holdsGenerated(part) {
 			blocks = append(blocks, e.Doc.Blocks[part.Heading.Block])
 		}

@@ -109,6 +109,7 @@ func TestACardInAnotherLayoutIsNotContradicted(t *testing.T) {
 	if !strings.HasSuffix(got, "\n\n## History\n\nOld.\n") || !read(t, got).NoTestYet() {
 		t.Errorf("got:\n%s", got)
 	}
+	expectParts(t, write(t, got, newTask("other")), "## Blockers\n\nSee the card's other sections.\n")
 	got = write(t, got, observed(passes, ForField(pack.Symptom, "the key")))
 	expectParts(t, got, "## Blockers\n\n- Symptom: the key\n\n", "!recorded here")
 }
