@@ -1,9 +1,13 @@
 package rules
 
 import (
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/refs/commands"
 	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/toolchain"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -18,13 +22,22 @@ func commandBroken() *lint.Rule {
 
 func checkCommands(pass *lint.Pass) {
 	var problems []commands.Problem
+	var manifests []string
 	for _, doc := range pass.Documents() {
+		var verdict commands.Verdict
 		switch {
 		case !pass.Selected(doc.Path) || doc.Role == lint.Decisions: // the log speaks of the past
 		case doc.Role == lint.State:
-			problems = append(problems, commands.BrokenInCard(pass.Project, pack.ReadCard(doc.Document))...)
+			verdict = commands.JudgeCard(pass.Project, pack.ReadCard(doc.Document))
 		default:
-			problems = append(problems, commands.Broken(pass.Project, doc.Document, doc.Names)...)
+			verdict = commands.Judge(pass.Project, doc.Document, doc.Names)
+		}
+		problems, manifests = append(problems, verdict.Problems...), append(manifests, verdict.Manifests...)
+	}
+	slices.Sort(manifests)
+	for _, name := range slices.Compact(manifests) {
+		if cause := toolchain.Unreadable(pass.Project, name); cause != "" {
+			pass.Skip(display.Line("the commands that " + name + " defines are not checked until it can be read: " + cause))
 		}
 	}
 	problems, err := commands.WithoutIgnored(pass.Project, problems)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,6 +71,31 @@ func TestNoTestCommandIsAWarningUntilThereAreTests(t *testing.T) {
 	expect(t, repo, "test-command-missing", "warning")
 	repo.Write(testrepo.Files{"a_test.go": ""})
 	expect(t, repo, "test-command-missing", "error")
+}
+
+func TestAManifestThatCannotBeReadIsListedAsSkipped(t *testing.T) {
+	t.Parallel()
+	for command, c := range map[string]struct{ file, text, cause string }{
+		"npm run gone":       {"package.json", `{"scripts": {`, "unexpected EOF"},
+		"make gone":          {"rules.mk", "a\x00:\x00", "not UTF-8"},
+		"just gone":          {"justfile", "", "is empty"},
+		"task gone":          {"Taskfile.yml", "tasks: [", "yaml:"},
+		"cargo test -p gone": {"Cargo.toml", "[package", "toml:"},
+		"uv sync --extra a":  {"pyproject.toml", "[project", "toml:"},
+	} {
+		repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "Run `" + command + "`.\n", "Makefile": "include rules.mk\n",
+			"other/package.json": "{", c.file: c.text})
+		skipped := slices.DeleteFunc(lintWith(t, repo, lint.Options{}).Skipped, func(s lint.Skip) bool { return s.Rule != "command-broken" })
+		if len(skipped) != 1 || !strings.Contains(skipped[0].Reason, c.file) || !strings.Contains(skipped[0].Reason, c.cause) {
+			t.Errorf("%s: got %q", command, skipped)
+		}
+	}
+}
+
+func TestPipefailInACommentSetsNothing(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n```sh\n# no pipefail here\npytest | tail\nrake -T test | grep x\n```\n"})
+	expect(t, repo, "command-masks-failure", "«pytest | tail»")
 }
 
 func TestPipefailEarlierInTheFence(t *testing.T) {

@@ -55,8 +55,10 @@ func doesWork(stmt *syntax.Stmt) (work bool) {
 // RunsTests reports whether a command, by its words, runs tests once and ends.
 func RunsTests(text string) bool {
 	words := strings.Fields(text)
-	installs := slices.ContainsFunc(words, func(word string) bool { return InList("install add sync", word) })
-	if len(words) == 0 || installs || strings.Contains(text, "watch") || strings.ContainsAny(words[0], "({@") {
+	const otherJobs = "install add sync -T --tasks --list --listTests --collect-only --help"
+	doesOther := slices.ContainsFunc(words, func(word string) bool { return InList(otherJobs, word) })
+	isExec := strings.Contains(text, "exec -T") // Docker's option for no terminal
+	if len(words) == 0 || doesOther && !isExec || strings.Contains(text, "watch") || strings.ContainsAny(words[0], "({@") {
 		return false
 	}
 	const runners = "pytest tox nox jest vitest mocha rspec phpunit pest ctest nextest unittest bats gotestsum"

@@ -1,7 +1,9 @@
 package toolchain
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -11,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // Data is a value in a JSON, TOML or YAML file. Manifests allow several shapes
@@ -25,10 +28,18 @@ func Load(p *project.Project, name string) Data {
 	if name == "" {
 		return Data{}
 	}
-	return remember(p, dataKey(name), func() Data { return decode(path.Ext(name), []byte(Text(p, name))) })
+	data, _ := load(p, name) // Unreadable gives the error
+	return data
 }
 
-func decode(extension string, text []byte) Data {
+// IsData reports whether a file's name says that it is JSON, TOML or YAML.
+func IsData(name string) bool { return shell.InList(".json .jsonc .toml .yml .yaml", path.Ext(name)) }
+
+func load(p *project.Project, name string) (Data, error) {
+	return project.MemoSaved(p, dataKey(name), func() (Data, error) { return decode(path.Ext(name), []byte(Text(p, name))) })
+}
+
+func decode(extension string, text []byte) (Data, error) {
 	var table map[string]any
 	var err error
 	switch extension {
@@ -45,10 +56,10 @@ func decode(extension string, text []byte) Data {
 			}
 		}
 	}
-	if err != nil || len(text) == 0 || table == nil {
-		return Data{}
+	if err != nil || table == nil {
+		return Data{}, cmp.Or(err, errors.New("it is empty"))
 	}
-	return Data{table}
+	return Data{table}, nil
 }
 
 // maxCommentedJSON is far above any deno.jsonc.

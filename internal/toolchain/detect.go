@@ -22,7 +22,8 @@ type Detected struct {
 }
 
 // maxParts keeps what init writes short: these files cost tokens on every turn.
-const maxParts = 4
+// Test may have more, since a pass that leaves a project out is not the repository's.
+const maxParts, maxTestedParts = 4, 16
 
 // maxFolders bounds the search for parts in a repository of many folders and no manifest.
 const maxFolders = 100
@@ -33,12 +34,13 @@ type detectedKey string
 type offer struct {
 	toolchain, manager        string
 	install, test, check, run string
-	hasTests                  bool // beyond what file names show
+	hasTests                  bool     // beyond what file names show
+	members                   []string // the folders that test covers, if it is a workspace's
 }
 
 // Detect finds the commands that the repository defines for dir, a project
-// path. If dir has no test command of its own, it looks for projects up to two
-// folders down.
+// path. If dir has no test command, or only a workspace's, it looks for other
+// projects up to two folders down.
 func Detect(p *project.Project, dir string) Detected {
 	d, _ := project.MemoSaved(p, detectedKey(dir), func() (Detected, error) { return detect(p, dir), nil })
 	return d
@@ -46,8 +48,8 @@ func Detect(p *project.Project, dir string) Detected {
 
 func detect(p *project.Project, dir string) Detected {
 	d := Detected{HasTests: hasTestFile(p, dir, sourceExtensions)}
-	d.addFolder(p, dir, "")
-	if len(d.Test) > 0 {
+	_, members := d.addFolder(p, dir, "")
+	if len(d.Test) > 0 && len(members) == 0 {
 		return d
 	}
 	own, parts, visited := d, 0, 0
@@ -56,12 +58,14 @@ func detect(p *project.Project, dir string) Detected {
 		tree, _ := p.Tree()
 		for _, child := range tree.Children(path.Join(dir, at)) {
 			name, isDir := strings.CutSuffix(child, "/")
-			if !isDir || parts == maxParts || visited == maxFolders || isSideFolder(name) {
+			part := path.Join(at, name)
+			quoted, err := shell.Quote(part)
+			isEnough := parts == maxTestedParts || visited == maxFolders
+			if !isDir || err != nil || isEnough || isSideFolder(name) || slices.Contains(members, path.Join(dir, part)) {
 				continue
 			}
 			visited++
-			part := path.Join(at, name)
-			if quoted, err := shell.Quote(part); err == nil && d.addFolder(p, path.Join(dir, part), "cd "+quoted+" && ") {
+			if found, _ := d.addFolder(p, path.Join(dir, part), "cd "+quoted+" && "); found {
 				parts++
 			} else if depth < 2 {
 				descend(part, depth+1)
@@ -70,19 +74,21 @@ func detect(p *project.Project, dir string) Detected {
 	}
 	descend(".", 1)
 	// What the root defines covers its parts.
-	d.Install, d.Check, d.Run = orElse(own.Install, d.Install), orElse(own.Check, d.Check), orElse(own.Run, d.Run)
+	d.Install, d.Check = ownOrParts(own.Install, d.Install), ownOrParts(own.Check, d.Check)
+	d.Run = ownOrParts(own.Run, d.Run)
 	return d
 }
 
 func isSideFolder(name string) bool {
-	return strings.ContainsAny(name[:1], "._-") || shell.InList("node_modules vendor third_party third-party external testdata fixtures "+
-		"example examples sample samples demo demos template templates doc docs test tests benchmarks archive", name)
+	const names = "external example examples sample samples demo demos template templates doc docs test tests " +
+		"benchmarks archive"
+	return strings.ContainsAny(name[:1], "._-") || project.IsFolder(name, project.NotOwn) || shell.InList(names, name)
 }
 
 // addFolder reports whether dir holds a project. A task runner's command comes
 // first, since it is the entry point that the maintainers chose; without one,
 // each language adds its own.
-func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool) {
+func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool, members []string) {
 	runners, languages := runnerOffers(p, dir), languageOffers(p, dir)
 	add := func(list *[]string, command func(offer) string) {
 		offers := languages
@@ -92,6 +98,9 @@ func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool
 		for _, o := range offers {
 			if command(o) != "" {
 				*list, found = append(*list, prefix+command(o)), true
+				if list == &d.Test {
+					members = append(members, o.members...)
+				}
 			}
 		}
 	}
@@ -108,7 +117,7 @@ func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool
 			d.PackageManagers = append(d.PackageManagers, o.manager)
 		}
 	}
-	return found
+	return found, members
 }
 
 func runnerOffers(p *project.Project, dir string) (offers []offer) {
@@ -168,7 +177,7 @@ func isTestFile(name, extension string) bool {
 	within := func(folder string) bool { return strings.Contains(name, "/"+folder+"/") }
 	endsIn := func(suffix string) bool { return strings.HasSuffix(stem, suffix) }
 	switch {
-	case slices.ContainsFunc([]string{"vendor", "node_modules", "third_party", "testdata"}, within):
+	case project.IsInFolder(name, project.NotOwn&^project.Output):
 		return false
 	case extension == ".go":
 		return endsIn("_test")
@@ -199,9 +208,9 @@ func when(condition bool, text string) string {
 	return ""
 }
 
-func orElse(list, other []string) []string {
+func ownOrParts(list, other []string) []string {
 	if len(list) > 0 {
 		return list
 	}
-	return other
+	return other[:min(len(other), maxParts)]
 }

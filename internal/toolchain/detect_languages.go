@@ -35,12 +35,14 @@ func isPlainName(name string) bool {
 }
 
 func detectGo(f folder) offer {
-	file := f.find("go.mod")
-	if file == "" {
-		return offer{}
+	o := detectGoWorkspace(f)
+	if file := f.find("go.mod"); file != "" && o.test == "" {
+		o = offer{toolchain: versioned("Go", Directive(Text(f.p, file), "go")), install: "go mod download",
+			test: "go test ./...", check: "go vet ./..."}
 	}
-	o := offer{toolchain: versioned("Go", Directive(Text(f.p, file), "go")), install: "go mod download",
-		test: "go test ./...", check: "go vet ./..."}
+	if o.test == "" {
+		return o
+	}
 	programs := slices.DeleteFunc(f.children("cmd/*"), func(name string) bool {
 		return f.find("cmd/"+name+"main.go") == "" || !isPlainName(path.Clean(name))
 	})

@@ -8,17 +8,16 @@ import (
 )
 
 func detectNode(f folder) offer {
-	if f.find(PackageFile) == "" {
+	if f.find(PackageFile, "pnpm-workspace.yaml") == "" {
 		return offer{}
 	}
-	pkg, manager := f.load(PackageFile), "npm"
+	pkg, manager := f.load(PackageFile), cmp.Or(when(f.find("pnpm-workspace.yaml") != "", "pnpm"), "npm")
 	if locks := NodeLocks(f.p, f.dir); len(locks) > 0 && shell.InList(NodeManagers, locks[0].Manager) {
 		manager = locks[0].Manager
 	}
-	o := byConvention(manager+" run ", func(name string) bool {
-		script := pkg.Get("scripts", name)
-		return script.Exists() && !strings.Contains(script.Text(), "no test specified") // what `npm init` writes only fails
-	})
+	o := byConvention(manager+" run ", func(name string) bool { return hasScript(pkg, name) })
+	o.manager, o.install = manager, manager+" install"
+	o.testWorkspace(f)
 	if manager != "bun" && o.test == manager+" run test" { // `bun test` is Bun's own runner
 		o.test = manager + " test"
 	}
@@ -29,7 +28,7 @@ func detectNode(f folder) offer {
 	if file := f.find(".nvmrc", ".node-version"); file != "" {
 		version = strings.TrimPrefix(Text(f.p, file), "v")
 	}
-	o.toolchain, o.manager, o.install = cmp.Or(when(manager == "bun", "Bun"), versioned("Node", version)), manager, manager+" install"
+	o.toolchain = cmp.Or(when(manager == "bun", "Bun"), versioned("Node", version))
 	return o
 }
 

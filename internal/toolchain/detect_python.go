@@ -19,6 +19,8 @@ func detectPython(f folder) offer {
 	}
 	runner := when(o.manager != "pip", o.manager+" run ")
 	switch {
+	case config.Get("tool", "uv", "workspace").Exists(): // without the option, the members are not installed
+		o.manager, o.install, runner = "uv", "uv sync --all-packages", "uv run --all-packages "
 	case o.manager == "uv":
 		o.install = "uv sync"
 	case o.manager != "pip":

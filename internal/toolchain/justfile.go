@@ -37,7 +37,7 @@ func (j *Justfile) read(p *project.Project, file string, seen map[string]bool) {
 	}
 	seen[file] = true
 	text := Text(p, file)
-	j.Open = j.Open || text == ""
+	j.Open, j.Sources = j.Open || text == "", append(j.Sources, file)
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		fields := strings.Fields(line)
 		if len(fields) == 0 || strings.ContainsAny(line[:1], " \t#") {

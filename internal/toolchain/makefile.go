@@ -180,7 +180,9 @@ func referenceEnd(text string) int {
 func (m *makeReader) include(name string, optional bool) {
 	files := m.includedFiles(name)
 	for _, file := range files {
-		m.names.Open = m.names.Open || Text(m.p, file) == "" && !holdsOnlySettings(file)
+		if Text(m.p, file) == "" && !holdsOnlySettings(file) {
+			m.names.Open, m.names.Sources = true, append(m.names.Sources, file)
+		}
 		m.read(file)
 	}
 	// An optional file that no clone has defines nothing that a document can rely on,

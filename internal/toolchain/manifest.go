@@ -3,6 +3,8 @@
 package toolchain
 
 import (
+	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -13,6 +15,7 @@ import (
 // Names are the things that one manifest, with all that it includes, defines.
 type Names struct {
 	File     string
+	Sources  []string // the other files that it takes names from
 	List     []string
 	Patterns []string // in which * stands for any text
 	// Open is set if there may be more: the file is empty or unreadable, or it
@@ -33,6 +36,7 @@ func (n *Names) Lacks(name string) bool {
 // Include adds the names of another manifest.
 func (n *Names) Include(other *Names) {
 	n.List, n.Open = append(n.List, other.List...), n.Open || other.Open
+	n.Sources = append(append(n.Sources, other.File), other.Sources...)
 }
 
 func (n *Names) add(name string) {
@@ -121,6 +125,28 @@ func Text(p *project.Project, name string) string {
 		}
 		return strings.ReplaceAll(file.Content(), "\r\n", "\n")
 	})
+}
+
+// Unreadable says why nothing can be judged from a manifest, or "" if it can be read.
+func Unreadable(p *project.Project, name string) string {
+	file, err := p.Read(name)
+	switch {
+	case name == "" || p.Kind(name) == project.Missing: // it defines nothing
+	case errors.Is(err, fs.ErrNotExist):
+		return "it is not in this checkout"
+	case err != nil:
+		return err.Error()
+	case file.IsBlank():
+		return "it is empty"
+	case Text(p, name) == "":
+		return "it is not UTF-8 text"
+	case IsData(name):
+		if _, err := load(p, name); err != nil {
+			reason, _, _ := strings.Cut(err.Error(), "\n")
+			return reason
+		}
+	}
+	return ""
 }
 
 func remember[T any](p *project.Project, key any, compute func() T) T {

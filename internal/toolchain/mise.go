@@ -21,7 +21,7 @@ func Mise(p *project.Project, dir string) *Names {
 					names.File = file
 				}
 				config := Load(p, file)
-				names.Open = names.Open || !config.Exists()
+				names.Open, names.Sources = names.Open || !config.Exists(), append(names.Sources, file)
 				addMiseTable(names, config.Get("tasks"))
 				for _, include := range config.Get("task_config", "includes").Texts() {
 					names.Open = names.Open || p.Kind(path.Join(at, include)) != project.File && p.Kind(path.Join(at, include)) != project.Dir
@@ -59,7 +59,7 @@ func addMiseTable(names *Names, tasks Data) {
 // addMiseSource reads a TOML file of tasks, or a folder in which each script is a task.
 func addMiseSource(p *project.Project, names *Names, source string) {
 	if path.Ext(source) == ".toml" {
-		names.Open = names.Open || !Load(p, source).Exists()
+		names.Open, names.Sources = names.Open || !Load(p, source).Exists(), append(names.Sources, source)
 		addMiseTable(names, Load(p, source))
 	}
 	tree, _ := p.Tree()
@@ -74,7 +74,8 @@ func addMiseSource(p *project.Project, names *Names, source string) {
 		names.List = append(names.List, name, strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ":_default"))
 		for line := range strings.Lines(Text(p, file.Path)) {
 			if header, setting, ok := strings.Cut(line, "alias"); ok && strings.Contains(strings.ToUpper(header), "MISE") {
-				names.List = append(names.List, decode(".toml", []byte("alias"+strings.TrimPrefix(setting, "es"))).Get("alias").Texts()...)
+				settings, _ := decode(".toml", []byte("alias"+strings.TrimPrefix(setting, "es")))
+				names.List = append(names.List, settings.Get("alias").Texts()...)
 			}
 		}
 	}

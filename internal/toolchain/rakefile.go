@@ -23,6 +23,7 @@ func Rake(p *project.Project, file string) *Names {
 		for _, extra := range tree.Under(path.Join(path.Dir(file), "rakelib")) {
 			if path.Ext(extra.Path) == ".rake" {
 				readRake(names, Text(p, extra.Path))
+				names.Sources = append(names.Sources, extra.Path)
 			}
 		}
 		return names

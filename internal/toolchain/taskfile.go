@@ -37,6 +37,7 @@ type taskReader struct {
 func (r *taskReader) read(chain []string, prefix string) {
 	file := chain[len(chain)-1]
 	data := Load(r.p, file)
+	r.names.Sources = append(r.names.Sources, file)
 	r.steps += 1 + len(data.Get("tasks").Keys())
 	if !data.Exists() || r.steps > maxTasks || slices.Contains(chain[:len(chain)-1], file) {
 		r.names.add(prefix + "*") // remote, named by a variable or unreadable

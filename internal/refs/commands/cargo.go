@@ -16,8 +16,9 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 	if len(args) > 0 && strings.HasPrefix(args[0].Text, "+") { // a toolchain
 		args = args[1:]
 	}
+	const names = "-p --package --bin --example --test --bench -F --features"
 	a := shell.Options{
-		Valued:   "-p --package --bin --example --test --bench --manifest-path -F --features",
+		Valued:   names + " --manifest-path",
 		Switches: "-q --quiet -v --verbose --locked --offline --frozen",
 	}.Parse(args)
 	verb, _ := a.Subcommand()
@@ -29,7 +30,10 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 		return missing
 	}
 	crates := toolchain.Crates(f.p, file)
-	if slices.ContainsFunc(crates, func(c toolchain.Crate) bool { return !c.Exists() }) {
+	if i := slices.IndexFunc(crates, func(c toolchain.Crate) bool { return !c.Exists() }); i >= 0 {
+		if len(a.Values(names)) > 0 {
+			f.consult(crates[i].File)
+		}
 		return nil
 	}
 	// need gathers one kind of name from the crates, and looks an option's values up in it.
@@ -39,7 +43,7 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 			for _, crate := range crates {
 				defined.List = append(defined.List, names(crate)...)
 			}
-			return needName(defined, kind, word.Before("@"))
+			return f.needName(defined, kind, word.Before("@"))
 		})
 	}
 	packages := a.Values("-p --package")
@@ -64,7 +68,9 @@ func (f folder) needCargoAlias(verb Word) *fault {
 	for _, dir := range project.Upward(f.dir) {
 		file := toolchain.Find(f.p, dir, ".cargo/config.toml", ".cargo/config")
 		config := toolchain.Load(f.p, file)
-		aliases.List, aliases.Open = append(aliases.List, config.Get("alias").Keys()...), aliases.Open || file != "" && !config.Exists()
+		if file != "" {
+			aliases.Include(toolchain.Table(f.p, file, "alias"))
+		}
 
 		// An alias is as dead as what it stands for.
 		var words []Word
@@ -82,5 +88,5 @@ func (f folder) needCargoAlias(verb Word) *fault {
 	if verb.Text != "xtask" || f.findUp(toolchain.CargoFile) == "" {
 		return nil
 	}
-	return needName(aliases, "alias", verb)
+	return f.needName(aliases, "alias", verb)
 }

@@ -34,6 +34,6 @@ func resolveComposer(f folder, program Word, args []Word) *fault {
 			return nil
 		}
 		isUsual := isUsualScriptName(script.Text) || inList("phpstan psalm phpcs phpunit cs cs-fix cs-check rector", script.Text)
-		return needName(scripts, "script", script).doubtfulIf(!isRun && !isUsual) // a plugin may add it
+		return f.needName(scripts, "script", script).doubtfulIf(!isRun && !isUsual) // a plugin may add it
 	})
 }

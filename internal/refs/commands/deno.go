@@ -46,5 +46,5 @@ func (f folder) needDenoTask(program, name Word) *fault {
 	if tasks.File == "" {
 		return f.noManifest(program, "deno.json", "deno.jsonc")
 	}
-	return needName(tasks, "task", name)
+	return f.needName(tasks, "task", name)
 }

@@ -13,6 +13,10 @@ import (
 
 func TestWhatInitDetectsPassesLint(t *testing.T) {
 	t.Parallel()
+	workspace := func(root, other string) testrepo.Files {
+		const member = `{"scripts": {"test": "x"}}`
+		return testrepo.Files{"package.json": root, other: "", "p/a/package.json": member, "p/b/package.json": member}
+	}
 	for _, c := range []struct {
 		files testrepo.Files
 		want  string // toolchains | install | test | check | run | has tests
@@ -32,6 +36,15 @@ func TestWhatInitDetectsPassesLint(t *testing.T) {
 		{testrepo.Files{"Gemfile": "", "Rakefile": "RSpec::Core::RakeTask.new(:spec)\n"}, "Ruby | bundle install | bundle exec rake spec |  |  | true"},
 		{testrepo.Files{"composer.json": "{}", "phpunit.xml": ""}, "PHP | composer install | vendor/bin/phpunit |  |  | false"},
 		{testrepo.Files{"gradlew": "", "build.gradle": ""}, "JVM |  | ./gradlew test | ./gradlew check |  | false"},
+		{workspace(`{"workspaces": ["p/*"]}`, "api/go.mod"), "Node; Go | npm install | npm test --workspaces --if-present; cd api && go test ./... | cd api && go vet ./... |  | true"},
+		{workspace(`{"workspaces": ["p/*"], "scripts": {"test": "turbo test"}}`, "x"), "Node | npm install | npm test |  |  | true"},
+		{workspace(`{"workspaces": ["p/*"], "scripts": {"test": "yarn workspace a test"}}`, "yarn.lock"), "Node | yarn install | yarn workspaces run test |  |  | true"},
+		{workspace(`{"workspaces": ["p/*"], "scripts": {"test": "cd p/a && x", "test-all": "y"}}`, "x"), "Node | npm install | npm run test-all |  |  | true"},
+		{workspace(`{"workspaces": ["p/*"]}`, "bun.lock"), "Bun | bun install | bun run --filter '*' test |  |  | true"},
+		{workspace(`{}`, "pnpm-workspace.yaml"), "Node | pnpm install | pnpm -r test |  |  | true"},
+		{testrepo.Files{"go.work": "go 1.26\nuse (\n\t.\n\t./api // the server\n)\nreplace x => ./y\n", "go.mod": "", "api/go.mod": "", "api/a.go": ""},
+			"Go 1.26 | go mod download | go test ./... ./api/... | go vet ./... ./api/... |  | false"},
+		{testrepo.Files{"pyproject.toml": "[tool.uv.workspace]\n[tool.pytest]\n"}, "Python | uv sync --all-packages | uv run --all-packages pytest |  |  | false"},
 		{testrepo.Files{"pom.xml": ""}, "JVM |  | mvn test | mvn verify |  | false"},
 		{testrepo.Files{"A.Bench.sln": "", "A.sln": "", "t/ATests.cs": ""}, ".NET | dotnet restore A.sln | dotnet test A.sln | dotnet build A.sln |  | true"},
 		{testrepo.Files{"CMakeLists.txt": "enable_testing()"}, "CMake |  | cmake -B build && cmake --build build && ctest --test-dir build |  |  | true"},

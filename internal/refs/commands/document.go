@@ -16,7 +16,6 @@ import (
 type snippet struct {
 	shell.Snippet
 	isShell bool // a fence that says so
-	inProse bool // a code span in a sentence
 }
 
 // instructions is the commands that an instruction file gives.
@@ -79,10 +78,7 @@ func (in *instructions) addSpans(doc *markdown.Document) {
 		if !isCommand {
 			continue
 		}
-		block := &doc.Blocks[span.Block]
-		s := snippet{Snippet: shell.Read(doc, span.Range)}
-		s.inProse = block.Kind != markdown.TableRow && !inCommands
-		in.snippets = append(in.snippets, s)
+		in.snippets = append(in.snippets, snippet{Snippet: shell.Read(doc, span.Range)})
 	}
 }
 

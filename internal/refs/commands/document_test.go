@@ -64,6 +64,13 @@ func TestDocuments(t *testing.T) {
 		{"a folder in a heading", "", "# T\n## Web\n### Start\n'''sh\nnpm run dev\n'''", ""},
 		{"no folder named", "", "'''sh\nnpm run dev\n'''", "mild «npm run dev»"},
 		{"the root named", "", "From the repository root:\n'''sh\nnpm run dev\n'''", "«npm run dev» package.json has no script"},
+		{"no folder named, in a sentence", "", "Start it with 'npm run dev'.", "mild «npm run dev»"},
+		{"one test file in a sentence", "", "Run 'pytest tests/test_orders.py'.", "mild «pytest"},
+		{"a dead cd in a sentence", "", "Run 'cd dashboard && npm run build'.", "mild «cd dashboard»"},
+		{"another repository's", "", "The UI is in the tide-ui repo. Publish it with 'npm run ship'.", ""},
+		{"this repository's", "", "In the tide-table repo, publish with 'npm run ship'.", "«npm run ship»"},
+		{"a slip of the hand", "", "Run 'npm run biuld'.", `did you mean "build"?`},
+		{"a similar name is no guess", "", "Run 'npm run build:web'.", "name one that exists"},
 		{"a nested file means the root", "web/AGENTS.md", "Run 'make check' and 'npm run build'.", ""},
 		{"a nested file means its parts", "apps/AGENTS.md", "'''sh\nmake serve\n'''", ""},
 	} {

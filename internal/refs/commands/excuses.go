@@ -21,7 +21,7 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	declared := c.isDeclared(call.Range)
 	switch {
 	case shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d),
-		shown.mild && s.inProse,
+		c.isAnotherProjects(s),
 		call.ChangesDir() && c.startsWithCloneName(shown),
 		!call.ChangesDir() && call.ReadsAsProse(),
 		isStandIn(shown.word.Text) && (!declared || shown.path != ""),
@@ -36,9 +36,11 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	}
 	possible, sure := c.otherPlaces(call, shown)
 	saysRoot := slices.Contains(prose.Folders(c.doc, call.Range), prose.Root)
-	// A sentence, like a path, often leaves out the folder that it has in mind.
-	isShortForm := len(sure) > 0 && !saysRoot && (s.inProse || shown.path != "" && !call.ChangesDir())
-	if !declared && (isShortForm || shown.doubtful && len(possible) > 0 || c.mayMeanOneOf(possible, call, saysRoot)) {
+	// A path often leaves out the folder that the text has in mind.
+	isShortForm := len(sure) > 0 && !saysRoot && shown.path != "" && !call.ChangesDir()
+	mayMeanOne := len(possible) > 0 && (shown.doubtful || c.isAboutItsParts(shown, possible) ||
+		!saysRoot && c.namesOneOf(possible, call))
+	if !declared && (isShortForm || mayMeanOne) {
 		return Problem{}, false
 	}
 	if len(sure) == 0 {
@@ -65,11 +67,30 @@ func (c *checker) isAsserted(s snippet, call Call, declared bool) bool {
 	return stance == prose.Asserted || stance == prose.Example && declared
 }
 
+// isAnotherProjects spots a command in a paragraph about "the code-app repo".
+func (c *checker) isAnotherProjects(s snippet) bool {
+	block := c.doc.Blocks[c.doc.BlockAt(s.Range.Start)]
+	if block.Kind == markdown.Code || c.isDeclared(s.Range) {
+		return false
+	}
+	text := c.doc.Text[max(block.Range.Start, s.Range.Start-maxContext):min(block.Range.End, s.Range.End+maxContext)]
+	words := strings.Fields(strings.NewReplacer("仓库", " repo ", "`", "", "*", "").Replace(strings.ToLower(text)))
+	for i, word := range words[min(1, len(words)):] {
+		isNamed := strings.ContainsAny(strings.Trim(words[i], "-"), "-_/") && !c.isProjectName(path.Base(words[i]))
+		isOther := inList("another other separate sibling upstream downstream", words[i]) ||
+			strings.HasSuffix(words[i], "另一个")
+		if inList("repo repository", strings.TrimRight(word, ".,:;)")) && (isNamed || isOther) {
+			return true
+		}
+	}
+	return false
+}
+
 // entersMissingProject spots `cd dashboard && npm run build`, where nothing
 // suggests that dashboard is the clone's own folder.
 func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
 	cd, next := s.Calls[d.index], d.index+1
-	if !cd.ChangesDir() || s.inProse || next == len(s.Calls) || s.Calls[next].LastCd != d.index || resolverFor(s.Calls[next].Program()) == nil ||
+	if !cd.ChangesDir() || next == len(s.Calls) || s.Calls[next].LastCd != d.index || resolverFor(s.Calls[next].Program()) == nil ||
 		slices.ContainsFunc(s.callsBefore(d.index), func(call Call) bool { return call.Program() == "git" }) {
 		return false
 	}
@@ -87,7 +108,7 @@ func (c *checker) lacksItsManifest(call Call, d deadCall) bool {
 
 // isProjectName goes by the title and the manifests. The folder's own name would differ by machine.
 func (c *checker) isProjectName(name string) bool {
-	root := folder{c.p, c.p.PackDir}
+	root := folder{p: c.p, dir: c.p.PackDir}
 	names := []string{"project repo repository root", root.load(toolchain.PackageFile).Get("name").Text(),
 		root.load("pyproject.toml").Get("project", "name").Text(), root.load(toolchain.CargoFile).Get("package", "name").Text(),
 		toolchain.Directive(toolchain.Text(c.p, root.find("go.mod")), "module")}
@@ -136,7 +157,7 @@ func (c *checker) otherPlaces(call Call, missing *fault) (possible, sure []strin
 		for _, file := range toolchain.Named(c.p, name) {
 			spelt := missing.doubtful || strings.Contains(toolchain.Text(c.p, file), missing.word.Text)
 			// JSON includes nothing, and a monorepo has hundreds of such files.
-			if !spelt && path.Ext(name) == ".json" || c.judge(folder{c.p, path.Dir(file)}, call.Words) != nil {
+			if !spelt && path.Ext(name) == ".json" || c.judge(folder{p: c.p, dir: path.Dir(file)}, call.Words) != nil {
 				continue
 			}
 			if possible = append(possible, path.Dir(file)); spelt {
@@ -157,13 +178,19 @@ func (c *checker) otherPlaces(call Call, missing *fault) (possible, sure []strin
 // maxContext is about a screen of text: a folder named further up is not the subject.
 const maxContext = 2000
 
-// mayMeanOneOf reports whether the document could be speaking of one of the
-// folders without saying "run this there": it is about the folders below it, or
-// the command's section or headings name one.
-func (c *checker) mayMeanOneOf(places []string, call Call, saysRoot bool) bool {
-	if len(places) == 0 {
-		return false
+// isAboutItsParts spots a nested file, such as apps/AGENTS.md, that speaks for the projects below it.
+func (c *checker) isAboutItsParts(missing *fault, places []string) bool {
+	for _, name := range missing.manifests {
+		if toolchain.Find(c.p, c.homes[0], name) == "" {
+			places = slices.Concat(places, toolchain.Named(c.p, name))
+		}
 	}
+	return c.homes[0] != c.p.PackDir &&
+		slices.ContainsFunc(places, func(place string) bool { return strings.HasPrefix(place, c.homes[0]+"/") })
+}
+
+// namesOneOf reports whether the command's section or headings name one of the folders.
+func (c *checker) namesOneOf(places []string, call Call) bool {
 	heading := c.doc.Blocks[c.doc.BlockAt(call.Range.Start)].Heading
 	context := source.Range{Start: max(call.Range.Start-maxContext, 0), End: min(c.doc.LineAt(call.Range.End).End, call.Range.End+maxContext)}
 	if heading != markdown.None {
@@ -177,7 +204,6 @@ func (c *checker) mayMeanOneOf(places []string, call Call, saysRoot bool) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
 	})
 	return slices.ContainsFunc(places, func(place string) bool {
-		isBelow := slices.ContainsFunc(c.homes, func(home string) bool { return home != c.p.PackDir && strings.HasPrefix(place, home+"/") })
-		return isBelow || !saysRoot && slices.Contains(words, strings.ToLower(path.Base(place)))
+		return slices.Contains(words, strings.ToLower(path.Base(place)))
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/refs/paths"
 	"github.com/agentpack/agentpack/internal/toolchain"
@@ -36,7 +35,28 @@ func (f *fault) nearest() string {
 	if f.guess != nil {
 		return f.guess()
 	}
-	return display.Nearest(f.word.Text, f.nearby)
+	return corrected(f.word.Text, f.nearby)
+}
+
+// corrected returns the name that a slip of the hand would explain: another letter
+// case or separator, one wrong letter, or two swapped. A name that is merely similar,
+// as dev:cli is to dev:web and py310 to py311, is seldom the one that was meant.
+func corrected(wrong string, names []string) string {
+	plain := strings.NewReplacer("-", "", "_", "", ":", "", ".", "")
+	for _, name := range names {
+		a, b := plain.Replace(strings.ToLower(wrong)), plain.Replace(strings.ToLower(name))
+		for a != "" && b != "" && a[0] == b[0] {
+			a, b = a[1:], b[1:]
+		}
+		for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+			a, b = a[:len(a)-1], b[:len(b)-1]
+		}
+		isSwap := len(a) == 2 && b == a[1:]+a[:1]
+		if (len(a) <= 1 && len(b) <= 1 || isSwap) && !strings.ContainsAny(a+b, "0123456789") {
+			return name
+		}
+	}
+	return ""
 }
 
 // doubtfulIf marks a fault, which may be nil.
@@ -48,8 +68,12 @@ func (f *fault) doubtfulIf(condition bool) *fault {
 }
 
 // needName looks a script, a target or the like up in a manifest.
-func needName(names *toolchain.Names, kind string, word Word) *fault {
-	if !isJudgeableName(word) || !names.Lacks(word.Text) {
+func (f folder) needName(names *toolchain.Names, kind string, word Word) *fault {
+	if !isJudgeableName(word) || names.Has(word.Text) {
+		return nil
+	}
+	if !names.Lacks(word.Text) {
+		f.consult(append([]string{names.File}, names.Sources...)...)
 		return nil
 	}
 	return &fault{word: word, message: fmt.Sprintf("%s has no %s %q", names.File, kind, word.Text), nearby: names.List,
@@ -126,12 +150,12 @@ func (f folder) needPath(word Word, kind string) *fault {
 // nearestPath mends the one name at which a path leaves the tree: what
 // it names has moved deeper, or the name is misspelt.
 func nearestPath(p *project.Project, written, gap, rest string) string {
-	siblings := folder{p, path.Dir(gap)}.children("*")
+	siblings := folder{p: p, dir: path.Dir(gap)}.children("*")
 	for i := range siblings {
 		siblings[i] = strings.TrimSuffix(siblings[i], "/")
 	}
 	wrong := path.Base(gap)
-	near, at := display.Nearest(wrong, siblings), strings.LastIndex(written, wrong+rest)
+	near, at := corrected(wrong, siblings), strings.LastIndex(written, wrong+rest)
 	if at < 0 {
 		return ""
 	}
@@ -156,7 +180,7 @@ func firstMissing(p *project.Project, name string) string {
 
 // isOutputFolder spots what tools fill, even where no ignore rule says so.
 func isOutputFolder(name string) bool {
-	return inList("node_modules vendor target build _build dist out env .env tmp temp .tox .git", name) ||
+	return project.IsFolder(name, project.Installed|project.Output) || inList("vendor env .env", name) ||
 		strings.HasSuffix(name, "venv") || strings.HasPrefix(name, "build-") || strings.HasPrefix(name, "cmake-build")
 }
 

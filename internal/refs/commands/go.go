@@ -49,10 +49,10 @@ func (f folder) needGoPackage(program, pattern Word) *fault {
 		if !strings.HasPrefix(dir, prefix) || strings.Count(toolchain.Text(f.p, module), prefix) > 0 {
 			return nil
 		}
-		return folder{f.p, path.Dir(module)}.needPath(target.Part(len(prefix), len(dir)), "package")
+		return folder{p: f.p, dir: path.Dir(module)}.needPath(target.Part(len(prefix), len(dir)), "package")
 	}
 	name, known := f.locate(target)
-	if !known || f.p.Kind(name) != project.Dir || (folder{f.p, name}).isOpaque() {
+	if !known || f.p.Kind(name) != project.Dir || (folder{p: f.p, dir: name}).isOpaque() {
 		return f.needPath(target, "package")
 	}
 	if module == "" && f.findUp("go.work") == "" {
@@ -81,9 +81,9 @@ func (f folder) needSameModule(pattern Word, module, dir string) *fault {
 		return nil
 	}
 	work := f.findUp("go.work")
-	if text := toolchain.Text(f.p, work); work != "" && (text == "" || slices.ContainsFunc(strings.Fields(text), func(used string) bool {
-		return path.Join(path.Dir(work), strings.Trim(used, `"()`)) == path.Dir(owner)
-	})) {
+	f.consult(work)
+	text := toolchain.Text(f.p, work)
+	if work != "" && (text == "" || slices.Contains(toolchain.GoModules(work, text), path.Dir(owner))) {
 		return nil
 	}
 	missing := &fault{word: pattern, advice: "start the command with a `cd` to that module",

@@ -3,6 +3,7 @@ package commands
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/shell"
@@ -19,6 +20,9 @@ func resolveGradle(f folder, program Word, args []Word) *fault {
 		}
 		settings := strings.ToLower(toolchain.Text(f.p, file))
 		if !listsProjects(settings) {
+			if slices.ContainsFunc(a.Operands, func(task Word) bool { return strings.Contains(task.Text, ":") }) {
+				f.consult(file)
+			}
 			return nil
 		}
 		return firstFault(a.Operands, func(task Word) *fault {

@@ -41,7 +41,7 @@ func (f folder) needRecipes(file string, words []Word) *fault {
 		for part := range strings.SplitSeq(word.Text, "::") {
 			name := word.Part(start, start+len(part))
 			start += len(part) + len("::")
-			missing := needName(&module.Names, "recipe", name)
+			missing := f.needName(&module.Names, "recipe", name)
 			if missing != nil && top.Fallback && path.Dir(file) != "." {
 				if above := toolchain.FindUp(f.p, path.Dir(path.Dir(file)), toolchain.JustfileNames()...); above != "" && f.needRecipes(above, words) == nil {
 					return nil

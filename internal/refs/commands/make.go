@@ -26,7 +26,7 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 		}
 		targets := toolchain.Make(f.p, file, f.dir)
 		return firstFault(a.Operands, func(target Word) *fault {
-			missing := needName(targets, "target", target)
+			missing := f.needName(targets, "target", target)
 			// A file is a target, and built-in rules make a program from its source.
 			// A second "make" opens the next of several commands that are set in columns.
 			if missing == nil || target.Text == program.Text || f.p.Kind(path.Join(f.dir, target.Text)) == project.File || f.find(target.Text+".c", target.Text+".cc", target.Text+".cpp") != "" {

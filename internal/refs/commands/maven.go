@@ -27,7 +27,9 @@ func resolveMaven(f folder, program Word, args []Word) *fault {
 		}
 		mayDeclare := func(pom string) bool {
 			text := toolchain.Text(f.p, pom)
-			return text == "" || strings.Contains(text, ">"+artifact+"<") || strings.Contains(text, "}</artifactId>") && strings.HasPrefix(artifact, path.Base(path.Dir(pom)))
+			f.consult(pom)
+			isComputed := strings.Contains(text, "}</artifactId>") && strings.HasPrefix(artifact, path.Base(path.Dir(pom)))
+			return text == "" || strings.Contains(text, ">"+artifact+"<") || isComputed
 		}
 		if !isJudgeableName(module) || slices.ContainsFunc(toolchain.Named(f.p, "pom.xml"), mayDeclare) {
 			return nil

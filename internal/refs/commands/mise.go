@@ -34,7 +34,7 @@ func resolveMise(f folder, program Word, args []Word) *fault {
 			if strings.HasPrefix(name.Text, ":") { // a monorepo's address
 				return nil
 			}
-			return needName(tasks, "task", name)
+			return f.needName(tasks, "task", name)
 		})
 	})
 }

@@ -36,7 +36,7 @@ func (f folder) runScript(run nodeRun) *fault {
 	for _, pkg := range packages {
 		scripts.Include(toolchain.Table(f.p, pkg, "scripts"))
 	}
-	missing = needName(scripts, "script", run.script)
+	missing = f.needName(scripts, "script", run.script)
 	if missing == nil {
 		return resolveTestFilters(f, run.script, run.args)
 	}
@@ -77,6 +77,9 @@ func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, 
 		for _, member := range members {
 			// The scope may be left out, and a package without a name goes by its folder's.
 			byName := toolchain.Match(filter.Text, member.Name) || toolchain.Match(filter.Text, path.Base(cmp.Or(member.Name, member.Dir)))
+			if member.Unreadable {
+				f.consult(member.File)
+			}
 			if byName || member.Unreadable || toolchain.Match(dir, member.Dir) || dir == path.Dir(member.Dir) {
 				packages = append(packages, member.File)
 			}

@@ -29,6 +29,6 @@ func resolveNox(f folder, program Word, args []Word) *fault {
 		}) {
 			return nil
 		}
-		return needName(sessions, "session", session)
+		return f.needName(sessions, "session", session)
 	})
 }

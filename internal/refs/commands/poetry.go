@@ -26,7 +26,7 @@ func resolvePoetry(f folder, program Word, args []Word) *fault {
 		groups.List = append(append(groups.List, config.Get("dependency-groups").Keys()...), "main", "dev")
 		extras.List = append(extras.List, config.Get("project", "optional-dependencies").Keys()...)
 		a := shell.Options{Valued: "--with --without --only -E --extras"}.Parse(rest)
-		return cmp.Or(needPythonNames(groups, "dependency group", a.Listed("--with --without --only")),
-			needPythonNames(extras, "extra", a.Listed("-E --extras")))
+		return cmp.Or(f.needPythonNames(groups, "dependency group", a.Listed("--with --without --only")),
+			f.needPythonNames(extras, "extra", a.Listed("-E --extras")))
 	})
 }

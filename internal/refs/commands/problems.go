@@ -28,10 +28,20 @@ type Problem struct {
 	lockedTo string
 }
 
-// Broken returns the commands of an instruction file that are not valid shell
-// or that name what does not exist. names are the paths that agents reach the
-// file by. Pass the result through WithoutIgnored.
+// Verdict is what is known of a document's commands.
+type Verdict struct {
+	Problems  []Problem // pass them through WithoutIgnored
+	Manifests []string  // those that were asked: one that cannot be read leaves commands unjudged
+}
+
+// Broken returns the problems that Judge finds.
 func Broken(p *project.Project, doc *markdown.Document, names []string) []Problem {
+	return Judge(p, doc, names).Problems
+}
+
+// Judge finds the commands of an instruction file that are not valid shell or
+// that name what does not exist. names are the paths that agents reach the file by.
+func Judge(p *project.Project, doc *markdown.Document, names []string) Verdict {
 	c := newChecker(p, doc, names, folder.run)
 	problems := c.check()
 	for _, written := range c.labelled {
@@ -44,14 +54,14 @@ func Broken(p *project.Project, doc *markdown.Document, names []string) []Proble
 			}
 		}
 	}
-	return problems
+	return Verdict{problems, c.consulted}
 }
 
-// BrokenInCard judges the last passing test, in its own Directory and with no excuses.
-func BrokenInCard(p *project.Project, card *pack.Card) []Problem {
+// JudgeCard judges the last passing test, in its own Directory and with no excuses.
+func JudgeCard(p *project.Project, card *pack.Card) Verdict {
 	written, ok := card.TestCommand()
 	if !ok || !shell.IsMeantAsCommand(written.Text) {
-		return nil
+		return Verdict{}
 	}
 	doc := card.Doc
 	r := written.Range
@@ -62,11 +72,12 @@ func BrokenInCard(p *project.Project, card *pack.Card) []Problem {
 	problems := syntaxProblems(doc, s.Lines)
 	dir, dirRange := card.TestDirectory()
 	if len(pack.Blanks(doc, doc.LineAt(dirRange.Start))) > 0 {
-		return problems
+		return Verdict{Problems: problems}
 	}
+	w := walker{p: p, file: doc.File, judge: folder.run, exact: true}
 	start := Word{Text: dir, Range: dirRange, Literal: !strings.HasPrefix(dir, "~") && !strings.ContainsAny(dir, "$%")}
-	missing := folder{p, p.PackDir}.inside([]Word{start}, func(f folder) *fault {
-		dead, _ := walker{p, doc.File, folder.run, true}.walk(s, []string{f.dir})
+	missing := folder{p: p, dir: p.PackDir}.inside([]Word{start}, func(f folder) *fault {
+		dead, _ := w.walk(s, []string{f.dir})
 		for _, d := range dead {
 			problems = append(problems, d.problem(doc.File, s))
 		}
@@ -76,7 +87,7 @@ func BrokenInCard(p *project.Project, card *pack.Card) []Problem {
 		problems = append(problems, Problem{File: doc.File, Range: dirRange, Message: missing.message, paths: []string{missing.path},
 			Help: "give the folder that the test runs in, from the pack's root, or run `agentpack handoff`"})
 	}
-	return problems
+	return Verdict{problems, w.consulted}
 }
 
 // WithoutIgnored drops the problems that are about files which git ignores,

@@ -28,7 +28,7 @@ func resolveRake(f folder, program Word, args []Word) *fault {
 			if toolchain.Find(f.p, path.Dir(file), task.Text) != "" { // a file is a task
 				return nil
 			}
-			return needName(toolchain.Rake(f.p, file), "task", task.Before("["))
+			return f.needName(toolchain.Rake(f.p, file), "task", task.Before("["))
 		})
 	})
 }

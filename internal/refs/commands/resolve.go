@@ -12,6 +12,14 @@ import (
 type folder struct {
 	p   *project.Project
 	dir string
+	// consulted, if set, collects the manifests that a verdict rests on.
+	consulted *[]string
+}
+
+func (f folder) consult(files ...string) {
+	if f.consulted != nil {
+		*f.consulted = append(*f.consulted, files...)
+	}
 }
 
 func (f folder) find(names ...string) string { return toolchain.Find(f.p, f.dir, names...) }

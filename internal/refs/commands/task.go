@@ -23,7 +23,7 @@ func resolveTask(f folder, program Word, args []Word) *fault {
 			return missing
 		}
 		return firstFault(a.Operands, func(task Word) *fault {
-			return needName(toolchain.Task(f.p, file), "task", task)
+			return f.needName(toolchain.Task(f.p, file), "task", task)
 		})
 	})
 }

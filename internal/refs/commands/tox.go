@@ -21,6 +21,7 @@ func resolveTox(f folder, program Word, args []Word) *fault {
 		return f.noManifest(program, "tox.ini", "tox.toml")
 	}
 	return firstFault(a.Listed("-e"), func(environment Word) *fault {
+		f.consult(factors.File)
 		for factor := range strings.SplitSeq(environment.Text, "-") {
 			// Every interpreter is a factor: py, py312, pypy3, 3.13t.
 			isPython := inList("py pypy cpython graalpy", strings.TrimRight(factor, "0123456789.t")) || strings.Trim(factor, "0123456789.t") == ""

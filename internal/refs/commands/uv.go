@@ -38,22 +38,27 @@ func (f folder) needUvNames(a shell.Arguments) *fault {
 		packages := &toolchain.Names{File: file}
 		for _, member := range toolchain.Named(f.p, "pyproject.toml") {
 			config := toolchain.Load(f.p, member)
-			packages.List, packages.Open = append(packages.List, config.Get("project", "name").Text()), packages.Open || !config.Exists()
+			name := config.Get("project", "name").Text()
+			packages.Include(&toolchain.Names{File: member, List: []string{name}, Open: !config.Exists()})
 		}
-		return needPythonNames(packages, "workspace member", members)
+		return f.needPythonNames(packages, "workspace member", members)
 	}
 	config := toolchain.Load(f.p, file)
-	if !config.Get("project").Exists() || config.Get("project", "dynamic").Exists() && !config.Get("project", "optional-dependencies").Exists() || a.Has("--all-packages") {
+	if a.Has("--extra --group --only-group") {
+		f.consult(file)
+	}
+	computesExtras := config.Get("project", "dynamic").Exists() && !config.Get("project", "optional-dependencies").Exists()
+	if !config.Get("project").Exists() || computesExtras || a.Has("--all-packages") {
 		return nil
 	}
 	groups := toolchain.Table(f.p, file, "dependency-groups")
 	groups.List = append(groups.List, "dev")
-	return cmp.Or(needPythonNames(toolchain.Table(f.p, file, "project", "optional-dependencies"), "extra", a.Listed("--extra")),
-		needPythonNames(groups, "dependency group", a.Listed("--group --only-group")))
+	return cmp.Or(f.needPythonNames(toolchain.Table(f.p, file, "project", "optional-dependencies"), "extra", a.Listed("--extra")),
+		f.needPythonNames(groups, "dependency group", a.Listed("--group --only-group")))
 }
 
 // needPythonNames compares as packaging tools do, without regard to case, "-", "_" and ".".
-func needPythonNames(names *toolchain.Names, kind string, words []Word) *fault {
+func (f folder) needPythonNames(names *toolchain.Names, kind string, words []Word) *fault {
 	hyphens := strings.NewReplacer("_", "-", ".", "-")
 	normal := func(name string) string { return strings.ToLower(hyphens.Replace(name)) }
 	return firstFault(words, func(word Word) *fault {
@@ -63,7 +68,7 @@ func needPythonNames(names *toolchain.Names, kind string, words []Word) *fault {
 				return nil
 			}
 		}
-		return needName(names, kind, word)
+		return f.needName(names, kind, word)
 	})
 }
 

@@ -19,6 +19,8 @@ type walker struct {
 	// exact is set for what was run as one script. People also list alternatives
 	// in a fence, each meant from the start whatever cd came before.
 	exact bool
+
+	consulted []string // see folder
 }
 
 type deadCall struct {
@@ -28,7 +30,7 @@ type deadCall struct {
 }
 
 // walk returns the dead calls, and whether a cd led out of sight.
-func (w walker) walk(s snippet, starts []string) (dead []deadCall, lost bool) {
+func (w *walker) walk(s snippet, starts []string) (dead []deadCall, lost bool) {
 	after := make([][]string, len(s.Calls)) // where each cd may lead; empty if unknown
 	for i, call := range s.Calls {
 		dirs := starts
@@ -63,7 +65,7 @@ func startsOver(calls []Call, dead []deadCall, call Call) bool {
 
 // follows reports whether a call surely runs after a cd: on its line, or below
 // a cd that stands alone, with no blank line or comment line in between.
-func (w walker) follows(calls []Call, cd, call int) bool {
+func (w *walker) follows(calls []Call, cd, call int) bool {
 	if w.exact || calls[cd].Statement == calls[call].Statement {
 		return true
 	}
@@ -71,9 +73,9 @@ func (w walker) follows(calls []Call, cd, call int) bool {
 	return calls[cd+1].Statement != calls[cd].Statement && !calls[call].ChangesDir() && lines <= calls[call].Statement-calls[cd].Statement
 }
 
-func (w walker) failsEverywhere(call Call, dirs []string) (faults []*fault) {
+func (w *walker) failsEverywhere(call Call, dirs []string) (faults []*fault) {
 	for _, dir := range dirs {
-		found := w.judge(folder{w.p, dir}, call.Words)
+		found := w.judge(folder{w.p, dir, &w.consulted}, call.Words)
 		if found == nil {
 			return nil
 		}
@@ -85,13 +87,13 @@ func (w walker) failsEverywhere(call Call, dirs []string) (faults []*fault) {
 // maxPlaces bounds the folders that a long fence of cd lines may lead to.
 const maxPlaces = 32
 
-func (w walker) changeDir(cd Call, dirs []string) (to []string, faults []*fault) {
+func (w *walker) changeDir(cd Call, dirs []string) (to []string, faults []*fault) {
 	destination, ok := cd.Destination()
 	if !ok || w.isOneOfMany(cd) {
 		return nil, nil
 	}
 	for _, dir := range dirs {
-		missing := folder{w.p, dir}.inside([]Word{destination}, func(f folder) *fault {
+		missing := folder{p: w.p, dir: dir}.inside([]Word{destination}, func(f folder) *fault {
 			to = appendNew(to, f.dir)
 			return nil
 		})
@@ -110,7 +112,7 @@ func (w walker) changeDir(cd Call, dirs []string) (to []string, faults []*fault)
 }
 
 // isOneOfMany spots `cd examples/chat  # or any other`.
-func (w walker) isOneOfMany(cd Call) bool {
+func (w *walker) isOneOfMany(cd Call) bool {
 	_, comment, _ := strings.Cut(w.file.Text[cd.Range.End:max(cd.Range.End, w.file.LineAt(cd.Range.End).End)], "#")
 	first, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(comment, " (")), " ")
 	return inList("or e.g. e.g., any", first) || strings.HasPrefix(first, "或")
