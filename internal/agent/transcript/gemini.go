@@ -31,7 +31,7 @@ func listGemini(env []string, root string, after time.Time) []file {
 
 func isGeminiKey(row []byte) bool {
 	isPrompt := holds(start(row), `"user"`) && !holds(start(row), "functionResponse")
-	return isPrompt || holds(row, "write_todos") // which follows the model's thoughts
+	return isPrompt || holds(start(row), "$patch") || holds(row, "write_todos") // which follows the thoughts
 }
 
 // readGemini takes each message several times: it is written again as its calls are made and return.
@@ -39,11 +39,20 @@ func readGemini(r *recorder, row gjson.Result) {
 	kind := row.Get("type").Str
 	if !slices.Contains([]string{"user", "gemini", "info", "error"}, kind) {
 		r.understood = r.understood || row.Get("projectHash").Exists()
+		if row.Get("$patch").Exists() {
+			r.copiesUntil = time.Time{}
+		}
 		return
 	}
 	r.at(row.Get("timestamp"))
-	text := textOf(row.Get("content"))
+	content := row.Get("content")
+	text := textOf(content)
 	switch {
+	case kind == "user" && strings.Contains(text, "</state_snapshot>"):
+		// A compaction writes its summary, then at once a copy of each message that stays, then a $patch.
+		r.copiesUntil = r.now.Add(time.Second)
+	case r.now.Before(r.copiesUntil):
+	case kind == "gemini" && content.IsArray(): // the client's filler, not the agent's words
 	case kind == "user":
 		r.injected(text)
 		r.asked(cmp.Or(textOf(row.Get("displayContent")), text)) // the latter has the files that @ named

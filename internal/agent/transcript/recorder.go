@@ -20,6 +20,7 @@ type recorder struct {
 	now, before time.Time       // of this row, and of the one before it
 	calls       map[string]call // those that have not returned, by ID
 	failures    []Failure       // oldest first
+	copiesUntil time.Time       // rows before this moment only repeat earlier ones
 }
 
 // call is a tool's call: a shell command, an edit of a file, or neither.

@@ -20,7 +20,7 @@ const (
 const hookSignature = "agentpack: "
 
 // injectedTags enclose what clients and editors add to a prompt. A person's own tags are kept.
-const injectedTags = "system-reminder hook_context session_context state_snapshot environment_context hook_prompt " +
+const injectedTags = "system-reminder hook_context session_context environment_context hook_prompt " +
 	"task-notification subagent_notification turn_aborted user_shell_command ide_opened_file ide_selection " +
 	"local-command-caveat local-command-stdout local-command-stderr command-name command-message command-args " +
 	"bash-input bash-stdout bash-stderr"

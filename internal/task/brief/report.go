@@ -24,9 +24,6 @@ import (
 	"github.com/agentpack/agentpack/internal/task/tasklist"
 )
 
-// ErrNoCard is wrapped by Verify's error for a card that is absent or unreadable.
-var ErrNoCard = errors.New("nothing was verified")
-
 // Kind is a kind of drift. The values are part of the JSON output.
 type Kind string
 
@@ -100,25 +97,6 @@ func Read(p *project.Project, asking string) (*Report, error) {
 			"有一份会话记录无法读取，或格式无法识别：%s。", code(r.last.Unreadable))
 	}
 	return r, nil
-}
-
-// Verify is Read for a hook that needs a card.
-//
-// Deprecated: use HookText, or history's changes.
-func Verify(p *project.Project) (*Report, error) {
-	r, err := Read(p, "")
-	if err == nil && r.Problem() != "" {
-		return nil, fmt.Errorf("%w: %s", ErrNoCard, r.Problem())
-	}
-	return r, err
-}
-
-// Moved reports whether the work has changed since the card was written.
-//
-// Deprecated: use history.SinceCard.
-func Moved(p *project.Project, c *pack.Card, snapshot *fingerprint.Snapshot) (bool, error) {
-	changes, err := history.SinceCard(p, c, snapshot)
-	return err == nil && (changes.Moved() || len(changes.Incoming) > 0 || changes.EvidenceStale), err
 }
 
 func (r *Report) loadCard() {

@@ -87,7 +87,7 @@ func (r *Report) Short() string {
 	}
 	if run := r.last.Run; run != nil {
 		goal, next, blocker := r.last.Plan(r.language)
-		if goal != "" {
+		if len(r.last.NewRequests()) > 0 {
 			s.Doing = r.sayf("%s (asked after the card, which says: %s)", "%s（状态卡之后的要求；状态卡写的是：%s）",
 				goal, cmp.Or(s.Doing, unstated))
 		}

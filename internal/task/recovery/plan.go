@@ -17,6 +17,9 @@ func (f Found) Plan(l pack.Language) (goal string, next []string, blocker string
 		return "", nil, ""
 	}
 	requests := f.NewRequests()
+	if len(requests) == 0 && !f.hasGoal { // an older request is then the best goal there is
+		requests = Found{Run: f.Run}.NewRequests()
+	}
 	for i, request := range requests {
 		requests[i] = oneLine(request)
 	}

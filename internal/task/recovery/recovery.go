@@ -23,12 +23,13 @@ type Found struct {
 	Run        *transcript.Run // nil if the card tells of everything
 	Unreadable string          // the newest transcript that had to be passed over
 	Written    time.Time       // when the card was; zero if there is none, or it is blank
+	hasGoal    bool            // the card has one
 }
 
 // Find returns this worktree's latest run that was cut off, or changed files, after
 // the card was written. card may be nil. asking is the transcript that a hook was given, or "".
 func Find(p *project.Project, card *pack.Card, asking string) Found {
-	found := Found{Written: writtenAt(p, card)}
+	found := Found{Written: writtenAt(p, card), hasGoal: card != nil && card.Goal() != ""}
 	for name, run := range transcript.Runs(p, found.Written, asking) {
 		if run == nil {
 			found.Unreadable = cmp.Or(found.Unreadable, name)

@@ -200,6 +200,10 @@ func TestWhatTheCardSaysDecidesWhatIsNew(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	m.expect("new, and\nnewer")
+	m.Write(files{testrepo.State: "# State (updated 2020-01-02 12:03 +00:00)\n\n## Next steps\n\n1. A step, and no goal\n"})
+	if got := plan(); !strings.HasPrefix(got, "old; then: new") {
+		t.Errorf("got %q", got)
+	}
 	m.Write(files{testrepo.State: "## Goal\n\nA card with no stamp, saved just now\n"})
 	m.expect("")
 	m.Write(files{testrepo.State: "## Goal\n\nNone yet.\n"})
