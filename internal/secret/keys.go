@@ -37,8 +37,99 @@ func findPrivateKeys(text string) []Match {
 			i += n
 		}
 		if material {
-			matches = append(matches, Match{source.Range{Start: start, End: start + header + end}, "private key", header})
+			whole := source.Range{Start: start, End: start + header + end}
+			matches = append(matches, Match{whole, "private key", header})
 		}
 	}
 	return matches
+}
+
+// keyReader finds a private key line by line, whatever a log or a diff puts around each line.
+type keyReader struct {
+	linesLeft int  // for how many more lines without key material the key goes on
+	afterBody bool // whether the last line had some
+}
+
+// maxKeyGap allows for the headers of an encrypted key, and for other output in between.
+const maxKeyGap = 5
+
+func isKeyEdge(line, edge string) bool {
+	_, rest, found := strings.Cut(line, "-----"+edge+" ")
+	return found && strings.Contains(rest, "PRIVATE KEY")
+}
+
+// find reads the next lines.
+func (k *keyReader) find(text string) []source.Range {
+	var hidden []source.Range
+	for start := 0; start < len(text); {
+		line, rest, _ := strings.Cut(text[start:], "\n")
+		if strings.TrimSpace(line) == "" { // also the rest of a CRLF that was split
+			start += len(line) + 1
+			continue
+		}
+		if isKeyEdge(line, "BEGIN") {
+			k.linesLeft = maxKeyGap
+		}
+		// A hunk of a diff may start at a key's last line.
+		next, _, _ := strings.Cut(rest, "\n")
+		mayBeLast := k.afterBody || isKeyEdge(next, "END")
+		found := keyMaterial(line, k.linesLeft > 0, mayBeLast)
+		for _, r := range found {
+			hidden = append(hidden, source.Range{Start: start + r.Start, End: start + r.End})
+		}
+		switch {
+		case isKeyEdge(line, "END"):
+			*k = keyReader{}
+		case len(found) > 0:
+			*k = keyReader{linesLeft: maxKeyGap, afterBody: true}
+		default:
+			*k = keyReader{linesLeft: max(k.linesLeft-1, 0)}
+		}
+		start += len(line) + 1
+	}
+	return hidden
+}
+
+// keyMaterial returns the runs of base64 in a line that belong to a key. With no
+// BEGIN line in sight, only a full line does: PEM has 64 characters, OpenSSH 70 and MIME 76.
+func keyMaterial(line string, inKey, mayBeLast bool) []source.Range {
+	var found []source.Range
+	for start := 0; start < len(line); start++ {
+		if start == 0 && line[0] == '+' { // a diff's mark
+			continue
+		}
+		end := start + runLength(line[start:], "+/")
+		unpadded := line[start:end]
+		for end > start && end < len(line) && line[end] == '=' {
+			end++
+		}
+		size, padded := end-start, end-start > len(unpadded)
+		endsLine := strings.Trim(strings.TrimPrefix(line[end:], `\n`), "\r \"',;+\\|}") == ""
+		isFull := 63 <= size && size <= 77 && endsLine && looksEncoded(unpadded)
+		isInner := (inKey || mayBeLast) && size >= shortestWholeKey && hasBothCases(unpadded) &&
+			(size >= 63 || looksEncoded(unpadded))
+		isLast := mayBeLast && size%4 == 0 && (padded || hasBothCases(unpadded)) && (endsLine || size >= 8)
+		if isFull || isInner || isLast {
+			found = append(found, source.Range{Start: start, End: end})
+		}
+		start = end
+	}
+	return found
+}
+
+func hasBothCases(text string) bool {
+	return text != strings.ToLower(text) && text != strings.ToUpper(text)
+}
+
+// looksEncoded tells base64 from a path or a long name. It changes between capitals,
+// small letters and digits at about 60% of its characters, and they at about 30%.
+func looksEncoded(text string) bool {
+	changes := 0
+	for i := 1; i < len(text); i++ {
+		// Each of the three has a block of 32 in ASCII.
+		if text[i]>>5 != text[i-1]>>5 && text[i] != '/' && text[i-1] != '/' {
+			changes++
+		}
+	}
+	return changes*100 >= len(text)*38 && hasBothCases(text)
 }

@@ -1,11 +1,20 @@
-// Package secret finds credentials in text and hides them. It knows only formats
-// that are credentials beyond doubt, since a guess would be a false alarm.
+// Package secret finds credentials in text and hides them. It asks two questions,
+// because a false alarm stops a user and a needless [redacted] does not:
+//
+//	                          Find: is it one beyond doubt?   Redact: may it be one?
+//	ghp_ and 36 random bytes  yes                             ghp_[redacted]
+//	DB_PASSWORD=hunter2       no                              DB_PASSWORD=[redacted]
+//	DB_PASSWORD=$PASSWORD     no                              unchanged
+//
+// Find is for findings and refusals. All that is printed goes through Redact, Mask or a Writer.
 package secret
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -18,10 +27,15 @@ type Match struct {
 	public int
 }
 
-// Find returns the credentials in text, in order and without overlaps.
+// Find returns the credentials beyond doubt, in order and without overlaps.
 func Find(text string) []Match {
-	matches := slices.Concat(findTokens(text), findPrivateKeys(text), findURLPasswords(text))
-	slices.SortFunc(matches, func(a, b Match) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End)) })
+	return merge(slices.Concat(findTokens(text), findPrivateKeys(text), findURLPasswords(text)))
+}
+
+func merge(matches []Match) []Match {
+	slices.SortFunc(matches, func(a, b Match) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(b.End, a.End))
+	})
 	var merged []Match
 	for _, match := range matches {
 		if last := len(merged) - 1; last >= 0 && match.Start < merged[last].End {
@@ -31,32 +45,6 @@ func Find(text string) []Match {
 		}
 	}
 	return merged
-}
-
-// Redact replaces the private part of each credential with "[redacted]".
-func Redact(text string) string {
-	var edits []source.Edit
-	for _, match := range Find(text) {
-		edits = append(edits, source.Edit{Range: source.Range{Start: match.Start + match.public, End: match.End}, Text: "[redacted]"})
-	}
-	return source.Apply(text, edits)
-}
-
-// Mask is Redact with every offset and line kept: private bytes become asterisks.
-func Mask(text string) string {
-	matches := Find(text)
-	if len(matches) == 0 {
-		return text
-	}
-	masked := []byte(text)
-	for _, match := range matches {
-		for i := match.Start + match.public; i < match.End; i++ {
-			if masked[i] != '\n' && masked[i] != '\r' {
-				masked[i] = '*'
-			}
-		}
-	}
-	return string(masked)
 }
 
 // indexes yields the offset of each occurrence of needle.
@@ -83,6 +71,11 @@ func runLength(text, extra string) int {
 		n++
 	}
 	return n
+}
+
+// lazily compiles a pattern on its first use, which most runs never reach.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
 func containsAny(text string, words ...string) bool {

@@ -54,11 +54,11 @@ func findTokens(text string) []Match {
 	var matches []Match
 	for start := 0; start < len(text); start++ {
 		end := start + runLength(text[start:], "_-./")
-		for ; end-start >= shortestToken; start++ {
-			if start > 0 && isAlphanumeric(text[start-1]) {
+		for first := start; end-start >= shortestToken; start++ {
+			if start > first+longestEscape && isAlphanumeric(text[start-1]) {
 				continue
 			}
-			if match, ok := tokenAt(text, start, end); ok {
+			if match, ok := tokenAt(text, start, end); ok && startsWord(text, start) {
 				if looksRandom(text[start+match.public : match.End]) {
 					matches = append(matches, match)
 				}
@@ -70,12 +70,24 @@ func findTokens(text string) []Match {
 	return matches
 }
 
+// longestEscape is how much of an escape can stick to the word after it, as u001b does.
+const longestEscape = 5
+
+var escapeAtEnd = lazily(`(\\([a-z]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|[0-7]{3})|%(25)?[[:xdigit:]]{2}|` +
+	`\[[0-9;?]*[mKGHJ]|\x1b\(B)$`)
+
+// startsWord is also true right after an escape such as \n or %3D, or a colour code.
+func startsWord(text string, start int) bool {
+	return start == 0 || !isAlphanumeric(text[start-1]) || escapeAtEnd().MatchString(text[max(start-32, 0):start])
+}
+
 func tokenAt(text string, start, end int) (Match, bool) {
 	for i := range tokenFormats {
 		format := &tokenFormats[i]
 		if body, ok := strings.CutPrefix(text[start:end], format.prefix); ok {
 			if n := runLength(body, format.extra); n >= format.shortest {
-				return Match{source.Range{Start: start, End: start + len(format.prefix) + n}, format.kind, len(format.prefix)}, true
+				whole := source.Range{Start: start, End: start + len(format.prefix) + n}
+				return Match{whole, format.kind, len(format.prefix)}, true
 			}
 		}
 	}
@@ -91,5 +103,6 @@ func looksRandom(body string) bool {
 	}
 	lower := strings.ToLower(body)
 	onlyWords := body == lower && !strings.ContainsAny(body, "0123456789")
-	return len(distinct) >= 8 && !onlyWords && !containsAny(lower, "example", "xxxxx", "your_", "your-", "placeholder", "redacted", "00000000")
+	isExample := containsAny(lower, "example", "xxxxx", "your_", "your-", "placeholder", "redacted", "00000000")
+	return len(distinct) >= 8 && !onlyWords && !isExample
 }

@@ -8,44 +8,81 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-func findURLPasswords(text string) []Match {
-	var matches []Match
+// login is the user:password@host of a URL.
+type login struct {
+	start                int
+	user, password, host string
+}
+
+func (l login) passwordRange() source.Range {
+	start := l.start + len(l.user) + len(":")
+	return source.Range{Start: start, End: start + len(l.password)}
+}
+
+func findLogins(text string) []login {
+	var logins []login
 	for scheme := range indexes(text, "://") {
 		start := scheme + len("://")
 		authority := text[start:]
 		if end := strings.IndexAny(authority, "/ \t\r\n`\"'"); end >= 0 {
 			authority = authority[:end]
 		}
-		at := strings.LastIndexByte(authority, '@')
-		if at < 0 {
-			continue
+		if at := strings.LastIndexByte(authority, '@'); at >= 0 {
+			user, password, _ := strings.Cut(authority[:at], ":")
+			host := authority[at+1:]
+			logins = append(logins, login{start, user, password, host[:runLength(host, ".-_")]})
 		}
-		user, password, ok := strings.Cut(authority[:at], ":")
-		host := authority[at+1:]
-		host = host[:runLength(host, ".-_")]
-		if ok && !isStandIn(user, password, host) {
-			matches = append(matches, Match{Range: source.Range{Start: start + len(user) + 1, End: start + at}, Kind: "password in a URL"})
+	}
+	return logins
+}
+
+func findURLPasswords(text string) []Match {
+	var matches []Match
+	for _, l := range findLogins(text) {
+		if !l.isExample() && !l.isForDevelopment() {
+			matches = append(matches, Match{Range: l.passwordRange(), Kind: "password in a URL"})
 		}
 	}
 	return matches
 }
 
-// isStandIn spares variables, blanks, the words that examples use for a
-// password, and the plain-word logins of a database on the developer's machine.
-func isStandIn(user, password, host string) bool {
-	lower := strings.ToLower(password)
-	if password == "" || password == user || strings.Contains(password, "[redacted]") || strings.Contains(password, "***") ||
-		strings.ContainsAny(password[:1], "$<[{%*") || strings.Trim(lower, "x.…") == "" ||
-		strings.Trim(password, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" {
+// likelyLogins also takes a local password, and a token in the place of the user.
+func likelyLogins(text string) []source.Range {
+	var hidden []source.Range
+	for _, l := range findLogins(text) {
+		if !isPlaceholder(l.password) && l.password != l.user {
+			hidden = append(hidden, l.passwordRange())
+		}
+		if len(l.user) >= shortestToken && looksGenerated(l.user) {
+			hidden = append(hidden, source.Range{Start: l.start, End: l.start + len(l.user)})
+		}
+	}
+	return hidden
+}
+
+// isExample spares variables, blanks, and the words that examples use for a password.
+func (l login) isExample() bool {
+	lower := strings.ToLower(l.password)
+	isBlank := strings.Trim(lower, "x.…") == "" || containsAny(lower, redacted, "***")
+	if isBlank || l.password == l.user || strings.ContainsAny(lower[:1], "$<[{%*") || isUpperCase(l.password) {
 		return true
 	}
 	words := strings.FieldsFunc(lower, func(r rune) bool { return r == '_' || r == '-' })
-	plain := strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz_-") == ""
-	if plain && (containsAny(lower, "pass", "pwd", "secret", "token", "changeme", "example") || slices.Contains(words, "your")) ||
-		slices.Contains([]string{"pw", "key", "apikey", "bar", "密码"}, lower) {
-		return true
-	}
-	address, err := netip.ParseAddr(host)
-	local := !strings.Contains(host, ".") || host == "host.docker.internal" || err == nil && (address.IsLoopback() || address.IsUnspecified())
-	return local && (plain || strings.HasSuffix(lower, "123") || strings.HasPrefix(lower, "123"))
+	namesItself := containsAny(lower, "pass", "pwd", "secret", "token", "changeme", "example") || slices.Contains(words, "your")
+	return isPlainWords(lower) && namesItself || slices.Contains([]string{"pw", "key", "apikey", "bar", "密码"}, lower)
 }
+
+// isForDevelopment spares the simple logins of a database on the developer's machine.
+func (l login) isForDevelopment() bool {
+	address, _ := netip.ParseAddr(l.host) // the zero address is neither of these
+	isOwnAddress := address.IsLoopback() || address.IsUnspecified()
+	isLocal := isOwnAddress || !strings.Contains(l.host, ".") || l.host == "host.docker.internal"
+	lower := strings.ToLower(l.password)
+	return isLocal && (isPlainWords(lower) || strings.HasSuffix(lower, "123") || strings.HasPrefix(lower, "123"))
+}
+
+func isPlainWords(lower string) bool {
+	return strings.Trim(lower, "abcdefghijklmnopqrstuvwxyz_-") == ""
+}
+
+func isUpperCase(word string) bool { return strings.Trim(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_") == "" }

@@ -3,53 +3,66 @@ package secret
 import (
 	"bytes"
 	"io"
+	"strings"
 )
 
-// Writer passes output on a line at a time with credentials hidden, since an
-// agent's transcript or a CI log keeps whatever a test prints.
+// Writer redacts a stream, wherever its writes are split. It passes on whole
+// lines, since an agent's transcript or a CI log keeps whatever a test prints.
 type Writer struct {
 	to      io.Writer
 	pending []byte
+	keys    keyReader
+	midLine bool // whether what was passed on ends inside a line
 }
 
-// maxPending bounds the memory that output without line ends can take.
-const maxPending = 64 << 10
+// A line longer than maxPending is passed on in parts, to bound the memory. The
+// last lookBack bytes wait each time, as they may be the start of a credential.
+const maxPending, lookBack = 64 << 10, 2 * maxValue
 
-func (l *Writer) Write(data []byte) (int, error) {
-	end := bytes.LastIndexAny(data, "\r\n") + 1
-	if l.pending = append(l.pending, data[:end]...); end > 0 && !endsInKey(l.pending) {
-		l.send()
+// NewWriter returns a Writer that writes to to.
+func NewWriter(to io.Writer) *Writer { return &Writer{to: to} }
+
+// Write never fails: a reader that has gone away must not change a test's verdict.
+func (w *Writer) Write(data []byte) (int, error) {
+	w.pending = append(w.pending, data...)
+	if last := bytes.LastIndexAny(data, "\r\n"); last >= 0 {
+		w.send(len(w.pending) - len(data) + last + 1)
 	}
-	l.pending = append(l.pending, data[end:]...)
-	// A row of dots is progress, which must show as it grows.
-	if len(l.pending) > maxPending || bytes.HasSuffix(l.pending, []byte("..")) {
-		l.send()
+	if len(w.pending) > maxPending {
+		w.send(safeCut(string(w.pending)))
+	} else if isProgress(w.pending) {
+		w.send(len(w.pending))
 	}
 	return len(data), nil
 }
 
-// endsInKey reports whether lines end in a private key that may go on. It is held
-// back, since its later lines cannot be told for a secret without its first.
-func endsInKey(lines []byte) bool {
-	_, body, found := bytes.Cut(lines[max(bytes.LastIndex(lines, []byte("-----BEGIN ")), 0):], []byte("PRIVATE KEY-----"))
-	for line := range bytes.Lines(body) {
-		found = found && !bytes.ContainsAny(bytes.TrimSpace(line), "- ")
+// isProgress spots a row of dots, which must show as it grows, unless they may be in a value.
+func isProgress(line []byte) bool {
+	return bytes.HasSuffix(line, []byte("..")) && !containsAny(string(line), "=", ":", " -", "eyJ", "Bearer")
+}
+
+// safeCut says how much of a long line can go without parting a credential from its name or its rest.
+func safeCut(line string) int {
+	const longestName = 256
+	cut := len(line) - lookBack
+	for _, r := range findHidden(line, &keyReader{}) {
+		if r.Start-longestName < cut && cut < r.End {
+			cut = r.End
+		}
 	}
-	return found
+	return cut
 }
 
 // Flush ends the last line, so that what is printed next starts on its own.
-func (l *Writer) Flush() {
-	if len(l.pending) > 0 {
-		l.pending = append(bytes.TrimSuffix(l.pending, []byte("\n")), '\n')
-		l.send()
+func (w *Writer) Flush() {
+	if len(w.pending) > 0 || w.midLine {
+		_, _ = w.Write([]byte("\n"))
 	}
 }
 
-func (l *Writer) send() {
-	_, _ = io.WriteString(l.to, Redact(string(l.pending))) // a reader that has gone away does not change the verdict
-	l.pending = l.pending[:0]
+func (w *Writer) send(size int) {
+	text := string(w.pending[:size])
+	w.pending = w.pending[:copy(w.pending, w.pending[size:])]
+	w.midLine = !strings.HasSuffix(text, "\n")
+	_, _ = io.WriteString(w.to, replace(text, findHidden(text, &w.keys)))
 }
-
-// NewWriter returns a Writer that writes to to.
-func NewWriter(to io.Writer) *Writer { return &Writer{to: to} }

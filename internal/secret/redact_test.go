@@ -1,0 +1,138 @@
+package secret
+
+import (
+	"encoding/base64"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// leaks gives texts in which the start of body is a credential.
+func leaks() []string {
+	short, token := body[:11], "glpat-"+body[:24]
+	return []string{
+		"\x1b[38;5;196m" + token + "\x1b[0m", "got\x1b[1m" + token, "glpat-\x1b[01;31m\x1b[K" + body[:24],
+		`"a\t` + token + `"`, `\u003d` + token, "next=%2Fx%3D" + token, `\u001b[32m` + token,
+		"cookie eyJhbGciOiJub25lIn0.eyJzdWIiOiJ4In0." + body[:43],
+		"MYSQL_PWD=" + short + " make test", "export APP_SECRET='two words " + short + "'", "env DB_PASS=a,b&" + short,
+		`AWS_SECRET_ACCESS_KEY="` + body[:40] + `"`, `log:\nNPM_TOKEN=` + short + `\n`, "STRIPE_KEY=" + short,
+		"https://h.test/cb?a=1&access_token=" + short + "&b=2", "https://h.test/f?sv=1&sig=" + short, "Server=h;Pwd=" + short + ";",
+		"host=h password=" + short + " dbname=x", "go test -args --db-password " + short, "--api-key=" + short,
+		`{"clientSecret":"` + short + `"}`, `"{\"password\": \"` + short + `\"}"`, "  password: " + short, "X-Api-Key: " + short,
+		"\x1b[34m\"password\"\x1b[0m: \x1b[32m\"" + short + "\"\x1b[0m", "PASSWORD=ab.." + short, "os.environ['TOKEN'] = '" + short + "'",
+		"Authorization: Basic " + body[:16], "https://" + body[:30] + "@git.test/x", "postgres://app:" + body[:6] + "123@db/x",
+		"app:" + short + "@tcp(db:3306)/x", "curl -s -u me:" + short + " h.test", "mysql -u root -p" + short,
+		"sshpass -p " + short + " ssh h", "redis-cli -h h -a " + short,
+	}
+}
+
+func TestLikelyCredentialsAreHidden(t *testing.T) {
+	for _, text := range leaks() {
+		shown := Redact(text)
+		if strings.Contains(shown+Mask(text), body[:6]) || Redact(shown) != shown || len(Mask(text)) != len(text) {
+			t.Errorf("%q is shown as %q, and then as %q", text, shown, Redact(shown))
+		}
+	}
+	if got := Redact("A=1 PGPASSWORD=hunter sh t.sh"); got != "A=1 PGPASSWORD=[redacted] sh t.sh" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOrdinaryOutputIsLeftAlone(t *testing.T) {
+	for _, text := range []string{
+		"--- PASS: TestSha256 (0.01s)", "PASS=12 FAIL=0", "PWD=/home/u2/src", "TOKEN=$X PASSWORD=postgres", `SECRET="${S:-}"`,
+		"API_KEY=<key> API_KEY=your-key-here API_KEY=... TOKEN=", "unexpected token: 'else'", "Invalid password: too short",
+		"login(password=password, token=self.token)", "token := sha256(x)", `if password == "" {`, "MAX_TOKENS=4096",
+		"cache key: linux-x64", "SORT_KEY=name", "--password-file pw1.txt", "Authorization: Bearer $TOKEN", "mkdir -p build",
+		"=== RUN   TestHTTPServerHandlesV2RequestsWithTLSAndALPNWhenTheClientIsSlowToRead",
+		"/Users/Bob/Projects/MyApp2/Sources/MyAppCore/Networking/HTTPClient", strings.Repeat("9f86d081", 8),
+		"\x1b[32mok\x1b[0m", `print("Password: " + name)`, "Set `DB_PASSWORD=` first",
+	} {
+		if got := Redact(text); got != text {
+			t.Errorf("%q is shown as %q", text, got)
+		}
+	}
+}
+
+func TestAGuessIsNoFinding(t *testing.T) {
+	for _, text := range []string{"PASSWORD=hunter2", "eyJhbGciOiJub25lIn0.eyJzdWIiOiJ4In0." + body[:43], body[:64]} {
+		if Redact(text) == text || len(Find(text)) > 0 {
+			t.Errorf("%q is shown as %q, and found as %v", text, Redact(text), Find(text))
+		}
+	}
+}
+
+// keyLines makes up the body of a key.
+func keyLines(seed uint64, size, width int) []string {
+	data := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8)}).Read(data)
+	var lines []string
+	for line := range slices.Chunk([]byte(base64.StdEncoding.EncodeToString(data)), width) {
+		lines = append(lines, string(line))
+	}
+	return lines
+}
+
+func TestAHunkFromTheMiddleOfAKey(t *testing.T) {
+	for seed := range uint64(50) {
+		lines := keyLines(seed, 250, 64)
+		for from := range lines {
+			hunk := "@@ -9 +9 @@\n " + strings.Join(lines[from:], "\n ") + "\n -----END EC PRIVATE" + " KEY-----\n+more\n"
+			shown := Redact(hunk)
+			if slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(shown, line) }) {
+				t.Fatalf("shown:\n%s", shown)
+			}
+		}
+	}
+}
+
+func TestAStreamMayBeSplitAnywhere(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		key := keyLines(rapid.Uint64().Draw(t, "key"), rapid.IntRange(3, 9).Draw(t, "size")*50+1, 64)
+		prefix := rapid.SampledFrom([]string{"", "E   ", "+", "db-1  | 12:00:01 ", "\x1b[31m> "}).Draw(t, "prefix")
+		end := rapid.SampledFrom([]string{"\n", "\r\n", " stream=out\n"}).Draw(t, "end")
+		lines := slices.Concat(rapid.SliceOfN(rapid.SampledFrom(leaks()), 1, 4).Draw(t, "leaks"),
+			[]string{"-----BEGIN PRIVATE" + " KEY-----"}, key, []string{"-----END PRIVATE" + " KEY-----", "Done"})
+		var shown strings.Builder
+		w := NewWriter(&shown)
+		text := []byte(prefix + strings.Join(lines, end+prefix))
+		for part := range slices.Chunk(text, rapid.IntRange(1, 90).Draw(t, "split")) {
+			_, _ = w.Write(part)
+		}
+		w.Flush()
+		isShown := func(line string) bool { return len(line) > 4 && strings.Contains(shown.String(), line) }
+		if slices.ContainsFunc(append(key, body[:6]), isShown) || !strings.HasSuffix(shown.String(), "Done\n") {
+			t.Fatalf("shown:\n%s", &shown)
+		}
+	})
+}
+
+func TestALongLineIsCutBesideACredential(t *testing.T) {
+	setting := " DB_PASSWORD=" + body[:20] + " "
+	for shift := range len(setting) {
+		for _, at := range []int{maxPending - lookBack, maxPending} {
+			var shown strings.Builder
+			w := NewWriter(&shown)
+			text := strings.Repeat("-", at-shift) + setting + strings.Repeat("-", lookBack)
+			_, _ = io.WriteString(w, text[:maxPending+1])
+			if shown.Len() == 0 {
+				t.Fatal("the line is held back")
+			}
+			_, _ = io.WriteString(w, text[maxPending+1:])
+			if w.Flush(); strings.Trim(shown.String(), "- \n") != "DB_PASSWORD=[redacted]" {
+				t.Fatalf("shown: %q", strings.Trim(shown.String(), "-"))
+			}
+		}
+	}
+}
+
+func TestDotsShowAsTheyCome(t *testing.T) {
+	var shown strings.Builder
+	if _, _ = io.WriteString(NewWriter(&shown), "tests/test_tide.py ..."); shown.String() != "tests/test_tide.py ..." {
+		t.Errorf("shown: %q", &shown)
+	}
+}
