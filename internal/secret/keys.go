@@ -121,15 +121,17 @@ func hasBothCases(text string) bool {
 	return text != strings.ToLower(text) && text != strings.ToUpper(text)
 }
 
-// looksEncoded tells base64 from a path or a long name. It changes between capitals,
-// small letters and digits at about 60% of its characters, and they at about 30%.
+// looksEncoded tells base64 from a path or a long name. It counts the changes between
+// capitals, small letters and digits, but not the one after a word's first capital.
+// Base64 has them at about 45% of its characters, and a name at 20%.
 func looksEncoded(text string) bool {
+	const capitals, small = 2, 3 // blocks of 32 in ASCII
 	changes := 0
 	for i := 1; i < len(text); i++ {
-		// Each of the three has a block of 32 in ASCII.
-		if text[i]>>5 != text[i-1]>>5 && text[i] != '/' && text[i-1] != '/' {
+		from, to := text[i-1]/32, text[i]/32
+		if isWordStart := from == capitals && to == small; from != to && !isWordStart && text[i] != '/' {
 			changes++
 		}
 	}
-	return changes*100 >= len(text)*38 && hasBothCases(text)
+	return changes*100 >= len(text)*28 && hasBothCases(text)
 }
