@@ -10,11 +10,10 @@ import (
 	"strings"
 )
 
-func (b *bench) jobs(dir string, files []string) ([]job, error) {
-	agents, err := os.ReadFile(filepath.Join(dir, "AGENTS.md"))
-	if err != nil {
-		return nil, err
-	}
+const rumdlName = "rumdl check"
+
+func (b *bench) jobs(dir string, files []string) []job {
+	agents, _ := os.ReadFile(filepath.Join(dir, "AGENTS.md")) // a repository with no pack may have none
 	ours := func(line string) job {
 		return job{name: line, args: append([]string{b.agentpack}, strings.Fields(line)...)}
 	}
@@ -23,6 +22,11 @@ func (b *bench) jobs(dir string, files []string) ([]job, error) {
 
 	stdin := ours("lint --stdin-filename AGENTS.md")
 	stdin.stdin = func(int) string { return string(agents) }
+	cold := ours("lint")
+	cold.name, cold.before = "lint with no cache", []string{"rm", "-rf", ".git/agentpack/cache"}
+	// start follows finish, since it refuses while a task is open.
+	start := ours("start again")
+	start.name, start.after = "start", restore
 	// resume follows handoff, so that it has a fingerprint to verify.
 	resume := ours("resume")
 	resume.after = restore
@@ -30,14 +34,15 @@ func (b *bench) jobs(dir string, files []string) ([]job, error) {
 	decide.name, decide.after = "decide", restore
 
 	return []job{
-		ours("lint"),
-		{name: "rumdl check (lint's files)", args: append([]string{b.rumdl, "check", "--no-cache", "--no-config"}, files...)},
+		cold, ours("lint"),
+		{name: rumdlName, args: append([]string{b.rumdl, "check", "--no-cache", "--no-config"}, files...)},
 		{name: "claudelint", args: []string{b.claudelint, "check-all", "--no-cache"}},
 		stdin, ours("lint --staged"), ours("init --dry-run"), ours("context"),
-		ours("handoff --no-test"), resume, decide, ours("decisions"), ours("checkpoint save"),
+		ours("handoff --no-test"), resume, ours("finish --no-test"), start, ours("tasks"),
+		decide, ours("decisions"), ours("checkpoint save"),
 		b.hook(dir, "SessionStart"), b.hook(dir, "PreToolUse"), b.hook(dir, "PostToolUse"), b.hook(dir, "Stop"),
 		ours("--version"), git("git status --porcelain"), git("git ls-files -co --exclude-standard"),
-	}, nil
+	}
 }
 
 // hook sends an ordinary event of Claude Code's. Each round is a session of its

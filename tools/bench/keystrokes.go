@@ -16,20 +16,23 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 )
 
-const keystrokes = 300
+const (
+	keystrokes    = 200
+	keystrokeName = "lsp keystroke, 95th percentile"
+)
 
 type object = map[string]any
 
-// reportKeystrokes types into the root AGENTS.md, grown to the 32 KiB budget, and
+// measureKeystrokes types into the root AGENTS.md, grown to the 32 KiB budget, and
 // times each change until its diagnostics arrive from a real `agentpack lsp`.
-func (b *bench) reportKeystrokes(dir string) error {
+func (b *bench) measureKeystrokes(dir string) (figure, error) {
 	name, err := filepath.EvalSymlinks(filepath.Join(dir, "AGENTS.md"))
 	if err != nil {
-		return err
+		return figure{}, err
 	}
 	saved, err := os.ReadFile(name)
 	if err != nil {
-		return err
+		return figure{}, err
 	}
 	text := strings.Repeat(string(saved)+"\n", 32<<10/len(saved)+1)[:32<<10-keystrokes]
 	text = text[:strings.LastIndexByte(text, '\n')+1]
@@ -39,7 +42,7 @@ func (b *bench) reportKeystrokes(dir string) error {
 	in, inErr := server.StdinPipe()
 	out, outErr := server.StdoutPipe()
 	if err := errors.Join(inErr, outErr, server.Start()); err != nil {
-		return err
+		return figure{}, err
 	}
 	var codec jsonrpc2.VSCodeObjectCodec
 	replies := bufio.NewReader(out)
@@ -81,9 +84,8 @@ func (b *bench) reportKeystrokes(dir string) error {
 	send("shutdown", nil, 2)
 	send("exit", nil)
 	if err := errors.Join(err, in.Close(), server.Wait()); err != nil {
-		return fmt.Errorf("lsp: %w", err)
+		return figure{}, fmt.Errorf("lsp: %w", err)
 	}
-	fmt.Printf("\nlsp, a change to a 32 KiB AGENTS.md: median %.1f ms, 95th percentile %.1f ms, peak %.0f MB\n",
-		percentile(times, 50).Seconds()*1000, percentile(times, 95).Seconds()*1000, peakMB(server.ProcessState))
-	return nil
+	cpu := (server.ProcessState.UserTime() + server.ProcessState.SystemTime()) / keystrokes
+	return figure{keystrokeName, percentile(times, 95), cpu, peakMB(server.ProcessState)}, nil
 }

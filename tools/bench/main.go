@@ -12,9 +12,9 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
 )
 
 // The other linters are pinned, so that runs compare.
@@ -26,12 +26,17 @@ const (
 type bench struct {
 	work                         string
 	agentpack, rumdl, claudelint string
-	only                         string
+	only                         *regexp.Regexp
+	rounds                       int
+	asTheyAre                    bool
+	real                         summary
 }
 
 func main() {
 	work := flag.String("work", filepath.Join(os.TempDir(), "agentpack-bench"), "`folder` for tools and generated repositories, kept between runs")
-	only := flag.String("only", "", "time only the commands whose name holds this `text`")
+	only := flag.String("only", "", "time only the commands whose name matches this `pattern`")
+	rounds := flag.Int("rounds", 21, "how many `times` to run each command")
+	asTheyAre := flag.Bool("no-pack", false, "give the real repositories no pack")
 	inputs := flag.String("inputs", "small,tenth,large", "generated `inputs` to use")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./tools/bench [flags] [REAL-REPOSITORY]...")
@@ -39,8 +44,12 @@ func main() {
 	}
 	flag.Parse()
 	log.SetFlags(0)
-	b := bench{work: *work, only: *only}
-	if err := b.runAll(strings.Split(*inputs, ","), flag.Args()); err != nil {
+	pattern, err := regexp.Compile(*only)
+	if err == nil {
+		b := bench{work: *work, only: pattern, rounds: *rounds, asTheyAre: *asTheyAre}
+		err = b.runAll(strings.Split(*inputs, ","), flag.Args())
+	}
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -51,16 +60,23 @@ func (b *bench) runAll(inputs, repositories []string) error {
 	}
 	for _, s := range []shape{{"small", 200, 20, 1, 2}, {"tenth", 10_000, 2_000, 50, 100}, {"large", 100_000, 20_000, 500, 1_000}} {
 		if slices.Contains(inputs, s.name) {
-			if err := b.report(s.name, func(dir string) error { return generate(dir, s) }); err != nil {
+			if _, err := b.report(s.name, func(dir string) error { return generate(dir, s) }); err != nil {
 				return err
 			}
 		}
 	}
 	for _, repository := range repositories {
-		if err := b.report(filepath.Base(repository), func(dir string) error { return b.adopt(repository, dir) }); err != nil {
+		name := filepath.Base(repository)
+		if b.asTheyAre {
+			name += "-no-pack"
+		}
+		figures, err := b.report(name, func(dir string) error { return b.adopt(repository, dir) })
+		if err != nil {
 			return err
 		}
+		b.real = append(b.real, figures)
 	}
+	b.real.print()
 	return nil
 }
 
@@ -84,53 +100,50 @@ func (b *bench) install() error {
 		return errors.New("npm installed no rumdl binary for this platform")
 	}
 	b.rumdl = native[0]
-	return nil
+	// resume reads the agents' transcripts, and the figures must not depend on whose machine this is.
+	return errors.Join(os.Setenv("HOME", filepath.Join(b.work, "home")), os.Unsetenv("CLAUDE_CONFIG_DIR"), os.Unsetenv("CODEX_HOME"))
 }
 
 // adopt gives a clone of a real repository a committed pack, so that every rule has work to do.
 func (b *bench) adopt(repository, dir string) error {
-	return errors.Join(run(".", "git", "clone", "--quiet", repository, dir), run(dir, b.agentpack, "init"),
+	if err := run(".", "git", "clone", "--quiet", repository, dir); err != nil || b.asTheyAre {
+		return err
+	}
+	return errors.Join(
+		run(dir, b.agentpack, "init", "--state", "docs/handoff/STATE.md", "--decisions", "docs/handoff/DECISIONS.md"),
+		run(dir, b.agentpack, "handoff", "--no-test", "--goal", "be timed", "--next", "compare"),
 		run(dir, "git", "add", "--all"), run(dir, "git", "add", "--force", "docs/handoff"),
 		run(dir, "git", "commit", "--quiet", "--no-verify", "--message", "Adopt the pack"))
 }
 
-func (b *bench) report(name string, create func(dir string) error) error {
+// report times the commands in one input, which it makes on first use, and prints their table.
+func (b *bench) report(name string, create func(dir string) error) ([]figure, error) {
 	dir := filepath.Join(b.work, name)
 	if _, err := os.Stat(dir); err != nil {
 		log.Printf("making %s", dir)
 		if err := create(dir); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	start := time.Now()
 	out, _ := command(dir, b.agentpack, "lint", "--format", "json").Output() // findings give exit 1
 	var checked struct {
 		Files    []string
 		Findings []json.RawMessage
 	}
 	if err := json.Unmarshal(out, &checked); err != nil {
-		return fmt.Errorf("lint in %s: %w", dir, err)
+		return nil, fmt.Errorf("lint in %s: %w", dir, err)
 	}
-	rounds := 31
-	if time.Since(start) > 200*time.Millisecond {
-		rounds = 7
+	jobs := slices.DeleteFunc(b.jobs(dir, checked.Files), func(j job) bool { return !b.only.MatchString(j.name) })
+	figures, err := measure(dir, jobs, b.rounds)
+	if err == nil && b.only.MatchString(keystrokeName) {
+		var keystroke figure
+		keystroke, err = b.measureKeystrokes(dir)
+		figures = append(figures, keystroke)
 	}
-	jobs, err := b.jobs(dir, checked.Files)
-	if err != nil {
-		return err
+	fmt.Printf("\n### %s: %d Markdown files, %d findings\n\n", name, len(checked.Files), len(checked.Findings))
+	fmt.Print("| Command | Wall ms | CPU ms | Peak MB |\n|---|--:|--:|--:|\n")
+	for _, f := range figures {
+		fmt.Printf("| %s | %.1f | %.1f | %.0f |\n", f.name, f.wall.Seconds()*1000, f.cpu.Seconds()*1000, f.peakMB)
 	}
-	jobs = slices.DeleteFunc(jobs, func(j job) bool { return !strings.Contains(j.name, b.only) })
-	figures, err := measure(dir, jobs, rounds)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("\n### %s: %d Markdown files, %d findings, %d rounds\n\n| Command | Wall ms | CPU ms | Peak MB |\n|---|--:|--:|--:|\n",
-		name, len(checked.Files), len(checked.Findings), rounds)
-	for i, f := range figures {
-		fmt.Printf("| %s | %.1f | %.1f | %.0f |\n", jobs[i].name, f.wall.Seconds()*1000, f.cpu.Seconds()*1000, f.peakMB)
-	}
-	if b.only != "" && b.only != "lsp" {
-		return nil
-	}
-	return b.reportKeystrokes(dir)
+	return figures, err
 }

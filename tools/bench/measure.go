@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -19,10 +20,12 @@ type job struct {
 	name  string
 	args  []string
 	stdin func(round int) string
-	after []string // undoes what the command wrote; not timed
+	// before and after set the command up and undo what it wrote. They are not timed.
+	before, after []string
 }
 
 type figure struct {
+	name      string
 	wall, cpu time.Duration // medians
 	peakMB    float64
 }
@@ -36,6 +39,9 @@ func command(dir string, args ...string) *exec.Cmd {
 }
 
 func run(dir string, args ...string) error {
+	if len(args) == 0 {
+		return nil
+	}
 	if out, err := command(dir, args...).CombinedOutput(); err != nil {
 		return fmt.Errorf("%s: %w\n%s", strings.Join(args, " "), err, out)
 	}
@@ -49,6 +55,9 @@ func measure(dir string, jobs []job, rounds int) ([]figure, error) {
 	figures := make([]figure, len(jobs))
 	for round := range rounds + 1 {
 		for i, job := range jobs {
+			if err := run(dir, job.before...); err != nil {
+				return nil, err
+			}
 			cmd := command(dir, job.args...)
 			if job.stdin != nil {
 				cmd.Stdin = strings.NewReader(job.stdin(round))
@@ -59,10 +68,8 @@ func measure(dir string, jobs []job, rounds int) ([]figure, error) {
 			if err != nil && cmd.ProcessState.ExitCode() != 1 { // 1 means findings
 				return nil, errors.Join(fmt.Errorf("%s: %w", job.name, err), run(dir, job.args...))
 			}
-			if job.after != nil {
-				if err := run(dir, job.after...); err != nil {
-					return nil, err
-				}
+			if err := run(dir, job.after...); err != nil {
+				return nil, err
 			}
 			if round > 0 {
 				walls[i], cpus[i] = append(walls[i], wall), append(cpus[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
@@ -71,12 +78,13 @@ func measure(dir string, jobs []job, rounds int) ([]figure, error) {
 		}
 	}
 	for i := range figures {
+		figures[i].name = jobs[i].name
 		figures[i].wall, figures[i].cpu = percentile(walls[i], 50), percentile(cpus[i], 50)
 	}
 	return figures, nil
 }
 
-func percentile(times []time.Duration, p int) time.Duration {
+func percentile[T cmp.Ordered](times []T, p int) T {
 	return slices.Sorted(slices.Values(times))[len(times)*p/100]
 }
 
