@@ -73,8 +73,9 @@ func TestResumeAfterAClientIsCutOff(t *testing.T) {
 				t.Fatal(err, output)
 			}
 			run := summary.LastRun
-			want := fmt.Sprint(client, " ", cause, " 1 [{Write it true} {Test it false}] &{sh check.sh 3 error: no luck}")
-			if got := fmt.Sprintln(run.Agent, run.Ended, len(run.Requests), run.Plan, run.LastFailure); got != want+"\n" {
+			got := fmt.Sprintln(run.Agent, run.Ended, len(run.Requests), run.Plan, run.LastFailure)
+			const state = "1 [{Write it true} {Test it false}] &{sh check.sh 3 error: no luck}"
+			if got != fmt.Sprintln(client, cause, state) {
 				t.Errorf("got %s", got)
 			}
 

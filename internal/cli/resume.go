@@ -17,9 +17,9 @@ func (s System) resumeCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "resume",
 		Usage: "verify STATE.md against the files, and print the next agent's opening brief",
-		Description: "It writes nothing. Exits 0 if the card is true of the files or no task is open, and 1 on drift\n" +
-			"or a failed test. If a run of Claude Code, Codex or Gemini CLI here was cut off, the brief quotes\n" +
-			"its request, plan and failing command from its transcript.\n\n" +
+		Description: "It writes nothing. Exits 0 if the card is true of the files or no task is open, and 1\n" +
+			"on drift or a failed test. If a run of Claude Code, Codex or Gemini CLI here was cut off, the\n" +
+			"brief quotes its request, plan and failing command from its transcript.\n\n" +
 			"Examples:\n" +
 			"   agentpack resume\n" +
 			"   agentpack resume --run\n" +

@@ -94,7 +94,8 @@ func readClaudeUser(r *recorder, row gjson.Result) {
 	case strings.HasPrefix(text, "[Request interrupted by user"):
 		r.ended(Interrupted, "")
 	case strings.HasPrefix(text, "<command-message>"): // a skill; the client's own commands open with their name
-		r.asked(between(text, "<command-name>", "</command-name>") + " " + between(text, "<command-args>", "</command-args>"))
+		name := between(text, "<command-name>", "</command-name>")
+		r.asked(name + " " + between(text, "<command-args>", "</command-args>"))
 	default:
 		r.asked(text)
 	}

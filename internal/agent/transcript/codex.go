@@ -149,7 +149,8 @@ func CodexExitCode(path, callID string) (code int, ok bool) {
 		for _, row := range lastRowsWith(path, `"`+callID+`"`, limit) {
 			found = true
 			payload := row.Get("payload")
-			if exit := payload.Get("item.exit_code"); payload.Get("item.id").Str == callID && exit.Type == gjson.Number {
+			exit := payload.Get("item.exit_code")
+			if payload.Get("item.id").Str == callID && exit.Type == gjson.Number {
 				return int(exit.Int()), true
 			}
 			if told := codexOutcome(payload.Get("output").Str); payload.Get("call_id").Str == callID && told.exited {

@@ -18,7 +18,8 @@ func listGemini(env []string, root string, after time.Time) []file {
 	registry, _ := os.ReadFile(filepath.Join(home, "projects.json"))
 	var files []file
 	for dir, name := range gjson.GetBytes(registry, "projects").Map() {
-		if below, err := filepath.Rel(root, dir); err != nil || !filepath.IsLocal(below) || !filepath.IsLocal(name.Str) {
+		below, err := filepath.Rel(root, dir)
+		if err != nil || !filepath.IsLocal(below) || !filepath.IsLocal(name.Str) {
 			continue
 		}
 		for _, f := range transcriptsIn(filepath.Join(home, "tmp", name.Str, "chats"), 0, after) {

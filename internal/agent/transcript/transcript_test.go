@@ -87,7 +87,8 @@ func TestEachClientGivesTheSameRecord(t *testing.T) {
 }
 
 func TestEndings(t *testing.T) {
-	const claudeSays = `{"type":"assistant","message":{"stop_reason":"end_turn","content":[{"type":"text","text":"Done"}]}}`
+	const claudeSays = `{"type":"assistant","message":{"stop_reason":"end_turn","content":[{"text":"Done"}]}}`
+	const geminiSays = `{"type":"gemini","content":"Done"}` + "\n"
 	const codexAsked = `{"type":"event_msg","payload":{"type":"user_message","message":"Go on"}}` + "\n"
 	const codexEnds = codexAsked + `{"type":"event_msg","payload":{"type":`
 	for _, c := range [][3]string{
@@ -100,8 +101,8 @@ func TestEndings(t *testing.T) {
 		{"codex", codexEnds + `"task_complete","error":null}}`, "unknown false"},
 		{"codex", codexEnds + `"task_complete","error":{"message":"502"}}}`, "error true"},
 		{"codex", codexEnds + `"turn_aborted"}}`, "interrupted true"},
-		{"gemini", `{"type":"gemini","content":"Done"}`, "unknown false"},
-		{"gemini", `{"type":"gemini","content":"Done"}` + "\n" + `{"type":"error","content":"No such command"}`, "unknown false"},
+		{"gemini", geminiSays, "unknown false"},
+		{"gemini", geminiSays + `{"type":"error","content":"No such command"}`, "unknown false"},
 		{"gemini", `{"type":"info","content":"Request cancelled."}`, "interrupted true"},
 		{"gemini", `{"type":"error","content":"[API Error: You have exhausted your daily quota]"}`, "quota true"},
 		{"gemini", `{"type":"error","content":"[API Error: 500]"}`, "error true"},
@@ -118,8 +119,9 @@ func TestOnlyWhatThePersonTypedIsARequest(t *testing.T) {
 		"Read:\n# Handoff brief\n\nOld\n\n## Before you edit\n\nRestate it.\nThen fix X": "Read:\nThen fix X",
 		"# 交接简报\n\n旧目标\n\n## 动手之前\n\n请复述。":                                               "",
 		"# Handoff brief\n\nNo task is open.":                                            "",
-		"Why is <system-reminder> in the log?":                                           "Why is <system-reminder> in the log?",
-		"<task>Fix X</task><system-reminder>a</system-reminder>":                         "<task>Fix X</task>",
+
+		"Why is <system-reminder> in the log?":                   "Why is <system-reminder> in the log?",
+		"<task>Fix X</task><system-reminder>a</system-reminder>": "<task>Fix X</task>",
 	} {
 		if got := typedText(prompt); got != want {
 			t.Errorf("%q gave %q", prompt, got)

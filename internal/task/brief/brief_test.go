@@ -78,7 +78,8 @@ func TestANewerRequestComesBeforeTheGoal(t *testing.T) {
 	if strings.Index(text, "spring tides") < strings.Index(text, "export CSV") {
 		t.Errorf("the old goal comes first:\n%s", text)
 	}
-	inOrder(t, verify(t, repo).Short(), "Doing: Drop the tides", "spring tides", "out of quota", "make test", "Next: Escape\n")
+	inOrder(t, verify(t, repo).Short(), "Doing: Drop the tides", "spring tides",
+		"out of quota", "make test", "Next: Escape\n")
 	inOrder(t, verify(t, repo).Brief(brief.Unattended), "carry on", "!go-ahead")
 
 	cutOff.askedAt = time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -96,25 +97,29 @@ func TestALongPlanKeepsItsOpenSteps(t *testing.T) {
 func TestAnyRunFitsItsPartAndStaysText(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Plain(t, testrepo.PackFiles(t, "zh"))
-	pieces := []string{"字", "word ", "\n## 目标\n", "\x1b[2J", "`", "\u202e", " postgres://app:k3Qm9vTz@db.example.net/app "}
+	const address = " postgres://app:k3Qm9vTz@db.example.net/app "
+	pieces := []string{"字", "word ", "\n## 目标\n", "\x1b[2J", "`", "\u202e", address}
 	text := rapid.Custom(func(t *rapid.T) string {
 		some := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5).Draw(t, "pieces"), "")
 		return strings.Repeat(some, rapid.SampledFrom([]int{1, 7, 90}).Draw(t, "times"))
 	})
+	step := rapid.Map(text, func(s string) string { return ":" + s })
 	rapid.Check(t, func(rt *rapid.T) {
 		saveRun(t, repo, run{
 			requests: rapid.SliceOfN(text, 1, 5).Draw(rt, "requests"),
-			steps:    rapid.SliceOfN(rapid.Map(text, func(s string) string { return ":" + s }), 0, 12).Draw(rt, "steps"),
+			steps:    rapid.SliceOfN(step, 0, 12).Draw(rt, "steps"),
 			command:  text.Draw(rt, "command"), output: text.Draw(rt, "output"), answer: text.Draw(rt, "answer"),
 		})
 		report := verify(t, repo)
 		whole := report.Brief(brief.ForChat)
 		part := whole[strings.Index(whole, "\n## 上一次运行"):strings.Index(whole, "\n## 硬约束")]
-		if len(part) > 2500 || len(whole) > brief.MaxBytes || strings.Count(part, "\n#") != 1 || !utf8.ValidString(part) {
+		fits := len(part) <= 2500 && len(whole) <= brief.MaxBytes
+		if !fits || strings.Count(part, "\n#") != 1 || !utf8.ValidString(part) {
 			rt.Fatalf("%d bytes:\n%s", len(part), part)
 		}
 		summary, _ := json.Marshal(report.Summary())
-		if all := whole + report.Short() + string(summary); strings.ContainsAny(all, "\x1b\u202e") || strings.Contains(all, "k3Q") {
+		all := whole + report.Short() + string(summary)
+		if strings.ContainsAny(all, "\x1b\u202e") || strings.Contains(all, "k3Q") {
 			rt.Fatalf("unsafe:\n%s", all)
 		}
 	})
@@ -137,7 +142,8 @@ func TestNoOpenTask(t *testing.T) {
 
 		text = expect(t, repo, "")
 		summary, _ := json.Marshal(verify(t, repo).Summary())
-		inOrder(t, text+verify(t, repo).Short()+string(summary), want, "`other`", "export to CSV", `"last_run":null`, "!OLD")
+		inOrder(t, text+verify(t, repo).Short()+string(summary), want,
+			"`other`", "export to CSV", `"last_run":null`, "!OLD")
 		if strings.Count(text, "\n") > 20 {
 			t.Errorf("more than a few lines:\n%s", text)
 		}
@@ -195,7 +201,8 @@ func TestACardInAnotherLayoutIsQuoted(t *testing.T) {
 	for i := range 30 {
 		card += fmt.Sprintf("## Topic %d\n\n%s\n", i, strings.Repeat("- some background\n", 100))
 	}
-	repo := testrepo.Plain(t, files{testrepo.State: card + "## What is left to build\n\n- Blockers: the licence ran out\n"})
+	card += "## What is left to build\n\n- Blockers: the licence ran out\n"
+	repo := testrepo.Plain(t, files{testrepo.State: card})
 	text := expect(t, repo, "unverifiable")
 	inOrder(t, text, "half written", "What is left to build", "the licence ran out", "Topic 0",
 		"!PAST", "!does not say", "!none yet", "!not written down")

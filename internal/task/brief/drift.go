@@ -20,7 +20,8 @@ func (r *Report) verify() (err error) {
 	r.reportPlace()
 	r.reportWork()
 	if r.EvidenceStale {
-		r.drift(EvidenceStale, nil, "The test evidence is out of date: the last passing test ran on other code than this.",
+		r.drift(EvidenceStale, nil,
+			"The test evidence is out of date: the last passing test ran on other code than this.",
 			"测试证据已过期：最近一次通过的测试不是在现在的代码上跑的。")
 	}
 	if len(r.Incoming) > 0 {
@@ -51,14 +52,16 @@ func (r *Report) reportPlace() {
 	}
 	if r.Shallow {
 		r.drift(Unverifiable, nil,
-			"The history here does not show what was committed after the card. In a shallow clone, run `git fetch --unshallow`.",
+			"The history here does not show what was committed after the card. "+
+				"In a shallow clone, run `git fetch --unshallow`.",
 			"这里的历史看不出状态卡之后有哪些提交。若是浅克隆，请运行 `git fetch --unshallow`。")
 	}
 	if was, is := r.Branch, r.status.Branch; was != "" && is != "" && was != is {
 		report(OtherBranch, "The card was written on %s; this is %s.", "状态卡写于分支 %s，当前分支是 %s。", code(was), code(is))
 	}
 	if r.BaseLost {
-		report(WorkMissing, "The card's base commit %s is not in this clone: it was squashed, rebased, or never pushed or fetched.",
+		report(WorkMissing,
+			"The card's base commit %s is not in this clone: it was squashed, rebased, or never pushed or fetched.",
 			"基线提交 %s 不在这个克隆里：它已被压缩、变基，或没有推送、没有拉取。", code(r.BaseCommit))
 	}
 }

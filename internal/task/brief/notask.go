@@ -59,7 +59,8 @@ func (r *Report) elsewhereLines() []string {
 		lines = append(lines, "- "+code(task.Branch)+r.language.Colon()+display.Shorten(task.Goal, longestGoal))
 	}
 	if more := len(r.elsewhere) - most; more > 0 {
-		lines = append(lines, r.sayf("- and %d more, which `agentpack tasks` lists", "- 另有 %d 项，见 `agentpack tasks`", more))
+		lines = append(lines, r.sayf("- and %d more, which `agentpack tasks` lists",
+			"- 另有 %d 项，见 `agentpack tasks`", more))
 	}
 	return lines
 }

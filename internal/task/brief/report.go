@@ -109,7 +109,8 @@ func (r *Report) loadCard() {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		r.drift(NoCard, nil,
-			"nothing was verified: %s does not exist; `agentpack init` writes the pack, and `agentpack handoff` records the work",
+			"nothing was verified: %s does not exist; `agentpack init` writes the pack, "+
+				"and `agentpack handoff` records the work",
 			"什么都没有验证：%s 不存在；`agentpack init` 生成交接包，`agentpack handoff` 记录工作", file.Path)
 	case err != nil:
 		r.drift(NoCard, nil, "nothing was verified: %v", "什么都没有验证：%v", err)

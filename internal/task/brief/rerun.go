@@ -55,8 +55,8 @@ func (r *Report) Run(output io.Writer, timeout time.Duration) error {
 		r.note("Known failure: just now %s %s, as the card records.",
 			"已知失败：刚才 %s %s，与状态卡的记录一致。", ran...)
 	case len(unrecorded) > 0:
-		r.drift(TestFailed, nil, "New failure: just now %s %s. The card does not record %s.", "新的失败：刚才 %s %s。状态卡没有记录 %s。",
-			append(ran, r.someCode(unrecorded))...)
+		r.drift(TestFailed, nil, "New failure: just now %s %s. The card does not record %s.",
+			"新的失败：刚才 %s %s。状态卡没有记录 %s。", append(ran, r.someCode(unrecorded))...)
 	default:
 		r.drift(TestFailed, nil, "New failure: just now %s %s, which the card does not record.",
 			"新的失败：刚才 %s %s，状态卡没有这样的记录。", ran...)

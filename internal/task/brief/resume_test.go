@@ -22,7 +22,8 @@ import (
 type files = testrepo.Files
 
 func options(test string, settings ...edit.Setting) task.Options {
-	return task.Options{Test: test, NoTest: test == "", Settings: settings, Timeout: time.Minute, Output: io.Discard, Now: testrepo.Now}
+	return task.Options{Test: test, NoTest: test == "", Settings: settings, Timeout: time.Minute, Output: io.Discard,
+		Now: testrepo.Now}
 }
 
 func handOver(t *testing.T, repo *testrepo.Repo, test string, settings ...edit.Setting) *task.Outcome {
@@ -79,7 +80,8 @@ func TestCutOffWithNoHandoff(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")
 	repo.Write(files{"model/sun.go": "sun\n", "model/kept.go": "kept\n"})
-	handOver(t, repo, "true", edit.Adding(pack.DoNotRedo, "the solar term"), edit.ForField(pack.RuledOut, "the clock"), edit.ForSection(pack.TaskRules, "keep the API of a[0] and `\\*`"))
+	handOver(t, repo, "true", edit.Adding(pack.DoNotRedo, "the solar term"), edit.ForField(pack.RuledOut,
+		"the clock"), edit.ForSection(pack.TaskRules, "keep the API of a[0] and `\\*`"))
 	repo.Commit("Store the card's work")
 	expect(t, repo, "")
 
@@ -88,10 +90,13 @@ func TestCutOffWithNoHandoff(t *testing.T) {
 	repo.Write(files{"model/sun.go": "again\n", "scratch.go": "x", "README.md": "x"})
 	repo.Remove("Makefile")
 	text := expect(t, repo, "changed Makefile model/moon.go model/sun.go scratch.go; commits; evidence-stale")
-	inOrder(t, text, "predict spring tides", "no new handoff", "The pack is", "standard library only", "keep the API of a[0] and `\\*`", "Not doing: storm surges",
+	inOrder(t, text, "predict spring tides", "no new handoff", "The pack is", "standard library only",
+		"keep the API of a[0] and `\\*`", "Not doing: storm surges",
 		"Where the work stopped", "Now: branch `main`", "Begin the moon", "possibly half done",
-		"`Makefile`: deleted, uncommitted", "`scratch.go`: added, untracked", "`model/moon.go`: added, committed", "as of the handoff",
-		"lunar term. [recheck: `model/moon.go`", "the solar term", "the clock", "Store heights in millimetres", "Drift: 4 files", "no drift: `README.md`",
+		"`Makefile`: deleted, uncommitted", "`scratch.go`: added, untracked", "`model/moon.go`: added, committed",
+		"as of the handoff",
+		"lunar term. [recheck: `model/moon.go`", "the solar term", "the clock", "Store heights in millimetres",
+		"Drift: 4 files", "no drift: `README.md`",
 		"five lines", "go-ahead", "!Store the card's work", "!Store heights in metres", "!<!--")
 	inOrder(t, verify(t, repo).Brief(brief.ForHook), "five lines", "!go-ahead")
 }
@@ -101,14 +106,17 @@ func TestClaimsOnChangedFilesAreFlagged(t *testing.T) {
 	repo := testrepo.Pack(t, "en")
 	repo.Write(files{"lost.go": "x"})
 	settings := []edit.Setting{edit.ForField(pack.Symptom, "index.ts hangs")}
-	for _, done := range []string{"web/index.ts parses", "api/index.ts parses", "the build works", "`build` works", "lost.go is whole"} {
+	for _, done := range []string{"web/index.ts parses", "api/index.ts parses", "the build works", "`build` works",
+		"lost.go is whole"} {
 		settings = append(settings, edit.Adding(pack.DoNotRedo, done))
 	}
 	handOver(t, repo, "true", settings...)
 	repo.Write(files{"src/web/index.ts": "x", "build": "x"})
 	repo.Remove("lost.go")
-	inOrder(t, verify(t, repo).Brief(brief.ForChat), "index.ts hangs [recheck: `src/web/index.ts` changed", "web/index.ts parses [recheck",
-		"api/index.ts parses\n", "the build works\n", "`build` works [recheck", "lost.go is whole [recheck: the work on `lost.go` is missing")
+	inOrder(t, verify(t, repo).Brief(brief.ForChat), "index.ts hangs [recheck: `src/web/index.ts` changed",
+		"web/index.ts parses [recheck",
+		"api/index.ts parses\n", "the build works\n", "`build` works [recheck",
+		"lost.go is whole [recheck: the work on `lost.go` is missing")
 
 	repo.Remove("build")
 	repo.Remove("src/web/index.ts")
@@ -152,7 +160,8 @@ func TestWorkThatWasNeverPushed(t *testing.T) {
 	inOrder(t, repo.Read(testrepo.State), "Pushed: no (1 commit to push)", "Uncommitted: 2 files")
 	origin.Write(files{testrepo.State: repo.Read(testrepo.State)})
 	origin.Commit("Only the card")
-	inOrder(t, expect(t, origin.Clone(), "missing Makefile committed.go untracked.go; evidence-stale"), "never committed and pushed")
+	inOrder(t, expect(t, origin.Clone(), "missing Makefile committed.go untracked.go; evidence-stale"),
+		"never committed and pushed")
 
 	for i := range 1000 {
 		repo.Write(files{fmt.Sprintf("gen/%03d.go", i): "x"})
@@ -185,7 +194,8 @@ func TestOtherPlacesForAPack(t *testing.T) {
 	}
 	inner.Commit("Start")
 	inner.Dir = inner.Path("app")
-	for prefix, repo := range map[string]*testrepo.Repo{"app/": inner, "": testrepo.Plain(t, testrepo.PackFiles(t, "en")), "./": testrepo.New(t, testrepo.PackFiles(t, "en"))} {
+	for prefix, repo := range map[string]*testrepo.Repo{"app/": inner, "": testrepo.Plain(t, testrepo.PackFiles(t,
+		"en")), "./": testrepo.New(t, testrepo.PackFiles(t, "en"))} {
 		handOver(t, repo, "true")
 		inner.Append("../outside.go", "more")
 		expect(t, repo, "")
@@ -201,24 +211,33 @@ func TestCardWrittenWithoutTheTool(t *testing.T) {
 		want string
 	}{
 		"as committed": {func(*testrepo.Repo) {}, ""},
-		"an edit":      {func(r *testrepo.Repo) { r.Append("model/level.go", "x") }, "changed model/level.go; evidence-stale"},
-		"a commit":     {func(r *testrepo.Repo) { r.Append("model/level.go", "x"); r.Commit("More") }, "changed model/level.go; commits; evidence-stale"},
+		"an edit": {func(r *testrepo.Repo) { r.Append("model/level.go", "x") },
+			"changed model/level.go; evidence-stale"},
+		"a commit": {func(r *testrepo.Repo) { r.Append("model/level.go", "x"); r.Commit("More") },
+			"changed model/level.go; commits; evidence-stale"},
 		"only a new time": {func(r *testrepo.Repo) {
 			r.Append("model/level.go", "x")
 			r.Replace(testrepo.State, "16:05", "16:30")
 			r.Commit("More")
 		}, "changed model/level.go; commits; evidence-stale"},
-		"another branch":  {func(r *testrepo.Repo) { r.Git("switch", "--quiet", "--create", "other") }, "branch"},
-		"CI's checkout":   {func(r *testrepo.Repo) { r.Git("switch", "--quiet", "--detach") }, ""},
-		"no Workspace":    {func(r *testrepo.Repo) { r.Replace(testrepo.State, "`main`", "None yet") }, "unverifiable"},
-		"a lost base":     {func(r *testrepo.Repo) { r.Replace(testrepo.State, "- Pushed", "- Base commit: 1234abc\n- Pushed") }, "missing"},
-		"pending, absent": {func(r *testrepo.Repo) { r.Replace(testrepo.State, "Uncommitted: none", "Uncommitted: `a.go`") }, "missing a.go; evidence-stale"},
+		"another branch": {func(r *testrepo.Repo) { r.Git("switch", "--quiet", "--create", "other") }, "branch"},
+		"CI's checkout":  {func(r *testrepo.Repo) { r.Git("switch", "--quiet", "--detach") }, ""},
+		"no Workspace":   {func(r *testrepo.Repo) { r.Replace(testrepo.State, "`main`", "None yet") }, "unverifiable"},
+		"a lost base": {func(r *testrepo.Repo) {
+			r.Replace(testrepo.State, "- Pushed",
+				"- Base commit: 1234abc\n- Pushed")
+		}, "missing"},
+		"pending, absent": {func(r *testrepo.Repo) {
+			r.Replace(testrepo.State, "Uncommitted: none",
+				"Uncommitted: `a.go`")
+		}, "missing a.go; evidence-stale"},
 		"pending, and one more": {func(r *testrepo.Repo) {
 			r.Replace(testrepo.State, "Uncommitted: none", "Uncommitted: a.go")
 			r.Write(files{"a.go": "a", "b.go": "b"})
 		}, "changed b.go; evidence-stale"},
 		"pending, then committed": {func(r *testrepo.Repo) {
-			r.Replace(testrepo.State, "Uncommitted: none", "Uncommitted: yes\n- Base commit: "+r.Git("rev-parse", "--short", "HEAD"))
+			r.Replace(testrepo.State, "Uncommitted: none", "Uncommitted: yes\n- Base commit: "+r.Git("rev-parse",
+				"--short", "HEAD"))
 			r.Append("model/level.go", "x")
 			r.Commit("Both")
 		}, ""},
@@ -266,7 +285,8 @@ func TestNothingToVerify(t *testing.T) {
 		inOrder(t, expect(t, testrepo.Plain(t, files{testrepo.State: text}), ""), "No task is open", "!<step>")
 	}
 	inOrder(t, expect(t, testrepo.Plain(t, files{testrepo.State: "## Goal\n\xff\xfe"}), "no-card"), "not UTF-8")
-	inOrder(t, expect(t, testrepo.New(t, files{"a.go": "a"}), "no-card"), "no card", "Uncommitted: `a.go`", "agentpack init")
+	inOrder(t, expect(t, testrepo.New(t, files{"a.go": "a"}), "no-card"), "no card", "Uncommitted: `a.go`",
+		"agentpack init")
 	repo := testrepo.Plain(t, files{testrepo.State: "\xff\xfe#\x00"})
 	if _, err := task.Run(repo.Project(), options("true")); err == nil || repo.Read(testrepo.State) != "\xff\xfe#\x00" {
 		t.Errorf("a corrupt card was written to: %v", err)
@@ -305,13 +325,15 @@ func TestMergeConflict(t *testing.T) {
 	for _, branch := range []string{"topic", "main"} {
 		repo.Git("switch", "--quiet", branch)
 		repo.Write(files{branch + ".go": branch})
-		handOver(t, repo, "true", edit.ForSection(pack.NextSteps, "finish "+branch), edit.Adding(pack.DoNotRedo, "began "+branch))
+		handOver(t, repo, "true", edit.ForSection(pack.NextSteps, "finish "+branch), edit.Adding(pack.DoNotRedo,
+			"began "+branch))
 		repo.Commit(branch)
 	}
 	if _, err := repo.Try("git", "merge", "topic"); err == nil {
 		t.Fatal("the cards did not conflict")
 	}
-	inOrder(t, expect(t, repo, "conflict "+testrepo.State+"; changed topic.go; evidence-stale"), "finish main", "!finish topic", "!<<<")
+	inOrder(t, expect(t, repo, "conflict "+testrepo.State+"; changed topic.go; evidence-stale"), "finish main",
+		"!finish topic", "!<<<")
 	if !handOver(t, repo, "true").Settled {
 		t.Error("the conflict was not noticed")
 	}
@@ -381,7 +403,8 @@ func TestBriefFitsAndStaysSafe(t *testing.T) {
 	}
 	report := verify(t, repo)
 	text := report.Brief(brief.ForChat)
-	if len(text) > brief.MaxBytes || len(text) < brief.MaxBytes*9/10 || !utf8.ValidString(text) || strings.Count(report.Short(), "\n") != 4 {
+	if len(text) > brief.MaxBytes || len(text) < brief.MaxBytes*9/10 || !utf8.ValidString(text) ||
+		strings.Count(report.Short(), "\n") != 4 {
 		t.Errorf("the brief has %d bytes, and the short one is:\n%s", len(text), report.Short())
 	}
 	inOrder(t, text, "其余见 `AGENTS.md`", "300 个文件", "gen/000.js", "短短一句", "决定 299", "五行", "!k3Qm9vTz", "!\x1b")

@@ -65,7 +65,10 @@ func (r *Report) Summary() Summary {
 		s.Commits = append(s.Commits, Commit{commit.ID, display.Line(commit.Subject), r.pathsOf(commit)})
 	}
 	if run := r.Rerun; run != nil {
-		s.Test = &Test{display.Line(run.Command), run.Outcome == testrun.Passed, run.Known, run.Describe(r.language), safe(run.Failures)}
+		s.Test = &Test{
+			Command: display.Line(run.Command), Passed: run.Outcome == testrun.Passed, Known: run.Known,
+			Result: run.Describe(r.language), Failures: safe(run.Failures),
+		}
 	}
 	return s
 }

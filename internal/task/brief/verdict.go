@@ -15,7 +15,8 @@ func (r *Report) verdict() []string {
 		lines = append(lines, r.say("- The card was edited by hand after the last work, and is taken at its word.",
 			"- 状态卡在最后一次改动之后经过手工更新，以它的说法为准。"))
 	default:
-		lines = append(lines, r.say("- Verified by content: this branch's work is exactly what the card was written for.",
+		lines = append(lines, r.say(
+			"- Verified by content: this branch's work is exactly what the card was written for.",
 			"- 已按内容验证：本分支的工作内容与写状态卡时完全一致。"))
 	}
 	for _, drift := range r.Drift {

@@ -8,7 +8,6 @@ package recovery
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -30,25 +29,29 @@ type Found struct {
 // the card was written. card may be nil. asking is the transcript that a hook was given, or "".
 func Find(p *project.Project, card *pack.Card, asking string) Found {
 	found := Found{Written: writtenAt(p, card), hasGoal: card != nil && card.Goal() != ""}
+	after := found.Written
 	for name, run := range transcript.Runs(p, found.Written, asking) {
 		if run == nil {
 			found.Unreadable = cmp.Or(found.Unreadable, name)
 			continue
 		}
-		after := found.Written
 		if card == nil || card.Status() != pack.Open {
 			// A long session may have closed tasks, or handed them off on another branch.
-			after = slices.MaxFunc([]time.Time{after, run.HandedOff}, time.Time.Compare)
-			if run.HandedOff.Equal(after) || card != nil && card.Status().Ended() {
+			if run.HandedOff.After(after) {
+				after = run.HandedOff
+			}
+			if after.After(found.Written) || card != nil && card.Status().Ended() {
 				run.Forget(after)
 			}
 		}
 		switch {
+		case !run.EndedAt.After(after):
+			return found
 		case found.Run != nil && run.CutOff():
 			found.Run.Inherit(run)
 		case found.Run != nil:
 			return found
-		case run.CutOff() || changedFiles(p, card, run, after):
+		case (run.CutOff() || changedFiles(p, card, run, after)) && !isLeftBehind(p, run):
 			found.Run = run
 		default:
 			continue
@@ -82,56 +85,6 @@ func writtenAt(p *project.Project, card *pack.Card) time.Time {
 		return stamp.Earliest
 	}
 	return info.ModTime()
-}
-
-// changedFiles reports whether a run wrote to the worktree after the card.
-func changedFiles(p *project.Project, card *pack.Card, run *transcript.Run, after time.Time) bool {
-	edits := map[string]time.Time{}
-	for file, at := range run.Edits {
-		if name, err := p.Rel(file); err == nil {
-			edits[name] = at
-		}
-	}
-	if card != nil && edits[card.Doc.Path].After(after) { // it handed off by hand
-		after = edits[card.Doc.Path]
-	}
-	for _, at := range edits {
-		if at.After(after) {
-			return true
-		}
-	}
-	return commandChangedFiles(p, run, after)
-}
-
-// commandChangedFiles goes by the time of each changed file, since no transcript says what a command wrote.
-func commandChangedFiles(p *project.Project, run *transcript.Run, after time.Time) bool {
-	commands := slices.DeleteFunc(slices.Clone(run.Commands), func(c transcript.Span) bool { return c.End.Before(after) })
-	if len(commands) == 0 || p.Git == nil {
-		return false
-	}
-	status, err := p.Git.WorkStatus(p.PackDir)
-	if err != nil {
-		return false
-	}
-	const clockLag = 50 * time.Millisecond // of files' times, behind the clock that a client reads
-	for _, file := range status.Files {
-		at := modifiedAt(p.Abs(file.Path))
-		during := func(c transcript.Span) bool { return at.Add(clockLag).After(c.Start) && !at.After(c.End) }
-		if at.After(after) && slices.ContainsFunc(commands, during) {
-			return true
-		}
-	}
-	return false
-}
-
-// modifiedAt is a file's time or, for one that was deleted, its folder's.
-func modifiedAt(name string) time.Time {
-	for ; name != filepath.Dir(name); name = filepath.Dir(name) {
-		if info, err := os.Lstat(name); err == nil {
-			return info.ModTime()
-		}
-	}
-	return time.Time{}
 }
 
 // NewRequests returns what the person asked after the card was written.

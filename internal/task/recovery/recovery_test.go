@@ -52,15 +52,16 @@ const (
 func asks(text string) string { return `"type":"user","message":{"content":` + quoted(text) + `}` }
 
 func uses(tool, key, value string) string {
-	return fmt.Sprintf(`"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":%q,"input":{%q:%s}}]}`,
-		tool, key, quoted(value))
+	const row = `"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":%q,"input":{%q:%s}}]}`
+	return fmt.Sprintf(row, tool, key, quoted(value))
 }
 
 // claude saves a run that began in dir, with a row each minute from the given one.
 func (m machine) claude(id, dir string, start int, rows ...string) {
 	var text string
 	for i, row := range rows {
-		text += fmt.Sprintf("{%s,\"cwd\":%s,\"timestamp\":%q}\n", row, quoted(dir), minute(start+i).Format(time.RFC3339))
+		at := minute(start + i).Format(time.RFC3339)
+		text += fmt.Sprintf("{%s,\"cwd\":%s,\"timestamp\":%q}\n", row, quoted(dir), at)
 	}
 	folder := regexp.MustCompile("[^a-zA-Z0-9]").ReplaceAllString(dir, "-")
 	m.save(".claude/projects/"+folder+"/"+id+".jsonl", text, start+len(rows))
@@ -200,7 +201,7 @@ func TestWhatTheCardSaysDecidesWhatIsNew(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	m.expect("new, and\nnewer")
-	m.Write(files{testrepo.State: "# State (updated 2020-01-02 12:03 +00:00)\n\n## Next steps\n\n1. A step, and no goal\n"})
+	m.Write(files{testrepo.State: "# State (updated 2020-01-02 12:03 +00:00)\n\n## Next steps\n\n1. No goal\n"})
 	if got := plan(); !strings.HasPrefix(got, "old; then: new") {
 		t.Errorf("got %q", got)
 	}
@@ -214,12 +215,28 @@ func TestATaskThatWasFinishedOnAnotherBranchStaysFinished(t *testing.T) {
 	m := newMachine(t)
 	m.Remove(testrepo.State)
 	finished := []string{
-		asks("export"), uses("Edit", "file_path", m.Path("src/a.go")), ok, uses("Bash", "command", "agentpack finish"), ok, done,
+		asks("export"), uses("Edit", "file_path", m.Path("src/a.go")), ok,
+		uses("Bash", "command", "agentpack finish"), ok, done,
 	}
+	m.claude("earlier", m.Dir, -9, asks("export"), quota)
 	m.claude("run", m.Dir, 1, finished...)
 	m.expect("")
 	m.claude("run", m.Dir, 1, append(finished, asks("import"), quota)...)
 	m.expect("import")
+}
+
+func TestARunStaysWithItsBranch(t *testing.T) {
+	m := newMachine(t)
+	m.Git("branch", "other")
+	m.Write(files{"b.go": "b"})
+	m.Commit("More")
+	m.claude("run", m.Dir, 1, asks("export"), uses("Edit", "file_path", m.Path("src/a.go")), ok, quota)
+	for _, c := range [][2]string{{"-cwip", "export"}, {"other", ""}, {"main", "export"}, {"other", ""}} {
+		m.Git("switch", "--quiet", c[0])
+		m.expect(c[1])
+	}
+	m.Write(files{"src/a.go": "the edit, brought along"})
+	m.expect("export")
 }
 
 func TestAnUnknownFormatIsOneNote(t *testing.T) {
