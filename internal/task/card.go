@@ -64,10 +64,12 @@ func findCard(p *project.Project, options Options) (*target, error) {
 		return nil, err
 	}
 	// Each of a branch's tasks has a file of its own, which is what `tasks --all` lists.
-	switch opensTask := t.old.Status() != pack.Open && t.step.status == pack.Open; {
-	case file.OnBranch && opensTask:
+	isShared := t.path == p.StatePath()
+	switch {
+	case !file.OnBranch:
+	case t.step.isNewTask && t.old.Status().Ended(), isShared && t.old.Status() == pack.NoTask:
 		t.path, t.firstText = newCardPath(p, file.Branch, options.Now()), edit.Lasting(earlier, p.TasksDir())
-	case file.OnBranch && t.path == p.StatePath():
+	case isShared:
 		t.path, t.firstText = newCardPath(p, file.Branch, options.Now()), edit.Moved(earlier, p.TasksDir())
 	}
 	return t, nil

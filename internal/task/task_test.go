@@ -163,7 +163,9 @@ func TestReplacedTextIsSavedUnlessACommitHoldsIt(t *testing.T) {
 		t.Errorf("committed text was saved: %+v", saved)
 	}
 	expect(t, savedText(t, repo, run(t, repo, Handoff, "", "Blockers=none").Saved), "the gauge is off")
-	run(t, repo, Abandon, "", "Done=a dead end")
+	if saved := run(t, repo, Abandon, "", "Done=a dead end").Saved; saved != (Saved{}) {
+		t.Errorf("the tool's own words were saved: %+v", saved)
+	}
 	expect(t, savedText(t, repo, run(t, repo, Start, "", "Goal=sun").Saved), "a dead end")
 }
 
@@ -248,6 +250,11 @@ func TestBadInputOnATeamsBranch(t *testing.T) {
 	repo.Write(files{twin: repo.Read(name)})
 	expectRefusal(t, repo, Handoff, "more than one card", name, twin)
 	repo.Remove(twin)
+
+	repo.Write(files{name: ""})
+	if got := run(t, repo, Handoff, "").Card.Doc.Path; got != name {
+		t.Errorf("an emptied card was left beside %s", got)
+	}
 
 	repo.Write(files{name: "## Goal\n\ncaf\xe9\n"})
 	expectRefusal(t, repo, Handoff, name, "not UTF-8")

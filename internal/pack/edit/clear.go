@@ -18,7 +18,6 @@ func lastingSections() []pack.Section {
 // clearTask takes out all that belongs to the card's task. The lasting sections,
 // unknown sections and comments stay, and so do the required headings.
 func (e *editor) clearTask() {
-	e.removeOwned(pack.AttemptLabel())
 	var blocks []markdown.Block
 	var headings []source.Edit
 	for _, part := range e.Parts {
@@ -31,9 +30,9 @@ func (e *editor) clearTask() {
 		if slices.Contains(lastingSections(), part.Section) {
 			continue
 		}
-		// A pointer to the card's other text stays, since that text does.
+		// A pointer to the card's other text stays, since that text does. The facts are renewed where they stand.
 		blocks = append(blocks, slices.DeleteFunc(e.content(part), func(block markdown.Block) bool {
-			return pack.IsPointer(e.Doc.PlainText(block))
+			return pack.IsPointer(e.Doc.PlainText(block)) || part.Section == pack.Workspace && e.isFact(part, block)
 		})...)
 		if !slices.Contains(pack.RequiredCardSections(), part.Section) && !e.holdsGenerated(part) {
 			blocks = append(blocks, e.Doc.Blocks[part.Heading.Block])
@@ -43,6 +42,12 @@ func (e *editor) clearTask() {
 	if e.Goal() != "" { // it stands in a section that stays, and must not pass for the new task's
 		e.setProse(pack.Doing, e.none())
 	}
+}
+
+// isFact reports whether a block of Workspace is one line under a label that the tool writes.
+func (e *editor) isFact(workspace pack.Part, block markdown.Block) bool {
+	isOwn := func(v pack.Value) bool { return v.Exact && block.Range.Contains(v.Label.Start) }
+	return len(block.Lines) == 1 && slices.ContainsFunc(e.Fields(workspace), isOwn)
 }
 
 func (e *editor) holdsGenerated(part pack.Part) bool {

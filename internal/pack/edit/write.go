@@ -73,6 +73,9 @@ func Write(c *pack.Card, u Update) (Written, error) {
 	unread := unreadSections(c)
 	e.stamp(u.Now, u.By)
 	if u.NewTask {
+		e.removeOwned(pack.WorkLabel())
+		e.removeOwned(pack.AttemptLabel())
+		e.dropDiffLines()
 		e.onRequest(e.clearTask)
 	}
 	for _, section := range pack.RequiredCardSections() {
@@ -85,7 +88,7 @@ func Write(c *pack.Card, u Update) (Written, error) {
 	e.test(u, slices.Contains(unread, pack.LastTest))
 	e.onRequest(func() { e.settings(u.Settings) })
 	if u.NewTask || u.Status != c.Status() || u.Status != e.Status() {
-		e.onRequest(func() { e.setProse(pack.Progress, u.Status.Word(e.language)) })
+		e.setStatus(u.Status)
 	}
 	e.diff(u.Diff)
 	for _, section := range e.Missing(pack.RequiredCardSections()) {
@@ -109,6 +112,16 @@ func Write(c *pack.Card, u Update) (Written, error) {
 			"close it, and run the command again", c.Doc.Path)
 	}
 	return Written{e.Card, e.lostLines()}, e.err
+}
+
+// setStatus counts the old status as replaced text only if it was in a person's own words.
+func (e *editor) setStatus(status pack.TaskStatus) {
+	write := func() { e.setProse(pack.Progress, status.Word(e.language)) }
+	if old, ok := e.Field(pack.Progress); ok && old.Raw() != e.Status().Word(e.language) {
+		e.onRequest(write)
+	} else {
+		write()
+	}
 }
 
 // unreadSections lists the required sections that a card in another layout may
