@@ -25,7 +25,9 @@ func conflictMarker() *lint.Rule {
 				help = "run `agentpack handoff`, or keep the entries of both sides and remove only the marker lines"
 			}
 			for _, conflict := range doc.LeftConflicts() {
-				pass.Report(lint.Diagnostic{File: doc.File, Range: conflict.Markers[0], Message: "a merge conflict was left here", Help: help})
+				pass.Report(lint.Diagnostic{
+					File: doc.File, Range: conflict.Markers[0], Message: "a merge conflict was left here", Help: help,
+				})
 			}
 		},
 	}

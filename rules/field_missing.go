@@ -43,7 +43,8 @@ func checkTestFields(pass *lint.Pass, card *pack.Card) {
 	}
 	if len(missing) > 0 {
 		finding.Message = "the last passing test lacks " + strings.Join(missing, ", ")
-		finding.Help = "add a line such as `- " + missing[0] + card.Language.Colon() + "…` for each, or run `agentpack handoff`"
+		finding.Help = "add a line such as `- " + missing[0] + card.Language.Colon() +
+			"…` for each, or run `agentpack handoff`"
 		pass.Report(finding)
 	}
 }

@@ -54,7 +54,8 @@ func checkSections(pass *lint.Pass, outline pack.Outline, required []pack.Sectio
 	if len(empty) > 0 {
 		faults = append(faults, "empty: "+strings.Join(empty, ", "))
 	}
-	finding := lint.Diagnostic{File: doc.File, Range: at, Message: "required sections are " + strings.Join(faults, "; ")}
+	message := "required sections are " + strings.Join(faults, "; ")
+	finding := lint.Diagnostic{File: doc.File, Range: at, Message: message}
 	if line, help := lostHeading(outline, missing); help != "" {
 		finding.Range, finding.Help = line, help
 	} else {
@@ -69,7 +70,8 @@ func checkSections(pass *lint.Pass, outline pack.Outline, required []pack.Sectio
 func lostHeading(outline pack.Outline, missing []pack.Section) (source.Range, string) {
 	doc := outline.Doc
 	for i, block := range doc.Blocks {
-		unclosed := block.Fenced && i == len(doc.Blocks)-1 && len(block.Lines) > 0 && block.Lines[len(block.Lines)-1].End == block.Range.End
+		isLastFence := block.Fenced && i == len(doc.Blocks)-1
+		unclosed := isLastFence && len(block.Lines) > 0 && block.Lines[len(block.Lines)-1].End == block.Range.End
 		if block.Kind != markdown.Paragraph && !unclosed {
 			continue
 		}

@@ -37,7 +37,8 @@ func checkCardSize(pass *lint.Pass, card *pack.Card) {
 	if len(card.Parts) > 0 {
 		largest := slices.MaxFunc(card.Parts, func(a, b pack.Part) int { return a.Body.Len() - b.Body.Len() })
 		if largest.Body.Len() > size/3 {
-			finding.Details = []string{fmt.Sprintf("the largest section is %q, from line %d", largest.Heading.Text, card.Doc.LineNumber(largest.Heading.Range.Start))}
+			title, line := largest.Heading.Text, card.Doc.LineNumber(largest.Heading.Range.Start)
+			finding.Details = []string{fmt.Sprintf("the largest section is %q, from line %d", title, line)}
 		}
 	}
 	pass.Report(finding)

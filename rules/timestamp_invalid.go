@@ -45,7 +45,8 @@ func timeForm(now time.Time) string {
 
 // restamp is the editor's action that sets a stamp to the present.
 func restamp(file *source.File, at source.Range, text string) []lint.Fix {
-	return []lint.Fix{{Title: "Stamp the card with the present time", File: file, Edits: []source.Edit{{Range: at, Text: text}}}}
+	edits := []source.Edit{{Range: at, Text: text}}
+	return []lint.Fix{{Title: "Stamp the card with the present time", File: file, Edits: edits}}
 }
 
 func checkStamps(pass *lint.Pass, card *pack.Card) {
@@ -79,7 +80,9 @@ func checkStamps(pass *lint.Pass, card *pack.Card) {
 func checkTestTime(pass *lint.Pass, card *pack.Card) {
 	if stamp, ok := card.TestTime(); ok {
 		if fault := timeFault(card.Doc.File, stamp, pass.Now); fault != "" {
-			pass.Report(lint.Diagnostic{File: card.Doc.File, Range: stamp.Range, Message: "the test's time " + fault, Help: timeForm(pass.Now)})
+			pass.Report(lint.Diagnostic{
+				File: card.Doc.File, Range: stamp.Range, Message: "the test's time " + fault, Help: timeForm(pass.Now),
+			})
 		}
 	}
 }
@@ -93,7 +96,8 @@ func checkDecisionDates(pass *lint.Pass, doc *lint.Document) {
 		if fault := timeFault(doc.File, entry.Date, pass.Now); fault != "" {
 			pass.Report(lint.Diagnostic{
 				File: doc.File, Range: entry.Date.Range, Message: "the decision's date " + fault,
-				Help: "write the day it was made, as in " + pass.Now.Format(time.DateOnly) + "; if the entry is sealed, also record the edit with `agentpack decide --amends`",
+				Help: "write the day it was made, as in " + pass.Now.Format(time.DateOnly) +
+					"; if the entry is sealed, also record the edit with `agentpack decide --amends`",
 			})
 		}
 	}

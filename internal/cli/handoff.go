@@ -30,9 +30,9 @@ func (s System) handoffCommand() *cli.Command {
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "goal", Usage: "set what is being done to `TEXT`"},
 			nextFlag(), doneFlag(),
-			&cli.StringSliceFlag{Name: "blocker", Usage: "set the blocker's symptom to `TEXT`, or clear it with \"none\""},
+			&cli.StringSliceFlag{Name: "blocker", Usage: "set the blocker to `TEXT`, or clear it with \"none\""},
 			setFlag(), byFlag(),
-			&cli.BoolFlag{Name: "recover", Usage: "take the goal, next steps and blocker from the run that was cut off"},
+			&cli.BoolFlag{Name: "recover", Usage: "take the goal, steps and blocker from a run that was cut off"},
 		}, testFlags()...),
 		Action: s.handoff,
 	}
@@ -51,12 +51,16 @@ func setFlag() cli.Flag {
 }
 
 func byFlag() cli.Flag {
-	return &cli.StringFlag{Name: "by", Usage: "sign the card as `NAME`", DefaultText: "the running agent, or git's user"}
+	return &cli.StringFlag{
+		Name: "by", Usage: "sign the card as `NAME`", DefaultText: "the running agent, or git's user",
+	}
 }
 
 func testFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "test", Usage: "run `COMMAND` from the pack's folder", DefaultText: "the Test field of AGENTS.md"},
+		&cli.StringFlag{
+			Name: "test", Usage: "run `COMMAND` from the pack's folder", DefaultText: "the Test field of AGENTS.md",
+		},
 		&cli.BoolFlag{Name: "no-test", Usage: "run no test, and keep the last result"},
 		timeoutFlag(),
 	}

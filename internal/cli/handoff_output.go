@@ -119,7 +119,8 @@ func (a *advice) onCard(o *task.Outcome, isTeam bool) {
 			"工作有了进展，但目标和下一步没变；如果它们已不适用，请给出 --goal 或 --next")
 	}
 	if leftover := display.List(o.LeftoverNotes(), 5); leftover != "" {
-		a.note("Current diff keeps your notes on files that have left the diff (%s); --set \"Current diff=none\" clears them",
+		a.note("Current diff keeps your notes on files that have left the diff (%s); "+
+			"--set \"Current diff=none\" clears them",
 			"当前 diff 摘要里还留着已不在 diff 中的文件的说明（%s）；可用 --set \"Current diff=none\" 清除", leftover)
 	}
 	if o.Workspace != nil && o.Workspace.Uncommitted > 0 && len(settled) == 0 {

@@ -111,7 +111,8 @@ func tasksJSON(tasks []tasklist.Task) any {
 // describeTasks gives a task a line, and an open one its next step below. A star marks this branch's.
 func describeTasks(tasks []tasklist.Task, l pack.Language, palette report.Palette) string {
 	if len(tasks) == 0 {
-		return l.Pick("No task is open. `agentpack start GOAL` opens one.\n", "没有进行中的任务。可用 `agentpack start 目标` 开始一个。\n")
+		return l.Pick("No task is open. `agentpack start GOAL` opens one.\n",
+			"没有进行中的任务。可用 `agentpack start 目标` 开始一个。\n")
 	}
 	short := func(text string, limit int) string { return display.Shorten(display.Line(text), limit) }
 	rows := make([][]string, len(tasks))
@@ -135,7 +136,8 @@ func describeTasks(tasks []tasklist.Task, l pack.Language, palette report.Palett
 		}
 		fmt.Fprintln(&out, palette.Dim(facts)+short(cmp.Or(t.Goal, l.Pick("(no goal)", "（未写目标）")), 100))
 		if t.Status == pack.Open && len(t.Next) > 0 {
-			fmt.Fprintln(&out, display.Pad("", display.Width(facts))+palette.Dim(l.Pick("next: ", "下一步："))+short(t.Next[0], 100))
+			indent := display.Pad("", display.Width(facts))
+			fmt.Fprintln(&out, indent+palette.Dim(l.Pick("next: ", "下一步："))+short(t.Next[0], 100))
 		}
 	}
 	return out.String()

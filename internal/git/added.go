@@ -12,6 +12,6 @@ func (r *Repo) AddedSince(base, dir string, commits []string) ([]Commit, error) 
 	for _, id := range commits {
 		input.WriteString(id + " " + base + "\n")
 	}
-	args := slices.Concat(historyCommand("diff-tree", "--stdin", "--diff-filter=A"), commitFormat(), []string{"--", dir})
-	return r.commits(input.String(), args, nil)
+	args := slices.Concat(historyCommand("diff-tree", "--stdin", "--diff-filter=A"), commitFormat())
+	return r.commits(input.String(), append(args, "--", dir), nil)
 }

@@ -86,8 +86,8 @@ func (c *Card) NoTestYet() bool {
 		said = strings.TrimPrefix(said, filler)
 	}
 	return IsNone(first) || hasAnyPrefix(said,
-		"notesthas", "notestshave", "notestyet", "notestsyet", "notestpassed", "notestspassed", "nopassing", "noneyet", "nonehas", "nothinghas",
-		"暂无", "尚无", "尚未", "还没", "没有",
+		"notesthas", "notestshave", "notestyet", "notestsyet", "notestpassed", "notestspassed", "nopassing",
+		"noneyet", "nonehas", "nothinghas", "暂无", "尚无", "尚未", "还没", "没有",
 	)
 }
 
@@ -107,7 +107,8 @@ func (c *Card) TestCommand() (Written, bool) {
 		for _, next := range commands[1:] {
 			if c.Doc.BlockAt(next.Range.Start) == block {
 				// Each line carries the fence's cd lines, so each gets its own subshell.
-				first.Text, first.Range.End = subshell(first.Text, first.Range == commands[0].Range)+" && "+subshell(next.Text, true), next.Range.End
+				first.Text = subshell(first.Text, first.Range == commands[0].Range) + " && " + subshell(next.Text, true)
+				first.Range.End = next.Range.End
 			}
 		}
 	}
@@ -145,7 +146,8 @@ func (c *Card) TestDirectory() (string, source.Range) {
 
 func namesRoot(text string) bool {
 	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return strings.ContainsRune(" .-*_<>", r) })
-	return strings.Contains(text, "根目录") || slices.Contains([]string{"仓库根", "项目根", "根", "当前目录", "repo", "repository", "toplevel"}, letters(text)) ||
+	names := []string{"仓库根", "项目根", "根", "当前目录", "repo", "repository", "toplevel"}
+	return strings.Contains(text, "根目录") || slices.Contains(names, letters(text)) ||
 		!strings.Contains(text, "/") && slices.Contains(words, "root")
 }
 

@@ -134,7 +134,8 @@ func FindOwned(c *Card, l OwnedLabel) (OwnedLine, bool) {
 			spans := c.Doc.SpansIn(block.Range)
 			for i, span := range spans {
 				if IsToken(span.Text) {
-					line := OwnedLine{Range: source.Range{Start: block.Lines[0].Start, End: span.Outer.End}, Block: block, spans: spans[:i], token: span}
+					extent := source.Range{Start: block.Lines[0].Start, End: span.Outer.End}
+					line := OwnedLine{Range: extent, Block: block, spans: spans[:i], token: span}
 					return line.withComment(c.Doc), true
 				}
 			}

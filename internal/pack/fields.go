@@ -41,7 +41,8 @@ type Values []Value
 // one under its own label.
 func (values Values) Get(field Field) (best Value, found bool) {
 	for _, value := range values {
-		if value.Field == field && (!found || value.Range.Len() > 0 && (best.Range.Len() == 0 || value.Exact && !best.Exact)) {
+		isBetter := value.Range.Len() > 0 && (best.Range.Len() == 0 || value.Exact && !best.Exact)
+		if value.Field == field && (!found || isBetter) {
 			best, found = value, true
 		}
 	}
@@ -75,7 +76,8 @@ func ReadFields(doc *markdown.Document, body source.Range, wanted []Field) Value
 	// A value that ran on below its line ends where the next field begins.
 	values := reader.values
 	for i := 1; i < len(values); i++ {
-		if start := doc.LineAt(values[i].Label.Start).Start; values[i-1].Range.End > start && values[i-1].Label.Start < start {
+		start := doc.LineAt(values[i].Label.Start).Start
+		if values[i-1].Range.End > start && values[i-1].Label.Start < start {
 			values[i-1].Range = doc.Trim(source.Range{Start: min(values[i-1].Range.Start, start), End: start})
 		}
 	}
@@ -160,7 +162,8 @@ func (r *fieldReader) runOn(index int, value source.Range) source.Range {
 	}
 	if rest := r.blocks[index+1:]; value.Len() == 0 && end <= block.Range.End && len(rest) > 0 {
 		switch next := rest[0]; {
-		case next.Kind == markdown.Code, block.Item == markdown.None && next.Item == markdown.None && next.Kind == markdown.Paragraph:
+		case next.Kind == markdown.Code,
+			block.Item == markdown.None && next.Item == markdown.None && next.Kind == markdown.Paragraph:
 			end = next.Range.End
 		case block.Item == markdown.None:
 			for ; len(rest) > 0 && rest[0].Item != markdown.None; rest = rest[1:] {
@@ -177,7 +180,8 @@ func (r *fieldReader) readRow(row markdown.Block) {
 	var columns Values
 	for i, cell := range header.Cells[:min(len(header.Cells), len(row.Cells))] {
 		if value, ok := r.named(r.doc.Slice(cell)); ok {
-			value.Label, value.Range, value.Shared = source.Range{Start: row.Cells[i].Start, End: row.Cells[i].Start}, row.Cells[i], true
+			value.Label = source.Range{Start: row.Cells[i].Start, End: row.Cells[i].Start}
+			value.Range, value.Shared = row.Cells[i], true
 			columns = append(columns, value)
 		}
 	}
@@ -198,7 +202,8 @@ func (r *fieldReader) readHeading(block markdown.Block, body source.Range) {
 	heading := r.doc.Headings[block.Heading]
 	if value, ok := r.named(heading.Text); ok && block.Range.Contains(heading.Range.Start) {
 		value.Label = heading.Range
-		value.Range = r.doc.Trim(source.Range{Start: heading.Body.Start, End: max(heading.Body.Start, min(heading.Body.End, body.End))})
+		end := max(heading.Body.Start, min(heading.Body.End, body.End))
+		value.Range = r.doc.Trim(source.Range{Start: heading.Body.Start, End: end})
 		r.values = append(r.values, value)
 	}
 }

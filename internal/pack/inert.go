@@ -43,7 +43,8 @@ func CodeSpan(text string) string {
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
-	if text == "" || strings.HasPrefix(text, "`") || strings.HasSuffix(text, "`") || text[0] == ' ' && text[len(text)-1] == ' ' {
+	isPadded := strings.HasPrefix(text, " ") && strings.HasSuffix(text, " ") // Markdown would strip those spaces
+	if text == "" || strings.HasPrefix(text, "`") || strings.HasSuffix(text, "`") || isPadded {
 		text = " " + text + " "
 	}
 	return fence + text + fence

@@ -66,7 +66,8 @@ func (c *Card) Other() []Part {
 	var parts []Part
 	for _, block := range c.Doc.Blocks {
 		_, isKnown := c.At(block.Range.Start)
-		isStamp := len(block.Lines) == 1 && slices.ContainsFunc(c.Stamps, func(s Stamp) bool { return s.Line.Overlaps(block.Range) })
+		isHere := func(s Stamp) bool { return s.Line.Overlaps(block.Range) }
+		isStamp := len(block.Lines) == 1 && slices.ContainsFunc(c.Stamps, isHere)
 		if isKnown || isStamp || within(skipped, block.Range.Start) || !c.HasContent(Part{Body: block.Range}) {
 			continue
 		}

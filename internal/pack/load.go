@@ -22,7 +22,8 @@ func LoadCard(p *project.Project, name string) (*Card, error) {
 // CardOf is LoadCard for text that is already parsed.
 func CardOf(p *project.Project, doc *markdown.Document) (*Card, error) {
 	if doc.Garbled() {
-		return nil, fmt.Errorf("%s is not UTF-8 text, so it was left as it is; save it as UTF-8, and run the command again", doc.Path)
+		return nil, fmt.Errorf("%s is not UTF-8 text, so it was left as it is; "+
+			"save it as UTF-8, and run the command again", doc.Path)
 	}
 	if len(doc.LeftConflicts()) == 0 {
 		return ReadCard(doc), nil

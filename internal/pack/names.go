@@ -32,7 +32,8 @@ func letters(text string) string {
 // key reduces a heading or a label to what names it: no case, numbering, emoji,
 // emphasis, punctuation or bracketed remark.
 func key(text string) string {
-	name := letters(strings.ReplaceAll(strings.ToLower(withoutRemarks(withoutNumbering(withoutShortcode(text)))), " and ", ""))
+	bare := strings.ToLower(withoutRemarks(withoutNumbering(withoutShortcode(text))))
+	name := letters(strings.ReplaceAll(bare, " and ", ""))
 	if name == "" { // the brackets held the name itself
 		name = letters(text)
 	}
@@ -74,7 +75,8 @@ func withoutNumbering(text string) string {
 	first := text[:end]
 	chinese := strings.Trim(first, "第一二三四五六七八九十章节步部分") == ""
 	latin := text[end] != ' ' && (len(first) == 1 || strings.Trim(first, "IVXivx") == "")
-	counted := slices.Contains([]string{"step", "part", "section"}, strings.ToLower(first)) && strings.IndexAny(text[end:], "0123456789") == 1
+	counted := slices.Contains([]string{"step", "part", "section"}, strings.ToLower(first)) &&
+		strings.IndexAny(text[end:], "0123456789") == 1
 	if chinese || latin || counted {
 		return text[end:]
 	}

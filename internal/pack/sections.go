@@ -88,7 +88,8 @@ func matchHeading(text string, card bool) (Part, bool) {
 			}
 		}
 	}
-	if names := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/／|｜", r) }); len(names) == 2 {
+	names := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/／|｜", r) })
+	if len(names) == 2 {
 		for _, name := range names {
 			if part, ok := matchName(name, card); ok {
 				return part, true
@@ -183,7 +184,8 @@ func (o Outline) Text(part Part) string {
 	var edits []source.Edit
 	for _, comment := range o.Doc.Comments {
 		if part.Body.Contains(comment.Start) {
-			edits = append(edits, source.Edit{Range: source.Range{Start: comment.Start - part.Body.Start, End: comment.End - part.Body.Start}})
+			inBody := source.Range{Start: comment.Start - part.Body.Start, End: comment.End - part.Body.Start}
+			edits = append(edits, source.Edit{Range: inBody})
 		}
 	}
 	body := strings.ReplaceAll(source.Apply(o.Doc.Slice(part.Body), edits), "\r\n", "\n")

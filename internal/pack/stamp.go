@@ -43,7 +43,8 @@ func CardTitle(l Language, t time.Time, by string) string {
 		return fmt.Sprintf("Current state (updated %s%s)", FormatTime(t), by)
 	}
 	offset := strings.TrimSuffix(t.Format("-07:00"), ":00")
-	return fmt.Sprintf("当前状态（更新于 %s，UTC%s%s%s）", t.Format("2006-01-02 15:04"), offset[:1], strings.TrimPrefix(offset[1:], "0"), by)
+	return fmt.Sprintf("当前状态（更新于 %s，UTC%s%s%s）",
+		t.Format("2006-01-02 15:04"), offset[:1], strings.TrimPrefix(offset[1:], "0"), by)
 }
 
 // Title returns the heading that opens the card, unless that is a section's or another tool's.
@@ -63,7 +64,9 @@ func (c *Card) Title() (markdown.Heading, bool) {
 
 // IsFooter reports whether a block is the stamp that closes the card.
 func (c *Card) IsFooter(block markdown.Block) bool {
-	return slices.ContainsFunc(c.Stamps, func(s Stamp) bool { return s.Place == InFooter && s.Line.Overlaps(block.Range) })
+	return slices.ContainsFunc(c.Stamps, func(s Stamp) bool {
+		return s.Place == InFooter && s.Line.Overlaps(block.Range)
+	})
 }
 
 func (c *Card) readStamps() []Stamp {
@@ -72,7 +75,8 @@ func (c *Card) readStamps() []Stamp {
 	for start := doc.FrontMatter.Start; start < doc.FrontMatter.End; start = doc.NextLineStart(start) {
 		line := doc.LineAt(start)
 		isNested := strings.IndexAny(doc.Slice(line), " \t-") == 0
-		if stamp, ok := stampIn(doc.File, line, InFrontMatter); ok && !isNested && hasUpdateLabel(doc.Slice(line), true) {
+		stamp, ok := stampIn(doc.File, line, InFrontMatter)
+		if ok && !isNested && hasUpdateLabel(doc.Slice(line), true) {
 			stamps = append(stamps, stamp)
 		}
 	}

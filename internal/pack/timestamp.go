@@ -89,7 +89,8 @@ func (c *cursor) yearFirst() (Timestamp, bool) {
 }
 
 func (c *cursor) dateSeparator(chinese string) bool {
-	return c.accept("-", "/", ".", "‑", "–") || c.try(func() bool { return c.skip(" ") && c.accept(chinese) && c.skip(" ") })
+	return c.accept("-", "/", ".", "‑", "–") ||
+		c.try(func() bool { return c.skip(" ") && c.accept(chinese) && c.skip(" ") })
 }
 
 // clock reads the time of day that follows a date, past a weekday or an "at".

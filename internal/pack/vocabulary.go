@@ -46,39 +46,50 @@ func (n names) keys() []string {
 }
 
 var sectionNames = [...]names{
-	StartHere: {"Start here", "开工顺序", "before you start|before you begin|before starting|read first|read this first|start of session|" +
-		"session start|starting a session|startup order|onboarding|开工|开工流程|开工前|开工必读|开始之前|先读这里|启动顺序"},
-	HardConstraints: {"Hard constraints", "硬约束", "constraints|hard rules|rules|key rules|critical rules|important rules|ground rules|" +
-		"non-negotiables|invariants|conventions|key conventions|project conventions|code conventions|coding conventions|code style|" +
-		"code style guidelines|coding style|coding style & naming conventions|coding standards|code standards|coding guidelines|" +
-		"style guide|tech stack|technology stack|约束|硬性约束|硬性要求|技术约束|技术栈|代码规范|编码规范|开发规范|代码风格|开发约定"},
-	DirectoryMap: {"Directory map", "目录地图", "project structure|project layout|project map|project organization|directory structure|" +
-		"directory layout|directories|key directories|repository structure|repository layout|repository map|repo structure|repo layout|" +
-		"repo map|folder structure|file structure|code structure|codebase structure|code layout|code organization|source layout|" +
-		"monorepo structure|workspace structure|package structure|structure|layout|project structure & module organization|" +
-		"目录结构|项目结构|仓库结构|代码结构|目录说明|文件结构|项目目录"},
-	Commands: {"Commands", "常用命令", "development commands|dev commands|common commands|essential commands|key commands|useful commands|" +
-		"quick commands|build commands|setup commands|project commands|core commands|available commands|common development commands|" +
-		"command reference|build & test|build & run|build & test commands|build & development commands|build, test & development commands|" +
-		"build/lint/test commands|build/test commands|building & testing|building & running|命令|开发命令|常用开发命令|常用指令|构建与测试|构建命令"},
-	Forbidden: {"Forbidden", "禁止事项", "forbidden actions|prohibited|prohibited actions|prohibitions|do not|don't|don'ts|never|never do|" +
-		"what not to do|things to avoid|off limits|boundaries|禁止|严禁|禁止操作|禁止行为|不要做|红线"},
-	Guardrails: {"Guardrails", "护栏", "guardrail|safeguards|stop conditions|when to stop|circuit breakers|安全护栏|熔断|熔断规则|停止条件"},
-	BeforeYouStop: {"Before you stop", "收工规则", "before stopping|before you finish|before finishing|when you finish|when you are done|" +
-		"end of session|session end|ending a session|wrap up|wrapping up|handoff|handoff rules|收工|收工前|收工流程|收尾|交接规则|结束前"},
-	Testing: {"Testing", "测试", "tests|test|running tests|run tests|test commands|testing commands|testing instructions|testing guidelines|" +
-		"运行测试|测试命令|单元测试"},
+	StartHere: {"Start here", "开工顺序", "before you start|before you begin|before starting|read first|" +
+		"read this first|start of session|session start|starting a session|startup order|onboarding|开工|开工流程|" +
+		"开工前|开工必读|开始之前|先读这里|启动顺序"},
+	HardConstraints: {"Hard constraints", "硬约束", "constraints|hard rules|rules|key rules|critical rules|" +
+		"important rules|ground rules|non-negotiables|invariants|conventions|key conventions|project conventions|" +
+		"code conventions|coding conventions|code style|code style guidelines|coding style|" +
+		"coding style & naming conventions|coding standards|code standards|coding guidelines|style guide|tech stack|" +
+		"technology stack|约束|硬性约束|硬性要求|技术约束|技术栈|代码规范|编码规范|开发规范|代码风格|开发约定"},
+	DirectoryMap: {"Directory map", "目录地图", "project structure|project layout|project map|project organization|" +
+		"directory structure|directory layout|directories|key directories|repository structure|repository layout|" +
+		"repository map|repo structure|repo layout|repo map|folder structure|file structure|code structure|" +
+		"codebase structure|code layout|code organization|source layout|monorepo structure|workspace structure|" +
+		"package structure|structure|layout|project structure & module organization|目录结构|项目结构|仓库结构|" +
+		"代码结构|目录说明|文件结构|项目目录"},
+	Commands: {"Commands", "常用命令", "development commands|dev commands|common commands|essential commands|" +
+		"key commands|useful commands|quick commands|build commands|setup commands|project commands|core commands|" +
+		"available commands|common development commands|command reference|build & test|build & run|" +
+		"build & test commands|build & development commands|build, test & development commands|" +
+		"build/lint/test commands|build/test commands|building & testing|building & running|命令|开发命令|" +
+		"常用开发命令|常用指令|构建与测试|构建命令"},
+	Forbidden: {"Forbidden", "禁止事项", "forbidden actions|prohibited|prohibited actions|prohibitions|do not|don't|" +
+		"don'ts|never|never do|what not to do|things to avoid|off limits|boundaries|禁止|严禁|禁止操作|禁止行为|" +
+		"不要做|红线"},
+	Guardrails: {"Guardrails", "护栏", "guardrail|safeguards|stop conditions|when to stop|circuit breakers|安全护栏|" +
+		"熔断|熔断规则|停止条件"},
+	BeforeYouStop: {"Before you stop", "收工规则", "before stopping|before you finish|before finishing|" +
+		"when you finish|when you are done|end of session|session end|ending a session|wrap up|wrapping up|handoff|" +
+		"handoff rules|收工|收工前|收工流程|收尾|交接规则|结束前"},
+	Testing: {"Testing", "测试", "tests|test|running tests|run tests|test commands|testing commands|" +
+		"testing instructions|testing guidelines|运行测试|测试命令|单元测试"},
 
 	Goal:      {"Goal", "目标", "goals|current goal|objective|objectives|current task|当前目标|本轮目标|任务目标"},
 	Workspace: {"Workspace", "工作区", "working tree|worktree|workspace state|git state|git status|工作区状态|git 状态"},
-	CurrentDiff: {"Current diff", "当前 diff 摘要", "diff|diff summary|current diff summary|changes|current changes|changed files|files changed|" +
-		"当前 diff|diff 摘要|当前改动|改动摘要|变更摘要"},
-	LastTest: {"Last passing test", "最近一次通过的测试", "last passing tests|last passed test|latest passing test|last test|last test run|" +
-		"last green test|test evidence|最近通过的测试|上次通过的测试|最后一次通过的测试|最近一次测试"},
-	Blockers: {"Blockers", "已知失败 / 卡点", "blocker|blocked|known failures|known issues|known failures / blockers|blockers / known failures|" +
-		"已知失败|卡点|已知失败与卡点|已知失败和卡点|已知问题|阻塞|阻塞项"},
-	NextSteps:     {"Next steps", "下一步", "next step|next|next actions|up next|todo|后续步骤|下一步计划|待办"},
-	NeedsHuman:    {"Needs a human", "待人决定", "needs human|needs a human decision|needs human decision|needs a decision|needs human input|open questions|decisions needed|待决定|待人工决定|待确认|需要人决定"},
+	CurrentDiff: {"Current diff", "当前 diff 摘要", "diff|diff summary|current diff summary|changes|current changes|" +
+		"changed files|files changed|当前 diff|diff 摘要|当前改动|改动摘要|变更摘要"},
+	LastTest: {"Last passing test", "最近一次通过的测试", "last passing tests|last passed test|latest passing test|" +
+		"last test|last test run|last green test|test evidence|最近通过的测试|上次通过的测试|最后一次通过的测试|" +
+		"最近一次测试"},
+	Blockers: {"Blockers", "已知失败 / 卡点", "blocker|blocked|known failures|known issues|" +
+		"known failures / blockers|blockers / known failures|已知失败|卡点|已知失败与卡点|已知失败和卡点|已知问题|" +
+		"阻塞|阻塞项"},
+	NextSteps: {"Next steps", "下一步", "next step|next|next actions|up next|todo|后续步骤|下一步计划|待办"},
+	NeedsHuman: {"Needs a human", "待人决定", "needs human|needs a human decision|needs human decision|" +
+		"needs a decision|needs human input|open questions|decisions needed|待决定|待人工决定|待确认|需要人决定"},
 	DoNotRedo:     {"Do not redo", "别返工", "don't redo|done|already done|done & verified|不要返工|勿返工|已完成"},
 	VerifiedFacts: {"Verified facts", "已验证事实", "facts|已验证的事实"},
 	Assumptions:   {"Assumptions", "关键假设", "key assumptions|假设"},
@@ -143,8 +154,8 @@ const (
 
 var fieldNames = [...]names{
 	InstallCommand: {"Install", "安装", "setup|install dependencies|install deps|安装依赖"},
-	TestCommand: {"Test", "单测", "tests|testing|unit test|unit tests|run tests|run all tests|all tests|test all|test command|run the tests|" +
-		"测试|单元测试|运行测试|测试命令|跑测试"},
+	TestCommand: {"Test", "单测", "tests|testing|unit test|unit tests|run tests|run all tests|all tests|test all|" +
+		"test command|run the tests|测试|单元测试|运行测试|测试命令|跑测试"},
 	CheckCommand: {"Check", "全量检查", "checks|full check|all checks|检查|完整检查"},
 	RunCommand:   {"Run", "本地启动", "start|dev|run locally|启动|运行|本地运行"},
 

@@ -75,7 +75,8 @@ func (c *cursor) oneZone(wall time.Time, afterTime, attached bool) (zone, bool) 
 		if err != nil {
 			return zone{}, false
 		}
-		_, seconds := time.Date(wall.Year(), wall.Month(), wall.Day(), wall.Hour(), wall.Minute(), 0, 0, location).Zone()
+		year, month, day := wall.Date()
+		_, seconds := time.Date(year, month, day, wall.Hour(), wall.Minute(), 0, 0, location).Zone()
 		return exactZone(time.Duration(seconds) * time.Second), true
 	}
 	name = strings.ToUpper(name)
@@ -85,7 +86,8 @@ func (c *cursor) oneZone(wall time.Time, afterTime, attached bool) (zone, bool) 
 		return exactZone(offset), true
 	}
 	west, east, ok := abbreviation(name)
-	return zone{west: time.Duration(west * float64(time.Hour)), east: time.Duration(east * float64(time.Hour)), given: true}, ok && afterTime
+	const hour = float64(time.Hour)
+	return zone{west: time.Duration(west * hour), east: time.Duration(east * hour), given: true}, ok && afterTime
 }
 
 // offset reads +8, +08, +0800 and +08:00.

@@ -52,7 +52,8 @@ func (o *Outcome) noteDecisions(p *project.Project, card *target, action Action)
 	}
 	for _, entry := range catalog.InForce() {
 		isEarlier := entry.Date.Date < since || entry.Date.Date == since && strings.Contains(known, hashOf(entry))
-		isOwn := !onBranch || slices.ContainsFunc(unsealed, func(e *pack.Entry) bool { return e.Name() == entry.Name() })
+		isSame := func(e *pack.Entry) bool { return e.Name() == entry.Name() }
+		isOwn := !onBranch || slices.ContainsFunc(unsealed, isSame)
 		if !isEarlier && isOwn {
 			o.Decisions = append(o.Decisions, entry)
 		}

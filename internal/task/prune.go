@@ -15,7 +15,7 @@ import (
 // Prune deletes from the work tree the cards that have reached the base, and returns their paths.
 func Prune(p *project.Project, now time.Time) (removed []string, saved Saved, err error) {
 	if !p.Config.Team {
-		return nil, saved, errors.New("only a team pack has cards to prune; this one keeps every task in " + p.StatePath())
+		return nil, saved, errors.New("only a team pack has cards to prune; this one keeps only " + p.StatePath())
 	}
 	all, err := tasklist.All(p)
 	if err != nil {

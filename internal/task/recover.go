@@ -17,7 +17,8 @@ func recovered(p *project.Project, card *target, given []edit.Setting) ([]edit.S
 	found := recovery.Find(p, card.old, "")
 	if found.Run == nil {
 		none := card.language.Pick(
-			"no run was cut off in this worktree since the card, so nothing was written; give --goal and --next instead",
+			"no run was cut off in this worktree since the card, so nothing was written; "+
+				"give --goal and --next instead",
 			"状态卡写好之后，这个工作树里没有被中断的运行，因此未写入任何内容；请改用 --goal 和 --next")
 		return nil, errors.New(strings.TrimSpace(none + "\n" + found.Unreadable))
 	}

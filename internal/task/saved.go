@@ -43,13 +43,15 @@ func saveUncommitted(p *project.Project, files map[string]replacedFile, now time
 	// There is no repository, or a sandbox guards it.
 	folder := path.Join(path.Dir(p.StatePath()), ".replaced")
 	put := func(name, text string) {
-		err = cmp.Or(err, safefile.Update(p.Root, path.Join(folder, name), func(string) (string, error) { return text, nil }))
+		content := func(string) (string, error) { return text, nil }
+		err = cmp.Or(err, safefile.Update(p.Root, path.Join(folder, name), content))
 	}
 	if p.Git != nil {
 		put(".gitignore", "*\n")
 	}
 	for name, text := range texts {
-		put(fmt.Sprintf("%s-%.4x-%s", now.Format("20060102-150405"), sha256.Sum256([]byte(text)), path.Base(name)), text)
+		hash := sha256.Sum256([]byte(text)) // two copies may be made in one second
+		put(fmt.Sprintf("%s-%.4x-%s", now.Format("20060102-150405"), hash, path.Base(name)), text)
 	}
 	if err != nil {
 		return Saved{}, fmt.Errorf("the text to be replaced could not be saved, so nothing was changed: %w", err)

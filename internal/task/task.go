@@ -121,7 +121,9 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 	if err := cmp.Or(o.observe(p, card, snapshot), o.noteDecisions(p, card, options.Action)); err != nil {
 		return nil, err
 	}
-	err = safefile.Update(p.Root, card.path, func(text string) (string, error) { return o.write(p, card, text, options) })
+	err = safefile.Update(p.Root, card.path, func(text string) (string, error) {
+		return o.write(p, card, text, options.Action)
+	})
 	if err == nil && p.Git != nil && o.Run != nil && o.Run.Passed && o.Run.Work == o.Work {
 		o.Checkpoint, o.CheckpointErr = checkpoint.Save(p, "passed: "+o.Run.Command, o.Now)
 	}
@@ -150,7 +152,7 @@ func (o *Outcome) observe(p *project.Project, card *target, snapshot *fingerprin
 
 // write runs under the file's lock. It starts from text, not from the card that
 // was read earlier, since someone may have edited that during the tests.
-func (o *Outcome) write(p *project.Project, card *target, text string, options Options) (string, error) {
+func (o *Outcome) write(p *project.Project, card *target, text string, action Action) (string, error) {
 	old, err := card.parse(p, text)
 	if err != nil {
 		return "", err
@@ -164,7 +166,7 @@ func (o *Outcome) write(p *project.Project, card *target, text string, options O
 	}
 	o.Card = written.Card
 	planBefore := cmp.Or(pack.ReadFacts(old).Plan, pack.PlanOf(old))
-	o.SamePlan = o.Moved && !o.Opened && options.Action == Handoff && planBefore == pack.PlanOf(o.Card)
+	o.SamePlan = o.Moved && !o.Opened && action == Handoff && planBefore == pack.PlanOf(o.Card)
 
 	replaced := written.Replaced
 	if old.Conflicted {
@@ -197,7 +199,8 @@ func whoIsRunning(p *project.Project) string {
 func (o *Outcome) LeftoverNotes() []string {
 	var leftover []string
 	for _, line := range pack.ReadDiff(o.Card) {
-		isNoted := func(c fingerprint.Change) bool { return strings.HasPrefix(c.Path, strings.TrimPrefix(line.Path, "./")) }
+		name := strings.TrimPrefix(line.Path, "./")
+		isNoted := func(c fingerprint.Change) bool { return strings.HasPrefix(c.Path, name) }
 		if o.Workspace != nil && line.Noted && !slices.ContainsFunc(o.Diff, isNoted) {
 			leftover = append(leftover, line.Path)
 		}

@@ -57,7 +57,8 @@ func (e *editor) apply(edits ...source.Edit) {
 		edits[i].Text = e.Doc.WithNewlines(edit.Text)
 		if block, ok := e.Doc.GeneratedAt(max(edit.End-1, 0)); ok && block.Start < edit.End && edit.Start < block.End {
 			e.err = cmp.Or(e.err, fmt.Errorf("%s:%d: another tool generates this text, so it cannot be written to; "+
-				"move it to a section of its own, and run the command again", e.Doc.Path, e.Doc.LineNumber(block.Start)))
+				"move it to a section of its own, and run the command again",
+				e.Doc.Path, e.Doc.LineNumber(block.Start)))
 		}
 		if e.requested && !pack.SaysNothing(e.Doc.Slice(edit.Range)) {
 			whole := source.Range{Start: e.Doc.LineAt(edit.Start).Start, End: e.Doc.LineAt(edit.End - 1).End}
@@ -181,7 +182,8 @@ func (e *editor) addAfter(block markdown.Block, items ...string) {
 // gapAround is what sets an item apart from the others of its list: a line end, or a blank line too.
 func (e *editor) gapAround(item source.Range) string {
 	loose := slices.ContainsFunc(e.Doc.Items, func(other markdown.Item) bool {
-		between := e.Doc.Text[min(item.End, other.Range.End):max(item.Start, other.Range.Start, min(item.End, other.Range.End))]
+		start := min(item.End, other.Range.End)
+		between := e.Doc.Text[start:max(item.Start, other.Range.Start, start)]
 		return strings.TrimSpace(between) == "" && strings.Count(between, "\n") > 1
 	})
 	if loose {
@@ -235,11 +237,12 @@ func (e *editor) none() string { return e.language.Pick("None.", "无。") }
 // remove takes out blocks, given in any order.
 func (e *editor) remove(blocks []markdown.Block) {
 	slices.SortFunc(blocks, func(a, b markdown.Block) int { return a.Range.Start - b.Range.Start })
+	index := func(i int) int { return e.Doc.BlockAt(blocks[i].Range.Start) }
 	var edits []source.Edit
 	for i := 0; i < len(blocks); i++ {
 		run := blocks[i].Range
 		// Neighbours go together, with the markers between them, such as a table's rule.
-		for ; i+1 < len(blocks) && e.Doc.BlockAt(blocks[i+1].Range.Start) <= e.Doc.BlockAt(blocks[i].Range.Start)+1; i++ {
+		for ; i+1 < len(blocks) && index(i+1) <= index(i)+1; i++ {
 			run.End = blocks[i+1].Range.End
 		}
 		edits = append(edits, e.removal(run))

@@ -94,7 +94,8 @@ func (e *editor) addField(field pack.Field, text string) {
 		e.addAfter(earlier[len(earlier)-1], line)
 	case len(later) > 0:
 		first := later[0]
-		e.apply(source.Insert(first.Range.Start, e.Doc.Text[first.Range.Start:first.Lines[0].Start]+line+e.gapAround(e.outermost(first.Item))))
+		marker := e.Doc.Text[first.Range.Start:first.Lines[0].Start]
+		e.apply(source.Insert(first.Range.Start, marker+line+e.gapAround(e.outermost(first.Item))))
 	default:
 		e.add(section, line)
 	}

@@ -140,7 +140,8 @@ func (e *editor) notes(section pack.Section) []markdown.Block {
 	fields := e.Fields(part)
 	owned, _ := pack.FindOwned(e.Card, pack.WorkLabel())
 	return slices.DeleteFunc(e.content(part), func(block markdown.Block) bool {
-		return block.Kind == markdown.TableRow && len(fields) > 0 || fields.Overlap(block.Range) || block.Range.Overlaps(owned.Range)
+		inFieldTable := block.Kind == markdown.TableRow && len(fields) > 0
+		return inFieldTable || fields.Overlap(block.Range) || block.Range.Overlaps(owned.Range)
 	})
 }
 

@@ -88,17 +88,18 @@ func (c *committedFinder) read(blob, name, where string) (task Task, ok bool) {
 	return task, task.Status != pack.NoTask
 }
 
-// put adds a task, or lets it stand in for an older copy of itself. Of two that
-// are as new, the first stays, unless the second is on the branch that it names.
+// put adds a task, or lets it stand in for an older copy of itself. Stamps give only
+// the minute, so of two that are as new, one that has ended wins, then one that is
+// on the branch that it names. This branch's own card always stays.
 func (c *committedFinder) put(task Task, on branch, isCopy func(Task) bool) {
-	task.Branch = on.name
+	task.Branch, task.foundOn = on.name, on.short
 	i := slices.IndexFunc(c.Tasks, isCopy)
 	if i < 0 {
 		c.Tasks = append(c.Tasks, task)
 		return
 	}
 	old := c.Tasks[i]
-	isAtHome := task.writtenOn == on.short && !strings.HasSuffix("/"+old.Branch, "/"+on.short)
+	isAtHome := task.writtenOn == on.short && old.foundOn != on.short
 	isAsNew := task.Updated.Equal(old.Updated)
 	hasEnded := isAsNew && task.Status.Ended() && !old.Status.Ended() && task.Goal == old.Goal
 	if !old.Here && (task.Updated.After(old.Updated) || hasEnded || isAsNew && isAtHome) {
@@ -134,8 +135,8 @@ func (c *committedFinder) addStateVersions() error {
 		if task, ok := c.read(blob, c.project.StatePath(), b.name); ok {
 			// One branch has one task in STATE.md, and one task may be on several branches.
 			c.put(task, b, func(t Task) bool {
-				isSameBranch := !t.Here && strings.HasSuffix("/"+t.Branch, "/"+b.short)
-				return t.File == task.File && (t.Goal == task.Goal || isSameBranch)
+				isSameTask := t.Goal == task.Goal && t.writtenOn == task.writtenOn
+				return t.File == task.File && (isSameTask || t.foundOn == b.short)
 			})
 		}
 	}

@@ -42,6 +42,7 @@ type Task struct {
 	Landed bool // the base has had its file, so that file is no longer needed
 
 	writtenOn string // the branch that the card names
+	foundOn   string // Branch without its remote; empty for a file of the work tree
 }
 
 // List is some tasks, the open ones first and otherwise the newest first.
