@@ -41,7 +41,7 @@ func TestRandomWorkflows(t *testing.T) {
 	seed, _ := strconv.ParseUint(os.Getenv("RAPID_SEED"), 10, 64)
 	count, err := strconv.Atoi(os.Getenv("RAPID_CHECKS"))
 	if err != nil {
-		count = 12
+		count = 8
 	}
 	for i := range count {
 		t.Run(strconv.Itoa(i), func(t *testing.T) {

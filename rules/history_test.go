@@ -468,6 +468,11 @@ func TestHistorySpawns(t *testing.T) {
 	spawns("stale", 3, func() { s.finds(stale) })
 	s.update("done")
 	spawns("fresh", 2, func() { s.finds() })
+	plain := s.in(testrepo.New(t, testrepo.Files{"AGENTS.md": "# Rules\n"}))
+	plain.Commit("No pack")
+	spawns("no pack", 0, func() { plain.finds() })
+	plain.branch("topic")
+	spawns("no pack, on a branch", 1, func() { plain.finds() })
 
 	p := s.Project()
 	typed := func(text string) {

@@ -2,18 +2,6 @@ package git
 
 import "strings"
 
-// LastChange returns the newest commit that changed a file, or "".
-func (r *Repo) LastChange(name string) (string, error) {
-	out, err := r.run(historyCommand("rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--", name)...)
-	return strings.TrimSpace(out), err
-}
-
-// HasCommit reports whether the repository holds the commit.
-func (r *Repo) HasCommit(id string) bool {
-	_, err := r.run("rev-parse", "--quiet", "--verify", "--end-of-options", id+"^{commit}")
-	return err == nil
-}
-
 // Tips returns the commit of each ref that the patterns match, by its full name.
 func (r *Repo) Tips(patterns ...string) (map[string]string, error) {
 	out, err := r.run(append([]string{"for-each-ref", "--format=%(refname) %(objectname)", "--"}, patterns...)...)
@@ -23,12 +11,6 @@ func (r *Repo) Tips(patterns ...string) (map[string]string, error) {
 		tips[name] = id
 	}
 	return tips, err
-}
-
-// OnRemote reports whether a remote's branch, as last fetched, holds HEAD.
-func (r *Repo) OnRemote() (bool, error) {
-	out, err := r.run("for-each-ref", "--count=1", "--contains=HEAD", "refs/remotes")
-	return out != "", err
 }
 
 // ForkPoint returns the last commit that HEAD shares with another, or "" if they share none.

@@ -66,7 +66,7 @@ func (o *Objects) Commit(revision string) (string, error) {
 		o.err = o.start()
 		return "", o.err
 	}
-	if object.ID != "" { // a second step, because nothing may follow ":/subject"
+	if object.ID != "" && object.Type != "commit" { // a second step, because nothing may follow ":/subject"
 		object, err = o.Read(object.ID + "^{commit}")
 	}
 	return object.ID, err

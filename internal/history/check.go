@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/git"
@@ -141,13 +140,4 @@ func (h *History) BranchWork() (Staleness, error) {
 		stale := h.staleness(r.workOutside(h.coveredOrOnBase(nil), nil))
 		return stale, r.Close()
 	})
-}
-
-// LastUpdate returns the commit that last really updated the card.
-func LastUpdate(p *project.Project) (*git.Commit, error) {
-	past, err := pastOf(p, p.StatePath())
-	if past == nil || len(past.updates) == 0 {
-		return nil, cmp.Or(err)
-	}
-	return past.updates[0].Commit, nil
 }

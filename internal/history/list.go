@@ -27,7 +27,7 @@ func (r *Reader) list(choice baseChoice) error {
 	configs := configsByBlob{}
 	for watching := 0; watching < len(r.watched.pathspecs); r.watchFormerPaths(configs) {
 		watching = len(r.watched.pathspecs)
-		listed, err := r.listSincePackBegan(tips)
+		listed, err := r.listCommits(tips)
 		if err != nil {
 			return err
 		}
@@ -58,13 +58,13 @@ func (r *Reader) list(choice baseChoice) error {
 // long, with file-missing failing each commit, was given up and adopted anew.
 const packGap = 200
 
-// listSincePackBegan lists the history down to a commit that all of it passes
-// through and that predates the pack. That commit then stands as the root.
-func (r *Reader) listSincePackBegan(tips []string) ([]git.Commit, error) {
+// reachesHorizon returns the test that ends a listing, at a commit that all of the history
+// passes through and that predates the pack. That commit, the horizon, then stands as the root.
+func (r *Reader) reachesHorizon(tips []string) func([]git.Commit) bool {
 	r.Horizon = ""
 	listed, unlistedParents := map[string]bool{}, map[string]bool{}
 	withoutChange := 0
-	commits, err := r.Project.Git.LogUntil(tips, r.watched.pathspecs, func(commits []git.Commit) bool {
+	return func(commits []git.Commit) bool {
 		last := commits[len(commits)-1]
 		listed[last.ID] = true
 		delete(unlistedParents, last.ID)
@@ -87,9 +87,5 @@ func (r *Reader) listSincePackBegan(tips []string) ([]git.Commit, error) {
 			r.Horizon = last.ID
 		}
 		return r.Horizon != ""
-	})
-	if r.Horizon != "" {
-		commits[len(commits)-1].Parents = nil
 	}
-	return commits, err
 }

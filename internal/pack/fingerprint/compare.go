@@ -18,11 +18,6 @@ type Difference struct {
 	Exact bool
 }
 
-// Compare is Diff.
-func (s *Snapshot) Compare(r Record, names []string, fallback func() string) Difference {
-	return s.Diff(r, names, fallback())
-}
-
 // Diff names the files that changed since the record was made. names are paths that
 // the card mentions: a record holds none, so a file that has since vanished can be
 // named only from there. The commit fallback stands in for an anchor that is not here.

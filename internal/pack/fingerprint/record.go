@@ -59,11 +59,6 @@ func (r Record) marksByKey() map[pathKey]mark {
 	return marks
 }
 
-// Holds reports whether the record marks a file as holding a git object, or as gone if that is empty.
-func (r Record) Holds(name, object string) bool {
-	return slices.Contains(r.marks, markOf(name, contentOf(object)))
-}
-
 func (s *Snapshot) buckets(count int) []Sum {
 	sums := make([]Sum, count)
 	for name, c := range s.files {

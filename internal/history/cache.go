@@ -1,0 +1,95 @@
+package history
+
+import (
+	"slices"
+
+	"github.com/agentpack/agentpack/internal/git"
+)
+
+// worthCaching is how many commits git must have listed before they are written
+// down. Fewer take it little longer than starting does.
+const worthCaching = 100
+
+// listCommits lists the history of the tips, down to the horizon. A commit never
+// changes, so git is asked only for those that an earlier run did not keep.
+func (r *Reader) listCommits(tips []string) ([]git.Commit, error) {
+	repo, paths := r.Project.Git, r.watched.pathspecs
+	commits, listed := r.listFromCache(tips)
+	if commits == nil {
+		var err error
+		if commits, err = repo.LogUntil(tips, paths, r.reachesHorizon(tips)); err != nil {
+			return nil, err
+		}
+		listed = len(commits)
+	}
+	if listed >= worthCaching {
+		repo.CacheLog(paths, commits)
+	}
+	if r.Horizon != "" {
+		commits[len(commits)-1].Parents = nil
+	}
+	return commits, nil
+}
+
+// listFromCache returns nil if the cache is of no use, and how many commits git had to add to it.
+func (r *Reader) listFromCache(tips []string) (commits []git.Commit, added int) {
+	repo, paths := r.Project.Git, r.watched.pathspecs
+	cached := repo.CachedLog(paths)
+	if len(cached) == 0 {
+		return nil, 0
+	}
+	known, hasChild := make(map[string]*git.Commit, len(cached)), make(map[string]bool, len(cached))
+	for i, c := range cached {
+		known[c.ID] = &cached[i]
+		for _, parent := range c.Parents {
+			hasChild[parent] = true
+		}
+	}
+	var starts []string
+	for _, tip := range tips {
+		starts = append(starts, r.Resolve(tip))
+	}
+	starts = withoutEmpty(starts)
+	var newer []git.Commit
+	if revisions := keep(starts, func(id string) bool { return known[id] == nil }); len(revisions) > 0 {
+		for _, c := range cached {
+			if !hasChild[c.ID] {
+				revisions = append(revisions, "^"+c.ID)
+			}
+		}
+		newer, _ = repo.Log(revisions, paths) // on failure the walk comes up short, and git is asked anew
+		for i, c := range newer {
+			known[c.ID] = &newer[i]
+		}
+	}
+	return walkAsGitDoes(known, starts, r.reachesHorizon(tips)), len(newer)
+}
+
+// walkAsGitDoes lists commits in the order of `git log`, so that the cache changes no
+// answer: the latest of those waiting comes next. It returns nil if one is not known.
+func walkAsGitDoes(known map[string]*git.Commit, starts []string, enough func([]git.Commit) bool) []git.Commit {
+	commits, seen := make([]git.Commit, 0, len(known)), make(map[string]bool, len(known))
+	var waiting []*git.Commit
+	for next := starts; ; {
+		if len(commits) > 0 && len(next)+len(waiting) > 0 && enough(commits) {
+			return commits
+		}
+		for _, id := range next {
+			c := known[id]
+			if c == nil {
+				return nil
+			}
+			if !seen[id] {
+				at := 0
+				for at < len(waiting) && !waiting[at].Committed.Before(c.Committed) {
+					at++
+				}
+				seen[id], waiting = true, slices.Insert(waiting, at, c)
+			}
+		}
+		if len(waiting) == 0 {
+			return commits
+		}
+		commits, next, waiting = append(commits, *waiting[0]), waiting[0].Parents, waiting[1:]
+	}
+}
