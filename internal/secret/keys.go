@@ -95,19 +95,19 @@ func (k *keyReader) find(text string) []source.Range {
 func keyMaterial(line string, inKey, mayBeLast bool) []source.Range {
 	var found []source.Range
 	for start := 0; start < len(line); start++ {
-		if start == 0 && line[0] == '+' { // a diff's mark
-			continue
-		}
 		end := start + runLength(line[start:], "+/")
 		unpadded := line[start:end]
 		for end > start && end < len(line) && line[end] == '=' {
 			end++
 		}
-		size, padded := end-start, end-start > len(unpadded)
+		if hasDiffMark := start == 0 && end%4 != 0 && line[0] == '+'; hasDiffMark {
+			start++
+		}
+		size, padded := end-start, strings.HasSuffix(line[start:end], "=")
 		endsLine := strings.Trim(strings.TrimPrefix(line[end:], `\n`), "\r \"',;+\\|}") == ""
-		isFull := 63 <= size && size <= 77 && endsLine && looksEncoded(unpadded)
+		isFull := 64 <= size && size <= 76 && endsLine && looksEncoded(unpadded)
 		isInner := (inKey || mayBeLast) && size >= shortestWholeKey && hasBothCases(unpadded) &&
-			(size >= 63 || looksEncoded(unpadded))
+			(size >= 64 || looksEncoded(unpadded))
 		isLast := mayBeLast && size%4 == 0 && (padded || hasBothCases(unpadded)) && (endsLine || size >= 8)
 		if isFull || isInner || isLast {
 			found = append(found, source.Range{Start: start, End: end})

@@ -44,7 +44,8 @@ func TestLikelyCredentialsAreHidden(t *testing.T) {
 
 func TestOrdinaryOutputIsLeftAlone(t *testing.T) {
 	for _, text := range []string{
-		"--- PASS: TestSha256 (0.01s)", "PASS=12 FAIL=0", "PWD=/home/u2/src", "TOKEN=$X PASSWORD=postgres", `SECRET="${S:-}"`,
+		"--- PASS: TestSha256OfAFileThatIsLong (0.01s)", "authorization, token exchange", `f(apiKey: "", q: "a")`,
+		"PASS=12 FAIL=0", "PWD=/home/u2/src", "TOKEN=$X PASSWORD=postgres", `SECRET="${S:-}"`,
 		"API_KEY=<key> API_KEY=your-key-here API_KEY=... TOKEN=", "unexpected token: 'else'", "Invalid password: too short",
 		"login(password=password, token=self.token)", "token := sha256(x)", `if password == "" {`, "MAX_TOKENS=4096",
 		"cache key: linux-x64", "SORT_KEY=name", "--password-file pw1.txt", "Authorization: Bearer $TOKEN", "mkdir -p build",

@@ -14,16 +14,10 @@ func likelyValues(text string) []source.Range {
 	var hidden []source.Range
 	for start := 0; start < len(text); start++ {
 		end := start + runLength(text[start:], "_-")
-		name := text[start:end]
-		if start = end; !endsWithAny(name, secretNames...) && !endsWithAny(name, doubtfulNames...) {
-			continue
-		}
-		a := readAssignment(text, name, end)
-		if a.isSecret(text[a.value.Start:a.value.End]) {
-			hidden = append(hidden, a.value)
-		}
-		if a.setting { // reading a value again for each name in it would take quadratic time
-			start = max(start, a.value.End-1)
+		a := readAssignment(text, start, end)
+		if start = end; a.name != "" && a.isSecret(a.value(text, judgedLength)) {
+			start = a.valueStart + len(a.value(text, maxValue))
+			hidden = append(hidden, source.Range{Start: a.valueStart, End: start})
 		}
 	}
 	return hidden
@@ -44,55 +38,66 @@ func endsWithAny(name string, endings ...string) bool {
 	})
 }
 
-// assignment is a name and the value that follows it, which is empty if none does.
+// assignment is a name that may be a credential's, and the way to its value.
 type assignment struct {
-	name   string
-	value  source.Range
-	quoted bool
+	name       string
+	valueStart int
+	ends       string // the characters that end the value
+	quoted     bool
 	// setting means NAME=value in an environment, a URL or a flag, where a bare word is the value itself.
 	// In code and in prose it may be a variable, or the rest of a sentence.
 	setting bool
 }
 
-// maxValue bounds the search for a value's end. The longest, such as AWS session tokens, have about 2,000 bytes.
-const maxValue = 4096
+const (
+	// judgedLength keeps the time linear in a text that is nothing but names.
+	judgedLength = 64
+	// maxValue is twice the length of the longest credentials, such as AWS session tokens.
+	maxValue = 4096
+)
 
-func readAssignment(text, name string, nameEnd int) assignment {
-	rest := text[nameEnd:min(nameEnd+maxValue, len(text))]
-	signs := rest[:len(rest)-len(strings.TrimLeft(rest, "\\\"'] \t:=>"))]
-	rest = rest[len(signs):]
-	isFlag := strings.HasPrefix(name, "--")
-	if isComparison := strings.Contains(signs, "=="); isComparison || !isFlag && !strings.ContainsAny(signs, ":=") {
+// readAssignment returns the zero value unless the word from start to end is such a name.
+func readAssignment(text string, start, end int) assignment {
+	name := text[start:end]
+	if name == "" {
 		return assignment{}
 	}
-	before := strings.TrimSuffix(text[:nameEnd-len(name)], "amp;")
-	inQuery := strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&") || strings.HasSuffix(before, ";")
+	signs := text[end : len(text)-len(strings.TrimLeft(text[end:], "\\\"'] \t:=>"))]
+	isFlag := strings.HasPrefix(name, "--")
+	assigns := (isFlag || strings.ContainsAny(signs, ":=")) && !containsAny(signs, "==", `""`, "''")
+	if !assigns || !endsWithAny(name, secretNames...) && !endsWithAny(name, doubtfulNames...) {
+		return assignment{}
+	}
+	inQuery := start > 0 && strings.ContainsAny(text[start-1:start], "?&;")
 	inCapitals := isUpperCase(name[len(name)-2:])
-	a := assignment{name: name}
+	a := assignment{name: name, valueStart: end + len(signs), ends: " \t\r\n\"'`;"}
 	a.setting = strings.TrimRight(signs, `\"'`) == "=" && (inCapitals || inQuery || isFlag)
-
-	ends := " \t\r\n\"'`;"
-	if strings.HasSuffix(signs, `"`) || strings.HasSuffix(signs, "'") {
-		a.quoted, ends = true, "\r\n"+signs[len(signs)-1:]
+	if a.quoted = endsWithAny(signs, `"`, "'"); a.quoted {
+		a.ends = "\r\n" + signs[len(signs)-1:]
 	} else if !inCapitals {
-		ends += "&,"
+		a.ends += "&,"
 	}
-	if end := strings.IndexAny(rest, ends); end >= 0 {
-		rest = strings.TrimRight(rest[:end], `\`)
-	}
-	rest, _, _ = strings.Cut(rest, `\n`)
-	start := nameEnd + len(signs)
-	a.value = source.Range{Start: start, End: start + len(rest)}
 	return a
+}
+
+// value returns at most limit bytes of it.
+func (a assignment) value(text string, limit int) string {
+	value := text[a.valueStart:min(a.valueStart+limit, len(text))]
+	if end := strings.IndexAny(value, a.ends); end >= 0 {
+		value = strings.TrimRight(value[:end], `\`)
+	}
+	value, _, _ = strings.Cut(value, `\n`)
+	return value
 }
 
 func (a assignment) isSecret(value string) bool {
 	switch {
-	case isPlaceholder(value) || strings.HasPrefix(value, " "):
+	case isPlaceholder(value):
 		return false
 	case !endsWithAny(a.name, secretNames...):
 		isPlace := strings.HasPrefix(value, "/") || strings.HasSuffix(value, ".json")
-		return (a.setting || len(value) >= shortestToken) && looksGenerated(value) && !isPlace
+		isLongKey := endsWithAny(a.name, "_key", "-key") && len(value) >= shortestToken
+		return (a.setting || isLongKey) && looksGenerated(value) && !isPlace
 	case endsWithAny(a.name, "token"): // parsers say "unexpected token: 'else'"
 		return a.setting || looksGenerated(value)
 	}
@@ -125,7 +130,7 @@ var patterns = []struct {
 	finder func() *regexp.Regexp
 }{
 	{"eyJ", lazily(`eyJ([\w-]{8,}\.[\w-]*\.[\w.-]{8,}[\w-])`)}, // a JWT
-	{"uthorization", lazily(`uthorization\W{1,6}(?i:bearer|basic|token|apikey) +([\w+/=.~-]{6,})`)},
+	{"uthorization", lazily(`uthorization[\\"'\]]*\s*[:=]\W{0,4}(?i:bearer|basic|token|apikey) +([\w+/=.~-]{6,})`)},
 	{"Bearer ", lazily(`Bearer +([\w+/=.~-]{20,})`)},
 	{"@tcp(", lazily(`\w:([^\s:@]+)@tcp\(`)},
 	{"curl ", lazily(`curl .*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)`)},
