@@ -1,6 +1,8 @@
 package git
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 )
@@ -8,6 +10,9 @@ import (
 // LeftSince returns the branch that was checked out at a moment, if this worktree
 // has since been switched to another commit, and otherwise "".
 func (r *Repo) LeftSince(moment time.Time) (branch string) {
+	if log, err := os.Stat(filepath.Join(r.Dir(), "logs", "HEAD")); err == nil && !log.ModTime().After(moment) {
+		return "" // HEAD has not moved at all, so git need not be asked
+	}
 	out, _ := r.run("log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "-z", "-n", maxMoves,
 		"--date=unix", "--format=%H %gd %gs", "HEAD", "--") // with no reflog, nothing is known to be left
 	records, movedAway := splitNUL(out), false

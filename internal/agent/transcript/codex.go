@@ -23,7 +23,7 @@ func mayBeCodexRunOf(p *project.Project, path string) bool {
 	if err != nil {
 		return false
 	}
-	defer opened.Close()
+	defer func() { _ = opened.Close() }()
 	first := make([]byte, 4<<10)
 	n, _ := opened.Read(first)
 	meta := gjson.GetBytes(first[:n], "payload")

@@ -135,7 +135,7 @@ func transcriptsIn(dir string, depth int, after time.Time) (files []file) {
 	if err != nil {
 		return nil
 	}
-	defer opened.Close()
+	defer func() { _ = opened.Close() }()
 	for {
 		entries, err := opened.Readdir(256)
 		for _, entry := range entries {

@@ -61,7 +61,7 @@ func (c client) readFile(f file) (*recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer opened.Close()
+	defer func() { _ = opened.Close() }()
 	r := c.record(opened, info.Size(), f.dir)
 	if !r.understood && info.Size() > 0 {
 		return nil, ErrNotUnderstood
@@ -128,7 +128,7 @@ func lastRowsWith(path, word string, length int64) iter.Seq2[int64, gjson.Result
 		if err != nil {
 			return
 		}
-		defer opened.Close()
+		defer func() { _ = opened.Close() }()
 		for end, row := range rows(opened, max(info.Size()-length, 0), info.Size()) {
 			if holds(row, word) && gjson.ValidBytes(row) && !yield(end, gjson.Parse(string(row))) {
 				return

@@ -143,8 +143,8 @@ func (r *recorder) exited(command string, code int, output string) {
 	foundNothing := code == 1 && output == "" && (program == "grep" || program == "rg")
 	// `agentpack resume` exits 1 on drift, and its output is our own brief.
 	if code != 0 && !foundNothing && briefStart(output) < 0 {
-		kept := r.failures[max(0, len(r.failures)-mostFailures):]
-		r.failures = append(kept, Failure{command, code, output, r.now})
+		r.failures = append(r.failures, Failure{command, code, output, r.now})
+		r.failures = r.failures[max(0, len(r.failures)-mostFailures):]
 	}
 }
 

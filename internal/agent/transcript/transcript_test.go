@@ -165,8 +165,11 @@ func TestOnlyTheEndsOfALongTranscriptAreRead(t *testing.T) {
 	filler := `{"type":"progress","text":"` + strings.Repeat("x", 4000) + "\"}\n"
 	for _, c := range clients() {
 		whole := fixture(t, c.name)
-		middle := strings.LastIndex(whole[:strings.Index(whole, "make test")], "\n") + 1
-		last := strings.LastIndex(whole[:strings.Index(whole, "Use metres")], "\n") + 1
+		rowWith := func(text string) int {
+			before, _, _ := strings.Cut(whole, text)
+			return strings.LastIndex(before, "\n") + 1
+		}
+		last, middle := rowWith("Use metres"), rowWith("make test")
 		long := &padded{
 			start: whole[:last], row: filler, rows: 500 << 20 / 4000,
 			end: whole[last:middle] + strings.Repeat(filler, 1000) + whole[middle:],

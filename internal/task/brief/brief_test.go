@@ -201,10 +201,11 @@ func TestACardInAnotherLayoutIsQuoted(t *testing.T) {
 	for i := range 30 {
 		card += fmt.Sprintf("## Topic %d\n\n%s\n", i, strings.Repeat("- some background\n", 100))
 	}
+	card += "## 2026-01-01 Step one in progress\n\nBegun.\n\n## 2026-03-01 Step two\n\nDone.\n\n"
 	card += "## What is left to build\n\n- Blockers: the licence ran out\n"
 	repo := testrepo.Plain(t, files{testrepo.State: card})
 	text := expect(t, repo, "unverifiable")
-	inOrder(t, text, "half written", "What is left to build", "the licence ran out", "Topic 0",
+	inOrder(t, text, "half written", "What is left to build", "the licence ran out", "two", "Step one", "Topic 0",
 		"!PAST", "!does not say", "!none yet", "!not written down")
 	inOrder(t, verify(t, repo).Short(), "the licence ran out")
 }

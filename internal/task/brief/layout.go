@@ -1,50 +1,74 @@
 package brief
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/agentpack/agentpack/internal/pack"
 )
 
 // mostOtherSections leaves each of them room for a few lines.
 const mostOtherSections = 10
 
-// otherSections quotes what the card says under headings of its own, which for a card
-// in another layout is everything. Of many, those that tell of the present come first.
+// otherSections quotes what the card says under headings of its own, which for a card in another layout is everything.
 func (r *Report) otherSections() []passage {
-	var present, others []passage
-	for _, part := range r.card.Other() {
-		if len(present) == mostOtherSections || len(others) == mostOtherSections && !tellsOfPresent(part.Heading.Text) {
-			continue
-		}
-		p := passage{lines: r.flagged(sectionLines(r.card.Outline, part)), share: 1, rest: ellipsis}
-		if len(p.lines) == 0 {
-			continue
-		}
-		if part.Heading.Text != "" {
-			p.lines = slices.Insert(p.lines, 0, "\n**"+part.Heading.Text+"**")
-		}
-		if len(present)+len(others) == 0 || tellsOfPresent(part.Heading.Text) {
-			p.share = 3
-			present = append(present, p)
-		} else {
-			others = append(others, p)
-		}
-	}
-	all := slices.Concat(present, others)
-	if len(all) == 0 {
+	parts := r.card.Other()
+	if len(parts) == 0 {
 		return nil
 	}
-	title := passage{
+	slices.SortStableFunc(parts[1:], func(a, b pack.Part) int { // the first is the card's own opening
+		x, y := a.Heading.Text, b.Heading.Text
+		return cmp.Or(rank(x)-rank(y), strings.Compare(day(y), day(x)))
+	})
+	passages := []passage{{
 		title: r.say("The card's other sections", "状态卡的其他小节"),
-		lines: []string{r.sayf("Quoted from %s, which has the rest of each.", "引自 %s；此处省略的内容见原文。",
+		lines: []string{r.sayf("Quoted from %s, which has all that is cut here.", "引自 %s；此处省略的内容见原文。",
 			short(code(r.card.Doc.Path)))},
+	}}
+	for i, part := range parts[:min(len(parts), mostOtherSections)] {
+		p := passage{lines: r.flagged(sectionLines(r.card.Outline, part)), share: 1, rest: ellipsis}
+		if part.Heading.Text != "" && len(p.lines) > 0 {
+			p.lines = slices.Insert(p.lines, 0, "", "**"+part.Heading.Text+"**")
+		}
+		if i < 2 || rank(part.Heading.Text) == ofThePresent {
+			p.share = 3
+		}
+		passages = append(passages, p)
 	}
-	return append([]passage{title}, all[:min(len(all), mostOtherSections)]...)
+	return passages
+}
+
+// The kinds of section, in the order in which they are worth quoting.
+const (
+	ofThePresent = iota
+	journalEntry // of which the newest come first
+	background
+)
+
+func rank(heading string) int {
+	switch {
+	case day(heading) != "":
+		return journalEntry
+	case tellsOfPresent(heading):
+		return ofThePresent
+	}
+	return background
+}
+
+// day is the date that a heading opens with, or "".
+func day(heading string) string {
+	date := heading[:min(len(heading), len(time.DateOnly))]
+	if _, err := time.Parse(time.DateOnly, date); err != nil {
+		return ""
+	}
+	return date
 }
 
 func tellsOfPresent(heading string) bool {
-	const words = "current status progress next todo to-do pending remain left block issue continuity resume " +
-		"当前 现状 进度 下一 待办 阻 问题"
+	const words = "current active status progress next todo to-do pending remain left block issue " +
+		"session resume 当前 现状 进度 下一 待办 阻 问题"
 	heading = strings.ToLower(heading)
 	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(heading, word) })
 }
