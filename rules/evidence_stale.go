@@ -67,8 +67,11 @@ func untestedCommits(pass *lint.Pass, card *pack.Card, facts pack.Facts) (lint.D
 	}
 	switch {
 	case len(status.Unrecorded) > 0:
-		finding.Message = "the commit that holds the card has other work than the card recorded, in " +
-			display.Line(display.List(status.Unrecorded, listedFiles))
+		finding.Message = "the commit that holds the card has other work than the card recorded, in "
+		if status.Inexact {
+			finding.Message += "some of "
+		}
+		finding.Message += display.Line(display.List(status.Unrecorded, listedFiles))
 		finding.Help = "commit any of these that were left out; otherwise run " + command + " and commit the card"
 	case len(status.Untested) > 0:
 		finding.Message = "the card was updated by hand, but its last passing test is from before the work on " +

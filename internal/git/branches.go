@@ -56,3 +56,9 @@ func (r *Repo) IsPushed(branch string) (bool, error) {
 	out, err := r.run("for-each-ref", "--count=1", "--contains=HEAD", pattern)
 	return out != "", err
 }
+
+// FetchesOneBranch reports whether origin was cloned with --single-branch, as --depth implies.
+func (r *Repo) FetchesOneBranch() bool {
+	out, _ := r.run("config", "--get-all", "remote.origin.fetch") // it fails if there is no origin
+	return out != "" && !strings.Contains(out, "*")
+}

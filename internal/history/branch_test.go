@@ -164,6 +164,10 @@ func TestFindCard(t *testing.T) {
 			r.work("a.go")
 			r.git("switch main")
 			r.in(r.Clone("--depth=1", "--no-single-branch", "--branch=a")).has("a")
+			r.in(r.Clone("--single-branch", "--branch=a")).has("a")
+			r.in(r.Clone("--single-branch")).has("STATE")
+			r.git("branch b")
+			r.in(r.Clone("--depth=1", "--branch=b")).has("none")
 		},
 	})
 }

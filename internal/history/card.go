@@ -31,22 +31,31 @@ type cardVersion struct {
 // cardReader reads one card as each commit has it.
 type cardReader struct {
 	*Reader
-	branchCard string // its path if it is a team branch's; empty for STATE.md
-	onBase     CommitSet
-	blobs      map[*Commit]string
+	// branchCard holds the blobs of a team branch's card. It is nil for STATE.md.
+	branchCard map[*Commit]string
 	texts      map[string]*cardText // by blob
 }
 
-// cardBlob returns "" for a commit that does not have the card. A branch's card
-// has no history on the base: one that got there is finished.
+// cardBlob returns "" for a commit that does not have the card.
 func (r *cardReader) cardBlob(c *Commit) string {
-	if r.branchCard == "" {
+	if r.branchCard == nil {
 		return r.stateBlob(c)
 	}
-	if _, known := r.blobs[c]; !known && (c == r.Base.MergeBase || !r.onBase.Has(c)) {
-		r.blobs[c] = r.Object(c.ID + ":" + r.branchCard).ID
+	return r.branchCard[c]
+}
+
+// blobsSinceAdded follows a file from HEAD back to the commits that do not have it.
+func (r *Reader) blobsSinceAdded(name string) map[*Commit]string {
+	blobs := map[*Commit]string{}
+	for waiting := []*Commit{r.Head}; len(waiting) > 0; waiting = waiting[1:] {
+		c := waiting[0]
+		if _, seen := blobs[c]; !seen {
+			if blobs[c] = r.Object(c.ID + ":" + name).ID; blobs[c] != "" {
+				waiting = append(waiting, c.Parents...)
+			}
+		}
 	}
-	return r.blobs[c]
+	return blobs
 }
 
 type cardHistoryKey struct {
@@ -54,16 +63,17 @@ type cardHistoryKey struct {
 	branchCard string
 }
 
-func isBranchCard(p *project.Project, name string) bool { return path.Dir(name) == p.TasksDir() }
-
 // cardHistory reads the history of the card at a path, once.
 func (h *History) cardHistory(name string) (*cardHistory, error) {
 	key := cardHistoryKey{history: h}
-	if isBranchCard(h.Project, name) {
+	if path.Dir(name) == h.Project.TasksDir() {
 		key.branchCard = name
 	}
 	return project.MemoSaved(h.Project, key, func() (*cardHistory, error) {
-		r := &cardReader{h.Reader(), key.branchCard, h.Ancestors(h.Base.MergeBase), map[*Commit]string{}, map[string]*cardText{}}
+		r := &cardReader{Reader: h.Reader(), texts: map[string]*cardText{}}
+		if key.branchCard != "" {
+			r.branchCard = r.blobsSinceAdded(name)
+		}
 		past := r.readCard()
 		former := r.formerCardPath(past.updates)
 		if err := r.Close(); err != nil || former == "" {

@@ -22,6 +22,8 @@ type CardStatus struct {
 
 	// Unrecorded are the work files that the card's own commit holds otherwise than the card recorded them.
 	Unrecorded []string
+	// Inexact is set if the record was too large to tell those files from a few others.
+	Inexact bool
 	// Untested are the work files that only an edit by hand covers, which left the last passing test as it was.
 	Untested []string
 
@@ -87,14 +89,19 @@ func (past *cardHistory) checkWork(card presentCard) (CardStatus, error) {
 	return project.MemoSaved(past.Project, key, func() (CardStatus, error) {
 		r := past.Reader()
 		status := CardStatus{Uncommitted: !key.committed}
-		differing := r.differingAtHead(card)
-		var e *explanation
+		differing, isExact := r.differingAtHead(card)
 		if len(differing) > 0 {
-			e = r.explain(past, card, differing)
-			status.Unrecorded = e.filesBy(unrecorded)
+			e := r.explain(past, card, differing)
+			// An inexact list has bystanders of each change, so it shows only what has no other cause.
+			if files := e.filesBy(unrecorded); isExact || len(files) == len(differing) {
+				status.Unrecorded, status.Inexact = files, !isExact
+			}
 			if hasPass && !e.retested {
 				status.Untested = e.filesBy(handWritten)
 			}
+		}
+		if !isExact {
+			differing = nil
 		}
 		if key.committed {
 			work := r.workOutside(r.coveredOrOnBase(past.updates), differing)
@@ -108,27 +115,28 @@ func (past *cardHistory) checkWork(card presentCard) (CardStatus, error) {
 
 // differingAtHead returns the work files that HEAD has otherwise than the card
 // recorded them. It returns nil if the card has no record, or this clone cannot tell.
-func (r *Reader) differingAtHead(card presentCard) fileSet {
+func (r *Reader) differingAtHead(card presentCard) (files fileSet, isExact bool) {
 	p, record := r.Project, card.facts.Record
 	anchor := r.Resolve(record.Anchor())
 	if !card.facts.HasRecord || anchor == "" && record.Anchor() != "" {
-		return nil
+		return nil, false
 	}
 	difference, enough := fingerprint.DiffCommit(p, record, r.treeChanges(anchor, r.Head.ID, p.PackDir))
 	if !enough {
 		snapshot, err := fingerprint.OfCommit(p, r.Head.ID)
 		r.fail(err)
-		if difference = snapshot.Diff(record, listedFiles(p, card.Card), anchor); !difference.Exact {
-			return nil
+		if snapshot.Like(record).Work == card.facts.Work {
+			return fileSet{}, true
 		}
+		difference = snapshot.Diff(record, listedFiles(p, card.Card), anchor)
 	}
-	files := fileSet{}
+	files = fileSet{}
 	for _, change := range difference.Changes {
 		if p.IsWork(r.Settings, change.Path) {
 			files[change.Path] = true
 		}
 	}
-	return files
+	return files, difference.Exact
 }
 
 type branchWorkKey struct{ history *History }

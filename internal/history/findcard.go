@@ -44,13 +44,13 @@ func FindCard(p *project.Project, base string) (CardFile, error) {
 		defer Hold(p)()
 		h, err := Open(p, base)
 		switch {
-		case IsAbsent(err), err == nil && h.Base.OnDefault && found.Branch != "":
+		case IsAbsent(err):
 			return found, nil
-		case IsUnreadable(err):
+		case IsUnreadable(err), err == nil && h.lacksBase(found.Branch):
 			found.OnBranch = true
 			found.Path, err = findCardByName(p, found.Branch)
 			return found, err
-		case err != nil:
+		case err != nil, h.Base.OnDefault && found.Branch != "":
 			return found, err
 		}
 		r := h.Reader()
@@ -62,11 +62,41 @@ func FindCard(p *project.Project, base string) (CardFile, error) {
 	})
 }
 
-// findCardByName serves a clone that cannot show its base. It has to read every card.
+// lacksBase reports whether this clone has only a branch that is not the default one. A clone
+// of the default branch alone has origin/HEAD, or a CI system that names it.
+func (h *History) lacksBase(branch string) bool {
+	if len(h.Base.Tips) > 0 || branch == h.Base.defaultName {
+		return false
+	}
+	return h.Base.defaultName != "" || h.Project.Git.FetchesOneBranch()
+}
+
+// findCardByName serves a clone that cannot show its base.
 func findCardByName(p *project.Project, branch string) (string, error) {
-	return onlyCard(p, slices.DeleteFunc(cardsHere(p), func(name string) bool {
-		return branch == "" || writtenOn(p, name) != branch || !isOpen(p, name)
-	}))
+	own := keep(keep(cardsHere(p), isNamedFor(branch)), func(card string) bool {
+		return branch != "" && writtenOn(p, card) == branch
+	})
+	if open := keep(own, func(card string) bool { return isOpen(p, card) }); len(open) > 0 || len(own) == 0 {
+		return onlyCard(p, open)
+	}
+	return own[len(own)-1], nil // a name begins with the date
+}
+
+// isNamedFor returns a test that spares reading thousands of cards: a card's file is named for its branch.
+func isNamedFor(branch string) func(card string) bool {
+	slug := BranchSlug(branch)
+	return func(card string) bool { return strings.Contains(path.Base(card), slug) }
+}
+
+// BranchSlug is the part of a card's file name that stands for its branch.
+func BranchSlug(branch string) string {
+	const longest = 40
+	// Other letters than these have several encodings, which macOS and Linux treat differently.
+	words := strings.FieldsFunc(strings.ToLower(branch), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && !unicode.Is(unicode.Unified_Ideograph, r)
+	})
+	slug := []rune(cmp.Or(strings.Join(words, "-"), "task"))
+	return strings.TrimSuffix(string(slug[:min(len(slug), longest)]), "-")
 }
 
 // cardsHere lists the tasks folder. It reads the folder itself, which costs far less than the list of all files.
@@ -193,11 +223,9 @@ func (r *Reader) changedCards(p *project.Project, cards []string, branch string)
 	for _, change := range r.treeChanges(r.Base.MergeBase.ID, r.Head.ID, p.TasksDir()) {
 		committed[change.Path] = true
 	}
-	words := strings.FieldsFunc(strings.ToLower(branch), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
-	const firstWords = 3 // a file's name may cut a long branch name short
-	inFileName := strings.Join(words[:min(len(words), firstWords)], "-")
+	mayBeOwn := isNamedFor(branch)
 	return keep(cards, func(card string) bool {
-		if !committed[card] && !strings.Contains(path.Base(card), inFileName) {
+		if !committed[card] && !mayBeOwn(card) {
 			return false
 		}
 		file, err := p.Read(card)

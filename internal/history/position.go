@@ -48,7 +48,9 @@ func (h *History) diffStart() *Commit {
 		return h.Base.MergeBase
 	}
 	c := h.lastPushedOfBase()
-	if card := h.stateBlob(c); c == h.Head && card != "" {
+	// A team's branch whose base is not here did not start where STATE.md was last written.
+	hasOwnCard := h.Project.Config.Team && h.lacksBase(chooseBase(h.Project, "").current)
+	if card := h.stateBlob(c); c == h.Head && card != "" && !hasOwnCard {
 		for c.FirstParent() != nil && h.stateBlob(c.FirstParent()) == card {
 			c = c.FirstParent()
 		}

@@ -71,7 +71,7 @@ func (r *cardReader) cardWriters(tips ...*Commit) []*Commit {
 	var writers []*Commit
 	ancestors := r.Ancestors(tips...)
 	for _, c := range slices.Backward(r.Order) {
-		if !ancestors.Has(c) || r.branchCard == "" && len(c.Changes) == 0 {
+		if !ancestors.Has(c) || r.branchCard == nil && len(c.Changes) == 0 {
 			continue
 		}
 		id := r.cardBlob(c)
@@ -97,7 +97,7 @@ func (r *cardReader) earlierCard(c *Commit) *Commit {
 // updates only looks like one because no config names that path.
 func (r *cardReader) formerCardPath(updates []*Commit) string {
 	for _, update := range updates {
-		if r.branchCard != "" || len(update.Parents) != 1 || r.cardBlob(update.FirstParent()) != "" {
+		if r.branchCard != nil || len(update.Parents) != 1 || r.cardBlob(update.FirstParent()) != "" {
 			continue
 		}
 		for _, change := range r.treeChanges(update.FirstParent().ID, update.ID, ".") {
