@@ -37,7 +37,8 @@ func checkCommands(pass *lint.Pass) {
 	slices.Sort(manifests)
 	for _, name := range slices.Compact(manifests) {
 		if cause := toolchain.Unreadable(pass.Project, name); cause != "" {
-			pass.Skip(display.Line("the commands that " + name + " defines are not checked until it can be read: " + cause))
+			reason := "the commands that " + name + " defines are not checked until it can be read: " + cause
+			pass.Skip(display.Line(reason))
 		}
 	}
 	problems, err := commands.WithoutIgnored(pass.Project, problems)

@@ -35,10 +35,12 @@ func checkAgentsTestCommand(pass *lint.Pass) {
 	if !ok || !outline.HasContent(part) {
 		return // section-missing says so
 	}
-	if slices.ContainsFunc(outline.TestCommands(), func(w pack.Written) bool { return shell.IsMeantAsCommand(w.Text) }) {
+	if slices.ContainsFunc(outline.TestCommands(),
+		func(w pack.Written) bool { return shell.IsMeantAsCommand(w.Text) }) {
 		return
 	}
-	d := lint.Diagnostic{File: doc.File, Range: part.Heading.Range, Message: "there is no test command, so an agent cannot check its work"}
+	d := lint.Diagnostic{File: doc.File, Range: part.Heading.Range,
+		Message: "there is no test command, so an agent cannot check its work"}
 	if value, ok := outline.Fields(part).Get(pack.TestCommand); ok && value.Range.Len() > 0 {
 		if holdsBlank(doc.Document, value.Range) {
 			return
@@ -52,7 +54,8 @@ func checkAgentsTestCommand(pass *lint.Pass) {
 		d.Help = fmt.Sprintf("write %q under %q", label+pack.CodeSpan(detected.Test[0]), part.Heading.Text)
 	} else {
 		d.Severity = lint.Warning
-		d.Help = fmt.Sprintf("once the project has a way to run tests, write %q under %q", label+"`COMMAND`", part.Heading.Text)
+		d.Help = fmt.Sprintf("once the project has a way to run tests, write %q under %q", label+"`COMMAND`",
+			part.Heading.Text)
 	}
 	pass.Report(d)
 }

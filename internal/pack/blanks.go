@@ -28,11 +28,15 @@ func Blanks(doc *markdown.Document, r source.Range) []source.Range {
 func (v Value) BlanksWithin() []source.Range {
 	return findBlanks(v.doc, v.Range, func(doc *markdown.Document, blank source.Range) (source.Range, bool) {
 		before, _ := utf8.DecodeLastRuneInString(doc.Text[:blank.Start])
-		return blank, !doc.InCode(blank.Start) && (before == ' ' || before >= utf8.RuneSelf) && !strings.ContainsAny(doc.Slice(blank), " 0123456789")
+		return blank, !doc.InCode(blank.Start) && (before == ' ' || before >= utf8.RuneSelf) &&
+			!strings.ContainsAny(doc.Slice(blank), " 0123456789")
 	})
 }
 
-func findBlanks(doc *markdown.Document, r source.Range, accept func(*markdown.Document, source.Range) (source.Range, bool)) []source.Range {
+// A blankFilter says whether a candidate counts, and gives the range to report.
+type blankFilter func(*markdown.Document, source.Range) (source.Range, bool)
+
+func findBlanks(doc *markdown.Document, r source.Range, accept blankFilter) []source.Range {
 	var blanks []source.Range
 	for offset := r.Start; ; {
 		open := strings.IndexAny(doc.Text[offset:r.End], "<＜")
@@ -44,7 +48,8 @@ func findBlanks(doc *markdown.Document, r source.Range, accept func(*markdown.Do
 		_, opener := utf8.DecodeRuneInString(doc.Text[start:])
 		rest := doc.Text[start+opener : min(start+longestBlank, r.End)]
 		length := strings.IndexAny(rest, ">＞<\n")
-		if length <= 0 || rest[length] == '<' || rest[length] == '\n' || !isBlankText(rest[:length]) || doc.InComment(start) {
+		if length <= 0 || rest[length] == '<' || rest[length] == '\n' || !isBlankText(rest[:length]) ||
+			doc.InComment(start) {
 			continue
 		}
 		_, closer := utf8.DecodeRuneInString(rest[length:])
@@ -56,11 +61,14 @@ func findBlanks(doc *markdown.Document, r source.Range, accept func(*markdown.Do
 
 func isBlankText(text string) bool {
 	name, attributes, _ := strings.Cut(strings.TrimSuffix(text, "/"), " ")
-	const tags = " a b i p s u br hr em h1 h2 h3 h4 h5 h6 li ol ul td th tr div img kbd pre sub sup code span table tbody thead " +
-		"center strong details picture blockquote "
-	html := strings.Contains(tags, " "+name+" ") && (attributes == "" || attributes == "open" || strings.Contains(attributes, "="))
-	link := attributes == "" && (strings.Contains(name, "://") || strings.Contains(name, "@") || strings.HasPrefix(name, "mailto:"))
-	return !html && !link && !strings.ContainsAny(text[:1], "/!?= ") && !strings.HasSuffix(text, "/") && !strings.Contains(attributes, `="`)
+	const tags = " a b i p s u br hr em h1 h2 h3 h4 h5 h6 li ol ul td th tr div img kbd pre sub sup code span table " +
+		"tbody thead center strong details picture blockquote "
+	html := strings.Contains(tags, " "+name+" ") &&
+		(attributes == "" || attributes == "open" || strings.Contains(attributes, "="))
+	link := attributes == "" && (strings.Contains(name, "://") || strings.Contains(name, "@") ||
+		strings.HasPrefix(name, "mailto:"))
+	return !html && !link && !strings.ContainsAny(text[:1], "/!?= ") && !strings.HasSuffix(text, "/") &&
+		!strings.Contains(attributes, `="`)
 }
 
 // asValue widens a blank over its backticks, if it has any, and reports whether
@@ -74,30 +82,34 @@ func asValue(doc *markdown.Document, blank source.Range) (source.Range, bool) {
 	if block.Kind == markdown.Code {
 		return blank, len(block.Lines) == 1 && doc.Trim(block.Lines[0]) == blank && shell.MayHoldShell(block)
 	}
+	ahead := doc.Text[blank.End:min(blank.End+longestElement, len(doc.Text))]
 	inner := doc.Text[blank.Start+1 : blank.End-1]
 	if doc.InCode(blank.Start) {
 		if doc.Text[blank.Start-1] != '`' || doc.Text[blank.End] != '`' || namesCode(inner) {
 			return blank, false
 		}
 		blank = source.Range{Start: blank.Start - 1, End: blank.End + 1}
-	} else if name, _, _ := strings.Cut(inner, " "); strings.Contains(doc.Text[blank.End:min(blank.End+longestElement, len(doc.Text))], "</"+name+">") {
+	} else if name, _, _ := strings.Cut(inner, " "); strings.Contains(ahead, "</"+name+">") {
 		return blank, false // an XML tag, as prompts use them
 	}
 	line := doc.LineAt(blank.Start)
 	before := strings.TrimRight(doc.Text[max(line.Start, blank.Start-longestBlank):blank.Start], " \t\u3000*_")
 	after := strings.TrimLeft(doc.Text[blank.End:min(line.End, blank.End+longestBlank)], " \t\u3000*_")
-	opens := strings.Trim(before, " \t-+*>#.)[]x0123456789/") == "" && !strings.HasSuffix(before, "/") || hasAnySuffix(before, ":", "：", "|") && !strings.HasSuffix(before, "::")
+	opensLine := strings.Trim(before, " \t-+*>#.)[]x0123456789/") == "" && !strings.HasSuffix(before, "/")
+	followsLabel := hasAnySuffix(before, ":", "：", "|") && !strings.HasSuffix(before, "::")
 	if strings.HasPrefix(after, "(<") || strings.HasSuffix(before, ">):") {
 		return blank, false // a pattern, as in <type>(<scope>): <subject>
 	}
-	closes := strings.Trim(after, ".。 ") == "" || hasAnyPrefix(after, "|", "，", "；", "（", "(", ", ", "; ", "<!--") || hasAnyPrefix(strings.TrimLeft(after, ":： "), "<", "`<")
-	return blank, opens && closes
+	closes := strings.Trim(after, ".。 ") == "" || hasAnyPrefix(after, "|", "，", "；", "（", "(", ", ", "; ", "<!--") ||
+		hasAnyPrefix(strings.TrimLeft(after, ":： "), "<", "`<")
+	return blank, (opensLine || followsLabel) && closes
 }
 
 // namesCode spots what a code span holds in angle brackets by right: a component
 // such as <Suspense>, a header such as <stdio.h>, and Vue's <script setup>.
 func namesCode(inner string) bool {
-	component := 'A' <= inner[0] && inner[0] <= 'Z' && letters(inner) == strings.ToLower(inner) && inner != strings.ToUpper(inner) && fieldIndex()[letters(inner)] == nil
+	component := 'A' <= inner[0] && inner[0] <= 'Z' && letters(inner) == strings.ToLower(inner) &&
+		inner != strings.ToUpper(inner) && fieldIndex()[letters(inner)] == nil
 	return component || hasAnySuffix(inner, ".h", ".hpp") || hasAnyPrefix(inner, "script setup", "style scoped")
 }
 

@@ -8,10 +8,10 @@ import (
 )
 
 // proseWords are words that reports of testing use and command lines do not.
-const proseWords = "a an the and or but is are was were be been it its we you this that these there not no none nothing " +
-	"yet n/a na tbd todo unknown see ask sure of by via please should will have has with without to " +
-	"tested works worked working passed passes passing verified checked looks seems fine good ok okay green " +
-	"manual manually locally everything later above below same"
+const proseWords = "a an the and or but is are was were be been it its we you this that these there not no none " +
+	"nothing yet n/a na tbd todo unknown see ask sure of by via please should will have has with without to tested " +
+	"works worked working passed passes passing verified checked looks seems fine good ok okay green manual " +
+	"manually locally everything later above below same"
 
 // commonWords may be a target or a subcommand, but no program is named so.
 const commonWords = "all tests unit run ran use open click try check smoke pass done yes success"

@@ -78,6 +78,9 @@ func TestMaskedStatus(t *testing.T) {
 		"for d in a b; do make -C $d || s=1; done; exit $s":  "",
 		"if pytest; then echo ok; else echo no; fi":          "then echo ok; else echo no; fi",
 		"docker rm -f db || true; pytest":                    "",
+		"tool --bad 2>&1 | grep -q usage":                    "",
+		"make test | grep -q ok":                             "| grep -q ok",
+		"tool --bad; test $? = 2":                            "",
 		"serve & npm test":                                   "",
 	} {
 		mask, _ := MaskedStatus(text)

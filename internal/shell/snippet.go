@@ -25,7 +25,6 @@ type Snippet struct {
 type Line struct {
 	Text    string // with no prompt, comment or remark
 	Range   source.Range
-	Remark  string // the comment or remark after it
 	Invalid string // why the shell would refuse it, or ""
 	SetsUp  bool   // it only prepares the shell for the lines below, as cd and export do
 }
@@ -54,8 +53,6 @@ func Read(doc *markdown.Document, r source.Range) Snippet {
 		line := &s.Lines[i]
 		line.Text = joinContinued(strings.ReplaceAll(typed[line.Range.Start:line.Range.End], untyped, ""))
 		line.Range = shift(line.Range, s.Range.Start)
-		end := min(doc.LineAt(line.Range.End).End, s.Range.End)
-		line.Remark = strings.TrimSpace(doc.Text[line.Range.End:max(end, line.Range.End)])
 	}
 	for i := range s.Calls {
 		call := &s.Calls[i]

@@ -208,7 +208,8 @@ func (s *splitter) addParts(word *Word, parts []syntax.WordPart, quoted bool) {
 			word.Text += text
 		case *syntax.SglQuoted:
 			if part.Dollar {
-				word.Text += strings.NewReplacer(`\\`, `\`, `\'`, "'", `\n`, "\n", `\r`, "\r", `\t`, "\t").Replace(part.Value)
+				word.Text += strings.NewReplacer(`\\`, `\`, `\'`, "'", `\n`, "\n", `\r`, "\r", `\t`,
+					"\t").Replace(part.Value)
 			} else {
 				word.Text += part.Value
 			}

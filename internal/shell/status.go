@@ -75,6 +75,9 @@ func (m Mask) or(cause Cause, from, to syntax.Pos, mayBeMeant bool) Mask {
 func (f *maskFinder) list(stmts []*syntax.Stmt, outer Mask) {
 	for i, stmt := range stmts {
 		mask, last := outer, stmts[len(stmts)-1]
+		if stmt != last && isCondition(stmts[i+1]) && strings.Contains(f.source(stmts[i+1]), "$?") {
+			continue // tool --bad-flag; test $? = 2
+		}
 		if stmt != last && !stmt.Background && !f.endsOnFailure(stmt) {
 			from := stmts[i+1].Pos()
 			if stmt.Semicolon.IsValid() {
@@ -131,6 +134,10 @@ func (f *maskFinder) statement(stmt *syntax.Stmt, mask Mask) {
 	}
 }
 
+func (f *maskFinder) source(stmt *syntax.Stmt) string {
+	return f.text[stmt.Pos().Offset():min(int(stmt.End().Offset()), len(f.text))]
+}
+
 func (f *maskFinder) add(stmt *syntax.Stmt, mask Mask) {
 	if mask.Cause != 0 {
 		mask.Command = source.Range{Start: int(stmt.Pos().Offset()), End: int(stmt.Cmd.End().Offset())}
@@ -140,7 +147,7 @@ func (f *maskFinder) add(stmt *syntax.Stmt, mask Mask) {
 
 func (f *maskFinder) inBackground(stmt *syntax.Stmt) Mask {
 	isAwaited := f.callsAfter(stmt, func(c Call) bool { return c.Program() == "wait" })
-	mayServe := f.callsAfter(stmt, Call.doesWork) && !RunsTests(f.text[stmt.Pos().Offset():stmt.Semicolon.Offset()])
+	mayServe := f.callsAfter(stmt, Call.doesWork) && !RunsTests(f.source(stmt))
 	cause := Background
 	if !isAwaited && !mayServe {
 		cause = Abandoned
@@ -150,7 +157,9 @@ func (f *maskFinder) inBackground(stmt *syntax.Stmt) Mask {
 }
 
 func (f *maskFinder) callsAfter(stmt *syntax.Stmt, test func(Call) bool) bool {
-	return slices.ContainsFunc(f.calls, func(c Call) bool { return c.Range.Start >= int(stmt.End().Offset()) && test(c) })
+	return slices.ContainsFunc(f.calls, func(c Call) bool {
+		return c.Range.Start >= int(stmt.End().Offset()) && test(c)
+	})
 }
 
 func (f *maskFinder) pair(cmd *syntax.BinaryCmd, mask Mask) {
@@ -158,6 +167,9 @@ func (f *maskFinder) pair(cmd *syntax.BinaryCmd, mask Mask) {
 	case cmd.Op != syntax.AndStmt && cmd.Op != syntax.OrStmt:
 		left := mask
 		if !f.pipefail {
+			if checksOutput(cmd.Y) && !RunsTests(f.source(cmd.X)) { // tool --bad-flag | grep -q usage
+				break
+			}
 			isFeed := programOf(cmd.Y) == "xargs" || strings.Contains(f.text, "PIPESTATUS")
 			left = mask.or(Piped, cmd.OpPos, cmd.Y.End(), isFeed)
 		}

@@ -52,19 +52,26 @@ func doesWork(stmt *syntax.Stmt) (work bool) {
 	return work
 }
 
+// checksOutput reports whether stmt is itself the test of what is piped to it.
+func checksOutput(stmt *syntax.Stmt) bool {
+	return InList("grep diff cmp", programOf(stmt)) && doesWork(stmt)
+}
+
 // RunsTests reports whether a command, by its words, runs tests once and ends.
 func RunsTests(text string) bool {
 	words := strings.Fields(text)
 	const otherJobs = "install add sync -T --tasks --list --listTests --collect-only --help"
 	doesOther := slices.ContainsFunc(words, func(word string) bool { return InList(otherJobs, word) })
 	isExec := strings.Contains(text, "exec -T") // Docker's option for no terminal
-	if len(words) == 0 || doesOther && !isExec || strings.Contains(text, "watch") || strings.ContainsAny(words[0], "({@") {
+	if len(words) == 0 || doesOther && !isExec || strings.Contains(text, "watch") ||
+		strings.ContainsAny(words[0], "({@") {
 		return false
 	}
 	const runners = "pytest tox nox jest vitest mocha rspec phpunit pest ctest nextest unittest bats gotestsum"
 	for i, word := range words {
 		name := word[strings.LastIndexByte(word, '/')+1:]
-		isTarget := strings.HasPrefix(word, "test:") || strings.HasPrefix(word, "test-") || strings.HasSuffix(word, ":test")
+		isTarget := strings.HasPrefix(word, "test:") || strings.HasPrefix(word, "test-") ||
+			strings.HasSuffix(word, ":test")
 		switch {
 		case InList(runners, name),
 			InList("test tests --test", name) && (i > 0 || strings.HasPrefix(word, "./")),

@@ -26,7 +26,8 @@ type cratesKey string
 func Crates(p *project.Project, file string) []Crate {
 	root := path.Dir(file)
 	for _, at := range project.Upward(root) {
-		if above := Find(p, at, CargoFile); above != "" && (!Load(p, above).Exists() || Load(p, above).Get("workspace").Exists()) {
+		above := Find(p, at, CargoFile)
+		if above != "" && (!Load(p, above).Exists() || Load(p, above).Get("workspace").Exists()) {
 			root = at
 			break
 		}

@@ -36,7 +36,9 @@ func Load(p *project.Project, name string) Data {
 func IsData(name string) bool { return shell.InList(".json .jsonc .toml .yml .yaml", path.Ext(name)) }
 
 func load(p *project.Project, name string) (Data, error) {
-	return project.MemoSaved(p, dataKey(name), func() (Data, error) { return decode(path.Ext(name), []byte(Text(p, name))) })
+	return project.MemoSaved(p, dataKey(name), func() (Data, error) {
+		return decode(path.Ext(name), []byte(Text(p, name)))
+	})
 }
 
 func decode(extension string, text []byte) (Data, error) {

@@ -61,7 +61,8 @@ func detect(p *project.Project, dir string) Detected {
 			part := path.Join(at, name)
 			quoted, err := shell.Quote(part)
 			isEnough := parts == maxTestedParts || visited == maxFolders
-			if !isDir || err != nil || isEnough || isSideFolder(name) || slices.Contains(members, path.Join(dir, part)) {
+			if !isDir || err != nil || isEnough || isSideFolder(name) ||
+				slices.Contains(members, path.Join(dir, part)) {
 				continue
 			}
 			visited++
@@ -158,14 +159,16 @@ func byConvention(prefix string, has func(string) bool) offer {
 	return o
 }
 
-const sourceExtensions = ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .rs .rb .php .java .kt .scala .cs .fs .swift .c .cc .cpp .ex .exs .dart .sh .bats .lua .zig"
+const sourceExtensions = ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .rs .rb .php .java .kt .scala .cs .fs .swift .c " +
+	".cc .cpp .ex .exs .dart .sh .bats .lua .zig"
 
 // hasTestFile reports whether a file below dir has one of the extensions and is
 // named as tests usually are.
 func hasTestFile(p *project.Project, dir, extensions string) bool {
 	tree, _ := p.Tree()
 	for _, file := range tree.Under(dir) {
-		if extension := path.Ext(file.Path); shell.InList(extensions, extension) && isTestFile("/"+strings.TrimPrefix(file.Path, dir+"/"), extension) {
+		extension := path.Ext(file.Path)
+		if shell.InList(extensions, extension) && isTestFile("/"+strings.TrimPrefix(file.Path, dir+"/"), extension) {
 			return true
 		}
 	}

@@ -71,7 +71,8 @@ func detectRust(f folder) offer {
 	}
 	crate := Crate{File: file, Data: Load(f.p, file)}
 	scope := when(crate.Get("workspace").Exists(), " --workspace")
-	version := cmp.Or(crate.Get("package", "rust-version").Text(), crate.Get("workspace", "package", "rust-version").Text())
+	version := cmp.Or(crate.Get("package", "rust-version").Text(),
+		crate.Get("workspace", "package", "rust-version").Text())
 	programs := slices.Compact(crate.Targets(f.p, "bin"))
 	return offer{toolchain: versioned("Rust", version), install: "cargo fetch", test: "cargo test" + scope,
 		check: "cargo clippy" + scope, run: when(len(programs) == 1, "cargo run"), hasTests: hasUnitTests(f)}
@@ -111,7 +112,8 @@ func detectRuby(f folder) offer {
 	}
 	isRails := f.find("bin/rails") != ""
 	o.toolchain, o.install = "Ruby", when(runner != "", "bundle install")
-	o.test = cmp.Or(o.test, when(f.find(".rspec", "spec/spec_helper.rb") != "", runner+"rspec"), when(isRails && hasTestFile(f.p, f.dir, ".rb"), "bin/rails test"))
+	o.test = cmp.Or(o.test, when(f.find(".rspec", "spec/spec_helper.rb") != "", runner+"rspec"),
+		when(isRails && hasTestFile(f.p, f.dir, ".rb"), "bin/rails test"))
 	o.check = cmp.Or(o.check, when(f.find(".rubocop.yml") != "", runner+"rubocop"))
 	o.run = cmp.Or(o.run, when(isRails && f.find("config.ru") != "", "bin/rails server"))
 	return o
@@ -124,7 +126,8 @@ func detectPHP(f folder) offer {
 	}
 	o := byConvention("composer run ", Table(f.p, file, "scripts").Has)
 	o.toolchain, o.install = versioned("PHP", f.load("composer.json").Get("require", "php").Text()), "composer install"
-	o.test = cmp.Or(o.test, when(f.find("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml") != "", "vendor/bin/phpunit"))
+	o.test = cmp.Or(o.test, when(f.find("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml") != "",
+		"vendor/bin/phpunit"))
 	return o
 }
 

@@ -7,7 +7,8 @@ import (
 )
 
 func detectPython(f folder) offer {
-	if f.find("pyproject.toml", "setup.py", "requirements.txt", "Pipfile", "pytest.ini", "tox.ini", "noxfile.py", "manage.py") == "" {
+	if f.find("pyproject.toml", "setup.py", "requirements.txt", "Pipfile", "pytest.ini", "tox.ini", "noxfile.py",
+		"manage.py") == "" {
 		return offer{}
 	}
 	config := f.load("pyproject.toml")
@@ -48,7 +49,8 @@ func detectPython(f folder) offer {
 }
 
 func (f folder) pythonUses(tool string) bool {
-	return slices.ContainsFunc(append(f.children("requirements*.txt"), "pyproject.toml", "setup.cfg", "setup.py", "Pipfile"), func(name string) bool {
+	manifests := append(f.children("requirements*.txt"), "pyproject.toml", "setup.cfg", "setup.py", "Pipfile")
+	return slices.ContainsFunc(manifests, func(name string) bool {
 		return f.find(name) != "" && strings.Contains(Text(f.p, f.find(name)), tool)
 	})
 }
@@ -56,7 +58,8 @@ func (f folder) pythonUses(tool string) bool {
 // pythonTestRunner goes by how the first test file is written, where nothing declares a runner.
 func (f folder) pythonTestRunner() string {
 	for _, dir := range []string{"tests", "test", "."} {
-		if files := f.children(dir + "/test*.py"); len(files) > 0 && strings.Contains(Text(f.p, path.Join(f.dir, dir, files[0])), "TestCase") {
+		files := f.children(dir + "/test*.py")
+		if len(files) > 0 && strings.Contains(Text(f.p, path.Join(f.dir, dir, files[0])), "TestCase") {
 			return "python -m unittest discover" + when(dir != ".", " -s "+dir)
 		}
 	}

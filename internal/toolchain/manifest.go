@@ -30,7 +30,9 @@ func (n *Names) Has(name string) bool { return slices.Contains(n.List, name) }
 
 // Lacks reports whether name is certainly not defined.
 func (n *Names) Lacks(name string) bool {
-	return !n.Open && !n.Has(name) && !slices.ContainsFunc(n.Patterns, func(pattern string) bool { return Match(pattern, name) })
+	return !n.Open && !n.Has(name) && !slices.ContainsFunc(n.Patterns, func(pattern string) bool {
+		return Match(pattern, name)
+	})
 }
 
 // Include adds the names of another manifest.

@@ -24,7 +24,8 @@ func Mise(p *project.Project, dir string) *Names {
 				names.Open, names.Sources = names.Open || !config.Exists(), append(names.Sources, file)
 				addMiseTable(names, config.Get("tasks"))
 				for _, include := range config.Get("task_config", "includes").Texts() {
-					names.Open = names.Open || p.Kind(path.Join(at, include)) != project.File && p.Kind(path.Join(at, include)) != project.Dir
+					names.Open = names.Open ||
+						p.Kind(path.Join(at, include)) != project.File && p.Kind(path.Join(at, include)) != project.Dir
 					sources = append(sources, include)
 				}
 			}
@@ -73,7 +74,8 @@ func addMiseSource(p *project.Project, names *Names, source string) {
 		name := strings.ReplaceAll(strings.TrimPrefix(file.Path, source+"/"), "/", ":")
 		names.List = append(names.List, name, strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ":_default"))
 		for line := range strings.Lines(Text(p, file.Path)) {
-			if header, setting, ok := strings.Cut(line, "alias"); ok && strings.Contains(strings.ToUpper(header), "MISE") {
+			header, setting, ok := strings.Cut(line, "alias")
+			if ok && strings.Contains(strings.ToUpper(header), "MISE") {
 				settings, _ := decode(".toml", []byte("alias"+strings.TrimPrefix(setting, "es")))
 				names.List = append(names.List, settings.Get("alias").Texts()...)
 			}

@@ -19,7 +19,8 @@ const PackageFile = "package.json"
 // binaries that they declare themselves.
 func Dependencies(p *project.Project, files []string) (names []string) {
 	for _, file := range files {
-		for _, key := range []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies", "bin"} {
+		for _, key := range []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies",
+			"bin"} {
 			names = append(names, Load(p, file).Get(key).Keys()...)
 		}
 	}
@@ -40,7 +41,8 @@ type workspaceKey string
 // NodeWorkspace returns the nearest workspace at or above dir, or nil.
 func NodeWorkspace(p *project.Project, dir string) *Workspace {
 	for _, at := range project.Upward(dir) {
-		if workspace := remember(p, workspaceKey(at), func() *Workspace { return workspaceAt(p, at) }); workspace != nil {
+		workspace := remember(p, workspaceKey(at), func() *Workspace { return workspaceAt(p, at) })
+		if workspace != nil {
 			return workspace
 		}
 	}
@@ -61,7 +63,9 @@ func workspaceAt(p *project.Project, dir string) *Workspace {
 	}
 	workspace := &Workspace{Dir: dir, members: map[string]bool{}}
 	for _, file := range Named(p, PackageFile) {
-		isMember := func(glob string) bool { return doublestar.MatchUnvalidated(path.Join(dir, glob, PackageFile), file) }
+		isMember := func(glob string) bool {
+			return doublestar.MatchUnvalidated(path.Join(dir, glob, PackageFile), file)
+		}
 		if path.Dir(file) != dir && slices.ContainsFunc(globs, isMember) {
 			workspace.members[file] = true
 		}
@@ -122,7 +126,8 @@ func isWorkspaceMember(p *project.Project, file string) bool {
 // PythonLocks returns the lock files of the Python project that dir is in.
 func PythonLocks(p *project.Project, dir string) []Lock {
 	for _, at := range project.Upward(dir) {
-		locks := locksIn(p, at, Lock{"uv", "uv.lock"}, Lock{"poetry", "poetry.lock"}, Lock{"pdm", "pdm.lock"}, Lock{"pipenv", "Pipfile.lock"})
+		locks := locksIn(p, at, Lock{"uv", "uv.lock"}, Lock{"poetry", "poetry.lock"}, Lock{"pdm", "pdm.lock"},
+			Lock{"pipenv", "Pipfile.lock"})
 		if len(locks) > 0 || Find(p, at, "pyproject.toml") != "" {
 			return locks
 		}

@@ -49,5 +49,6 @@ func importsLocalCode(p *project.Project, dir, line string) bool {
 		return false
 	}
 	module, _, _ := strings.Cut(fields[1], ".")
-	return fields[len(fields)-1] == "*" || Find(p, dir, module+".py") != "" || p.Kind(path.Join(dir, module)) == project.Dir
+	return fields[len(fields)-1] == "*" || Find(p, dir, module+".py") != "" ||
+		p.Kind(path.Join(dir, module)) == project.Dir
 }

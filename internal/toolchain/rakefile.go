@@ -93,7 +93,8 @@ func tasksOfLibrary(library string) string {
 		return "clean clobber"
 	case "standard/rake":
 		return "standard standard:*"
-	case "rake", "bundler", "bundler/setup", "rubygems", "fileutils", "json", "yaml", "pathname", "open3", "tmpdir", "time", "date", "erb",
+	case "rake", "bundler", "bundler/setup", "rubygems", "fileutils", "json", "yaml", "pathname", "open3", "tmpdir",
+		"time", "date", "erb",
 		"rake/testtask", "minitest/test_task", "rspec/core/rake_task", "rubocop/rake_task", "yard", "rdoc/task":
 		return ""
 	}
@@ -116,14 +117,16 @@ func tasksOfCall(callee, argument string) string {
 		return "*"
 	default:
 		code := callee + argument
-		for _, sign := range []string{"Task.new", "_task", "load ", "load(", "import ", "{ task", "| task", "require "} {
+		for _, sign := range []string{"Task.new", "_task", "load ", "load(", "import ", "{ task", "| task",
+			"require "} {
 			if strings.Contains(code, sign) && callee != "desc" && callee != "puts" {
 				return "*"
 			}
 		}
 		return ""
 	}
-	if argument = strings.TrimSpace(argument); argument != "" && !strings.HasPrefix(argument, "do") && !strings.HasPrefix(argument, "{") {
+	if argument = strings.TrimSpace(argument); argument != "" && !strings.HasPrefix(argument, "do") &&
+		!strings.HasPrefix(argument, "{") {
 		name = rubyName(argument)
 	}
 	return name + " " + name + ":*"

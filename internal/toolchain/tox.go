@@ -42,7 +42,8 @@ func toxAt(p *project.Project, dir string) *Names {
 		config = Load(p, file)
 	}
 	listed := config.Get("env_list")
-	names := &Names{File: file, Open: !config.Exists() || len(listed.Texts()) < len(listed.Items()) || config.Get("env_base").Exists()}
+	names := &Names{File: file, Open: !config.Exists() || len(listed.Texts()) < len(listed.Items()) ||
+		config.Get("env_base").Exists()}
 	addFactors(names, strings.Join(append(listed.Texts(), config.Get("env").Keys()...), " "))
 	return names
 }

@@ -7,15 +7,17 @@ import (
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
-const bunCommands = "add a audit build ci completions create c dedupe exec feedback help info init install i link outdated patch pm prune publish remove rm " +
-	"repl unlink update upgrade why"
+const bunCommands = "add a audit build ci completions create c dedupe exec feedback help info init install i link " +
+	"outdated patch pm prune publish remove rm repl unlink update upgrade why"
 
 func resolveBun(f folder, program Word, args []Word) *fault {
-	g := shell.Options{Valued: "--cwd -F --filter --env-file", Switches: "--bun -b --silent --watch --hot --workspaces --if-present --parallel --sequential"}
+	g := shell.Options{Valued: "--cwd -F --filter --env-file",
+		Switches: "--bun -b --silent --watch --hot --workspaces --if-present --parallel --sequential"}
 	a, isRun := g.ParseLeading(args).After("run", g)
 	script, rest := a.Subcommand()
 	return f.inside(a.Values("--cwd"), func(f folder) *fault {
-		run := nodeRun{program: program, script: script, args: rest, filters: a.Values("-F --filter"), recursive: a.Has("--workspaces"), orBinary: true}
+		run := nodeRun{program: program, script: script, args: rest, filters: a.Values("-F --filter"),
+			recursive: a.Has("--workspaces"), orBinary: true}
 		switch own := !isRun && len(run.filters) == 0; {
 		case a.Has("--if-present") || !isRun && inList(bunCommands, script.Text):
 			return nil
@@ -23,9 +25,11 @@ func resolveBun(f folder, program Word, args []Word) *fault {
 			return resolveTestFilters(f, program, rest)
 		case own && script.Text == "x":
 			return resolveNpx(f, program, rest)
-		case isScriptFile(script.Text) && !toolchain.Table(f.p, f.findUp(toolchain.PackageFile), "scripts").Has(script.Text):
+		case isScriptFile(script.Text) &&
+			!toolchain.Table(f.p, f.findUp(toolchain.PackageFile), "scripts").Has(script.Text):
 			return f.needPath(script, "script")
-		case script.Text != "" && len(f.children(script.Text+".*")) > 0 || f.find(path.Join(script.Text, "index.ts")) != "":
+		case script.Text != "" && len(f.children(script.Text+".*")) > 0 ||
+			f.find(path.Join(script.Text, "index.ts")) != "":
 			return nil // a file without its extension
 		}
 		return f.runScript(run)

@@ -25,7 +25,8 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 	if !inList(cargoCommands, verb.Text) {
 		return f.needCargoAlias(verb)
 	}
-	file, missing := f.chooseManifest(program, a.Values("--manifest-path"), f.findUp(toolchain.CargoFile), toolchain.CargoFile)
+	file, missing := f.chooseManifest(program, a.Values("--manifest-path"), f.findUp(toolchain.CargoFile),
+		toolchain.CargoFile)
 	if file == "" {
 		return missing
 	}
@@ -54,7 +55,8 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 	}
 	missing = need("package", packages, func(c toolchain.Crate) []string { return append(c.Dependencies(), c.Name()) })
 	for _, kind := range []string{"bin", "example", "test", "bench"} {
-		missing = cmp.Or(missing, need(kind+" target", a.Values("--"+kind), func(c toolchain.Crate) []string { return c.Targets(f.p, kind) }))
+		targets := func(c toolchain.Crate) []string { return c.Targets(f.p, kind) }
+		missing = cmp.Or(missing, need(kind+" target", a.Values("--"+kind), targets))
 	}
 	return cmp.Or(missing, need("feature", a.Listed("-F --features"), func(c toolchain.Crate) []string {
 		return slices.Concat(c.Get("features").Keys(), c.Dependencies(), []string{"default"})

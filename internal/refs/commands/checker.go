@@ -27,7 +27,8 @@ type checker struct {
 	starts []string // those and the folders above them
 }
 
-func newChecker(p *project.Project, doc *markdown.Document, names []string, judge func(folder, []Word) *fault) *checker {
+func newChecker(p *project.Project, doc *markdown.Document, names []string,
+	judge func(folder, []Word) *fault) *checker {
 	c := &checker{instructions: new(instructions), walker: walker{p: p, file: doc.File, judge: judge}, doc: doc}
 	if inPack, _ := p.InPack(doc.Path); !prose.IsTemplate(inPack) {
 		c.instructions = readInstructions(doc)

@@ -8,9 +8,10 @@ import (
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
-const composerCommands = "about archive audit browse home bump check-platform-reqs clear-cache clearcache cc completion config create-project depends why " +
-	"diagnose dump-autoload dumpautoload exec fund global help init install licenses list outdated prohibits why-not reinstall remove rm uninstall " +
-	"repository require search self-update selfupdate show info status suggests update upgrade validate"
+const composerCommands = "about archive audit browse home bump check-platform-reqs clear-cache clearcache cc " +
+	"completion config create-project depends why diagnose dump-autoload dumpautoload exec fund global help init " +
+	"install licenses list outdated prohibits why-not reinstall remove rm uninstall repository require search " +
+	"self-update selfupdate show info status suggests update upgrade validate"
 
 func resolveComposer(f folder, program Word, args []Word) *fault {
 	g := shell.Options{Valued: "-d --working-dir --timeout", Switches: "-n --no-interaction -q --quiet --dev --no-dev"}
@@ -33,7 +34,8 @@ func resolveComposer(f folder, program Word, args []Word) *fault {
 		if slices.ContainsFunc(scripts.List, abbreviates) {
 			return nil
 		}
-		isUsual := isUsualScriptName(script.Text) || inList("phpstan psalm phpcs phpunit cs cs-fix cs-check rector", script.Text)
+		isUsual := isUsualScriptName(script.Text) ||
+			inList("phpstan psalm phpcs phpunit cs cs-fix cs-check rector", script.Text)
 		return f.needName(scripts, "script", script).doubtfulIf(!isRun && !isUsual) // a plugin may add it
 	})
 }

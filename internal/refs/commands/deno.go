@@ -10,8 +10,9 @@ import (
 
 func resolveDeno(f folder, program Word, args []Word) *fault {
 	g := shell.Options{
-		Valued:   "-c --config --cwd --filter -f",
-		Switches: "-A --allow-all --allow-read --allow-write --allow-net --allow-env --allow-run --watch -q --quiet --no-check --doc",
+		Valued: "-c --config --cwd --filter -f",
+		Switches: "-A --allow-all --allow-read --allow-write --allow-net --allow-env --allow-run --watch -q --quiet " +
+			"--no-check --doc",
 	}
 	verb, rest := g.ParseLeading(args).Subcommand()
 	a := g.ParseLeading(rest)
@@ -36,7 +37,8 @@ func resolveDeno(f folder, program Word, args []Word) *fault {
 func (f folder) needDenoTask(program, name Word) *fault {
 	tasks := new(toolchain.Names)
 	for _, dir := range slices.Backward(project.Upward(f.dir)) {
-		for _, source := range [][2]string{{toolchain.PackageFile, "scripts"}, {"deno.jsonc", "tasks"}, {"deno.json", "tasks"}} {
+		for _, source := range [][2]string{{toolchain.PackageFile, "scripts"}, {"deno.jsonc", "tasks"},
+			{"deno.json", "tasks"}} {
 			if file := toolchain.Find(f.p, dir, source[0]); file != "" {
 				tasks.File = file
 				tasks.Include(toolchain.Table(f.p, file, source[1]))

@@ -54,8 +54,8 @@ func (in *instructions) addLabelled(doc *markdown.Document) {
 		for _, value := range in.outline.Fields(part) {
 			commands := value.Commands()
 			// A subheading over many commands is a topic, not a label.
-			if len(commands) == 0 || len(commands) > 1 && doc.LineNumber(commands[0].Range.Start) > doc.LineNumber(value.Label.Start) &&
-				doc.Blocks[doc.BlockAt(value.Label.Start)].Kind == markdown.HeadingLine {
+			isHeading := doc.Blocks[doc.BlockAt(value.Label.Start)].Kind == markdown.HeadingLine
+			if len(commands) == 0 || len(commands) > 1 && isHeading {
 				continue
 			}
 			in.labelled = append(in.labelled, commands[0])
@@ -74,11 +74,10 @@ func (in *instructions) addSpans(doc *markdown.Document) {
 		inCommands := in.isIn(pack.Commands, span.Range)
 		// Any other lone word is a tool's name, or a path for path-missing to judge.
 		isScript := strings.HasPrefix(span.Text, "./") || strings.HasSuffix(span.Text, ".sh")
-		isCommand := strings.Contains(strings.TrimSpace(span.Text), " ") || inCommands && isScript || !strings.Contains(span.Text, "/") && in.isLabelled(span.Range)
-		if !isCommand {
-			continue
+		isLabelledName := !strings.Contains(span.Text, "/") && in.isLabelled(span.Range)
+		if strings.Contains(strings.TrimSpace(span.Text), " ") || inCommands && isScript || isLabelledName {
+			in.snippets = append(in.snippets, snippet{Snippet: shell.Read(doc, span.Range)})
 		}
-		in.snippets = append(in.snippets, snippet{Snippet: shell.Read(doc, span.Range)})
 	}
 }
 
@@ -86,7 +85,8 @@ func (in *instructions) addFences(doc *markdown.Document) {
 	for _, block := range doc.Blocks {
 		namesOne := func(line source.Range) bool { return namesTool(doc.Slice(line)) }
 		if shell.MayHoldShell(block) && slices.ContainsFunc(block.Lines, namesOne) {
-			in.snippets = append(in.snippets, snippet{Snippet: shell.Read(doc, block.Range), isShell: shell.IsShellFence(block)})
+			s := snippet{Snippet: shell.Read(doc, block.Range), isShell: shell.IsShellFence(block)}
+			in.snippets = append(in.snippets, s)
 		}
 	}
 }

@@ -19,27 +19,20 @@ import (
 func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	call, shown := s.Calls[d.index], d.likeliest()
 	declared := c.isDeclared(call.Range)
-	switch {
-	case shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d),
-		c.isAnotherProjects(s),
-		call.ChangesDir() && c.startsWithCloneName(shown),
-		!call.ChangesDir() && call.ReadsAsProse(),
-		isStandIn(shown.word.Text) && (!declared || shown.path != ""),
-		isMadeEarlier(s.callsBefore(d.index), shown),
-		!c.isAsserted(s, call, declared):
+	if c.isExcused(s, d) {
 		return Problem{}, false
 	}
 	problem := d.problem(c.doc.File, s)
 	problem.Mild = (shown.mild || shown.doubtful && !d.moved) && !declared
-	if d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1) {
+	if placeIsCertain := d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1); placeIsCertain {
 		return problem, true
 	}
 	possible, sure := c.otherPlaces(call, shown)
 	saysRoot := slices.Contains(prose.Folders(c.doc, call.Range), prose.Root)
 	// A path often leaves out the folder that the text has in mind.
 	isShortForm := len(sure) > 0 && !saysRoot && shown.path != "" && !call.ChangesDir()
-	mayMeanOne := len(possible) > 0 && (shown.doubtful || c.isAboutItsParts(shown, possible) ||
-		!saysRoot && c.namesOneOf(possible, call))
+	mayMeanOne := len(possible) > 0 &&
+		(shown.doubtful || c.isAboutItsParts(shown, possible) || !saysRoot && c.namesOneOf(possible, call))
 	if !declared && (isShortForm || mayMeanOne) {
 		return Problem{}, false
 	}
@@ -47,24 +40,30 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 		return problem, true
 	}
 	nearest := slices.MinFunc(sure, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
-	problem.Help, problem.Replacement = fmt.Sprintf("it works in %s: say so, or `cd` there first", describeDir(nearest)), ""
+	problem.Help = fmt.Sprintf("it works in %s: say so, or `cd` there first", describeDir(nearest))
 	part, _ := c.outline.At(call.Range.Start)
-	problem.Mild = !declared && !saysRoot && (part.Section != pack.Commands || !part.Exact)
+	problem.Replacement, problem.Mild = "", !declared && !saysRoot && (part.Section != pack.Commands || !part.Exact)
 	return problem, true
 }
 
-func isStandIn(name string) bool {
-	name = path.Clean(name)
-	return prose.IsStandIn(name) || name == "pkg" || name == "package"
-}
-
-func (c *checker) isAsserted(s snippet, call Call, declared bool) bool {
-	r := call.Range
-	if c.doc.Blocks[c.doc.BlockAt(r.Start)].Kind != markdown.Code {
-		r = s.Range
+// isExcused reports whether the document does not really tell anyone to run the call here.
+func (c *checker) isExcused(s snippet, d deadCall) bool {
+	call, shown := s.Calls[d.index], d.likeliest()
+	declared := c.isDeclared(call.Range)
+	words := s.Range // a sentence speaks of a whole code span, and a fence of each line
+	if c.doc.Blocks[c.doc.BlockAt(words.Start)].Kind == markdown.Code {
+		words = call.Range
 	}
-	stance := prose.StanceOf(c.doc, r)
-	return stance == prose.Asserted || stance == prose.Example && declared
+	switch {
+	case shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d),
+		c.isAnotherProjects(s),
+		call.ChangesDir() && c.startsWithCloneName(shown),
+		!call.ChangesDir() && call.ReadsAsProse(),
+		prose.IsStandIn(path.Clean(shown.word.Text)) && (!declared || shown.path != ""),
+		isMadeEarlier(s.callsBefore(d.index), shown):
+		return true
+	}
+	return prose.StanceOf(c.doc, words) != prose.Asserted
 }
 
 // isAnotherProjects spots a command in a paragraph about "the code-app repo".
@@ -90,19 +89,23 @@ func (c *checker) isAnotherProjects(s snippet) bool {
 // suggests that dashboard is the clone's own folder.
 func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
 	cd, next := s.Calls[d.index], d.index+1
-	if !cd.ChangesDir() || next == len(s.Calls) || s.Calls[next].LastCd != d.index || resolverFor(s.Calls[next].Program()) == nil ||
-		slices.ContainsFunc(s.callsBefore(d.index), func(call Call) bool { return call.Program() == "git" }) {
+	if !cd.ChangesDir() || next == len(s.Calls) {
 		return false
 	}
-	return !c.isProjectName(path.Clean(d.likeliest().word.Text)) &&
-		(s.Calls[next].Statement == cd.Statement || len(c.failsEverywhere(s.Calls[next], c.starts)) > 0)
+	runsToolThere := s.Calls[next].LastCd == d.index && resolverFor(s.Calls[next].Program()) != nil
+	mayBeCloned := slices.ContainsFunc(s.callsBefore(d.index), func(call Call) bool { return call.Program() == "git" })
+	if !runsToolThere || mayBeCloned || c.isProjectName(path.Clean(d.likeliest().word.Text)) {
+		return false
+	}
+	return s.Calls[next].Statement == cd.Statement || len(c.failsEverywhere(s.Calls[next], c.starts)) > 0
 }
 
 // lacksItsManifest spots a tool with nothing to read, where the document does
 // say that it is run here: after a cd, or among the root file's own commands.
 func (c *checker) lacksItsManifest(call Call, d deadCall) bool {
 	missing := d.likeliest()
-	return missing.path != "" && len(missing.manifests) > 0 && missing.word.Text != "task" && // many programs are called task
+	// Many programs are called task.
+	return missing.path != "" && len(missing.manifests) > 0 && missing.word.Text != "task" &&
 		(d.moved || c.isIn(pack.Commands, call.Range) && slices.Contains(c.homes, c.p.PackDir))
 }
 
@@ -110,13 +113,15 @@ func (c *checker) lacksItsManifest(call Call, d deadCall) bool {
 func (c *checker) isProjectName(name string) bool {
 	root := folder{p: c.p, dir: c.p.PackDir}
 	names := []string{"project repo repository root", root.load(toolchain.PackageFile).Get("name").Text(),
-		root.load("pyproject.toml").Get("project", "name").Text(), root.load(toolchain.CargoFile).Get("package", "name").Text(),
+		root.load("pyproject.toml").Get("project", "name").Text(),
+		root.load(toolchain.CargoFile).Get("package", "name").Text(),
 		toolchain.Directive(toolchain.Text(c.p, root.find("go.mod")), "module")}
 	if len(c.doc.Headings) > 0 {
 		names = append(names, c.doc.Headings[0].Text)
 	}
 	plain := strings.NewReplacer("-", "", "_", "", " ", "")
-	return strings.Contains(plain.Replace(strings.ToLower(strings.Join(names, "/"))), plain.Replace(strings.ToLower(name)))
+	return strings.Contains(plain.Replace(strings.ToLower(strings.Join(names, "/"))),
+		plain.Replace(strings.ToLower(name)))
 }
 
 // callsBefore looks back about a screen, so that a long fence costs no more for each line.
@@ -146,7 +151,8 @@ func isMadeEarlier(earlier []Call, missing *fault) bool {
 // startsWithCloneName spots `cd myrepo/web`, where web is at the root.
 func (c *checker) startsWithCloneName(missing *fault) bool {
 	first, rest, nested := strings.Cut(path.Clean(missing.word.Text), "/")
-	return nested && !inList(partNames, first) && len(paths.EndingIn(c.p, first)) == 0 && slices.Contains(paths.EndingIn(c.p, rest), rest)
+	return nested && !inList(partNames, first) && len(paths.EndingIn(c.p, first)) == 0 &&
+		slices.Contains(paths.EndingIn(c.p, rest), rest)
 }
 
 // otherPlaces tries the other folders that have the same kind of manifest, or
@@ -192,7 +198,8 @@ func (c *checker) isAboutItsParts(missing *fault, places []string) bool {
 // namesOneOf reports whether the command's section or headings name one of the folders.
 func (c *checker) namesOneOf(places []string, call Call) bool {
 	heading := c.doc.Blocks[c.doc.BlockAt(call.Range.Start)].Heading
-	context := source.Range{Start: max(call.Range.Start-maxContext, 0), End: min(c.doc.LineAt(call.Range.End).End, call.Range.End+maxContext)}
+	context := source.Range{Start: max(call.Range.Start-maxContext, 0),
+		End: min(c.doc.LineAt(call.Range.End).End, call.Range.End+maxContext)}
 	if heading != markdown.None {
 		context.Start = max(context.Start, c.doc.Headings[heading].Range.Start)
 	}

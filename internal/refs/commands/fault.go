@@ -52,7 +52,8 @@ func corrected(wrong string, names []string) string {
 			a, b = a[:len(a)-1], b[:len(b)-1]
 		}
 		isSwap := len(a) == 2 && b == a[1:]+a[:1]
-		if (len(a) <= 1 && len(b) <= 1 || isSwap) && !strings.ContainsAny(a+b, "0123456789") {
+		isOneOff := len(a+b) <= 1 || len(a) == 1 && len(b) == 1 && len(wrong) > len("dev") // dev is no slip for dep
+		if (isOneOff || isSwap) && !strings.ContainsAny(a+b, "0123456789") {
 			return name
 		}
 	}
@@ -87,7 +88,9 @@ func isJudgeableName(word Word) bool {
 	return word.Literal && !inList("target recipe script task command cmd name pkg crate session", name) &&
 		strings.ContainsFunc(name, unicode.IsLower) && !strings.ContainsAny(name[len(name)-1:], ":-_.") &&
 		(!strings.Contains(name, "/") || name[0] == '@') &&
-		!strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || strings.ContainsRune(" ,*=", r) })
+		!strings.ContainsFunc(name, func(r rune) bool {
+			return r > unicode.MaxASCII || strings.ContainsRune(" ,*=", r)
+		})
 }
 
 // noManifest is the fault of a tool that finds nothing to read. The first name is the usual one.
@@ -102,7 +105,8 @@ func (f folder) noManifest(program Word, names ...string) *fault {
 
 // chooseManifest returns the file that an option such as -f gives, or else the
 // one that was found. A given file that cannot be judged is "", with no fault.
-func (f folder) chooseManifest(program Word, given []Word, found string, names ...string) (file string, missing *fault) {
+func (f folder) chooseManifest(program Word, given []Word, found string, names ...string) (file string,
+	missing *fault) {
 	switch {
 	case len(given) > 0:
 		return f.find(given[0].Text), f.needPath(given[0], "file")
@@ -133,11 +137,12 @@ func (f folder) needPath(word Word, kind string) *fault {
 		return nil
 	}
 	gap := firstMissing(f.p, name)
-	if slices.ContainsFunc(strings.Split(strings.TrimPrefix(name, path.Dir(gap)+"/"), "/"), isOutputFolder) && (gap != name || kind == "folder") {
+	absent := strings.Split(strings.TrimPrefix(name, path.Dir(gap)+"/"), "/")
+	if slices.ContainsFunc(absent, isOutputFolder) && (gap != name || kind == "folder") {
 		return nil
 	}
-	missing := &fault{word: word, message: fmt.Sprintf("there is no %s %q", kind, word.Text), path: name, anchored: path.Dir(gap) != f.dir,
-		advice: "correct the path, or remove the command"}
+	missing := &fault{word: word, message: fmt.Sprintf("there is no %s %q", kind, word.Text), path: name,
+		anchored: path.Dir(gap) != f.dir, advice: "correct the path, or remove the command"}
 	// A framework's plugin speaks of the entry point in its users' projects.
 	missing.doubtful = inList("artisan manage.py bin/rails bin/console", path.Clean(word.Text))
 	if f.dir != "." {

@@ -69,7 +69,8 @@ func (f folder) needGoPackage(program, pattern Word) *fault {
 			return nil
 		}
 		return &fault{word: target, message: fmt.Sprintf("there are no Go files in %s", describeDir(name)),
-			advice: "name a folder that holds a package, or end the pattern in `/...`", manifests: []string{"go.mod"}, doubtful: dir == "."}
+			advice: "name a folder that holds a package, or end the pattern in `/...`", manifests: []string{"go.mod"},
+			doubtful: dir == "."}
 	}
 	return f.needSameModule(target, module, name)
 }

@@ -12,7 +12,8 @@ import (
 
 // resolveGradle judges the project in `:app:test`. Plugins add tasks, so a task's name is never dead.
 func resolveGradle(f folder, program Word, args []Word) *fault {
-	a := shell.Options{Valued: "-p --project-dir -x --exclude-task --tests", Switches: "-q -i --info --no-daemon --continue --stacktrace --offline"}.Parse(args)
+	a := shell.Options{Valued: "-p --project-dir -x --exclude-task --tests",
+		Switches: "-q -i --info --no-daemon --continue --stacktrace --offline"}.Parse(args)
 	return f.inside(a.Values("-p --project-dir"), func(f folder) *fault {
 		file := f.findUp("settings.gradle.kts", "settings.gradle")
 		if file == "" && f.find("build.gradle.kts", "build.gradle") == "" && program.Text == "gradle" {
@@ -29,7 +30,8 @@ func resolveGradle(f folder, program Word, args []Word) *fault {
 			project := task.Part(0, max(strings.LastIndexByte(task.Text, ':'), 0))
 			name := project.Text[strings.LastIndexByte(project.Text, ':')+1:]
 			// Capitals may be an abbreviation, as mAL is of my-awesome-library.
-			if !isJudgeableName(project) || name != strings.ToLower(name) || strings.Contains(settings, name) || name == "buildsrc" {
+			if !isJudgeableName(project) || name != strings.ToLower(name) || strings.Contains(settings, name) ||
+				name == "buildsrc" {
 				return nil
 			}
 			return &fault{word: project, message: fmt.Sprintf("%s includes no project %q", file, project.Text),
@@ -41,7 +43,8 @@ func resolveGradle(f folder, program Word, args []Word) *fault {
 // listsProjects reports whether the settings spell every project out.
 func listsProjects(settings string) bool {
 	settings = strings.ReplaceAll(settings, "rootproject.name", "")
-	for _, sign := range []string{"each", "for (", "for(", "apply", "$", ".name", "includebuild", "fun ", "def ", "settings\"", "settings'"} {
+	for _, sign := range []string{"each", "for (", "for(", "apply", "$", ".name", "includebuild", "fun ", "def ",
+		"settings\"", "settings'"} {
 		if strings.Contains(settings, sign) {
 			return false
 		}

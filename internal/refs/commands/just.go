@@ -9,7 +9,8 @@ import (
 )
 
 func resolveJust(f folder, program Word, args []Word) *fault {
-	a := shell.Options{Valued: "-f --justfile -d --working-directory --dotenv-path", Switches: "-n --dry-run -q --quiet -v --verbose --yes"}.ParseLeading(args)
+	a := shell.Options{Valued: "-f --justfile -d --working-directory --dotenv-path",
+		Switches: "-n --dry-run -q --quiet -v --verbose --yes"}.ParseLeading(args)
 	words := a.Operands
 	for len(words) > 0 && strings.Contains(words[0].Text, "=") { // overrides of variables
 		words = words[1:]
@@ -43,7 +44,8 @@ func (f folder) needRecipes(file string, words []Word) *fault {
 			start += len(part) + len("::")
 			missing := f.needName(&module.Names, "recipe", name)
 			if missing != nil && top.Fallback && path.Dir(file) != "." {
-				if above := toolchain.FindUp(f.p, path.Dir(path.Dir(file)), toolchain.JustfileNames()...); above != "" && f.needRecipes(above, words) == nil {
+				above := toolchain.FindUp(f.p, path.Dir(path.Dir(file)), toolchain.JustfileNames()...)
+				if above != "" && f.needRecipes(above, words) == nil {
 					return nil
 				}
 			}

@@ -30,7 +30,8 @@ func (f folder) needManager(words []Word) *fault {
 	if !inList(toolchain.NodeManagers, program.Text) {
 		locks = toolchain.PythonLocks(f.p, f.dir)
 	}
-	if len(locks) == 0 || slices.ContainsFunc(locks, func(lock toolchain.Lock) bool { return lock.Manager == program.Text }) {
+	if len(locks) == 0 || slices.ContainsFunc(locks,
+		func(lock toolchain.Lock) bool { return lock.Manager == program.Text }) {
 		return nil
 	}
 	lock := locks[0]
@@ -43,8 +44,9 @@ func (f folder) needManager(words []Word) *fault {
 		source = "packageManager in " + source
 	}
 	return &fault{word: program, lockedTo: lock.Manager,
-		message: fmt.Sprintf("this installs with %s, but the project is locked to %s (%s)", program.Text, lock.Manager, source),
-		advice:  fmt.Sprintf("write `%s`, or change the project over to %s", install, program.Text)}
+		message: fmt.Sprintf("this installs with %s, but the project is locked to %s (%s)", program.Text, lock.Manager,
+			source),
+		advice: fmt.Sprintf("write `%s`, or change the project over to %s", install, program.Text)}
 }
 
 // installsDependencies leaves out `npm install NAME`, which is as often advice
@@ -63,7 +65,8 @@ func installsDependencies(words []Word) bool {
 		return program == "yarn"
 	}
 	isForDevelopment := a.Has("-D --save-dev --dev") && inList("add install i", verb.Text)
-	return inList("install i ci sync", verb.Text) && len(packages) == 0 || isForDevelopment || program == "yarn" && a.Has("--frozen-lockfile --immutable")
+	installsAll := inList("install i ci sync", verb.Text) && len(packages) == 0
+	return installsAll || isForDevelopment || program == "yarn" && a.Has("--frozen-lockfile --immutable")
 }
 
 // offersChoice reports whether the same line or fence also installs with

@@ -28,12 +28,14 @@ func resolveMaven(f folder, program Word, args []Word) *fault {
 		mayDeclare := func(pom string) bool {
 			text := toolchain.Text(f.p, pom)
 			f.consult(pom)
-			isComputed := strings.Contains(text, "}</artifactId>") && strings.HasPrefix(artifact, path.Base(path.Dir(pom)))
+			isComputed := strings.Contains(text, "}</artifactId>") &&
+				strings.HasPrefix(artifact, path.Base(path.Dir(pom)))
 			return text == "" || strings.Contains(text, ">"+artifact+"<") || isComputed
 		}
 		if !isJudgeableName(module) || slices.ContainsFunc(toolchain.Named(f.p, "pom.xml"), mayDeclare) {
 			return nil
 		}
-		return &fault{word: module, message: fmt.Sprintf("no pom.xml has the artifact %q", artifact), advice: "use a module's artifactId, or its folder"}
+		return &fault{word: module, message: fmt.Sprintf("no pom.xml has the artifact %q", artifact),
+			advice: "use a module's artifactId, or its folder"}
 	})
 }

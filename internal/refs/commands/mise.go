@@ -9,11 +9,13 @@ import (
 )
 
 func resolveMise(f folder, program Word, args []Word) *fault {
-	g := shell.Options{Valued: "-C --cd -E --env -j --jobs", Switches: "-f --force -q --quiet -n --dry-run -r --raw -v --verbose -y --yes"}
+	g := shell.Options{Valued: "-C --cd -E --env -j --jobs",
+		Switches: "-f --force -q --quiet -n --dry-run -r --raw -v --verbose -y --yes"}
 	a, isRun := g.ParseLeading(args).After("run r", g)
 	task, rest := a.Subcommand()
 	return f.inside(a.Values("-C --cd"), func(f folder) *fault {
-		if dashes := slices.IndexFunc(rest, func(w Word) bool { return w.Text == "--" }); !isRun && inList("exec x", task.Text) && dashes >= 0 {
+		dashes := slices.IndexFunc(rest, func(w Word) bool { return w.Text == "--" })
+		if !isRun && inList("exec x", task.Text) && dashes >= 0 {
 			return f.run(rest[dashes+1:])
 		}
 		// `mise NAME` runs a task too, but mise keeps gaining commands of its own.

@@ -41,7 +41,8 @@ func (f folder) runScript(run nodeRun) *fault {
 		return resolveTestFilters(f, run.script, run.args)
 	}
 	if len(packages) > 1 {
-		missing.message = fmt.Sprintf("none of the %d selected packages has a script %q", len(packages), run.script.Text)
+		missing.message = fmt.Sprintf("none of the %d selected packages has a script %q", len(packages),
+			run.script.Text)
 	}
 	if !run.orBinary {
 		return missing
@@ -52,7 +53,8 @@ func (f folder) runScript(run nodeRun) *fault {
 		}
 		return f.run(append([]Word{run.script}, run.args...))
 	}
-	if strings.Contains(toolchain.Text(f.p, file), run.program.Text+" "+run.script.Text+" ") && !isUsualScriptName(run.script.Text) {
+	if strings.Contains(toolchain.Text(f.p, file), run.program.Text+" "+run.script.Text+" ") &&
+		!isUsualScriptName(run.script.Text) {
 		return nil // a script calls it, so it is a command that we do not know
 	}
 	// A package may give its binary any name, and the managers gain commands, so
@@ -76,7 +78,8 @@ func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, 
 		before, dir := len(packages), path.Join(f.dir, filter.Text)
 		for _, member := range members {
 			// The scope may be left out, and a package without a name goes by its folder's.
-			byName := toolchain.Match(filter.Text, member.Name) || toolchain.Match(filter.Text, path.Base(cmp.Or(member.Name, member.Dir)))
+			byName := toolchain.Match(filter.Text, member.Name) ||
+				toolchain.Match(filter.Text, path.Base(cmp.Or(member.Name, member.Dir)))
 			if member.Unreadable {
 				f.consult(member.File)
 			}
@@ -99,8 +102,8 @@ func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, 
 // mayBeBinary goes by names, since node_modules is not part of a clone.
 func (f folder) mayBeBinary(packages []string, name string) bool {
 	// These are unlike their package's name, come with another package, or are the system's.
-	const wellKnown = "tsc tsgo tsserver ng sb cz git-cz run-p run-s nuxi svelte-kit attw ncu depcruise vp wdio sentry-cli " +
-		"git docker babel jest eslint prettier postcss rimraf"
+	const wellKnown = "tsc tsgo tsserver ng sb cz git-cz run-p run-s nuxi svelte-kit attw ncu depcruise vp wdio " +
+		"sentry-cli git docker babel jest eslint prettier postcss rimraf"
 	if inList(wellKnown, name) || resolverFor(name) != nil {
 		return true
 	}
@@ -120,8 +123,9 @@ func (f folder) mayBeBinary(packages []string, name string) bool {
 }
 
 // scriptWords are the usual names of scripts and targets.
-const scriptWords = "dev start serve build test tests lint format fmt check checks typecheck type-check types clean watch preview e2e coverage " +
-	"docs generate gen codegen migrate seed release verify validate compile fix bench bootstrap analyse analyze"
+const scriptWords = "dev start serve build test tests lint format fmt check checks typecheck type-check types clean " +
+	"watch preview e2e coverage docs generate gen codegen migrate seed release verify validate compile fix bench " +
+	"bootstrap analyse analyze"
 
 func isUsualScriptName(name string) bool {
 	head, _, _ := strings.Cut(name, "-")

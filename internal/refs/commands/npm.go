@@ -41,9 +41,11 @@ func resolveNpm(f folder, program Word, args []Word) *fault {
 // notAnNpmCommand catches `npm build`, which is how the other managers run a script.
 func (f folder) notAnNpmCommand(verb Word) *fault {
 	file := f.findUp(toolchain.PackageFile)
-	if file == "" || !isJudgeableName(verb) || !isUsualScriptName(verb.Text) || inList("docs clean clean-install", verb.Text) ||
+	if file == "" || !isJudgeableName(verb) || !isUsualScriptName(verb.Text) ||
+		inList("docs clean clean-install", verb.Text) ||
 		!toolchain.Table(f.p, file, "scripts").Has(verb.Text) {
 		return nil
 	}
-	return &fault{word: verb, message: fmt.Sprintf("npm has no command %q", verb.Text), advice: "write `npm run " + verb.Text + "`"}
+	return &fault{word: verb, message: fmt.Sprintf("npm has no command %q", verb.Text),
+		advice: "write `npm run " + verb.Text + "`"}
 }

@@ -4,11 +4,13 @@ import (
 	"github.com/agentpack/agentpack/internal/shell"
 )
 
-const pnpmCommands = "add install i update up upgrade remove rm uninstall un link ln unlink import rebuild rb prune fetch install-test it dedupe " +
-	"patch patch-commit patch-remove audit list ls ll la outdated why licenses dlx create approve-builds ignored-builds publish pack recursive " +
-	"server store root bin setup init deploy doctor config c get set env self-update cat-file cat-index find-hash cache help completion ci clean " +
-	"access adduser bugs deprecate dist-tag docs edit home info login logout owner ping prefix profile pkg repo s se search set-script show star " +
-	"stars team token unpublish unstar v version view whoami restart runtime peers sbom with change lane stage"
+const pnpmCommands = "add install i update up upgrade remove rm uninstall un link ln unlink import rebuild rb prune " +
+	"fetch install-test it dedupe patch patch-commit patch-remove audit list ls ll la outdated why licenses dlx " +
+	"create approve-builds ignored-builds publish pack recursive server store root bin setup init deploy doctor " +
+	"config c get set env self-update cat-file cat-index find-hash cache help completion ci clean access adduser " +
+	"bugs deprecate dist-tag docs edit home info login logout owner ping prefix profile pkg repo s se search " +
+	"set-script show star stars team token unpublish unstar v version view whoami restart runtime peers sbom with " +
+	"change lane stage"
 
 func resolvePnpm(f folder, program Word, args []Word) *fault {
 	g := shell.Options{

@@ -9,7 +9,8 @@ import (
 
 // resolvePoetry also serves PDM and Pipenv, whose `run` is the same.
 func resolvePoetry(f folder, program Word, args []Word) *fault {
-	outer := shell.Options{Valued: "-C --directory -P --project", Switches: "-q --quiet -n --no-interaction"}.ParseLeading(args)
+	outer := shell.Options{Valued: "-C --directory -P --project",
+		Switches: "-q --quiet -n --no-interaction"}.ParseLeading(args)
 	verb, rest := outer.Subcommand()
 	return f.inside(outer.Values("-C --directory"), func(f folder) *fault {
 		file := f.findUp("pyproject.toml")
@@ -22,7 +23,8 @@ func resolvePoetry(f folder, program Word, args []Word) *fault {
 			return f.noManifest(program, "pyproject.toml")
 		}
 		config := toolchain.Load(f.p, file)
-		groups, extras := toolchain.Table(f.p, file, "tool", "poetry", "group"), toolchain.Table(f.p, file, "tool", "poetry", "extras")
+		groups := toolchain.Table(f.p, file, "tool", "poetry", "group")
+		extras := toolchain.Table(f.p, file, "tool", "poetry", "extras")
 		groups.List = append(append(groups.List, config.Get("dependency-groups").Keys()...), "main", "dev")
 		extras.List = append(extras.List, config.Get("project", "optional-dependencies").Keys()...)
 		a := shell.Options{Valued: "--with --without --only -E --extras"}.Parse(rest)

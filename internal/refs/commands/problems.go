@@ -84,8 +84,9 @@ func JudgeCard(p *project.Project, card *pack.Card) Verdict {
 		return nil
 	})
 	if missing != nil && !strings.Contains(dir, " ") { // with a space it is a description
-		problems = append(problems, Problem{File: doc.File, Range: dirRange, Message: missing.message, paths: []string{missing.path},
-			Help: "give the folder that the test runs in, from the pack's root, or run `agentpack handoff`"})
+		problems = append(problems, Problem{File: doc.File, Range: dirRange, Message: missing.message,
+			paths: []string{missing.path},
+			Help:  "give the folder that the test runs in, from the pack's root, or run `agentpack handoff`"})
 	}
 	return Verdict{problems, w.consulted}
 }

@@ -11,8 +11,9 @@ import (
 
 func resolvePytest(f folder, _ Word, args []Word) *fault {
 	a := shell.Options{
-		Valued:   "-k -m -n -p -c -o -W",
-		Switches: "-v -vv -vvv -q -qq -x -s -xvs -sv -vs -xv -ra --lf --ff --pdb --no-cov --verbose --quiet --collect-only --co",
+		Valued: "-k -m -n -p -c -o -W",
+		Switches: "-v -vv -vvv -q -qq -x -s -xvs -sv -vs -xv -ra --lf --ff --pdb --no-cov --verbose --quiet " +
+			"--collect-only --co",
 	}.Parse(args)
 	if a.Has("--pyargs") {
 		return nil
@@ -33,7 +34,8 @@ func resolvePython(f folder, _ Word, args []Word) *fault {
 		}
 		return f.run(args[i+1:])
 	}
-	if script, _ := (shell.Options{Valued: "-W -X", Switches: "-u -B -O -I"}).ParseLeading(args).Subcommand(); path.Ext(script.Text) == ".py" {
+	script, _ := shell.Options{Valued: "-W -X", Switches: "-u -B -O -I"}.ParseLeading(args).Subcommand()
+	if path.Ext(script.Text) == ".py" {
 		return f.needPath(script, "script")
 	}
 	return nil
@@ -51,8 +53,10 @@ func (f folder) needPythonModule(module Word) (missing *fault) {
 			return nil
 		}
 		if f.find(path.Join(root, top, "__init__.py")) != "" {
-			missing = &fault{word: module, message: fmt.Sprintf("%s has no module %q", describeDir(path.Join(f.dir, root, top)), module.Text),
-				advice: "correct the module's name, or remove the command", path: name + ".py", manifests: []string{"pyproject.toml"}}
+			missing = &fault{word: module,
+				message: fmt.Sprintf("%s has no module %q", describeDir(path.Join(f.dir, root, top)), module.Text),
+				advice:  "correct the module's name, or remove the command", path: name + ".py",
+				manifests: []string{"pyproject.toml"}}
 		}
 	}
 	return missing

@@ -15,7 +15,8 @@ func resolveBundle(f folder, _ Word, args []Word) *fault {
 }
 
 func resolveRake(f folder, program Word, args []Word) *fault {
-	a := shell.Options{Valued: "-C --directory", Switches: "-t --trace -v --verbose -q --quiet -s --silent -n --dry-run"}.Parse(args)
+	a := shell.Options{Valued: "-C --directory",
+		Switches: "-t --trace -v --verbose -q --quiet -s --silent -n --dry-run"}.Parse(args)
 	if a.Has("-f --rakefile -g --system -r --require") {
 		return nil
 	}

@@ -38,8 +38,9 @@ func isScriptFolder(dir string) bool { return inList("bin script scripts tools",
 // resolveInterpreter judges the script that a shell or a language is given.
 func resolveInterpreter(f folder, program Word, args []Word) *fault {
 	a := shell.Options{
-		Valued:   "-r --require --import --loader --env-file -I -d -ExecutionPolicy",
-		Switches: "-x -u -eu -eux -ex -w --test --watch --inspect --experimental-strip-types --no-warnings -File -NoProfile",
+		Valued: "-r --require --import --loader --env-file -I -d -ExecutionPolicy",
+		Switches: "-x -u -eu -eux -ex -w --test --watch --inspect --experimental-strip-types --no-warnings -File " +
+			"-NoProfile",
 	}.ParseLeading(args)
 	script, rest := a.Subcommand()
 	switch name := script.Text; {
@@ -48,7 +49,8 @@ func resolveInterpreter(f folder, program Word, args []Word) *fault {
 	case program.Text == "tsx" && name == "watch":
 		return resolveInterpreter(f, program, rest)
 	case name == "artisan":
-	case !looksLikePath(script), path.Ext(name) == "" && inList("node tsx ts-node", program.Text): // these add an extension
+	// These add an extension.
+	case !looksLikePath(script), path.Ext(name) == "" && inList("node tsx ts-node", program.Text):
 		return nil
 	}
 	return f.needPath(script, "script")
@@ -86,7 +88,8 @@ func resolveTestFilters(f folder, _ Word, args []Word) *fault {
 		}
 		missing, part := f.needTests(filter), strings.TrimLeft(filter.Text, "./")
 		tree, _ := f.p.Tree()
-		if missing == nil || slices.ContainsFunc(tree.Files, func(file git.ListedFile) bool { return strings.Contains(file.Path, part) }) {
+		isPicked := func(file git.ListedFile) bool { return strings.Contains(file.Path, part) }
+		if missing == nil || slices.ContainsFunc(tree.Files, isPicked) {
 			return nil
 		}
 		return missing.doubtfulIf(!strings.Contains(filter.Text, "/"))

@@ -24,10 +24,13 @@ func resolveTox(f folder, program Word, args []Word) *fault {
 		f.consult(factors.File)
 		for factor := range strings.SplitSeq(environment.Text, "-") {
 			// Every interpreter is a factor: py, py312, pypy3, 3.13t.
-			isPython := inList("py pypy cpython graalpy", strings.TrimRight(factor, "0123456789.t")) || strings.Trim(factor, "0123456789.t") == ""
+			isPython := inList("py pypy cpython graalpy", strings.TrimRight(factor, "0123456789.t")) ||
+				strings.Trim(factor, "0123456789.t") == ""
 			if isJudgeableName(environment) && !isPython && factors.Lacks(factor) {
-				return &fault{word: environment, message: fmt.Sprintf("%s has no environment %q", factors.File, environment.Text),
-					nearby: factors.List, advice: "use one that `tox list` shows", manifests: []string{"tox.ini", "tox.toml"}}
+				return &fault{word: environment,
+					message: fmt.Sprintf("%s has no environment %q", factors.File, environment.Text),
+					nearby:  factors.List, advice: "use one that `tox list` shows",
+					manifests: []string{"tox.ini", "tox.toml"}}
 			}
 		}
 		return nil

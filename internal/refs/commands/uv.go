@@ -11,8 +11,9 @@ import (
 
 func resolveUv(f folder, program Word, args []Word) *fault {
 	g := shell.Options{
-		Valued:   "--directory --project --package --extra --group --only-group --with --from --python -p --env-file",
-		Switches: "--frozen --locked --no-sync --isolated --active --dev --no-dev --all-extras --all-groups --all-packages --no-project --script -q --quiet",
+		Valued: "--directory --project --package --extra --group --only-group --with --from --python -p --env-file",
+		Switches: "--frozen --locked --no-sync --isolated --active --dev --no-dev --all-extras --all-groups " +
+			"--all-packages --no-project --script -q --quiet",
 	}
 	a, isRun := g.ParseLeading(args).After("run", g)
 	verb, rest := a.Subcommand()
@@ -25,7 +26,8 @@ func resolveUv(f folder, program Word, args []Word) *fault {
 		return nil
 	}
 	return f.inside(a.Values("--directory"), func(f folder) *fault {
-		return cmp.Or(f.inside(a.Values("--project"), func(f folder) *fault { return f.needUvNames(a) }), f.runInPython(a.Operands))
+		missing := f.inside(a.Values("--project"), func(f folder) *fault { return f.needUvNames(a) })
+		return cmp.Or(missing, f.runInPython(a.Operands))
 	})
 }
 
@@ -47,13 +49,15 @@ func (f folder) needUvNames(a shell.Arguments) *fault {
 	if a.Has("--extra --group --only-group") {
 		f.consult(file)
 	}
-	computesExtras := config.Get("project", "dynamic").Exists() && !config.Get("project", "optional-dependencies").Exists()
+	computesExtras := config.Get("project", "dynamic").Exists() &&
+		!config.Get("project", "optional-dependencies").Exists()
 	if !config.Get("project").Exists() || computesExtras || a.Has("--all-packages") {
 		return nil
 	}
 	groups := toolchain.Table(f.p, file, "dependency-groups")
 	groups.List = append(groups.List, "dev")
-	return cmp.Or(f.needPythonNames(toolchain.Table(f.p, file, "project", "optional-dependencies"), "extra", a.Listed("--extra")),
+	extras := toolchain.Table(f.p, file, "project", "optional-dependencies")
+	return cmp.Or(f.needPythonNames(extras, "extra", a.Listed("--extra")),
 		f.needPythonNames(groups, "dependency group", a.Listed("--group --only-group")))
 }
 

@@ -70,7 +70,9 @@ func (w *walker) follows(calls []Call, cd, call int) bool {
 		return true
 	}
 	lines := w.file.LineNumber(calls[call].Range.Start) - w.file.LineNumber(calls[cd].Range.Start)
-	return calls[cd+1].Statement != calls[cd].Statement && !calls[call].ChangesDir() && lines <= calls[call].Statement-calls[cd].Statement
+	standsAlone := calls[cd+1].Statement != calls[cd].Statement
+	hasNoGap := lines <= calls[call].Statement-calls[cd].Statement
+	return standsAlone && hasNoGap && !calls[call].ChangesDir()
 }
 
 func (w *walker) failsEverywhere(call Call, dirs []string) (faults []*fault) {
@@ -99,7 +101,8 @@ func (w *walker) changeDir(cd Call, dirs []string) (to []string, faults []*fault
 		})
 		if missing != nil {
 			// A lone name may be the clone's own folder, or one beside it.
-			faults = append(faults, missing.doubtfulIf(!strings.Contains(path.Clean(destination.Text), "/") && !inList(partNames, path.Clean(destination.Text))))
+			name := path.Clean(destination.Text)
+			faults = append(faults, missing.doubtfulIf(!strings.Contains(name, "/") && !inList(partNames, name)))
 		}
 	}
 	if len(faults) < len(dirs) {
@@ -119,4 +122,5 @@ func (w *walker) isOneOfMany(cd Call) bool {
 }
 
 // partNames are the usual names of a project's parts, which no clone is named after.
-const partNames = "frontend backend web webapp website site client server api ui docs src tests e2e packages apps mobile desktop cli infra"
+const partNames = "frontend backend web webapp website site client server api ui docs src tests e2e packages apps " +
+	"mobile desktop cli infra"

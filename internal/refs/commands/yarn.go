@@ -7,9 +7,10 @@ import (
 )
 
 // yarnCommands are those of both Yarn 1 and its successors.
-const yarnCommands = "add audit autoclean bin cache check config constraints create dedupe dlx env explain generate-lock-entry global help import info " +
-	"init install licenses link list login logout npm outdated owner pack patch patch-commit plugin policies publish rebuild remove search set stage " +
-	"tag team unlink unplug up upgrade upgrade-interactive version versions why workspaces"
+const yarnCommands = "add audit autoclean bin cache check config constraints create dedupe dlx env explain " +
+	"generate-lock-entry global help import info init install licenses link list login logout npm outdated owner " +
+	"pack patch patch-commit plugin policies publish rebuild remove search set stage tag team unlink unplug up " +
+	"upgrade upgrade-interactive version versions why workspaces"
 
 func resolveYarn(f folder, program Word, args []Word) *fault {
 	g := shell.Options{Valued: "--cwd", Switches: "-s --silent -T --top-level"}
