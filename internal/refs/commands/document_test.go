@@ -92,6 +92,14 @@ func TestDocuments(t *testing.T) {
 	}
 }
 
+func TestAComputedTargetMayBeAnyFileButNoUsualName(t *testing.T) {
+	t.Parallel()
+	p := testrepo.Plain(t, testrepo.Files{"Makefile": "$(shell ls cmd):\n\tgo build\n"}).Project()
+	if found := broken(t, p, "AGENTS.md", "Run `make tided` and `make lint`.\n"); len(found) != 1 || !strings.Contains(found[0], "lint") {
+		t.Errorf("got %q", found)
+	}
+}
+
 func TestOneDeadCdDoesNotHideTheNext(t *testing.T) {
 	t.Parallel()
 	p := testrepo.Plain(t, monorepo()).Project()

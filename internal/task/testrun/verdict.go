@@ -55,7 +55,7 @@ func (r *Result) judge(command string, notes []note, output *reader) Outcome {
 		return outcome
 	case r.FromCache:
 		return Cached
-	case r.Seen && r.Passed == 0 || ranNothing(command, notes, output):
+	case r.Passed == 0 && (r.Seen || ranNothing(command, notes, output)), r.Packages && leftEarly(command):
 		return Empty
 	}
 	return Passed
@@ -64,7 +64,6 @@ func (r *Result) judge(command string, notes []note, output *reader) Outcome {
 // ranNothing spots the empty runs that only the command and its output together show.
 func ranNothing(command string, notes []note, output *reader) bool {
 	calls, _ := shell.Split(command)
-	calls = slices.DeleteFunc(calls, shell.Call.ChangesDir)
 	if len(calls) == 0 {
 		return false
 	}
@@ -75,11 +74,16 @@ func ranNothing(command string, notes []note, output *reader) bool {
 		return len(notes) == 0 && output.lastLine == ""
 	case last.Program() == "make":
 		return isIdleMake(output.lastLine) || slices.Contains(args, "-n") || slices.Contains(args, "--dry-run")
-	case len(calls) == 1 && len(args) > 1 && args[0] == "go" && args[1] == "test":
-		// Go was asked to name each test. It names none if TestMain returns early.
-		return output.goPackages.Seen && !output.goVerbose && !strings.Contains(command, "GOFLAGS")
 	}
 	return false
+}
+
+// leftEarly is for a run in which Go named no test. If the command is a plain
+// `go test`, Go was asked to name each, so TestMain returned before any ran.
+func leftEarly(command string) bool {
+	calls, _ := shell.Split(command)
+	calls = slices.DeleteFunc(calls, shell.Call.ChangesDir)
+	return len(calls) == 1 && calls[0].Program() == "go" && !strings.Contains(command, "GOFLAGS")
 }
 
 // ProvesPass judges a run that someone else made, from its command and its output.
