@@ -1,101 +1,116 @@
 package project
 
 import (
-	"io/fs"
-	"os"
 	"path"
+	"slices"
 	"strings"
-	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
-// ignoreProbe is a file name to ask about inside a folder. Asking about "dir/"
-// will not do: git takes a blank line of a CRLF .gitignore to match it.
-const ignoreProbe = "/agentpack-probe"
-
-type ignoreAnswersKey struct{}
-
-type ignoreAnswers struct {
-	sync.Mutex
-	known map[string]bool
-}
-
 // Ignored reports which of the paths the ignore rules match, as a file or as a
-// folder, whether or not they exist. Only the rules that a clone would have
-// count, so that the answer is the same on every machine. Each call with a new
-// path starts git once, so ask for many at a time, and only for paths whose
-// Kind is Missing.
+// folder, whether or not they exist. Only the .gitignore files that a clone would
+// have count, so the answer is the same on every machine. It starts no process
+// of its own, so the editor may ask at each keystroke.
 func (p *Project) Ignored(names ...string) (map[string]bool, error) {
-	answers, _ := MemoSaved(p, ignoreAnswersKey{}, func() (*ignoreAnswers, error) {
-		return &ignoreAnswers{known: map[string]bool{}}, nil
-	})
-	answers.Lock()
-	defer answers.Unlock()
-
-	var unknown []string
-	for _, name := range names {
-		if _, ok := answers.known[name]; !ok {
-			unknown = append(unknown, name)
-		}
+	ignored := make(map[string]bool, len(names))
+	if len(names) == 0 || p.Git == nil {
+		return ignored, nil
 	}
-	if err := p.askIgnored(unknown, answers.known); err != nil {
+	tree, err := p.Tree()
+	if err != nil {
 		return nil, err
 	}
-	ignored := make(map[string]bool, len(names))
 	for _, name := range names {
-		ignored[name] = answers.known[name]
+		if target, err := p.follow(tree, name); err == nil {
+			ignored[name] = p.isIgnored(tree, target)
+		}
 	}
 	return ignored, nil
 }
 
-func (p *Project) askIgnored(names []string, answers map[string]bool) error {
-	if len(names) == 0 || p.Git == nil {
-		return nil
-	}
-	tree, err := p.Tree()
-	if err != nil {
-		return err
-	}
-	var questions, askedFor []string
-	for _, name := range names {
-		for _, question := range p.ignoreQuestions(tree, name) {
-			questions, askedFor = append(questions, question), append(askedFor, name)
+// ignoreProbe is a name that only a rule for all of a folder's content matches, such as "logs/*".
+const ignoreProbe = "agentpack.probe"
+
+func (p *Project) isIgnored(tree *Tree, name string) bool {
+	// Git does not look into an ignored folder, so no rule takes back a part of it.
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if rule, found := p.lastIgnoreRule(tree, dir, true); found && !rule.negated {
+			return true
 		}
 	}
-	if len(questions) == 0 {
-		return nil
+	// An allow-list ignores "*" and takes back "*/" and "*.go": the name's own rule decides.
+	if rule, found := p.lastIgnoreRule(tree, name, path.Ext(name) == ""); found {
+		return !rule.negated
 	}
-	sources, err := p.Git.IgnoreSources(questions)
-	if err != nil {
-		return err
+	if rule, found := p.lastIgnoreRule(tree, name, true); found {
+		return !rule.negated
 	}
-	for _, name := range names {
-		answers[name] = false
-	}
-	for i, question := range questions {
-		if _, shared := tree.File(sources[question]); shared {
-			answers[askedFor[i]] = true
-		}
-	}
-	return nil
+	rule, found := p.lastIgnoreRule(tree, path.Join(name, ignoreProbe), false)
+	return found && !rule.negated
 }
 
-// ignoreQuestions follows the project's own symlinks and stops at any other,
-// which git refuses to look behind.
-func (p *Project) ignoreQuestions(tree *Tree, name string) []string {
-	target, err := p.follow(tree, name)
-	if err != nil || strings.ContainsRune(target, 0) {
+// lastIgnoreRule returns the rule that decides: the last that matches, in the nearest file that has one.
+func (p *Project) lastIgnoreRule(tree *Tree, name string, isFolder bool) (ignoreRule, bool) {
+	for _, dir := range Upward(path.Dir(name)) {
+		for _, rule := range slices.Backward(p.ignoreRules(tree, dir)) {
+			if rule.matches(strings.TrimPrefix(name, dir+"/"), isFolder) {
+				return rule, true
+			}
+		}
+	}
+	return ignoreRule{}, false
+}
+
+// ignoreRule is a line of a .gitignore.
+type ignoreRule struct {
+	glob        string
+	negated     bool // it starts with "!"
+	onlyFolders bool // it ends in a slash
+	anchored    bool // it has another slash, so it is read from its file's folder and not at any depth
+}
+
+func (r ignoreRule) matches(name string, isFolder bool) bool {
+	if !r.anchored {
+		name = path.Base(name)
+	}
+	return (isFolder || !r.onlyFolders) && doublestar.MatchUnvalidated(r.glob, name)
+}
+
+type ignoreRulesKey string
+
+func (p *Project) ignoreRules(tree *Tree, dir string) []ignoreRule {
+	name := path.Join(dir, ".gitignore")
+	if _, shared := tree.File(name); !shared {
 		return nil
 	}
-	at := ""
-	for part := range strings.SplitSeq(target, "/") {
-		at = path.Join(at, part)
-		info, err := os.Lstat(p.Abs(at))
+	rules, _ := MemoSaved(p, ignoreRulesKey(dir), func() ([]ignoreRule, error) {
+		file, err := p.Read(name)
 		if err != nil {
-			break
+			return nil, err // git too goes on without a file that it cannot read
 		}
-		if info.Mode()&fs.ModeSymlink != 0 {
-			return []string{at}
+		return parseIgnoreRules(file.Text), nil
+	})
+	return rules
+}
+
+func parseIgnoreRules(text string) []ignoreRule {
+	var rules []ignoreRule
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		line = strings.TrimRight(line, " \r\n")
+		if line == "" || line[0] == '#' {
+			continue
 		}
+		var rule ignoreRule
+		line, rule.negated = strings.CutPrefix(line, "!")
+		line, rule.onlyFolders = strings.CutSuffix(line, "/")
+		rule.anchored = strings.Contains(line, "/")
+		// Git has no {a,b}, and its "a/**" is what lies in a, without a itself.
+		rule.glob = strings.ReplaceAll(strings.TrimPrefix(line, "/"), "{", `\{`)
+		if strings.HasSuffix(rule.glob, "/**") {
+			rule.glob += "/*"
+		}
+		rules = append(rules, rule)
 	}
-	return []string{target, target + ignoreProbe}
+	return rules
 }

@@ -168,7 +168,7 @@ func TestTypingAPathStartsGitOnce(t *testing.T) {
 	}
 	got := []int{spawns("`store/db.go`"), spawns("`store/a.go` `store/b.go`"), spawns("`store/a.go` `store/c.go`"), spawns("`store/c.go` again")}
 	// The listing; the ignore rules and two looks for renames; the ignore rules; nothing.
-	if want := []int{1, 3, 1, 0}; !slices.Equal(got, want) {
+	if want := []int{1, 2, 0, 0}; !slices.Equal(got, want) {
 		t.Errorf("git ran %v times, want %v", got, want)
 	}
 }
