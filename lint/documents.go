@@ -58,7 +58,7 @@ func discoverAt(p *project.Project, selected []string, base string) *documents {
 			found.failures = append(found.failures, failure)
 		}
 	}
-	names := append(own, instructions...)
+	names := slices.Concat(own, instructions)
 
 	loaded, errs := make([]*Document, len(names)), make([]error, len(names))
 	inParallel(len(names), func(i int) { loaded[i], errs[i] = load(p, names[i], roles[names[i]]) })

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
@@ -199,16 +200,17 @@ func stampIn(file *source.File, line source.Range, place StampPlace) (Stamp, boo
 	}
 	stamp := Stamp{Timestamp: timestamp, Place: place, Line: line}
 	rest := file.Text[timestamp.Range.End:line.End]
-	before, name, ok := strings.Cut(rest, "by ")
-	if !ok || letters(before) != "" {
-		before, name, ok = strings.Cut(rest, "记录人 ")
-	}
-	if ok && letters(before) == "" {
-		start := line.End - len(name)
-		if strings.ContainsAny(file.Text[line.Start:timestamp.Range.Start], "(（") {
-			name = strings.TrimSuffix(strings.TrimSuffix(name, ")"), "）")
+	rest = strings.TrimLeftFunc(rest, func(r rune) bool { return !isWordRune(r) })
+	for _, label := range []string{"by", "记录人"} {
+		after, ok := strings.CutPrefix(rest, label)
+		if name := strings.TrimLeftFunc(after, unicode.IsSpace); ok && name != after {
+			stamp.By = source.Range{Start: line.End - len(name), End: line.End}
+			inBrackets := strings.ContainsAny(file.Text[line.Start:timestamp.Range.Start], "(（")
+			if closing := strings.LastIndexAny(name, ")）"); inBrackets && closing >= 0 {
+				stamp.By.End = stamp.By.Start + closing
+			}
+			stamp.By = file.Trim(stamp.By)
 		}
-		stamp.By = file.Trim(source.Range{Start: start, End: start + len(name)})
 	}
 	return stamp, true
 }

@@ -34,6 +34,18 @@ func TestStatusAndGoal(t *testing.T) {
 	}
 }
 
+func TestWhoSignedTheCard(t *testing.T) {
+	for _, title := range []string{
+		"S (updated 2026-12-21 09:30, by kim (cloud)) WIP", "S (updated 2026-12-21,\u00a0by\u00a0kim (cloud))",
+		"当前状态（更新于 2026-12-21 09:30，UTC+8，记录人 kim (cloud)）",
+	} {
+		card := ReadCard(parse(t, "# "+title+"\n"))
+		if stamp, _ := card.Stamp(); card.Doc.Slice(stamp.By) != "kim (cloud)" {
+			t.Errorf("%s is by %q", title, card.Doc.Slice(stamp.By))
+		}
+	}
+}
+
 func TestSaysNothing(t *testing.T) {
 	nothing := []string{
 		"", "None.", "- **None**", "N/A", "暂无。", "<file>", "`<file>`: <why>", "＜目标＞",

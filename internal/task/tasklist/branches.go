@@ -111,7 +111,7 @@ func (c *committedFinder) put(task Task, on branch, isCopy func(Task) bool) {
 func (c *committedFinder) addStateVersions() error {
 	name, err := c.project.Resolve(c.project.StatePath())
 	if err != nil {
-		return nil // addFile has said why
+		return err
 	}
 	commits, err := c.project.Git.Log(append([]string{"HEAD"}, c.baseTips...), []string{name})
 	if err != nil {
