@@ -89,7 +89,7 @@ func TestTheManualsPackIsClean(t *testing.T) {
 		t.Fatal(err)
 	}
 	repo := playExample(t, page, page.Headings[0])
-	if changed := repo.Git("diff", "--name-only"); changed != testrepo.Decisions+"\n"+testrepo.State {
+	if changed := repo.Git("diff", "--name-only"); changed != testrepo.State {
 		t.Fatalf("the examples changed %q", changed)
 	}
 	repo.Clock = time.Date(2026, 12, 21, 8, 30, 0, 0, time.UTC)
