@@ -88,10 +88,12 @@ func TestEachClientObeysTheHooks(t *testing.T) {
 				exchanges = exchanges[:len(exchanges)-1]
 			}
 			result := converse(t, m, client, exchanges...)
-			for _, want := range []string{"Never hard-reset.", "Record where the work stands"} { // AGENTS.md, and the skill
-				if !strings.Contains(result.Requests[0].Body, want) {
-					t.Errorf("the first request lacks %q", want)
-				}
+			first := result.Requests[0].Body
+			if !strings.Contains(first, "Never hard-reset.") {
+				t.Error("the first request lacks AGENTS.md")
+			}
+			if !strings.Contains(first, "Record where the work stands") && !strings.Contains(first, "handoff/SKILL.md") {
+				t.Error("the first request does not offer the skill")
 			}
 			if got := m.Repo.Git("status", "--porcelain"); got != "?? a.go\n?? b.go\n?? c.go\n?? d.go\n?? e.go" {
 				t.Errorf("the tree has\n%s", got)

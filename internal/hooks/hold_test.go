@@ -31,7 +31,7 @@ func TestForbiddenCommandsAreHeldBackOnce(t *testing.T) {
 			"git push -f", "git push origin +main", "git -C store push --force-with-lease=main", "make && git push -uf o x",
 			"git reset --hard HEAD~1", "git checkout -- .", "git checkout store/round.go", "cd store && git restore '*.go'",
 			"git restore -SW store", "git clean -fd", "git stash drop", "git branch -D old", "git switch -f main",
-			"rm -rf store", "bash -lc 'git reset -q --hard'", "rm -rf .git",
+			"rm -rf store", "bash -lc 'git reset -q --hard'", "rm -rf .git", "git checkout -- $files",
 		},
 		"Never read, print or commit a secret": {"cat .env", "cd store; grep -i token ../.env", "cd lib; sort < ../.env"},
 		"Do not deploy, publish or release": {
@@ -51,9 +51,11 @@ func TestEverydayCommandsAreNotHeldBack(t *testing.T) {
 	t.Parallel()
 	c := newClient(t, "claude", "")
 	c.forbid("en")
+	c.Remove("go.mod")
 	for _, command := range []string{
 		"git push", "git push -u origin fix", "git push --follow-tags", "git push -n -f", "git fetch -f", "git add -f a",
 		"git reset HEAD~1", "git reset --soft main", "git checkout main", "git checkout -b store", "git checkout lib",
+		"git checkout $branch", "git restore go.mod",
 		"git restore --staged .", "git checkout --theirs .", "git clean -nd", "git clean -fdX", "git stash", "git stash pop",
 		"git branch -d old", "git commit -m 'Never git push -f'", "echo npm publish", "git log --grep='reset --hard'",
 		"rm -rf dist node_modules", "rm -rf lib", "mv store shop", "cat .env.example .npmrc", "cp .env.example .env",

@@ -86,6 +86,7 @@ func TestCheckpoints(t *testing.T) {
 		c.quiet(c.run(goTest+" | tail -1", 0, ""))
 		c.quiet(c.run(goTest, 0, "?   \texample.com/ledger\t[no test files]\n"))
 		c.quiet(c.run("go test ./other", 0, goPassed))
+		c.quiet(c.run("cd store && "+goTest, 0, goPassed))
 		c.quiet(c.run("go test -run=One ./...", 0, goPassed))
 		c.quiet(c.run(goTest, 0, "ok  \texample.com/ledger/store\t(cached)\n"))
 		c.quiet(c.run("echo "+goTest, 0, goPassed))

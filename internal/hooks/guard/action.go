@@ -17,8 +17,8 @@ const maxShells = 3
 // action is what a call does, as far as its text tells. Its paths are absolute.
 type action struct {
 	writes   []Write
-	shown    []string   // files whose text it gives to the model
-	commands [][]string // the words of each simple command
+	shown    []string // files whose text it gives to the model
+	commands []command
 	risks    []risk
 	sleeps   time.Duration
 
@@ -29,6 +29,12 @@ type action struct {
 
 	home        string // what ~ stands for
 	unreadPatch string // the whole command, also one too long to parse, until apply_patch is met in it
+}
+
+// command is a simple command's words, and where it runs.
+type command struct {
+	words []string
+	dir   string
 }
 
 func actionOf(call Call, dir, home string) action {
@@ -108,7 +114,8 @@ func (c simpleCommand) program() string {
 // arguments takes the command's options as the standard utilities do. valued are those that take a value.
 func (c simpleCommand) arguments(valued string) shell.Arguments {
 	args := shell.Options{Valued: valued, Getopt: true}.Parse(c.call.Words[1:])
-	args.Operands = slices.DeleteFunc(append(args.Operands, args.Passed...), func(w shell.Word) bool { return w.Text == "" })
+	isEmpty := func(w shell.Word) bool { return w.Text == "" } // as in macOS's `sed -i ''`
+	args.Operands = slices.DeleteFunc(append(args.Operands, args.Passed...), isEmpty)
 	return args
 }
 
@@ -127,7 +134,7 @@ func (c simpleCommand) hereDocument(string) string { return c.call.HereDocument 
 
 func (c simpleCommand) addProgram(depth int) {
 	args := c.call.Args()
-	c.commands = append(c.commands, args)
+	c.commands = append(c.commands, command{args, c.dir})
 	if script, ok := c.call.InnerScript(); ok && depth < maxShells {
 		c.addScript(script.Text, c.dir, depth+1)
 		return
@@ -200,7 +207,8 @@ func (c simpleCommand) addAgentpack() {
 		c.handsOff = true
 	case verb.Text == "hooks" && second.Text == "uninstall":
 		c.uninstalls, c.doesMore = true, true
-	case verb.Text == "init", shell.InList("restore install", second.Text), args.Has("--fix --run --write-baseline --prune"):
+	case verb.Text == "init", shell.InList("restore install", second.Text),
+		args.Has("--fix --run --write-baseline --prune"):
 		c.doesMore = true
 	}
 }

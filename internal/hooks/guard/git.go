@@ -9,7 +9,7 @@ import (
 
 // addGit adds what a git command does.
 func (c simpleCommand) addGit() {
-	whole := c
+	line := strings.Join(c.call.Args(), " ")
 	leading := shell.Options{Valued: "-C -c --git-dir --work-tree", Getopt: true}.ParseLeading(c.call.Words[1:])
 	for _, dir := range leading.Values("-C") {
 		c.dir = absolute(c.dir, dir.Text)
@@ -31,24 +31,31 @@ func (c simpleCommand) addGit() {
 	case verb == "apply":
 		c.addWriter("patch")
 	case verb == "push" && forcesPush(args):
-		c.risks = append(c.risks, whole.risk(forcePush))
-	case alwaysDiscards(verb, args):
-		loss := whole.risk(discard)
-		loss.dir = c.dir
-		c.risks = append(c.risks, loss)
+		c.risks = append(c.risks, risk{kind: forcePush, what: line, dir: c.dir})
+	case dropsHistory(verb, args):
+		c.risks = append(c.risks, risk{kind: discard, what: line, dir: c.dir})
+	case resetsTree(verb, args):
+		c.risks = append(c.risks, risk{kind: discard, what: line, dir: c.dir, losesFiles: true})
 	case verb == "checkout" && !args.Has("-b -B --ours --theirs"), verb == "restore" && restoresFiles(args):
-		// The name of a branch is taken for a file too, but no such file has changes.
-		loss := whole.risk(discard)
-		loss.dir = c.dir
-		for _, word := range args.Operands {
-			word.Literal = word.Literal && !strings.Contains(word.Text, "*") // git expands a quoted glob itself
-			names, _ := c.paths(word)
-			loss.reverts = append(loss.reverts, names...)
-		}
-		if len(loss.reverts) > 0 {
-			c.risks = append(c.risks, loss)
+		if files := c.reverted(verb, args); len(files) > 0 {
+			c.risks = append(c.risks, risk{kind: discard, what: line, dir: c.dir, losesFiles: true, only: files})
 		}
 	}
+}
+
+// reverted lists what a checkout or a restore names. A branch is taken for a file
+// too, which does no harm: there is no such file with changes.
+func (c simpleCommand) reverted(verb string, args shell.Arguments) (files []string) {
+	namesOnlyFiles := verb == "restore" || len(args.Passed) > 0
+	for _, word := range args.Operands {
+		word.Literal = word.Literal && !strings.Contains(word.Text, "*") // git expands a quoted glob itself
+		names, known := c.paths(word)
+		if namesOnlyFiles && !known || word.Text == ":/" {
+			names = []string{c.dir}
+		}
+		files = append(files, names...)
+	}
+	return files
 }
 
 func isGitQuery(verb string, args shell.Arguments) bool {
@@ -65,23 +72,29 @@ func forcesPush(args shell.Arguments) bool {
 		slices.ContainsFunc(args.Operands, func(w shell.Word) bool { return strings.HasPrefix(w.Text, "+") })
 }
 
-// alwaysDiscards knows the commands whose whole purpose is to throw something away.
-func alwaysDiscards(verb string, args shell.Arguments) bool {
-	first, _ := args.Subcommand()
-	forced := args.Has("-f --force")
+// resetsTree knows the commands whose whole purpose is to throw uncommitted work away.
+func resetsTree(verb string, args shell.Arguments) bool {
 	switch verb {
 	case "reset":
 		return args.Has("--hard")
 	case "clean":
-		return forced && !args.Has("-X") // which takes only ignored files, as `make clean` does
+		return args.Has("-f --force") && !args.Has("-X") // which takes only ignored files, as `make clean` does
 	case "checkout", "switch":
-		return forced || args.Has("--discard-changes")
+		return args.Has("-f --force --discard-changes")
+	}
+	return false
+}
+
+// dropsHistory knows those that throw away what lies outside this work tree.
+func dropsHistory(verb string, args shell.Arguments) bool {
+	first, _ := args.Subcommand()
+	switch verb {
 	case "stash":
 		return first.Text == "drop" || first.Text == "clear"
 	case "branch":
-		return args.Has("-D") || forced && args.Has("-d --delete")
+		return args.Has("-D") || args.Has("-f --force") && args.Has("-d --delete")
 	case "worktree":
-		return first.Text == "remove" && forced
+		return first.Text == "remove" && args.Has("-f --force")
 	}
 	return false
 }

@@ -1,19 +1,17 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/secret"
-	"github.com/agentpack/agentpack/internal/task/checkpoint"
 )
 
 // holdBack refuses a call once if AGENTS.md forbids what it does. It goes through the
@@ -21,9 +19,9 @@ import (
 func (g *guard) holdBack() Verdict {
 	var text strings.Builder
 	for _, r := range g.risks() {
-		if rule := g.ruleAgainst(r.kind); rule != "" && g.firstTime(r.dir, r.what) && text.Len() < maxQuoted {
-			fmt.Fprintf(&text, "`%s` is held back, since %s says: \"%s\"\n", shown(r.what), project.AgentsFile, shown(rule))
-			if r.kind == discard {
+		if rule := g.ruleAgainst(r.kind); rule != "" && g.firstTime(r.what) && text.Len() < maxQuoted {
+			fmt.Fprintf(&text, "%s is held back, since AGENTS.md says: \"%s\"\n", shown(r.what), shown(rule))
+			if r.losesFiles {
 				text.WriteString(g.keepWork(r))
 			}
 		}
@@ -37,83 +35,18 @@ func (g *guard) holdBack() Verdict {
 
 // risks are the call's, as far as there is something to lose or to see.
 func (g *guard) risks() []risk {
-	risks := slices.DeleteFunc(slices.Clone(g.action.risks), func(r risk) bool {
-		return len(r.reverts) > 0 && !slices.ContainsFunc(g.uncommitted(r.dir, r.reverts), isTracked)
-	})
-	for _, write := range g.action.writes {
-		if !write.Removes || write.Moves || !isFolder(write.Path) {
-			continue
-		}
-		isHistory := write.name == ".git"
-		if isHistory || slices.ContainsFunc(g.removedWork(write), isTracked) {
-			risks = append(risks, risk{kind: discard, what: "removing " + write.name, dir: filepath.Dir(write.Path)})
+	risks := g.losses()
+	for _, r := range g.action.risks {
+		if r.kind != discard {
+			risks = append(risks, r)
 		}
 	}
 	for _, file := range g.action.shown {
 		if g.holdsSecret(file) {
-			risks = append(risks, risk{kind: readSecret, what: "reading " + file})
+			risks = append(risks, risk{kind: readSecret, what: "reading " + cmp.Or(nameIn(g.project, file), file)})
 		}
 	}
 	return risks
-}
-
-func isTracked(file git.DirtyFile) bool { return !file.Untracked }
-
-type statusKey struct{ root string }
-
-// uncommitted lists the changed files at or below the paths, in the repository that holds dir.
-func (g *guard) uncommitted(dir string, paths []string) []git.DirtyFile {
-	p := g.repositoryAt(dir)
-	if p == nil {
-		return nil
-	}
-	status, err := project.Memo(g.project, statusKey{p.Root}, func() (*git.WorkStatus, error) {
-		return p.Git.WorkStatus(".")
-	})
-	if g.failed(err) {
-		return nil
-	}
-	var files []git.DirtyFile
-	for _, name := range paths {
-		name = nameIn(p, name)
-		for _, file := range status.Files {
-			if name != "" && isUnder(file.Path, name) {
-				files = append(files, file)
-			}
-		}
-	}
-	return files
-}
-
-// repositoryAt opens the whole repository, since git's commands do not stop at a pack's folder.
-// It takes the session's own where dir is not known, and is nil outside git.
-func (g *guard) repositoryAt(dir string) *project.Project {
-	repo := g.project.Git
-	if dir != "" {
-		repo = git.Find(dir, g.project.Env)
-	}
-	if repo == nil {
-		return nil
-	}
-	if repo.Root == g.project.Abs(g.project.PackDir) {
-		return g.project
-	}
-	p, err := project.OpenAt(repo.Root, g.project.Env)
-	if g.failed(err) {
-		return nil
-	}
-	return p
-}
-
-// removedWork lists the uncommitted files that a write removes from the session's project.
-// Git is not asked about a file that is absent, or about what a tool can make again.
-func (g *guard) removedWork(write Write) []git.DirtyFile {
-	_, err := os.Lstat(write.Path)
-	isOutput := project.IsInFolder(path.Join(write.name, "x"), project.Installed|project.Output)
-	if err != nil || !write.Removes || write.Moves || write.name == "" || isOutput {
-		return nil
-	}
-	return g.uncommitted(g.project.Root, []string{write.Path})
 }
 
 // holdsSecret goes by a file's name. Projects commit files such as .npmrc on purpose,
@@ -135,39 +68,6 @@ func (g *guard) holdsSecret(file string) bool {
 	}
 	read, err := g.project.Read(name)
 	return err != nil || secret.Redact(read.Text) != read.Text
-}
-
-// saveBeforeLoss saves the work that a call is about to discard, whatever AGENTS.md says.
-func (g *guard) saveBeforeLoss() {
-	if len(g.action.risks) > 0 || slices.ContainsFunc(g.action.writes, func(w Write) bool { return w.Removes }) {
-		for _, r := range g.risks() {
-			if r.kind == discard {
-				g.keepWork(r)
-				return
-			}
-		}
-	}
-	// Removing a file is everyday work, so this checkpoint is one of those that later ones push out.
-	for _, write := range g.action.writes {
-		if len(g.removedWork(write)) > 0 {
-			g.saveCheckpoint(g.repositoryAt(""), "before removing "+write.name)
-			return
-		}
-	}
-}
-
-// keepWork saves a checkpoint that stays, and says how to get it back.
-func (g *guard) keepWork(r risk) string {
-	p := g.repositoryAt(r.dir)
-	if p == nil {
-		return ""
-	}
-	saved, err := checkpoint.SaveKept(p, "before "+r.what, g.now.time())
-	if g.failed(err) {
-		return "No checkpoint could be saved.\n"
-	}
-	return fmt.Sprintf("A checkpoint holds the files as they are, though no ignored one, stash or branch: "+
-		"`agentpack checkpoint restore %s` in %s brings them back.\n", saved.ID, shown(p.Root))
 }
 
 // ruleAgainst finds the line of AGENTS.md that forbids a kind of thing, or "".
@@ -193,7 +93,8 @@ func (g *guard) ruleAgainst(kind riskKind) string {
 		}
 		text := strings.Join(lines, " ")
 		part, _ := outline.At(block.Range.Start)
-		forbids := part.Section == pack.Forbidden || mentions(text, "never|do not|don't|must not|不要|不得|不许|禁止|严禁")
+		forbids := part.Section == pack.Forbidden ||
+			mentions(text, "never|do not|don't|don’t|must not|不要|不得|不许|禁止|严禁")
 		if forbids && mentions(text, topic) && (kind != readSecret || !onlyAboutCommitting(text)) {
 			return text
 		}

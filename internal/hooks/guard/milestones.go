@@ -54,17 +54,24 @@ func (g *guard) ranTestCommand() bool {
 			suite.Command = last.Text
 		}
 	}
-	wanted := actionOf(Call{Effect: Runs, Command: suite.Command}, g.event.Dir, "").commands
-	wanted = slices.DeleteFunc(wanted, func(words []string) bool { return onlyReads(words[0], words[1:]) }) // as cd does
-	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(words []string) bool { return !g.ran(words) })
+	wanted := actionOf(Call{Effect: Runs, Command: suite.Command}, g.project.Abs(g.project.PackDir), "").commands
+	wanted = slices.DeleteFunc(wanted, func(c command) bool { return onlyReads(c.words[0], c.words[1:]) }) // as cd does
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(c command) bool { return !g.ran(c) })
 }
 
-// ran reports whether the call had these words in order, with no options added but those that leave no test out.
-func (g *guard) ran(wanted []string) bool {
-	return slices.ContainsFunc(g.action.commands, func(words []string) bool {
-		return slices.Equal(wanted, slices.DeleteFunc(slices.Clone(words), func(word string) bool {
-			return shell.InList("-v --verbose -q --quiet -count=1 -race", word) && !slices.Contains(wanted, word)
-		}))
+// ran reports whether the call had this command in its folder, with no option added that could leave a test out.
+func (g *guard) ran(wanted command) bool {
+	isAdded := func(word string) bool {
+		return shell.InList("-v --verbose -q --quiet -count=1 -race", word) && !slices.Contains(wanted.words, word)
+	}
+	return slices.ContainsFunc(g.action.commands, func(c command) bool {
+		if !slices.Equal(wanted.words, slices.DeleteFunc(slices.Clone(c.words), isAdded)) || c.dir == "" {
+			return false
+		}
+		if !isFolder(c.dir) {
+			c.dir = g.event.Dir // some agents report the folder in which the call's own cd has left them
+		}
+		return nameIn(g.project, c.dir) == nameIn(g.project, wanted.dir)
 	})
 }
 

@@ -22,12 +22,9 @@ type risk struct {
 	kind riskKind
 	what string // the command, or the file
 	dir  string // where it runs, or "" if that is not known
-	// reverts are the only files and folders whose changes it would discard, if it names any.
-	reverts []string
-}
-
-func (c simpleCommand) risk(kind riskKind) risk {
-	return risk{kind: kind, what: strings.Join(c.call.Args(), " "), dir: c.dir}
+	// losesFiles means that it discards uncommitted work, which a checkpoint can hold.
+	losesFiles bool
+	only       []string // the files and folders that it is limited to, if it names any
 }
 
 // The programs that print the files that they are given. A searcher's first operand is its pattern or script.
@@ -81,7 +78,7 @@ func (c simpleCommand) addPublishing() {
 	pushesImage := words[0] == "docker" && args.Has("--push")
 	isToProduction := words[0] == "vercel" && args.Has("--prod")
 	if !isRehearsal && (isPublisher(words) || runsPublishingTask(words) || pushesImage || isToProduction) {
-		c.risks = append(c.risks, c.risk(publish))
+		c.risks = append(c.risks, risk{kind: publish, what: strings.Join(c.call.Args(), " "), dir: c.dir})
 	}
 }
 
