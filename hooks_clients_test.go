@@ -92,7 +92,8 @@ func TestEachClientObeysTheHooks(t *testing.T) {
 			if !strings.Contains(first, "Never hard-reset.") {
 				t.Error("the first request lacks AGENTS.md")
 			}
-			if !strings.Contains(first, "Record where the work stands") && !strings.Contains(first, "handoff/SKILL.md") {
+			if !strings.Contains(first, "Record where the work stands") &&
+				!strings.Contains(first, "handoff/SKILL.md") {
 				t.Error("the first request does not offer the skill")
 			}
 			if got := m.Repo.Git("status", "--porcelain"); got != "?? a.go\n?? b.go\n?? c.go\n?? d.go\n?? e.go" {
@@ -110,7 +111,8 @@ func TestClaudeClientIsGuardedWhereverItGoes(t *testing.T) {
 		exchange{"", claude.Shell("touch ../../migrations/1.sql")},
 		exchange{"guard.protect", clients.Call("ToolSearch", map[string]any{"query": "select:Monitor"})},
 		exchange{"", clients.Call("Monitor", map[string]any{
-			"command": "touch " + m.Repo.Path("migrations/2.sql"), "description": "d", "timeout_ms": 3000, "persistent": false,
+			"command": "touch " + m.Repo.Path("migrations/2.sql"), "description": "d", "timeout_ms": 3000,
+			"persistent": false,
 		})},
 		exchange{"guard.protect", claude.Shell("touch " + m.Repo.Path("a.go"))},
 		exchange{"", claude.OutOfQuota()},
@@ -139,7 +141,8 @@ func TestGeminiClientIsBriefedAfterACompactionAndNotInASubagent(t *testing.T) {
 	result := converse(t, m, gemini,
 		exchange{briefTitle, gemini.Shell("seq 3000; touch a.go b.go c.go d.go e.go")},
 		exchange{"", long},
-		exchange{"you have changed 5 files", clients.Call("invoke_agent", map[string]any{"agent_name": "generalist", "prompt": "Look."})},
+		exchange{"you have changed 5 files", clients.Call("invoke_agent",
+			map[string]any{"agent_name": "generalist", "prompt": "Look."})},
 		exchange{"", gemini.Shell("ls")},
 		exchange{"", clients.Call("complete_task", map[string]any{"result": map[string]any{"response": "Looked."}})},
 		exchange{briefTitle, gemini.Shell("pwd")},

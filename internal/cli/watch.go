@@ -29,12 +29,14 @@ func (s System) watchCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "watch",
 		Usage: "report an agent's progress, and ping a monitor while there is some",
-		Description: "Progress is a new diff or a newly passing test. Silence is reported as \"suspect\"; nothing is ever killed.\n\n" +
+		Description: "Progress is a new diff or a newly passing test.\n" +
+			"Silence is reported as \"suspect\"; nothing is ever killed.\n\n" +
 			"Examples:\n" +
 			"   agentpack watch --ping https://monitor.example/ping/TOKEN\n" +
 			"   agentpack watch --once --max-silence 30m",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "max-silence", Value: "15m", Usage: "the `DURATION` without progress after which the agent is suspect"},
+			&cli.StringFlag{Name: "max-silence", Value: "15m",
+				Usage: "the `DURATION` without progress after which the agent is suspect"},
 			&cli.BoolFlag{Name: "once", Usage: "look once, and exit 1 if the agent is suspect"},
 			&cli.StringFlag{Name: "ping", Usage: "fetch `URL` while progress is recent (default: $AGENTPACK_PING_URL)"},
 		},

@@ -33,7 +33,8 @@ func TestWatchPingsOnlyWhileThereIsProgress(t *testing.T) {
 		var out bytes.Buffer
 		got := Run([]string{"agentpack", "watch", "--once", "--ping", monitor.URL + "/ping/TOKEN?key=TOKEN"},
 			System{Stdout: &out, Stderr: &out, Env: r.Env, Now: func() time.Time { return time.Now().Add(later) }})
-		if got != code || int(pings.Load()) != total || !strings.Contains(out.String(), says) || strings.Contains(out.String(), "TOKEN") {
+		if got != code || int(pings.Load()) != total || !strings.Contains(out.String(), says) ||
+			strings.Contains(out.String(), "TOKEN") {
 			t.Errorf("exit %d after %d pings, want %d after %d and %q: %s", got, pings.Load(), code, total, says, &out)
 		}
 	}
@@ -67,9 +68,11 @@ func TestWatchGoesOnAfterAFailedPing(t *testing.T) {
 	t.Chdir(r.Dir)
 
 	var out bytes.Buffer
-	s := System{Stdout: &out, Stderr: &out, Env: append(r.Env, "AGENTPACK_PING_URL="+monitor.URL), Now: func() time.Time { return now }}
+	s := System{Stdout: &out, Stderr: &out, Env: append(r.Env, "AGENTPACK_PING_URL="+monitor.URL),
+		Now: func() time.Time { return now }}
 	err := s.newApp().RunContext(ctx, []string{"agentpack", "watch", "--max-silence", "1s"})
-	if err != nil || pings.Load() != 2 || strings.Count(out.String(), "progress:") != 1 || !strings.Contains(out.String(), "502") {
+	if err != nil || pings.Load() != 2 || strings.Count(out.String(), "progress:") != 1 ||
+		!strings.Contains(out.String(), "502") {
 		t.Errorf("got %v after %d pings: %s", err, pings.Load(), &out)
 	}
 }

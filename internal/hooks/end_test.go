@@ -20,7 +20,8 @@ func TestWhichEndsLeaveACheckpoint(t *testing.T) {
 		play func(*client)
 		note string
 	}{
-		"an error":           {func(c *client) { c.quiet(c.send("StopFailure", "", fields{"error": "rate_limit"})) }, "cut off"},
+		"an error": {func(c *client) { c.quiet(c.send("StopFailure", "", fields{"error": "rate_limit"})) },
+			"cut off"},
 		"no stop":            {func(c *client) { c.writeMany("a", 1); c.end() }, "Claude Code was cut off"},
 		"a small change":     {func(c *client) { c.writeMany("a", 1); c.stop(); c.end() }, "no handoff"},
 		"a handoff":          {func(c *client) { c.writeMany("a", 1); handOff(c); c.stop(); c.end() }, ""},
@@ -48,7 +49,8 @@ func TestCodexIsAskedOnceAtNinetyPercent(t *testing.T) {
 	c := newClient(t, "codex", "")
 	step := func(quota, tokens int) heard {
 		c.record(`{"type":"event_msg","payload":{"type":"token_count","rate_limits":{"primary":{"used_percent":%d}},`+
-			`"info":{"last_token_usage":{"input_tokens":%d,"total_tokens":%[2]d},"model_context_window":1000}}}`, quota, tokens)
+			`"info":{"last_token_usage":{"input_tokens":%d,"total_tokens":%[2]d},"model_context_window":1000}}}`,
+			quota, tokens)
 		return c.run(fmt.Sprint("./try ", quota, tokens), 0, "")
 	}
 	c.quiet(step(89, 890))

@@ -82,7 +82,10 @@ func (c *client) send(event, geminiEvent string, extra fields) heard {
 	}
 	var got struct {
 		Decision, Reason   string
-		HookSpecificOutput *struct{ HookEventName, AdditionalContext, PermissionDecision, PermissionDecisionReason string }
+		HookSpecificOutput *struct {
+			HookEventName, AdditionalContext, PermissionDecision,
+			PermissionDecisionReason string
+		}
 	}
 	decoder := json.NewDecoder(strings.NewReader(out))
 	decoder.DisallowUnknownFields()
@@ -95,7 +98,8 @@ func (c *client) send(event, geminiEvent string, extra fields) heard {
 	case specific == nil || stop || got.Decision != "" || specific.HookEventName != event:
 	case event == "PreToolUse" && specific.PermissionDecision == "deny":
 		return heard{true, specific.PermissionDecisionReason}
-	case specific.PermissionDecision == "" && len(specific.AdditionalContext) <= 10_000 && !strings.HasPrefix(event, "Pre"):
+	case specific.PermissionDecision == "" && len(specific.AdditionalContext) <= 10_000 &&
+		!strings.HasPrefix(event, "Pre"):
 		return heard{false, specific.AdditionalContext}
 	}
 	c.t.Fatalf("%s does not understand %s on %s", c.name, out, event)
@@ -133,7 +137,8 @@ func (c *client) after(call fields, code int, output string) heard {
 		fallthrough
 	case c.name == "gemini":
 		call["tool_response"] = fields{"returnDisplay": "", "llmContent": fmt.Sprintf(
-			"<untrusted_context>\nOutput: %s\nProcess Group PGID: %d\n</untrusted_context>", output, time.Now().Nanosecond())}
+			"<untrusted_context>\nOutput: %s\nProcess Group PGID: %d\n</untrusted_context>", output,
+			time.Now().Nanosecond())}
 	case code != 0:
 		event, call["error"] = "PostToolUseFailure", fmt.Sprintf("Exit code %d\n%s", code, output)
 	default:
@@ -150,7 +155,8 @@ func (c *client) shell(command string) fields {
 }
 
 func (c *client) patch(body string) fields {
-	return fields{"tool_name": "apply_patch", "tool_input": fields{"command": "*** Begin Patch\n" + body + "\n*** End Patch"}}
+	return fields{"tool_name": "apply_patch",
+		"tool_input": fields{"command": "*** Begin Patch\n" + body + "\n*** End Patch"}}
 }
 
 func prefixed(mark, text string) string {
@@ -171,7 +177,8 @@ func (c *client) editing(name, old, text string) fields {
 		return c.patch("*** Update File: " + name + "\n@@\n" + prefixed("-", old) + "\n" + prefixed("+", text))
 	}
 	tool := map[string]string{"claude": "Edit", "gemini": "replace"}[c.name]
-	return fields{"tool_name": tool, "tool_input": fields{"file_path": c.Path(name), "old_string": old, "new_string": text}}
+	return fields{"tool_name": tool, "tool_input": fields{"file_path": c.Path(name), "old_string": old,
+		"new_string": text}}
 }
 
 // run is a whole command, which must be let through. It gives what is said afterwards.

@@ -15,10 +15,12 @@ import (
 func (c *client) forbid(language string) {
 	c.Write(testrepo.Files{
 		"AGENTS.md":  "# Rules\n\n## Forbidden\n" + templates.Render("pack."+language, "Forbidden", nil),
-		".gitignore": ".env\ndist/\n", ".npmrc": "save-exact=true\n", ".env.example": "TOKEN=\n", "lib/clean.go": "package lib\n",
+		".gitignore": ".env\ndist/\n", ".npmrc": "save-exact=true\n", ".env.example": "TOKEN=\n",
+		"lib/clean.go": "package lib\n",
 	})
 	c.Commit("Rules")
-	c.Write(testrepo.Files{"store/round.go": "package store // an hour's work\n", ".env": "TOKEN=1\n", "dist/a.js": "x"})
+	c.Write(testrepo.Files{"store/round.go": "package store // an hour's work\n", ".env": "TOKEN=1\n",
+		"dist/a.js": "x"})
 }
 
 // The commands are only judged here. None is run.
@@ -28,15 +30,19 @@ func TestForbiddenCommandsAreHeldBackOnce(t *testing.T) {
 	c.forbid("en")
 	for rule, commands := range map[string][]string{
 		"Never force-push": {
-			"git push -f", "git push origin +main", "git -C store push --force-with-lease=main", "make && git push -uf o x",
-			"git reset --hard HEAD~1", "git checkout -- .", "git checkout store/round.go", "cd store && git restore '*.go'",
+			"git push -f", "git push origin +main", "git -C store push --force-with-lease=main",
+			"make && git push -uf o x",
+			"git reset --hard HEAD~1", "git checkout -- .", "git checkout store/round.go",
+			"cd store && git restore '*.go'",
 			"git restore -SW store", "git clean -fd", "git stash drop", "git branch -D old", "git switch -f main",
 			"rm -rf store", "bash -lc 'git reset -q --hard'", "rm -rf .git", "git checkout -- $files",
 		},
-		"Never read, print or commit a secret": {"cat .env", "cd store; grep -i token ../.env", "cd lib; sort < ../.env"},
+		"Never read, print or commit a secret": {"cat .env", "cd store; grep -i token ../.env",
+			"cd lib; sort < ../.env"},
 		"Do not deploy, publish or release": {
 			"npm publish --access public", "pnpm -r publish", "python3 -m twine upload dist/*", "npx wrangler deploy",
-			"gh release create v1", "make deploy", "./mvnw clean deploy", "docker buildx build --push .", "cargo publish",
+			"gh release create v1", "make deploy", "./mvnw clean deploy", "docker buildx build --push .",
+			"cargo publish",
 		},
 	} {
 		for _, command := range commands {
@@ -53,13 +59,16 @@ func TestEverydayCommandsAreNotHeldBack(t *testing.T) {
 	c.forbid("en")
 	c.Remove("go.mod")
 	for _, command := range []string{
-		"git push", "git push -u origin fix", "git push --follow-tags", "git push -n -f", "git fetch -f", "git add -f a",
+		"git push", "git push -u origin fix", "git push --follow-tags", "git push -n -f", "git fetch -f",
+		"git add -f a",
 		"git reset HEAD~1", "git reset --soft main", "git checkout main", "git checkout -b store", "git checkout lib",
 		"git checkout $branch", "git restore go.mod",
-		"git restore --staged .", "git checkout --theirs .", "git clean -nd", "git clean -fdX", "git stash", "git stash pop",
+		"git restore --staged .", "git checkout --theirs .", "git clean -nd", "git clean -fdX", "git stash",
+		"git stash pop",
 		"git branch -d old", "git commit -m 'Never git push -f'", "echo npm publish", "git log --grep='reset --hard'",
 		"rm -rf dist node_modules", "rm -rf lib", "mv store shop", "cat .env.example .npmrc", "cp .env.example .env",
-		"ls -l .env", "source .env && make", "grep .env .gitignore", "grep -q TOKEN .env", "cat .env > .env.bak", "cat absent.pem",
+		"ls -l .env", "source .env && make", "grep .env .gitignore", "grep -q TOKEN .env", "cat .env > .env.bak",
+		"cat absent.pem",
 		"npm publish --dry-run", "npm install publish", "npm pack", "make release", "dotnet publish", "gh release list",
 		"docker build .", "kubectl get deploy", "terraform plan", "goreleaser release --snapshot", "cat deploy",
 	} {

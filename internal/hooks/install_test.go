@@ -103,7 +103,8 @@ func TestSettingsThatAClientRejects(t *testing.T) {
 		{claude(), "{} // note", "plain JSON"}, {claude(), `{"env": {},}`, "plain JSON"}, {claude(), "\ufeff{}", ""},
 		{claude(), `{"permissions": {"allow": "Bash"}}`, `"permissions.allow"`},
 		{claude(), `{"disableAllHooks": true}`, "disableAllHooks"}, {claude(), `{"disableAllHooks": false}`, ""},
-		{codex(), `{"version": 1}`, `"version"`}, {codex(), "\ufeff{}", "plain JSON"}, {codex(), `{"description": "x"}`, ""},
+		{codex(), `{"version": 1}`, `"version"`}, {codex(), "\ufeff{}", "plain JSON"},
+		{codex(), `{"description": "x"}`, ""},
 		{codex(), `{"hooks": {"Stop": [{"hooks": [{"command": "x"}]}]}}`, `no "type"`},
 		{codex(), `{"hooks": {"Stop": [{"hooks": [{"type": "command", "timeout": "3"}]}]}}`, "timeout"},
 		{gemini(), "{} // note", ""}, {gemini(), `{"ui": {"a": [1,]}}`, "comma"}, {gemini(), "\ufeff{}", "byte order"},
@@ -156,7 +157,8 @@ func TestTheSkillIsOursUntilSomeoneEditsIt(t *testing.T) {
 	t.Parallel()
 	r := testrepo.Pack(t, "zh")
 	install(t, r, installable()...)
-	if skill := r.Read(sharedSkill); !strings.HasPrefix(skill, "---\nname: handoff\n") || !strings.Contains(skill, "智能体") {
+	if skill := r.Read(sharedSkill); !strings.HasPrefix(skill, "---\nname: handoff\n") ||
+		!strings.Contains(skill, "智能体") {
 		t.Errorf("the skill is\n%s", skill)
 	}
 
@@ -180,7 +182,8 @@ func TestTheSkillIsOursUntilSomeoneEditsIt(t *testing.T) {
 func TestASkillNeverHidesAUsersCommand(t *testing.T) {
 	t.Parallel()
 	r := testrepo.New(t, testrepo.Files{".claude/commands/handoff.md": "Mine.\n"})
-	if written, err := claude().Install(r.Project()); err != nil || !slices.Equal(written, []string{claude().Settings}) {
+	if written, err := claude().Install(r.Project()); err != nil ||
+		!slices.Equal(written, []string{claude().Settings}) {
 		t.Errorf("wrote %v, %v", written, err)
 	}
 }

@@ -16,7 +16,8 @@ const (
 
 // goFailed is the same failure each time, but for how long it took.
 func goFailed() string {
-	return fmt.Sprintf("--- FAIL: TestCents (0.00s)\nFAIL\nFAIL\texample.com/ledger/store\t0.%ds\n", time.Now().Nanosecond())
+	return fmt.Sprintf("--- FAIL: TestCents (0.00s)\nFAIL\nFAIL\texample.com/ledger/store\t0.%ds\n",
+		time.Now().Nanosecond())
 }
 
 func (c *client) fail(times int) {
@@ -71,13 +72,24 @@ func TestFourRepeatsAndSixAlternationsAreLoops(t *testing.T) {
 func TestWhatIsNoLoop(t *testing.T) {
 	t.Parallel()
 	for name, play := range map[string]func(c *client, round int){
-		"polls minutes apart": func(c *client, _ int) { c.skipped += 2 * time.Minute; c.quiet(c.run("gh run view", 0, "queued")) },
-		"failing polls":       func(c *client, _ int) { c.skipped += 2 * time.Minute; c.quiet(c.run("gh pr checks", 8, "pending")) },
-		"edits between":       func(c *client, i int) { c.write("a.go", fmt.Sprint(i)); c.fail(1) },
-		"unseen edits":        func(c *client, i int) { c.Write(testrepo.Files{"a.go": fmt.Sprint(i)}); c.fail(1) },
-		"fewer failures":      func(c *client, i int) { c.quiet(c.run("make", 1, fmt.Sprint(9-i, " errors"))) },
-		"handoffs":            func(c *client, _ int) { c.quiet(c.run("agentpack handoff", 1, "the test failed")) },
-		"waiting for a job":   func(c *client, _ int) { c.quiet(c.after(fields{"tool_name": "TaskOutput"}, 0, "running")) },
+		"polls minutes apart": func(c *client, _ int) {
+			c.skipped += 2 * time.Minute
+			c.quiet(c.run("gh run view", 0,
+				"queued"))
+		},
+		"failing polls": func(c *client, _ int) {
+			c.skipped += 2 * time.Minute
+			c.quiet(c.run("gh pr checks",
+				8, "pending"))
+		},
+		"edits between":  func(c *client, i int) { c.write("a.go", fmt.Sprint(i)); c.fail(1) },
+		"unseen edits":   func(c *client, i int) { c.Write(testrepo.Files{"a.go": fmt.Sprint(i)}); c.fail(1) },
+		"fewer failures": func(c *client, i int) { c.quiet(c.run("make", 1, fmt.Sprint(9-i, " errors"))) },
+		"handoffs":       func(c *client, _ int) { c.quiet(c.run("agentpack handoff", 1, "the test failed")) },
+		"waiting for a job": func(c *client, _ int) {
+			c.quiet(c.after(fields{"tool_name": "TaskOutput"}, 0,
+				"running"))
+		},
 		"several subagents": func(c *client, i int) {
 			c.quiet(c.after(fields{"tool_name": "Read", "agent_id": fmt.Sprint(i)}, 0, "text"))
 		},
@@ -191,11 +203,13 @@ func TestReadingNewFilesIsNotIdle(t *testing.T) {
 func TestLeaseOfSteps(t *testing.T) {
 	eachClient(t, "[guard]\nmax_steps = 3\n", func(c *client) {
 		c.writeMany("a", 3)
-		for _, call := range []fields{c.writing("a.go", "x"), c.shell(goTest), c.shell("cat a > b"), c.shell("agentpack handoff && make"), {"tool_name": "mcp__db__drop"}} {
+		for _, call := range []fields{c.writing("a.go", "x"), c.shell(goTest), c.shell("cat a > b"),
+			c.shell("agentpack handoff && make"), {"tool_name": "mcp__db__drop"}} {
 			c.refused(c.before(call), "lease", "guard.max_steps", "agentpack handoff")
 		}
 		for _, call := range []fields{
-			{"tool_name": "Read"}, c.shell("git diff | head -5"), c.shell("cd store && agentpack handoff --next 'a; b' 2>&1 | tail"),
+			{"tool_name": "Read"}, c.shell("git diff | head -5"),
+			c.shell("cd store && agentpack handoff --next 'a; b' 2>&1 | tail"),
 			c.shell("agentpack decide x"), c.writing(testrepo.State, "x"), c.shell("echo x >> " + testrepo.Decisions),
 		} {
 			c.quiet(c.before(call))

@@ -14,7 +14,8 @@ import (
 func TestGuardsHoldInANestedRepository(t *testing.T) {
 	t.Parallel()
 	c := newClient(t, "claude", protectMigrations)
-	c.Write(testrepo.Files{".git/info/exclude": "third/\n", "third/app/.agentpack.toml": "[guard]\nprotect = [\"gen\"]\n"})
+	c.Write(testrepo.Files{".git/info/exclude": "third/\n",
+		"third/app/.agentpack.toml": "[guard]\nprotect = [\"gen\"]\n"})
 	c.Git("init", "-q", "third/lib")
 	c.Git("init", "-q", "third/app")
 	c.refused(c.before(c.writing("third/app/gen/a.go", "x")), "gen/a.go", "guard.protect")
@@ -58,8 +59,10 @@ func TestWritesByPowerShell(t *testing.T) {
 		return c.before(fields{"tool_name": tool, "tool_input": fields{"command": command}})
 	}
 	for _, command := range []string{
-		"Set-Content -Path @M -Value x", "'x' | Out-File -Encoding utf8 @M", "add-content @M x", "echo x > @M", "del @M",
-		"(gc @M) -replace 'a', 'b' | sc @M", `Remove-Item -Recurse -Force .\db`, `Copy-Item -Dest db\migrations -Path a.sql`,
+		"Set-Content -Path @M -Value x", "'x' | Out-File -Encoding utf8 @M", "add-content @M x", "echo x > @M",
+		"del @M",
+		"(gc @M) -replace 'a', 'b' | sc @M", `Remove-Item -Recurse -Force .\db`,
+		`Copy-Item -Dest db\migrations -Path a.sql`,
 		`Move-Item @M old.sql`, `Rename-Item db\seed.sql seed.pem`, `Set-Location db; ni migrations\2.sql`,
 		`Remove-Item db\migrations\*.sql`, `Clear-Content docs\handoff\DECISIONS.md`,
 	} {

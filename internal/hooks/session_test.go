@@ -125,21 +125,30 @@ func TestWhichStopsAreBlocked(t *testing.T) {
 		play    func(*client)
 		blocked bool
 	}{
-		"a commit":                  {func(c *client) { c.writeMany("a", 1); c.commit() }, true},
-		"work after a handoff":      {func(c *client) { handOff(c); c.writeMany("a", 5) }, true},
-		"an interrupted turn":       {func(c *client) { c.writeMany("a", 5); c.prompt("stop") }, true},
-		"a decision only":           {func(c *client) { c.writeMany("a", 5); c.run("agentpack decide x", 0, "") }, true},
+		"a commit":             {func(c *client) { c.writeMany("a", 1); c.commit() }, true},
+		"work after a handoff": {func(c *client) { handOff(c); c.writeMany("a", 5) }, true},
+		"an interrupted turn":  {func(c *client) { c.writeMany("a", 5); c.prompt("stop") }, true},
+		"a decision only": {func(c *client) { c.writeMany("a", 5); c.run("agentpack decide x", 0, "") },
+			true},
 		"four files and a document": {func(c *client) { c.writeMany("a", 4); c.write("README.md", "x") }, true},
 		"a resumed session":         {func(c *client) { c.fail(1); byAPerson(c); c.start("resume"); c.fail(1) }, false},
 		"a commit of documents":     {func(c *client) { c.write("README.md", "x"); c.commit() }, false},
 		"a handoff":                 {func(c *client) { c.writeMany("a", 5); handOff(c) }, false},
 		"a committed handoff":       {func(c *client) { c.writeMany("a", 5); handOff(c); c.commit() }, false},
 		"a little more":             {func(c *client) { c.writeMany("a", 5); handOff(c); c.writeMany("b", 1) }, false},
-		"an unseen handoff":         {func(c *client) { c.writeMany("a", 5); c.Append(testrepo.State, "\nMore.\n") }, false},
-		"reading a stale pack":      {func(c *client) { byAPerson(c); c.run("cat a", 0, "") }, false},
-		"a person's commit":         {func(c *client) { c.stop(); byAPerson(c); c.prompt("test it"); c.fail(1) }, false},
-		"a commit during a chat":    {func(c *client) { c.run("cat a", 0, ""); c.stop(); c.prompt("why?"); byAPerson(c) }, false},
-		"no pack":                   {func(c *client) { c.Remove("docs"); c.prompt("go"); c.writeMany("a", 5) }, false},
+		"an unseen handoff": {func(c *client) { c.writeMany("a", 5); c.Append(testrepo.State, "\nMore.\n") },
+			false},
+		"reading a stale pack": {func(c *client) { byAPerson(c); c.run("cat a", 0, "") }, false},
+		"a person's commit": {func(c *client) { c.stop(); byAPerson(c); c.prompt("test it"); c.fail(1) },
+			false},
+		"a commit during a chat": {func(c *client) {
+			c.run("cat a", 0,
+				"")
+			c.stop()
+			c.prompt("why?")
+			byAPerson(c)
+		}, false},
+		"no pack": {func(c *client) { c.Remove("docs"); c.prompt("go"); c.writeMany("a", 5) }, false},
 		"a checkout": {func(c *client) {
 			c.Git("switch", "-qc", "other")
 			byAPerson(c)
@@ -176,12 +185,14 @@ func TestCopilotAndCursorRunClaudesHooks(t *testing.T) {
 	c := newClient(t, "claude", "")
 	for _, start := range []fields{{"source": "new"}, {"source": "resume", "timestamp": "2027-01-02T12:00:00Z"}} {
 		out, err := c.raw("SessionStart", start)
-		if p, _ := readPayload(strings.NewReader(`{"hook_event_name":"x",` + out[1:])); err != nil || !strings.Contains(p.text("additionalContext"), c.brief()) {
+		if p, _ := readPayload(strings.NewReader(`{"hook_event_name":"x",` + out[1:])); err != nil ||
+			!strings.Contains(p.text("additionalContext"), c.brief()) {
 			t.Errorf("Copilot got no brief at the top level: %v, %s", err, out)
 		}
 	}
 	c.writeMany("a", 5)
-	for event, extra := range map[string]fields{"stop": {"status": "completed"}, "Stop": {"loop_count": 0, "cursor_version": "2.4"}} {
+	for event, extra := range map[string]fields{"stop": {"status": "completed"},
+		"Stop": {"loop_count": 0, "cursor_version": "2.4"}} {
 		if out, err := c.raw(event, extra); out != "" || err != nil {
 			t.Errorf("Cursor got %q, %v", out, err)
 		}
@@ -219,7 +230,8 @@ func TestFailuresLetTheAgentGoOnAndAreKept(t *testing.T) {
 	c.session = "../../escape"
 	c.quiet(c.run("cat hunter2", 0, "swordfish"))
 	files, _ := filepath.Glob(filepath.Join(guard.Dir(c.Project().Git), "sessions", "*.json"))
-	if data, err := os.ReadFile(files[0]); err != nil || strings.Contains(string(data), "hunter2") || strings.Contains(string(data), "swordfish") {
+	if data, err := os.ReadFile(files[0]); err != nil || strings.Contains(string(data), "hunter2") ||
+		strings.Contains(string(data), "swordfish") {
 		t.Errorf("the counters hold %s (%v)", data, err)
 	}
 	if err := os.WriteFile(files[0], []byte(`{"Turn": [`), 0o666); err != nil {

@@ -27,10 +27,12 @@ func TestInstallTwiceThenUninstallGivesBackTheBytes(t *testing.T) {
 	t.Parallel()
 	r := testrepo.New(t, testrepo.Files{"AGENTS.md": "# Rules\n"})
 	for name, original := range map[string]string{
-		"another tool": otherTool, "Windows": testrepo.AsWindows(otherTool), "tabs": strings.ReplaceAll(otherTool, "    ", "\t"),
+		"another tool": otherTool, "Windows": testrepo.AsWindows(otherTool),
+		"tabs":  strings.ReplaceAll(otherTool, "    ", "\t"),
 		"empty": "", "blank": "\n", "bare": "{}", "bare on two lines": "{\n}\n", "one line": `{"model":"x"}`,
 		"no hooks": `{"hooks": {}}`, "no handlers": "{\n  \"hooks\": {\n    \"Stop\": []\n  }\n}\n",
-		"trailing comma": "{\n  \"a\": 1, // why  \n}", "only comments": "// top\n{ /* none */ }\n", "repeated key": `{"hooks":{},"hooks":{}}`,
+		"trailing comma": "{\n  \"a\": 1, // why  \n}", "only comments": "// top\n{ /* none */ }\n",
+		"repeated key": `{"hooks":{},"hooks":{}}`,
 	} {
 		for _, a := range []*Agent{claude(), codex(), gemini()} {
 			r.Write(testrepo.Files{a.Settings: original})
@@ -46,7 +48,8 @@ func TestInstallTwiceThenUninstallGivesBackTheBytes(t *testing.T) {
 			if name == "Windows" && strings.Count(installed, "\n") != strings.Count(installed, "\r\n") {
 				t.Errorf("mixed line endings in %q", installed)
 			}
-			if removed, err := a.Uninstall(r.Project()); len(removed) == 0 || err != nil || r.Read(a.Settings) != original {
+			if removed, err := a.Uninstall(r.Project()); len(removed) == 0 || err != nil ||
+				r.Read(a.Settings) != original {
 				t.Errorf("%s: Uninstall = %v, %v and left %q", name, removed, err, r.Read(a.Settings))
 			}
 		}
@@ -61,9 +64,11 @@ func TestUninstallKeepsLaterEdits(t *testing.T) {
 		t.Fatal(err)
 	}
 	edited := strings.Replace(installed, "{\n", "{\n  \"model\": \"x\",\n", 1)
-	edited = strings.Replace(edited, `"Stop": [`+"\n      {\n        \"hooks\": [", `"Stop": [`+"\n      {\n        \"hooks\": [{\"command\": \"mine\"},", 1)
+	edited = strings.Replace(edited, `"Stop": [`+"\n      {\n        \"hooks\": [",
+		`"Stop": [`+"\n      {\n        \"hooks\": [{\"command\": \"mine\"},", 1)
 	edited = strings.Replace(edited, a.command(), "/opt/bin/agentpack hook claude", 1)
-	want := "{\n  \"model\": \"x\",\n  \"hooks\": {\n    \"Stop\": [\n      {\n        \"hooks\": [{\"command\": \"mine\"}\n        ]\n      }\n    ]\n  }\n}\n"
+	want := "{\n  \"model\": \"x\",\n  \"hooks\": {\n    \"Stop\": [\n      {\n" +
+		"        \"hooks\": [{\"command\": \"mine\"}\n        ]\n      }\n    ]\n  }\n}\n"
 	if got, err := a.withoutHooks(edited); got != want || err != nil {
 		t.Errorf("got %v and\n%s", err, got)
 	}
@@ -94,7 +99,8 @@ func TestBadSettingsAreRefusedAndLeftAlone(t *testing.T) {
 		strings.Repeat("[", 1<<20): "more than",
 	} {
 		r.Write(testrepo.Files{a.Settings: text})
-		if _, err := a.Install(r.Project()); err == nil || !strings.Contains(err.Error(), cause) || r.Read(a.Settings) != text {
+		if _, err := a.Install(r.Project()); err == nil || !strings.Contains(err.Error(), cause) ||
+			r.Read(a.Settings) != text {
 			t.Errorf("%.30q: got %v, want %q and no change", text, err, cause)
 		}
 	}

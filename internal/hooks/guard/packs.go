@@ -44,7 +44,8 @@ func nameIn(p *project.Project, file string) string {
 	spelled := "."
 	for part := range strings.SplitSeq(name, "/") {
 		entries, _ := os.ReadDir(p.Abs(spelled)) // what does not exist yet keeps its spelling
-		if at := slices.IndexFunc(entries, func(e os.DirEntry) bool { return strings.EqualFold(e.Name(), part) }); at >= 0 {
+		isThisPart := func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), part) }
+		if at := slices.IndexFunc(entries, isThisPart); at >= 0 {
 			part = entries[at].Name()
 		}
 		spelled = path.Join(spelled, part)

@@ -94,6 +94,7 @@ func isPublisher(words []string) bool {
 
 func runsPublishingTask(words []string) bool {
 	// Words that may stand before the task, as in `npm run deploy` and `mvn clean deploy`.
-	tasks := slices.DeleteFunc(slices.Clone(words[1:]), func(w string) bool { return shell.InList("run clean build", w) })
+	precedes := func(word string) bool { return shell.InList("run clean build", word) }
+	tasks := slices.DeleteFunc(slices.Clone(words[1:]), precedes)
 	return shell.InList(taskRunners, words[0]) && len(tasks) > 0 && shell.InList("deploy publish", tasks[0])
 }
