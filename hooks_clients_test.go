@@ -1,10 +1,13 @@
 package main
 
 import (
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/agentpack/agentpack/internal/task/checkpoint"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/internal/testrepo/clients"
 )
@@ -131,6 +134,41 @@ func TestCodexClientIsWarnedAndSavedAtItsQuota(t *testing.T) {
 		exchange{"93% of your quota", codex.OutOfQuota()},
 	)
 	wantCheckpoint(t, m, "Codex was cut off")
+}
+
+// Codex gives the last hook three seconds. A git that sleeps stands in for a large tree.
+func TestCodexClientDoesNotCutASlowCheckpointShort(t *testing.T) {
+	m, codex := hookedMachine(t), clients.Codex
+	git, err := exec.LookPath("git")
+	if err != nil {
+		t.Fatal(err)
+	}
+	m.Home.Remove("bin/git")
+	m.Home.Write(testrepo.Files{"bin/git": `#!/bin/sh
+case "$*" in *status*) [ -e slow ] && sleep 5 ;; esac
+exec '` + git + `' "$@"`})
+	if err := os.Chmod(m.Home.Path("bin/git"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	m.Run(clients.Run{Client: codex, Script: []clients.Step{codex.Shell("touch a.go slow"), codex.OutOfQuota()}})
+	for range 30 {
+		if saved, _ := checkpoint.Latest(m.Repo.Project()); saved != nil {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+	t.Error("no checkpoint was saved")
+}
+
+func TestOpenCodeClientGuardsASubagentAndDoesNotBriefIt(t *testing.T) {
+	m, opencode := hookedMachine(t), clients.OpenCode
+	delegate := map[string]any{"description": "Look", "prompt": "Look.", "subagent_type": "general"}
+	converse(t, m, opencode,
+		exchange{briefTitle, clients.Call("task", delegate)},
+		exchange{"", opencode.Shell("touch migrations/1.sql")},
+		exchange{"guard.protect", clients.Say("Looked.")},
+		exchange{briefTitle, clients.Say("Done.")},
+	)
 }
 
 func TestGeminiClientIsBriefedAfterACompactionAndNotInASubagent(t *testing.T) {

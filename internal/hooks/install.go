@@ -186,15 +186,15 @@ func (e *editor) write(name, old, text string) error {
 	return safefile.Replace(e.project.Root, name, old, text)
 }
 
-// remove takes a real path, and also removes the folders that it leaves empty.
+// remove also removes the folders that it leaves empty.
 func (e *editor) remove(name string) error {
 	if err := os.Remove(e.project.Abs(name)); err != nil {
 		return err
 	}
 	e.changed = append(e.changed, name)
 	for dir := path.Dir(name); dir != "." && dir != e.project.PackDir; dir = path.Dir(dir) {
-		if os.Remove(e.project.Abs(dir)) != nil {
-			break
+		if info, _ := os.Lstat(e.project.Abs(dir)); info != nil && info.IsDir() { // and no link to a folder
+			_ = os.Remove(e.project.Abs(dir)) // fails unless it is empty
 		}
 	}
 	return nil
