@@ -73,5 +73,5 @@ func (r *Report) ageLines() []string {
 	if len(said) == 0 || r.status.Head == "" {
 		return nil
 	}
-	return []string{r.say("- Age: ", "- 新旧：") + r.clauses(said)}
+	return []string{r.say("- Age: ", "- 时效：") + r.clauses(said)}
 }

@@ -144,6 +144,7 @@ func TestNoOpenTask(t *testing.T) {
 		summary, _ := json.Marshal(verify(t, repo).Summary())
 		inOrder(t, text+verify(t, repo).Short()+string(summary), want,
 			"`other`", "export to CSV", `"last_run":null`, "!OLD")
+		inOrder(t, verify(t, repo).Short(), "export to CSV")
 		if strings.Count(text, "\n") > 20 {
 			t.Errorf("more than a few lines:\n%s", text)
 		}

@@ -146,7 +146,11 @@ func (r *Report) fieldsOnOneLine(fields []pack.Field) string {
 			if written, ok := r.card.TestCommand(); ok && field == pack.Command {
 				text = code(written.Text)
 			}
-			said = append(said, strings.ToLower(field.Label(r.language))+" "+text)
+			gap := r.say(" ", "：")
+			if strings.HasPrefix(text, "`") { // a code span stands apart by itself
+				gap = " "
+			}
+			said = append(said, strings.ToLower(field.Label(r.language))+gap+text)
 		}
 	}
 	return r.clauses(said)

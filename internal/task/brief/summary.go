@@ -87,6 +87,9 @@ func (r *Report) Short() string {
 	s, unstated := r.Summary(), r.say("not stated", "未写明")
 	if !r.hasWork() {
 		s.Doing = r.say("no task is open", "没有进行中的任务")
+		if elsewhere := r.oneLine(r.elsewhereLines()); elsewhere != "" {
+			s.Next = r.say("open on other branches: ", "其他分支上有：") + display.Line(elsewhere)
+		}
 	}
 	if run := r.last.Run; run != nil {
 		goal, next, blocker := r.last.Plan(r.language)
