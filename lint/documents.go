@@ -47,9 +47,7 @@ func load(p *project.Project, name string, role Role) (*Document, error) {
 
 // discover loads the pack's own files and its instruction files, each once
 // however many links lead to it.
-func discover(p *project.Project, selected []string) *documents { return discoverAt(p, selected, "") }
-
-func discoverAt(p *project.Project, selected []string, base string) *documents {
+func discover(p *project.Project, selected []string, base string) *documents {
 	found := new(documents)
 	instructions, listErr := p.Instructions()
 	own, roles, err := ownFiles(p, base)

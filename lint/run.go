@@ -18,7 +18,7 @@ func Run(p *project.Project, rules []*Rule, options Options) (*Result, error) {
 		return nil, err
 	}
 	defer history.Hold(p)()
-	docs := sync.OnceValue(func() *documents { return discoverAt(p, options.Paths, options.Base) })
+	docs := sync.OnceValue(func() *documents { return discover(p, options.Paths, options.Base) })
 	passes := make([]*Pass, len(rules))
 	ran := make([]bool, len(rules))
 	// Most of a rule's time is spent waiting for git, so all run at once.

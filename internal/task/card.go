@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/history"
@@ -60,7 +59,7 @@ func findCard(p *project.Project, options Options) (*target, error) {
 	if len(earlier.Parts) > 0 {
 		t.language = earlier.Language
 	}
-	if t.step, err = stepOf(t.old, options, t.language); err != nil {
+	if t.step, err = stepOf(p, t.old, options, t.language); err != nil {
 		return nil, err
 	}
 	// Each of a branch's tasks has a file of its own, which is what `tasks --all` lists.
@@ -75,7 +74,7 @@ func findCard(p *project.Project, options Options) (*target, error) {
 	return t, nil
 }
 
-func stepOf(old *pack.Card, options Options, l pack.Language) (step, error) {
+func stepOf(p *project.Project, old *pack.Card, options Options, l pack.Language) (step, error) {
 	status := old.Status()
 	switch options.Action {
 	case Start:
@@ -95,10 +94,19 @@ func stepOf(old *pack.Card, options Options, l pack.Language) (step, error) {
 		return step{false, pack.Abandoned}, nil
 	}
 	// Merging the base into a finished branch is no new task.
-	if status.Ended() && old.Conflicted && !slices.ContainsFunc(options.Settings, edit.Setting.IsGoal) {
+	if status.Ended() && isJoining(p, old) && !slices.ContainsFunc(options.Settings, edit.Setting.IsGoal) {
 		return step{false, status}, nil
 	}
 	return step{status.Ended(), pack.Open}, nil
+}
+
+// isJoining reports whether the handoff is there to settle a merge or a rebase.
+func isJoining(p *project.Project, card *pack.Card) bool {
+	if card.Conflicted || p.Git == nil {
+		return card.Conflicted
+	}
+	_, rebasing := p.Git.Rebasing()
+	return rebasing || p.Git.Merging()
 }
 
 func errStillOpen(card *pack.Card, l pack.Language) error {
@@ -145,18 +153,10 @@ func (t *target) parse(p *project.Project, text string) (*pack.Card, error) {
 	return pack.CardOf(p, doc)
 }
 
-// longestSlug leaves room within Windows' 260 characters for the folders above the card.
-const longestSlug = 40
-
 // newCardPath gives a name such as 2027-01-04-fix-login-k3qm9v.md. The date first
 // means that it is never one of Windows' reserved names. The random end keeps apart
 // two forks' "patch-1", and branches that differ only in case or punctuation.
 func newCardPath(p *project.Project, branch string, now time.Time) string {
-	// Other letters than these have several encodings, which macOS and Linux treat differently.
-	words := strings.FieldsFunc(strings.ToLower(branch), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && !unicode.Is(unicode.Unified_Ideograph, r)
-	})
-	slug := []rune(cmp.Or(strings.Join(words, "-"), "task"))
-	name := now.Format(time.DateOnly) + "-" + strings.TrimSuffix(string(slug[:min(len(slug), longestSlug)]), "-")
+	name := now.Format(time.DateOnly) + "-" + history.BranchSlug(branch)
 	return path.Join(p.TasksDir(), name+"-"+strings.ToLower(rand.Text()[:6])+".md")
 }

@@ -144,6 +144,22 @@ func TestAConflictIsSettledWithThisBranchsTask(t *testing.T) {
 	}
 }
 
+func TestSettlingOnlyTheLogLeavesAFinishedTaskFinished(t *testing.T) {
+	repo := idle(t, "")
+	repo.Git("branch", "topic")
+	decide(repo, "Their choice")
+	repo.Commit("Theirs")
+	repo.Git("checkout", "topic")
+	run(t, repo, Start, "", "Goal=our goal")
+	decide(repo, "Our choice")
+	run(t, repo, Finish, "")
+	repo.Commit("Ours")
+	_, _ = repo.Try("git", "merge", "main") // it conflicts
+	if got := run(t, repo, Handoff, ""); len(got.SettledLogs) != 1 || got.Card.Status() != pack.Finished {
+		t.Errorf("settled %q, and the card is:\n%s", got.SettledLogs, got.Card.Doc.Text)
+	}
+}
+
 func savedText(t *testing.T, repo *testrepo.Repo, saved Saved) string {
 	t.Helper()
 	found, err := checkpoint.Find(repo.Project(), saved.Checkpoint)
