@@ -132,7 +132,8 @@ func reportRemovedFile(pass *lint.Pass, rewrite seal.Rewrite) {
 		return
 	}
 	finding := rewrittenEntry(rewrite, source.New(name, ""))
-	finding.Help = putBack(shortID(rewrite.WordedIn), name) + "; if it must go, record that with `agentpack decide --amends`"
+	finding.Help = putBack(shortID(rewrite.WordedIn), name) +
+		"; if it must go, record that with `agentpack decide --amends`"
 	pass.Report(finding)
 }
 

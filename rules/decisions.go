@@ -38,3 +38,17 @@ func isSealed(pass *lint.Pass, entry *pack.Entry) bool {
 	hasItsName := func(sealed *pack.Entry) bool { return sealed.Name() == entry.Name() }
 	return slices.ContainsFunc(sealedDecisions(pass).Find(entry.Name(), nil), hasItsName)
 }
+
+// firstOfLog returns a file in which to report on the log as a whole, or nil.
+func firstOfLog(pass *lint.Pass) *lint.Document {
+	if doc := pass.Decisions(); doc != nil && isReported(pass, pass.Project.DecisionsPath()) {
+		return doc
+	}
+	names, _ := pack.LogFiles(pass.Project) // the runner reports a failure
+	for _, name := range names {
+		if doc, err := pass.Project.Markdown(name); err == nil && isReported(pass, name) {
+			return &lint.Document{Document: doc, Role: lint.Decisions, Names: []string{name}}
+		}
+	}
+	return nil
+}

@@ -23,11 +23,8 @@ func isReported(pass *lint.Pass, name string) bool {
 // baseSettings is the Config of the rules that a pull request must not switch off.
 func baseSettings(pass *lint.Pass) *config.Config {
 	p := pass.Project
-	isTeamFile := func(name string) bool {
-		return strings.HasPrefix(name+"/", p.TasksDir()+"/") || strings.HasPrefix(name+"/", p.DecisionsDir()+"/")
-	}
-	isAboutPack := isReported(pass, p.StatePath()) || isReported(pass, p.DecisionsPath())
-	if !isAboutPack && !slices.ContainsFunc(pass.Paths, isTeamFile) {
+	isCard := func(name string) bool { return strings.HasPrefix(name+"/", p.TasksDir()+"/") }
+	if !isReported(pass, p.StatePath()) && !slices.ContainsFunc(pass.Paths, isCard) && !isAboutLog(pass) {
 		return p.Config
 	}
 	settings := *history.Settings(p, pass.Base)
@@ -35,18 +32,6 @@ func baseSettings(pass *lint.Pass) *config.Config {
 	settings.Rules = maps.Clone(settings.Rules)
 	maps.DeleteFunc(settings.Rules, func(_, level string) bool { return level == "error" })
 	return &settings
-}
-
-// openHistory returns nil if the rule has nothing to say about the file, or cannot run.
-func openHistory(pass *lint.Pass, name string) *history.Log {
-	if !needsHistory(pass, name) {
-		return nil
-	}
-	h, err := history.OpenLog(pass.Project, pass.Base)
-	if !wasRead(pass, err) || !h.Settings.Handoff {
-		return nil
-	}
-	return h
 }
 
 // needsHistory reports whether a history rule can have anything to say about a file of the pack.

@@ -22,7 +22,7 @@ func historyUnavailable() *lint.Rule {
 			var gap *history.Unavailable
 			var doc *lint.Document
 			// One finding is enough, since the same fetch serves both rules.
-			if levels["decision-rewritten"] != "off" && isReported(pass, p.DecisionsPath()) {
+			if levels["decision-rewritten"] != "off" && isAboutLog(pass) {
 				doc, gap = gapInLog(pass)
 			}
 			if gap == nil && levels["state-stale"] != "off" {
@@ -42,7 +42,7 @@ func historyUnavailable() *lint.Rule {
 
 // gapInLog, like gapInCard, leaves every other failure to the rule that it stops.
 func gapInLog(pass *lint.Pass) (*lint.Document, *history.Unavailable) {
-	doc := pass.Decisions()
+	doc := firstOfLog(pass)
 	if doc == nil {
 		return nil, nil
 	}
@@ -61,7 +61,7 @@ func gapInCard(pass *lint.Pass) (*lint.Document, *history.Unavailable) {
 	if err == nil && checked != nil && !checked.isShared && !checked.takesReviewFixes() {
 		gap = checked.Unavailable
 	}
-	if doc := cmp.Or(pass.State(), pass.Decisions()); gap != nil && doc != nil {
+	if doc := cmp.Or(pass.State(), firstOfLog(pass)); gap != nil && doc != nil {
 		return doc, gap
 	}
 	return nil, nil

@@ -29,21 +29,11 @@ type Entry struct {
 	Title   string       // without a status, or the date of a Dated entry
 	Date    Timestamp    // a zero Range if it has none
 	Section string       // the heading over a Row
-	OwnFile bool         // the file holds nothing else
+	OwnFile bool         // it is an ADR, or in a file of a team's folder
 	// Fields may repeat, as with two Supersedes lines.
 	Fields Values
 
 	statusInHead string
-
-	Preamble bool // Deprecated: never set.
-}
-
-// Says is deprecated: use Statements.
-func (e *Entry) Says() (says []string) {
-	for _, statement := range e.Statements() {
-		says = append(says, statement.Says)
-	}
-	return says
 }
 
 func newEntry(doc *markdown.Document, head source.Range, text string, whole source.Range) *Entry {

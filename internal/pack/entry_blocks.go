@@ -36,7 +36,7 @@ func (e *Entry) Statements() []Statement {
 		// The opening words are enough, and let the line that has them grow.
 		opening := statement.Says[:min(len(statement.Says), longestLabel/3)]
 		switch {
-		case block.Kind == markdown.HeadingLine && len(all) > 0:
+		case block.Kind == markdown.HeadingLine && !block.Range.Contains(e.Head.Start):
 			statement.Under, subheading, leadIn = "", statement.Says, ""
 		case block.Item != markdown.None:
 			statement.Under += "\n" + leadIn + "\n" + items[e.Doc.Items[block.Item].Parent]
@@ -58,7 +58,7 @@ func (e *Entry) withoutStatus(block markdown.Block) string {
 	case block.Kind == markdown.Code:
 		return text
 	case block.Kind == markdown.ThematicBreak,
-		block.Kind == markdown.HTML && strings.HasPrefix(strings.TrimSpace(text), "<!-- agentpack-"),
+		block.Kind == markdown.HTML && isDirective(text),
 		e.Kind == Note && e.Range == block.Range && isUpdateStamp(text),
 		slices.ContainsFunc(e.Fields, func(field Value) bool { return fillsWithStatus(field, block) }):
 		return ""
@@ -70,6 +70,13 @@ func (e *Entry) withoutStatus(block markdown.Block) string {
 		text = withoutStatusLine(text)
 	}
 	return text
+}
+
+// isDirective spots a comment that is meant for a linter or a formatter.
+func isDirective(html string) bool {
+	words, isComment := strings.CutPrefix(strings.TrimSpace(html), "<!--")
+	tool, _, _ := strings.Cut(strings.TrimSpace(words), "-")
+	return isComment && slices.Contains([]string{"agentpack", "markdownlint", "prettier"}, tool)
 }
 
 // isUpdateStamp spots a footer's "Last updated: …".

@@ -24,12 +24,13 @@ func readEntryFile(doc *markdown.Document) entryFile {
 		entry = newEntry(doc, doc.Headings[0].Range, doc.Headings[0].Text, whole)
 	}
 	// In agentpack's own form, someone may have appended a second entry.
-	if entry.Head.Len() > 0 && (entry.LeadsWithDate() || namesTheLog(entry.Title)) {
-		log := readLog(doc)
-		for _, entry := range log.Entries {
-			entry.OwnFile = len(log.Entries) == 1
+	if entry.LeadsWithDate() || entry.namesTheLog() {
+		if log := readLog(doc); len(log.Entries) > 0 {
+			for _, entry := range log.Entries {
+				entry.OwnFile = true
+			}
+			return entryFile{log}
 		}
-		return entryFile{log}
 	}
 	if entry.Head.Len() == 0 || labelIs(entry.Title, Status) || key(entry.Title) == "context" {
 		entry.Head.End = entry.Head.Start

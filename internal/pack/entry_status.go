@@ -13,7 +13,11 @@ import (
 func (e *Entry) Status() string {
 	var said []string
 	for _, value := range e.Fields {
-		if text := markdown.Plain(withoutStruckText(value.Raw())); value.Field == Status && text != "" {
+		if value.Field != Status {
+			continue
+		}
+		firstLine, _, _ := strings.Cut(value.Raw(), "\n")
+		if text := markdown.Plain(strings.TrimLeft(withoutStruckText(firstLine), "-> ")); text != "" {
 			label := strings.Trim(markdown.Plain(e.Doc.Slice(value.Label)), ":： ")
 			if name := key(label); name == "status" || name == "状态" {
 				said = append(said, text)
@@ -23,7 +27,7 @@ func (e *Entry) Status() string {
 		}
 	}
 	for _, block := range e.Doc.BlocksIn(e.Range)[1:] {
-		if block.Kind == markdown.Paragraph && saysSupersededBy(e.Doc.Slice(block.Lines[0])) {
+		if block.Kind == markdown.Paragraph && !e.hasFieldIn(block) && saysSupersededBy(e.Doc.Slice(block.Lines[0])) {
 			said = append(said, markdown.Plain(e.Doc.Slice(block.Lines[0])))
 		}
 	}

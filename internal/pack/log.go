@@ -52,6 +52,7 @@ func readLog(doc *markdown.Document) *Log {
 		log.Entries = append(append(log.Entries, entry), entry.cutFooter()...)
 	}
 	log.markGroupsAndIndexes()
+	log.markStrayParts()
 	return log
 }
 
@@ -74,10 +75,10 @@ func (r *logReader) openSection(index int) bool {
 		return true
 	}
 	if entry.Kind == Topic && r.section != nil && r.section == r.last() &&
-		heading.Level > r.section.Heading().Level && !namesTheLog(r.section.Title) {
+		heading.Level > r.section.Heading().Level && !r.section.namesTheLog() {
 		return false
 	}
-	if entry.Kind == Topic && (namesTheLog(heading.Text) || explainsTheLog(heading.Text)) {
+	if entry.Kind == Topic && (entry.namesTheLog() || explainsTheLog(heading.Text)) {
 		entry.Kind = Note
 	}
 	r.section, r.entries = entry, append(r.entries, entry)
@@ -86,11 +87,12 @@ func (r *logReader) openSection(index int) bool {
 
 // isLogTitle judges a file's first heading. A title may end in a date, as in "Decisions (updated …)".
 func isLogTitle(first *Entry) bool {
-	return namesTheLog(first.Title) || first.Heading().Level == 1 && first.Kind != Keyed && !first.LeadsWithDate()
+	return first.namesTheLog() || first.Heading().Level == 1 && first.Kind != Keyed && !first.LeadsWithDate()
 }
 
-func namesTheLog(heading string) bool {
-	return slices.Contains([]string{"decisions", "decisionlog", "log", "entries", "决策", "决策日志", "决策记录"}, key(heading))
+func (e *Entry) namesTheLog() bool {
+	names := []string{"decisions", "decisionlog", "log", "entries", "决策", "决策日志", "决策记录"}
+	return !e.LeadsWithDate() && slices.Contains(names, key(e.Title))
 }
 
 func explainsTheLog(heading string) bool {
@@ -153,13 +155,13 @@ func (r *logReader) isListOfDecisions() bool {
 	}
 	name := key(r.section.Title)
 	isGroup := name == "" || strings.HasSuffix(name, "decisions") || strings.HasSuffix(name, "决策")
-	return namesTheLog(r.section.Title) || r.section.Kind == Topic && isGroup
+	return r.section.namesTheLog() || r.section.Kind == Topic && isGroup
 }
 
 // isTableOfDecisions tells a register from a table that is part of one decision, such as its options.
 func (r *logReader) isTableOfDecisions(header int) bool {
 	doc := r.doc
-	if r.section == nil || namesTheLog(r.section.Title) {
+	if r.section == nil || r.section.namesTheLog() {
 		return true
 	}
 	if r.section.Kind == Note || !r.section.MayGrow() {
@@ -168,70 +170,4 @@ func (r *logReader) isTableOfDecisions(header int) bool {
 	cells := doc.Blocks[header].Cells
 	hasChoice := slices.ContainsFunc(cells, func(cell source.Range) bool { return labelIs(doc.Slice(cell), Choice) })
 	return hasChoice || slices.Contains([]string{"id", "adr", "date", "编号", "日期"}, key(doc.Slice(cells[0])))
-}
-
-// cutFooter takes off what closes the file, and so passes from each last entry to the
-// next: comments, link definitions, and remarks below a rule. The remarks become Notes.
-func (e *Entry) cutFooter() []*Entry {
-	blocks := e.Doc.BlocksIn(e.Range)
-	kept := len(blocks)
-	for i := kept - 1; i > 0 && blocks[i].Kind != markdown.HeadingLine && !e.hasFieldIn(blocks[i]); i-- {
-		if blocks[i].Kind == markdown.ThematicBreak || i == kept-1 && isInvisible(e.Doc, blocks[i]) {
-			kept = i
-		}
-	}
-	if e.Kind == Row || kept == len(blocks) {
-		return nil
-	}
-	e.Range.End = blocks[kept-1].Range.End
-	var notes []*Entry
-	for _, block := range blocks[kept:] {
-		if !isInvisible(e.Doc, block) {
-			notes = append(notes, newNote(e.Doc, block))
-		}
-	}
-	return notes
-}
-
-func (e *Entry) hasFieldIn(block markdown.Block) bool {
-	return slices.ContainsFunc(e.Fields, func(field Value) bool { return block.Range.Contains(field.Label.Start) })
-}
-
-// isInvisible reports whether a block shows no words when it is rendered.
-func isInvisible(doc *markdown.Document, block markdown.Block) bool {
-	text := doc.Trim(block.Range)
-	isComment := block.Kind == markdown.HTML && doc.InComment(text.Start) && doc.InComment(text.End-1)
-	return isComment || block.Kind == markdown.LinkDefinition || block.Kind == markdown.ThematicBreak
-}
-
-// markGroupsAndIndexes turns into Notes the headings that only group other
-// entries, and the rows that only point at an entry of the same file.
-func (l *Log) markGroupsAndIndexes() {
-	ids := map[string]bool{}
-	for i, entry := range l.Entries {
-		if entry.Kind == Keyed {
-			ids[entry.ID()] = true
-		}
-		if entry.Kind != Note && entry.MayGrow() && i+1 < len(l.Entries) && entry.onlyIntroduces(l.Entries[i+1]) {
-			entry.Kind = Note
-		}
-	}
-	for _, entry := range l.Entries {
-		if entry.Kind == Row && ids[entry.ID()] {
-			entry.Kind = Note
-		}
-	}
-}
-
-// onlyIntroduces reports whether e's heading stands over next, with no decision of its own.
-func (e *Entry) onlyIntroduces(next *Entry) bool {
-	isRemark := next.Kind == Note && next.firstBlock().Kind != markdown.TableRow
-	if isRemark || !e.Heading().Body.Contains(next.Range.Start) {
-		return false
-	}
-	body := e.Doc.BlocksIn(e.Range)[1:]
-	// What `decide` appends stands under a level 1 heading by chance.
-	mayHaveIntro := e.Heading().Level > 1 && len(e.Fields) == 0
-	isListed := func(block markdown.Block) bool { return block.Item != markdown.None }
-	return len(body) == 0 || mayHaveIntro && !slices.ContainsFunc(body, isListed)
 }

@@ -3,7 +3,6 @@ package pack
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
@@ -22,18 +21,24 @@ func SettledLog(doc *markdown.Document, ancestor string) (string, error) {
 	}
 	inherited, _ := piecesOf(doc.Path, ancestor) // without it, all is kept
 
-	merged := mergePieces(ours, theirs, placesOf(inherited))
+	wasThere := placesOf(inherited)
+	takeEdits(ours, theirs, wasThere)
+	takeEdits(theirs, ours, wasThere)
+	merged := mergePieces(ours, theirs, wasThere)
 	var text strings.Builder
 	for i, p := range merged {
 		if i > 0 && p.text != "" && !strings.Contains(p.above, "\n") { // it opened its side's file
 			p.above = doc.WithNewlines("\n\n")
+		}
+		if i > 0 && p.opensList && merged[i-1].isItem {
+			p.above = doc.Newline()
 		}
 		text.WriteString(p.above + p.text)
 	}
 	settled, err := piecesOf(doc.Path, text.String())
 	places := placesOf(settled)
 	for _, p := range merged {
-		if _, isWhole := places[p.key]; err == nil && p.isEntry && !isWhole {
+		if err == nil && p.isEntry && !holds(places, p) {
 			err = fmt.Errorf("%s: the two sides' entries would run into each other; resolve its conflict by hand", doc.Path)
 		}
 	}
@@ -42,10 +47,11 @@ func SettledLog(doc *markdown.Document, ancestor string) (string, error) {
 
 // piece is a part of a log that is merged as a whole: one decision, or one block or list item of a topic.
 type piece struct {
-	key         string // the same for the same piece of two versions
-	above, text string // above is the blank lines and rules before it
-	isEntry     bool
-	rank        pieceRank
+	key               string // the same for the same piece of two versions
+	above, text       string // above is the blank lines and rules before it
+	isEntry           bool
+	isItem, opensList bool
+	rank              pieceRank
 }
 
 // pieceRank orders what both sides added at one place, so that each stays with what it continues.
@@ -67,7 +73,7 @@ func piecesOf(name, text string) ([]piece, error) {
 	end, seen := doc.Start(), map[string]int{}
 	add := func(r source.Range, heading string, p piece) {
 		p.above, p.text, end = text[end:r.Start], doc.Slice(r), r.End
-		p.key = heading + "\n" + strings.ReplaceAll(p.text, "\r", "")
+		p.key = heading + "\n" + cmp.Or(p.key, strings.ReplaceAll(p.text, "\r", ""))
 		seen[p.key]++
 		p.key += fmt.Sprint("\n", seen[p.key])
 		pieces = append(pieces, p)
@@ -85,7 +91,10 @@ func piecesOf(name, text string) ([]piece, error) {
 		}
 		p, whole, heading := piece{rank: continuesSection}, block.Range, ""
 		if block.Kind == markdown.TableRow {
-			p.rank = continuesTable
+			p.rank, p.key = continuesTable, doc.ComparableText(block) // a formatter realigns every row for a new one
+			if doc.Blocks[block.Header].Range == block.Range {
+				whole.End = doc.LineAt(doc.NextLineStart(whole.End)).End // the dashes below a header
+			}
 		} else if block.Kind == markdown.HeadingLine {
 			p.rank = opensSection
 		}
@@ -97,7 +106,8 @@ func piecesOf(name, text string) ([]piece, error) {
 		case block.Heading != markdown.None:
 			heading = headingPath(doc, block.Heading)
 		}
-		if block.Item != markdown.None {
+		if p.isItem = block.Item != markdown.None; p.isItem {
+			p.opensList = len(pieces) == 0 || !pieces[len(pieces)-1].isItem
 			whole.End = max(whole.End, doc.Items[block.Item].Range.End)
 		}
 		add(whole, heading, p)
@@ -120,22 +130,42 @@ func placesOf(pieces []piece) map[string]int {
 	return places
 }
 
+// takeEdits gives one side the other's version of each entry that only the other edited.
+func takeEdits(side, other []piece, inherited map[string]int) {
+	firstLine := func(p piece) string { line, _, _ := strings.Cut(p.text, "\n"); return strings.TrimSpace(line) }
+	inSide, inOther, edited := placesOf(side), placesOf(other), map[string]piece{}
+	for _, p := range other {
+		if p.isEntry && !holds(inherited, p) && !holds(inSide, p) {
+			edited[firstLine(p)] = p
+		}
+	}
+	for i, p := range side {
+		if edit, ok := edited[firstLine(p)]; ok && holds(inherited, p) && !holds(inOther, p) {
+			side[i].key, side[i].text = edit.key, edit.text
+		}
+	}
+}
+
+func holds(places map[string]int, p piece) bool {
+	_, ok := places[p.key]
+	return ok
+}
+
 // mergePieces keeps our order. Between two pieces that both sides have, it puts ours and then theirs.
 func mergePieces(ours, theirs []piece, inherited map[string]int) (merged []piece) {
 	inOurs, inTheirs := placesOf(ours), placesOf(theirs)
-	isNew := func(p piece) bool { _, wasThere := inherited[p.key]; return !wasThere }
 	var onlyOurs, onlyTheirs []piece
 	next := 0 // the first of theirs that has no place yet
 	for _, p := range ours {
 		place, isShared := inTheirs[p.key]
 		if !isShared {
-			if isNew(p) {
+			if !holds(inherited, p) {
 				onlyOurs = append(onlyOurs, p)
 			}
 			continue
 		}
 		for ; next < place; next++ {
-			if _, isShared := inOurs[theirs[next].key]; !isShared && isNew(theirs[next]) {
+			if !holds(inOurs, theirs[next]) && !holds(inherited, theirs[next]) {
 				onlyTheirs = append(onlyTheirs, theirs[next])
 			}
 		}
@@ -148,8 +178,9 @@ func mergePieces(ours, theirs []piece, inherited map[string]int) (merged []piece
 func interleave(ours, theirs []piece) (both []piece) {
 	for rank := range endsFile {
 		for _, side := range []*[]piece{&ours, &theirs} {
-			n := slices.IndexFunc(append(slices.Clip(*side), piece{rank: endsFile}), func(p piece) bool { return p.rank > rank })
-			both, *side = append(both, (*side)[:n]...), (*side)[n:]
+			for len(*side) > 0 && (*side)[0].rank <= rank {
+				both, *side = append(both, (*side)[0]), (*side)[1:]
+			}
 		}
 	}
 	return both

@@ -22,14 +22,24 @@ func isUnreadable(doc *markdown.Document, err error) bool {
 
 // knownEntries lets all versions that spell an entry alike share one reading of it.
 type knownEntries struct {
-	byText    map[string]*entry
+	byText    map[spelling]*entry
 	inOwnFile map[*pack.Entry]*entry
+}
+
+// spelling is an entry's bytes. The kind tells a table's row from a paragraph that looks like one.
+type spelling struct {
+	kind markdown.BlockKind
+	text string
+}
+
+func spellingOf(read *pack.Entry) spelling {
+	return spelling{read.Doc.BlocksIn(read.Range)[0].Kind, withLF(read.Doc.Slice(read.Range))}
 }
 
 func (k knownEntries) find(read *pack.Entry) *entry {
 	known := k.inOwnFile[read]
 	if known == nil && !read.OwnFile {
-		known = k.byText[withLF(read.Doc.Slice(read.Range))]
+		known = k.byText[spellingOf(read)]
 	}
 	if known == nil {
 		return newEntry(read)
@@ -50,7 +60,7 @@ type entryReader struct {
 
 func newEntryReader() *entryReader {
 	return &entryReader{
-		knownEntries: knownEntries{map[string]*entry{}, map[*pack.Entry]*entry{}},
+		knownEntries: knownEntries{map[spelling]*entry{}, map[*pack.Entry]*entry{}},
 		byFirstLine:  map[string][]*entry{},
 	}
 }
@@ -113,10 +123,10 @@ func (r *entryReader) parse(rest string, cuts []skipped) (version logVersion, ok
 func withLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
 func (r *entryReader) intern(read *pack.Entry) *entry {
-	known := r.byText[read.Doc.Slice(read.Range)]
+	known := r.byText[spellingOf(read)]
 	if known == nil {
 		known = newEntry(read)
-		r.byText[known.raw] = known
+		r.byText[spellingOf(read)] = known
 		if first := read.Doc.Slice(read.Doc.LineAt(read.Range.Start)); read.Kind != pack.Note && !mayBeUnclosed(read) {
 			r.byFirstLine[first] = append(r.byFirstLine[first], known)
 		}

@@ -27,10 +27,11 @@ func TestReadingVersionsInTurnChangesNothing(t *testing.T) {
 		{"", "## 2026-12-01 Number %d\n- Choice: a\n"},
 		{"# Decisions\n\n## About\n\nText.\n\n", "### ADR-%03d: Title\n\n#### Why\n\nBecause.\n\n---\n\n"},
 		{"# Decisions\n\n| ID | What |\n|---|---|\n", "| D-%d | a |\n"},
+		{"# Decisions\n\n## Open\n\n| ID | What |\n|---|---|\n", "| D-%d | a |\n"},
 		{"# Decisions\n\n", "## Topic %d\n\n- a\n\n"},
 		{"# Decisions\n\n", "- 2026-12-01 Number %d\n"},
 	}
-	strays := []string{"  more\n", "- Status: gone\n", "\n```\n", "\n<!--\n", "-->\n", "---\n", "\n### Notes\n\nx\n\n"}
+	strays := []string{"  more\n", "- Status: gone\n", "\n```\n", "\n<!--\n", "-->\n", "---\n", "\n", "\n---\n\nEnd.\n\n", "\n### Notes\n\nx\n\n"}
 	seeded.Check(t, func(t *rapid.T) {
 		form, newline := rapid.SampledFrom(forms).Draw(t, "form"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
 		var pieces []string

@@ -19,7 +19,7 @@ type entry struct {
 
 func newEntry(read *pack.Entry) *entry {
 	e := &entry{Entry: read, raw: read.Doc.Slice(read.Range), statements: read.Statements()}
-	e.hasHeading = read.OwnFile || read.HasHeading()
+	e.hasHeading = read.Kind == pack.Keyed || read.HasHeading() // an ADR may open with a comment
 	keys := make([]string, len(e.statements))
 	for i, statement := range e.statements {
 		keys[i] = keyOf(statement)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/agentpack/agentpack/internal/pack"
 )
 
 // mostComparisons keeps a log that was rewritten from top to bottom from taking quadratic time.
@@ -37,6 +39,7 @@ func pairUp(n, m int, score func(i, j int) float64) map[int]int {
 
 // The scores of kinship, to which the likeness of the two texts is added.
 const (
+	sameKind    = 1
 	sameBody    = 2
 	sameName    = 4
 	sameHeading = 6
@@ -51,12 +54,16 @@ func kinship(sealed, e *entry) float64 {
 	switch {
 	case sealed.statements[0].Says == e.statements[0].Says:
 		score = sameHeading
+	case e.OwnFile && sealed.Doc.Path == e.Doc.Path:
+		score = sameName
 	case len(e.amends) > len(sealed.amends): // an amendment may take the title of what it removed
 		return 0
 	case sealed.ID() != "" && sealed.ID() == e.ID(), sealed.Title != "" && sealed.Title == e.Title:
 		score = sameName
 	case len(e.statements) > 1 && sealed.body() == e.body():
 		score = sameBody
+	case !e.hasHeading && e.Kind == pack.Note && sealed.Kind == pack.Note: // a remark has no name to go by
+		score = sameKind
 	case e.hasHeading, sealed.ID() != e.ID(), likeness(sealed.key, e.key) < alike:
 		return 0
 	}

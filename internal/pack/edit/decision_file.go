@@ -18,8 +18,8 @@ const longestSlug = 60
 
 // slug makes a title into part of a file's name that every system accepts.
 func slug(title string) string {
-	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	joined := strings.Join(words, "-")
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	joined := strings.Join(strings.FieldsFunc(strings.ToLower(title), isSeparator), "-")
 	if joined == "" {
 		return "decision"
 	}
@@ -59,8 +59,8 @@ func (n numbered) with(number int) string {
 // isNumbering tells "0007-" and "ADR-7" from a number among a title's words, as in "use-http2".
 func (n numbered) isNumbering() bool {
 	prefix := strings.TrimRight(n.before, "-_ ")
-	isPrefix := prefix == strings.ToUpper(prefix) || slices.Contains([]string{"adr", "dr", "decision"}, strings.ToLower(prefix))
-	return n.digits != "" && isPrefix
+	isUsual := slices.Contains([]string{"adr", "dr", "decision", "决策"}, strings.ToLower(prefix))
+	return n.digits != "" && (isUsual || strings.Trim(prefix, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "")
 }
 
 // adrFile returns the name and the text of the next ADR, numbered and headed as the folder's last one is.

@@ -1,0 +1,134 @@
+package pack
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
+)
+
+func listed(entries []*Entry, all bool) (titles []string) {
+	for _, summary := range Summarise(NewCatalog(entries), all) {
+		titles = append(titles, summary.Title)
+	}
+	return titles
+}
+
+func TestWhatAReaderWouldList(t *testing.T) {
+	const table = "| Plan | Cost |\n|-|-|\n| Small | 1 |\n"
+	for text, want := range map[string]string{
+		"# Decisions (updated 2027-01-02)\n## Cache\nOn disk.\n## 2027-01-03 Queue\nx": "Cache; Queue",
+		"# Cache\nintro\n# Queue\nIn memory.\n## 2027-01-03 Locks\nx":                  "Queue; Locks",
+		"# Log\n## How to read this\nx\n### Context\ny\n## D-1 Cache\nx":               "D-1 Cache",
+		"# Log\n## Backend\nOur servers.\n### D-1 Cache\nx\n\n---\n_The end._":         "D-1 Cache",
+		"# Log\n## Hosting\n" + table + "## D-1 Cache\n" + table:                       "Hosting; D-1 Cache",
+		"# Log\n## 二期\n| 编号 | 决定 | 原因 |\n|-|-|-|\n| 1 | 用队列 | 快 |\n\n备注。":              "1 | 用队列",
+		"# Log\n## 2027\n- 2027-01-02: Cache\n- 2027-01-03: Queue":                     "Cache; Queue",
+		"# Log\n| ID | Title |\n|-|-|\n| D-1 | Cache |\n\n## D-1 Cache\nx":             "D-1 Cache",
+		"# Log\n## D-1 Cache\nx\n## Context\ny\n## Costs\nz\n## D-2 Queue\nx":          "D-1 Cache; D-2 Queue",
+	} {
+		if got := strings.Join(listed(ReadLog(parse(t, text+"\n")).Entries, true), "; "); got != want {
+			t.Errorf("%q: got %q", text, got)
+		}
+	}
+}
+
+func TestStatusGoesByItsFirstWord(t *testing.T) {
+	for text, inForce := range map[string]bool{
+		"## D-1 A\nStatus: Accepted; replaces the deprecated API":           true,
+		"## D-1 A\n**Status:** Proposed\n**Note:** superseded in part":      true,
+		"## D-1 A\n- Superseded by: None":                                   true,
+		"## D-1 A\n- Amended by: D-2":                                       true,
+		"## D-1 A — rejected keys are dropped\nx":                           true,
+		"## D-1 A\n状态：已采纳，旧方案废弃":                                            true,
+		"| ID | Decision | Superseded by |\n|-|-|-|\n| D1 | A | — |":        true,
+		"## D-1 A\nStatus: ❌ **REJECTED** for now":                          false,
+		"## D-1 A\nStatus: ~~Accepted~~ Withdrawn":                          false,
+		"## D-1 A\n### Status\nAccepted\n\nSuperceded by [2. B](0002-b.md)": false,
+		"## D-1 A\n- Superseded by: D-2":                                    false,
+		"## D-1 A (superseded by D-2)\nx":                                   false,
+		"## D-1 A\n状态：已废弃":                                                  false,
+		"## D-1 A\n状态：被 D-2 取代":                                             false,
+		"| ID | Decision | Status |\n|-|-|-|\n| D1 | A | obsolete |":        false,
+	} {
+		entries := ReadLog(parse(t, text+"\n")).Entries
+		if len(listed(entries, true)) != 1 || (len(listed(entries, false)) == 1) != inForce {
+			t.Errorf("%q: in force is not %v", text, inForce)
+		}
+	}
+}
+
+// Whatever stands around a decision, and however the file is saved, it is listed once and says the same.
+func TestEveryEntryIsListedAmongAnyOthers(t *testing.T) {
+	forms := []string{
+		"## 2027-01-02 N%d\n\n- Choice: a\n", "## D-1%[1]d N%[1]d\n\nText.\n\n### Why\n\nBecause.\n", "## N%d\n\n- Use files.\n",
+		"## Table\n\n| ID | Decision |\n|-|-|\n| 7 | N%d |\n", "## 2026\n\n- 2026-01-02: N%d\n", "## N%d (2027/1/2)\n\n```\n## x\n```\n",
+	}
+	fillers := []string{"", "\n---\n", "\n<!-- note -->\n", "\n## Format\n\nKeep it short.\n"}
+	seeded.Check(t, func(t *rapid.T) {
+		text, alone := "# Log\n", [][]Statement{}
+		decisions := func(text string) []*Entry {
+			doc, err := markdown.Parse(source.New("", text))
+			if err != nil {
+				t.Fatal(err)
+			}
+			return slices.DeleteFunc(slices.Clone(ReadLog(doc).Entries), func(e *Entry) bool { return !e.IsDecision() })
+		}
+		for n, form := range rapid.SliceOfN(rapid.SampledFrom(forms), 1, 6).Draw(t, "forms") {
+			entry := fmt.Sprintf(form, n)
+			text += "\n" + entry + rapid.SampledFrom(fillers).Draw(t, "filler")
+			alone = append(alone, decisions("# Log\n\n" + entry)[0].Statements())
+		}
+		if rapid.Bool().Draw(t, "windows") {
+			text = testrepo.AsWindows(text)
+		}
+		saysTheSame := func(e *Entry, want []Statement) bool { return slices.Equal(e.Statements(), want) }
+		if got := decisions(text); !slices.EqualFunc(got, alone, saysTheSame) {
+			t.Fatalf("%s\nlists %q", text, listed(got, true))
+		}
+	})
+}
+
+func TestFolderOfADRs(t *testing.T) {
+	t.Parallel()
+	p := testrepo.Plain(t, testrepo.Files{
+		".agentpack.toml":          "[decisions]\npath = 'doc/adr/'\n",
+		"doc/adr/README.md":        "# Index\n\n- one\n",
+		"doc/adr/0000-template.md": "# Title\n\nStatus: Proposed\n",
+		"doc/adr/0001-files.md":    "# 1. Use files\n\nDate: 2026-03-04\n\n## Decision\n\nFiles.\n\n## Update (2026-05-06)\n\nx\n",
+		"doc/adr/0002-locks.md":    "---\nstatus: \"deprecated\"\ndate: 2026-04-05\n---\n# Lock them\n\nx\n",
+		"doc/adr/ui/0003-tabs.md":  "---\ntitle: Use tabs\n---\n## Context\n\nx\n",
+	}).Project()
+	catalog, err := LoadDecisions(p)
+	var got []string
+	for _, s := range Summarise(catalog, true) {
+		got = append(got, fmt.Sprint(s.Date, " ", s.Title, " ", s.InForce))
+	}
+	if want := []string{"2026-03-04 1. Use files true", "2026-04-05 Lock them false", " Use tabs true"}; !slices.Equal(got, want) {
+		t.Fatalf("got %q, %v", got, err)
+	}
+	for _, name := range []string{"2", "ADR-0002", "0002-locks", "0002-locks.md", "lock them"} {
+		if found := catalog.Find(name, nil); len(found) != 1 || found[0].Title != "Lock them" {
+			t.Errorf("%q finds %d entries", name, len(found))
+		}
+	}
+}
+
+func TestFilesOfTheLog(t *testing.T) {
+	for name, want := range map[string][2]bool{ // without a team, and with one
+		"docs/decisions/2027-01-02-a.md": {true, true}, "docs/decisions/by-hand.md": {false, true},
+		"docs/decisions/README.md": {}, "docs/decisions/a.png": {}, "docs/2027-01-02-a.md": {},
+	} {
+		got := [2]bool{LogLayout{"docs/LOG.md", false}.IsEntryFile(name), LogLayout{"docs/LOG.md", true}.IsEntryFile(name)}
+		if got != want {
+			t.Errorf("%s: %v", name, got)
+		}
+	}
+}
