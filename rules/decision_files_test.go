@@ -48,6 +48,16 @@ func TestEveryBlockIsSealed(t *testing.T) {
 			s.edit("Use SQL.", "Use files.")
 			s.finds()
 		},
+		"but not a stacked branch's old copy of a draft": func(s *story) {
+			s.branch("topic")
+			s.decide("Draft")
+			s.Git("branch", "stacked")
+			s.edit("Draft it is", "Final it is")
+			s.checkout("main")
+			s.squash("topic")
+			s.mergeAs("stacked", testrepo.Decisions, s.Read(testrepo.Decisions))
+			s.finds()
+		},
 		"a merge that loses what a branch added to a topic": func(s *story) {
 			const log = "# Log\n\n## Storage\n\n- Use files.\n"
 			s.startLog(log)

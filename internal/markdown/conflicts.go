@@ -36,15 +36,27 @@ func findConflicts(file *source.File) []Conflict {
 	return conflicts
 }
 
-// LeftConflicts returns the conflicts that are not examples. A fence may show
-// what a whole conflict looks like, but nobody does that among shell commands.
+// LeftConflicts returns the conflicts that are not examples. A fence may show what a whole
+// conflict looks like, but not among shell commands, nor with the very marker of a real one.
 func (d *Document) LeftConflicts() []Conflict {
-	return slices.DeleteFunc(slices.Clone(d.Conflicts), func(conflict Conflict) bool {
-		index := d.BlockAt(conflict.Range.Start)
-		if index == None {
-			return false
+	lastMarker := func(conflict Conflict) string { return d.Slice(conflict.Markers[len(conflict.Markers)-1]) }
+	realMarkers := map[string]bool{}
+	for _, conflict := range d.Conflicts {
+		if !d.mayBeExample(conflict) {
+			realMarkers[lastMarker(conflict)] = true
 		}
-		block := d.Blocks[index]
-		return block.Fenced && conflict.Range.End <= block.Range.End && !slices.Contains([]string{"sh", "bash", "zsh", "shell"}, block.Lang)
+	}
+	return slices.DeleteFunc(slices.Clone(d.Conflicts), func(conflict Conflict) bool {
+		return !realMarkers[lastMarker(conflict)]
 	})
+}
+
+func (d *Document) mayBeExample(conflict Conflict) bool {
+	index := d.BlockAt(conflict.Range.Start)
+	if index == None {
+		return false
+	}
+	block := d.Blocks[index]
+	isShell := slices.Contains([]string{"sh", "bash", "zsh", "shell"}, block.Lang)
+	return block.Fenced && conflict.Range.End <= block.Range.End && !isShell
 }

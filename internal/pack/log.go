@@ -32,8 +32,8 @@ func ReadLog(doc *markdown.Document) *Log { return markdown.Derive(doc, readLog)
 type logReader struct {
 	doc     *markdown.Document
 	entries []*Entry
-	section *Entry // the entry of the heading that is in effect; nil under the title
-	tables  map[int]bool
+	section *Entry       // the entry of the heading that is in effect; nil under the title
+	tables  map[int]bool // by header: whether each row is a decision
 }
 
 func readLog(doc *markdown.Document) *Log {
@@ -129,7 +129,7 @@ func (r *logReader) addRow(index int) bool {
 	case block.Kind == markdown.TableRow && r.tables[block.Header]:
 		r.add(newTableRow(doc, block))
 		return true
-	case block.Kind == markdown.Paragraph && block.Item != markdown.None && r.isListOfDecisions():
+	case block.Kind == markdown.Paragraph && block.Item != markdown.None && r.isGroupOfDecisions():
 		item := doc.Items[block.Item]
 		text, _, _ := strings.Cut(doc.PlainText(block), "\n")
 		row := newEntry(doc, block.Lines[0], text, item.Range)
@@ -148,8 +148,8 @@ func (r *logReader) add(row *Entry) {
 	r.entries = append(r.entries, row)
 }
 
-// isListOfDecisions is true under the title, and under a heading such as "2027" or "Open decisions".
-func (r *logReader) isListOfDecisions() bool {
+// isGroupOfDecisions is true under the title, and under a heading such as "2027" or "Open decisions".
+func (r *logReader) isGroupOfDecisions() bool {
 	if r.section == nil {
 		return true
 	}
@@ -161,7 +161,7 @@ func (r *logReader) isListOfDecisions() bool {
 // isTableOfDecisions tells a register from a table that is part of one decision, such as its options.
 func (r *logReader) isTableOfDecisions(header int) bool {
 	doc := r.doc
-	if r.section == nil || r.section.namesTheLog() {
+	if r.isGroupOfDecisions() {
 		return true
 	}
 	if r.section.Kind == Note || !r.section.MayGrow() {
@@ -169,5 +169,7 @@ func (r *logReader) isTableOfDecisions(header int) bool {
 	}
 	cells := doc.Blocks[header].Cells
 	hasChoice := slices.ContainsFunc(cells, func(cell source.Range) bool { return labelIs(doc.Slice(cell), Choice) })
-	return hasChoice || slices.Contains([]string{"id", "adr", "date", "编号", "日期"}, key(doc.Slice(cells[0])))
+	firstRow := doc.Blocks[min(header+1, len(doc.Blocks)-1)]
+	hasIDs := firstRow.Kind == markdown.TableRow && leadingID(doc.PlainText(firstRow)) != ""
+	return hasChoice || hasIDs || slices.Contains([]string{"id", "adr", "date", "编号", "日期"}, key(doc.Slice(cells[0])))
 }

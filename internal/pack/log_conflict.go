@@ -90,12 +90,13 @@ func piecesOf(name, text string) ([]piece, error) {
 			entries = entries[1:]
 		}
 		p, whole, heading := piece{rank: continuesSection}, block.Range, ""
-		if block.Kind == markdown.TableRow {
+		switch block.Kind {
+		case markdown.TableRow:
 			p.rank, p.key = continuesTable, doc.ComparableText(block) // a formatter realigns every row for a new one
 			if doc.Blocks[block.Header].Range == block.Range {
 				whole.End = doc.LineAt(doc.NextLineStart(whole.End)).End // the dashes below a header
 			}
-		} else if block.Kind == markdown.HeadingLine {
+		case markdown.HeadingLine:
 			p.rank = opensSection
 		}
 		opensEntry := len(entries) > 0 && entries[0].Range.Start == block.Range.Start

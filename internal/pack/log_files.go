@@ -155,7 +155,7 @@ func entryFilesUnder(p *project.Project, dir string) ([]string, error) {
 		}
 		return names, err
 	}
-	if info, err := os.Stat(p.Abs(target)); err != nil || !info.IsDir() {
+	if info, _ := os.Stat(p.Abs(target)); info == nil || !info.IsDir() { // most packs have no such folder
 		return nil, nil
 	}
 	err = fs.WalkDir(os.DirFS(p.Abs(target)), ".", func(name string, entry fs.DirEntry, err error) error {

@@ -24,15 +24,16 @@ func listed(entries []*Entry, all bool) (titles []string) {
 func TestWhatAReaderWouldList(t *testing.T) {
 	const table = "| Plan | Cost |\n|-|-|\n| Small | 1 |\n"
 	for text, want := range map[string]string{
-		"# Decisions (updated 2027-01-02)\n## Cache\nOn disk.\n## 2027-01-03 Queue\nx": "Cache; Queue",
-		"# Cache\nintro\n# Queue\nIn memory.\n## 2027-01-03 Locks\nx":                  "Queue; Locks",
-		"# Log\n## How to read this\nx\n### Context\ny\n## D-1 Cache\nx":               "D-1 Cache",
-		"# Log\n## Backend\nOur servers.\n### D-1 Cache\nx\n\n---\n_The end._":         "D-1 Cache",
-		"# Log\n## Hosting\n" + table + "## D-1 Cache\n" + table:                       "Hosting; D-1 Cache",
-		"# Log\n## 二期\n| 编号 | 决定 | 原因 |\n|-|-|-|\n| 1 | 用队列 | 快 |\n\n备注。":              "1 | 用队列",
-		"# Log\n## 2027\n- 2027-01-02: Cache\n- 2027-01-03: Queue":                     "Cache; Queue",
-		"# Log\n| ID | Title |\n|-|-|\n| D-1 | Cache |\n\n## D-1 Cache\nx":             "D-1 Cache",
-		"# Log\n## D-1 Cache\nx\n## Context\ny\n## Costs\nz\n## D-2 Queue\nx":          "D-1 Cache; D-2 Queue",
+		"# Decisions (updated 2027-01-02)\n## Cache\nOn disk.\n## 2027-01-03 Queue\nx":       "Cache; Queue",
+		"# Cache\nintro\n# Queue\nIn memory.\n## 2027-01-03 Locks\nx":                        "Queue; Locks",
+		"# Log\n## How to read this\nx\n### Context\ny\n## D-1 Cache\nx":                     "D-1 Cache",
+		"# Log\n## Backend\nOur servers.\n### D-1 Cache\nx\n\n---\n_The end._":               "D-1 Cache",
+		"# Log\n## Hosting\n" + table + "## D-1 Cache\n" + table:                             "Hosting; D-1 Cache",
+		"# Log\n## 二期\n| 编号 | 决定 | 原因 |\n|-|-|-|\n| 1 | 用队列 | 快 |\n\n备注。":                    "1 | 用队列",
+		"# Log\n## Spring\n| # | What |\n|-|-|\n| D-1 | Cache |\n## Key decisions\n" + table: "D-1 | Cache; Small | 1",
+		"# Log\n## 2027\n- 2027-01-02: Cache\n- 2027-01-03: Queue":                           "Cache; Queue",
+		"# Log\n| ID | Title |\n|-|-|\n| D-1 | Cache |\n\n## D-1 Cache\nx":                   "D-1 Cache",
+		"# Log\n## D-1 Cache\nx\n## Context\ny\n## Costs\nz\n## D-2 Queue\nx":                "D-1 Cache; D-2 Queue",
 	} {
 		if got := strings.Join(listed(ReadLog(parse(t, text+"\n")).Entries, true), "; "); got != want {
 			t.Errorf("%q: got %q", text, got)

@@ -2,6 +2,7 @@ package pack
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 )
@@ -75,7 +76,7 @@ func (e *Entry) onlyIntroduces(next *Entry) bool {
 // markStrayParts turns into Notes the topics that are parts of the decision above
 // them, though their headings are no deeper. The first is named as a part is.
 func (l *Log) markStrayParts() {
-	opensParts := []string{"context", "background", "problem", "problemstatement", "decision", "背景", "问题", "决定"}
+	opensParts := strings.Fields("context background problem problemstatement decision 背景 问题 决定")
 	followsKeyed, inParts, partLevel := false, false, 0
 	for _, entry := range l.Entries {
 		switch {

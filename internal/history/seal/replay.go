@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/agentpack/agentpack/internal/history"
-	"github.com/agentpack/agentpack/internal/pack"
 )
 
 // rebaseGap is the most that separates two commits of one rebase. Git takes a
@@ -39,8 +38,12 @@ func (l *Log) replay(v *versions) {
 		if replacesPushed {
 			sides = base.Dropped[1:]
 		}
+		var losses []loss
+		for _, side := range sides {
+			losses = append(losses, l.record.lossInMerge(v, previous, side, c))
+		}
 		diff := files.update(v, previous, c)
-		at, changed := l.record.merge(v, diff, previous, c, sides)
+		at, changed := l.record.advanceWith(losses, diff, c)
 		switch {
 		case changed && replacesPushed:
 			at.parts = v.partsInPlaceOf(previous)
@@ -125,56 +128,4 @@ func (f filesOfLog) entries() []*entry {
 		all = append(all, f[name]...)
 	}
 	return all
-}
-
-// merge is advance for a commit that may merge other branches, the sides. What a
-// side added must reach the base too, although the base never held it.
-func (r *record) merge(
-	v *versions, diff difference, previous, c *history.Commit, sides []*history.Commit,
-) (at *step, changed bool) {
-	type lostBlocks struct {
-		from   *entry
-		blocks []pack.Statement
-		since  *step
-	}
-	var shortened []lostBlocks
-	for _, side := range sides {
-		toMerge := v.between(side, c)
-		missing := slices.DeleteFunc(toMerge.removed, func(e *entry) bool {
-			_, wasOnBase := r.copies[e.key]
-			return wasOnBase || !e.isSealable()
-		})
-		if len(missing) == 0 {
-			continue
-		}
-		onSide, sideStep := v.between(v.fork(previous, side), side), r.newStep(side)
-		var lost []*entry
-		for _, e := range missing {
-			isKin := func(other *entry) bool { return kinship(e, other) >= sameHeading }
-			switch i := slices.IndexFunc(toMerge.added, isKin); {
-			case !slices.ContainsFunc(onSide.added, e.saysTheSame):
-			case i >= 0 && e.MayGrow(): // both may have added to one topic
-				kept := toMerge.added[i]
-				shortened = append(shortened, lostBlocks{kept, e.statementsNotIn(append(onSide.removed, kept)), sideStep})
-			case !slices.ContainsFunc(onSide.removed, func(old *entry) bool { return kinship(old, e) > 0 }):
-				lost = append(lost, e) // and not the side's rewrite of an older entry, which the merge may undo
-			}
-		}
-		r.advance(difference{added: lost}, sideStep)
-		diff.removed = append(diff.removed, lost...)
-	}
-	at = r.newStep(c)
-	changed = r.advance(diff, at)
-	for _, lost := range shortened {
-		if i, isSealed := r.holder(lost.from); isSealed && len(lost.blocks) > 0 {
-			d := r.decisions[i]
-			for _, statement := range lost.blocks {
-				d.blocks = append(slices.Clip(d.blocks), block{{statement, lost.since}, {since: at}})
-			}
-			r.set(i, d)
-			r.excuse()
-			changed = true
-		}
-	}
-	return at, changed
 }

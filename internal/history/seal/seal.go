@@ -14,8 +14,8 @@
 // until its blocks have an earlier text again, or an Amends line excuses it. After
 // commit 3 there are two rewrites, after commit 4 one, and after commit 5 none.
 //
-// Read decision.go for one entry's blocks, record.go for a whole log, and replay.go
-// for which commits are steps. versions.go and entries.go only make reading them quick.
+// Read decision.go for one entry's blocks, record.go for a whole log, and replay.go for
+// which commits are steps. versions.go and entries.go only make reading them quick.
 package seal
 
 import (

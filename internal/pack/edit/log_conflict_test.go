@@ -65,8 +65,8 @@ func TestSettleLogInAMergeAndARebase(t *testing.T) {
 	const old, next = "\n## 2027-01-01 Old\n\n- Choice: a\n", "\n## 2027-01-02 Next\n\n- Choice: a\n"
 	const topic = "\n## Storage\n\n- Use files.\n"
 	for name, c := range map[string]struct{ base, main, branch, want string }{
-		"a status beside an entry":   {old, old + "- Status: withdrawn\n", old + next, old + "- Status: withdrawn\n" + next},
-		"archiving beside an entry":  {old, "", old + next, next},
+		"a status beside an entry":  {old, old + "- Status: withdrawn\n", old + next, old + "- Status: withdrawn\n" + next},
+		"archiving beside an entry": {old, "", old + next, next},
 		"a table that both realigned": {
 			"|a|b|\n|-|-|\n|1|x|\n", "|a |b|\n|--|-|\n|1 |x|\n|22|y|\n", "|a|b |\n|-|--|\n|1|x |\n|3|zz|\n",
 			"|a|b|\n|-|-|\n|1|x|\n|22|y|\n|3|zz|\n",
