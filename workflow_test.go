@@ -35,9 +35,6 @@ type workflow struct {
 // TestRandomWorkflows holds lint and resume, on a clean checkout, to the table in docs/history.md.
 // RAPID_SEED picks other workflows, and RAPID_CHECKS says how many.
 func TestRandomWorkflows(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the steps use `true` and the executable bit")
-	}
 	seed, _ := strconv.ParseUint(os.Getenv("RAPID_SEED"), 10, 64)
 	count, err := strconv.Atoi(os.Getenv("RAPID_CHECKS"))
 	if err != nil {
@@ -46,17 +43,24 @@ func TestRandomWorkflows(t *testing.T) {
 	for i := range count {
 		t.Run(strconv.Itoa(i), func(t *testing.T) {
 			t.Parallel()
-			w := &workflow{Repo: testrepo.Pack(t, "en"), t: t, random: rand.New(rand.NewPCG(seed, uint64(i))), team: i%2 == 1}
-			w.Env = append(w.Env, "HOME="+t.TempDir(), "AGENTPACK_TRANSCRIPTS=off")
-			w.play()
+			newWorkflow(t, rand.New(rand.NewPCG(seed, uint64(i))), i%2 == 1).play()
 		})
 	}
 }
 
-func (w *workflow) play() {
+func newWorkflow(t *testing.T, random *rand.Rand, team bool) *workflow {
+	if runtime.GOOS == "windows" {
+		t.Skip("the steps use `true` and the executable bit")
+	}
+	w := &workflow{Repo: testrepo.Pack(t, "en"), t: t, random: random, team: team}
+	w.Env = append(w.Env, "HOME="+t.TempDir(), "AGENTPACK_TRANSCRIPTS=off")
 	w.Write(testrepo.Files{".agentpack.toml": fmt.Sprintf("team = %v\n", w.team), "old1.sh": "1\n", "old2.sh": "2\n"})
 	w.Commit("Configure")
 	w.Git("switch", "--quiet", "--create", "topic")
+	return w
+}
+
+func (w *workflow) play() {
 	w.handOff()
 	w.check(w.Repo)
 	steps := []func(){w.handOff, w.commitWork, w.commitWork, w.amend, w.editCard, w.botCommit, w.mergeBase, w.rebase}
@@ -110,7 +114,8 @@ func (w *workflow) handOff() {
 	if order == 0 {
 		w.Commit("The work, before the card")
 	}
-	if out, err := w.Try("agentpack", "handoff", "--test", "true", "--goal", "A goal", "--next", "After "+added); err != nil {
+	out, err := w.Try("agentpack", "handoff", "--test", "true", "--goal", "A goal", "--next", "After "+added)
+	if err != nil {
 		w.t.Fatal(out, err)
 	}
 	w.later, w.unrecorded, w.byHand, w.cardIsLast = map[string]bool{}, map[string]bool{}, false, order != 1
@@ -182,6 +187,18 @@ func (w *workflow) rebase() {
 	w.tell("rebase")
 }
 
+// TestWorkInsideAMerge is no step of a random workflow, because a rebase would drop such work.
+func TestWorkInsideAMerge(t *testing.T) {
+	t.Parallel()
+	w := newWorkflow(t, rand.New(rand.NewPCG(0, 0)), false)
+	w.handOff()
+	w.moveBase()
+	w.Git("merge", "--quiet", "--no-commit", "main")
+	w.later[w.newFile("own")] = true
+	w.Commit("Merge, and slip a file in")
+	w.check(w.Repo)
+}
+
 // land looks at the branch as CI's test merge and, if its card is in order, at the default branch after it.
 func (w *workflow) land() {
 	w.moveBase()
@@ -236,7 +253,8 @@ func (w *workflow) check(repo *testrepo.Repo) {
 		isRight = isRight && strings.Contains(said["evidence-stale"], name)
 	}
 	if !isRight {
-		w.t.Fatalf("after %q, with later %v, unrecorded %v, by hand %v, lint says:\n%s", w.told, w.later, w.unrecorded, w.byHand, lintOutput)
+		w.t.Fatalf("after %q, with later %v, unrecorded %v, by hand %v, lint says:\n%s",
+			w.told, w.later, w.unrecorded, w.byHand, lintOutput)
 	}
 
 	var resumed struct {

@@ -124,8 +124,8 @@ func describeWork(work history.Staleness, limits config.State) (summary string, 
 	for i, commit := range work.Commits {
 		ids, files = append(ids, shortID(commit.Commit)), append(files, commit.Files...)
 		if i < listedCommits {
-			subject := display.Shorten(commit.Subject, 60)
-			details = append(details, fmt.Sprintf("%s %s: %s", ids[i], subject, display.List(commit.Files, listedFiles)))
+			subject, names := display.Shorten(commit.Subject, 60), display.List(commit.Files, listedFiles)
+			details = append(details, fmt.Sprintf("%s %s: %s", ids[i], subject, names))
 		}
 	}
 	if rest := len(work.Commits) - listedCommits; rest > 0 {

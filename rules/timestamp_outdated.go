@@ -24,14 +24,14 @@ func timestampOutdated() *lint.Rule {
 				return
 			}
 			stamp, _ := card.Stamp()
-			where := "here"
+			where, gap := "here", roughly(status.Unstamped.Sub(stamp.Latest))
 			if !status.Uncommitted {
 				where = "in " + shortID(status.Update)
 			}
 			pass.Report(lint.Diagnostic{
 				File: card.Doc.File, Range: stamp.Range,
 				Message: "the card's text was changed " + where + ", but its stamp is from before that",
-				Details: []string{"the stamp is " + roughly(status.Unstamped.Sub(stamp.Latest)) + " older than the change"},
+				Details: []string{"the stamp is " + gap + " older than the change"},
 				Help:    "set the stamp to the time of the change, or run `agentpack handoff`",
 				Fixes:   restamp(card.Doc.File, stamp.Range, pack.FormatTime(pass.Now)),
 			})

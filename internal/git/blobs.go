@@ -23,7 +23,8 @@ func (r *Repo) StreamBlobs(entries []TreeEntry, use func(TreeEntry, io.Reader) e
 	for _, entry := range entries {
 		input.WriteString(entry.Object + "\n")
 	}
-	return r.stream(input.String(), []string{"cat-file", "--batch=%(objectsize)", "--buffer"}, func(batch *bufio.Reader) error {
+	args := []string{"cat-file", "--batch=%(objectsize)", "--buffer"}
+	return r.stream(input.String(), args, func(batch *bufio.Reader) error {
 		return splitBlobs(batch, entries, use)
 	})
 }

@@ -31,14 +31,17 @@ type Change struct {
 // replacements. The limit keeps git's memory flat on a long walk; its default
 // would hold 96 MiB of trees that are never needed twice.
 func historyCommand(args ...string) []string {
-	return append([]string{"--no-replace-objects", "--literal-pathspecs", "-c", "core.deltaBaseCacheLimit=16m", "-c", "log.follow=false"}, args...)
+	return append([]string{
+		"--no-replace-objects", "--literal-pathspecs", "-c", "core.deltaBaseCacheLimit=16m", "-c", "log.follow=false",
+	}, args...)
 }
 
 // commitFormat spells out each choice that a user's git config could otherwise make.
 func commitFormat() []string {
 	return []string{
-		"--format=%H %at %ct %P%x00%an <%ae>%x00%s", "-z", "--raw", "-r", "--root", "--no-abbrev", "--no-renames", "--no-color",
-		"--no-relative", "--no-show-signature", "--no-notes", "--encoding=UTF-8", "--ignore-submodules=none", "-O/dev/null",
+		"--format=%H %at %ct %P%x00%an <%ae>%x00%s", "-z", "--raw", "-r", "--root", "--no-abbrev", "--no-renames",
+		"--no-color", "--no-relative", "--no-show-signature", "--no-notes",
+		"--encoding=UTF-8", "--ignore-submodules=none", "-O/dev/null",
 	}
 }
 
@@ -50,8 +53,9 @@ func (r *Repo) Log(tips, paths []string) ([]Commit, error) { return r.LogUntil(t
 // LogUntil is Log, ended early once enough is true of the commits listed so far.
 // It is asked after each commit but the last.
 func (r *Repo) LogUntil(tips, paths []string, enough func([]Commit) bool) ([]Commit, error) {
-	options := []string{"--full-history", "--sparse", "--diff-merges=first-parent", "--ignore-missing", "--end-of-options"}
-	return r.commits("", slices.Concat(historyCommand("log"), commitFormat(), options, tips, []string{"--"}, paths), enough)
+	log := historyCommand("log", "--full-history", "--sparse", "--diff-merges=first-parent", "--ignore-missing")
+	args := slices.Concat(log, commitFormat(), []string{"--end-of-options"}, tips, []string{"--"}, paths)
+	return r.commits("", args, enough)
 }
 
 // Comparison names two commits by their IDs. Old is empty to compare a root with nothing.
@@ -64,7 +68,8 @@ func (r *Repo) Diff(dir string, comparisons []Comparison) ([]Commit, error) {
 	for _, c := range comparisons {
 		input.WriteString(strings.TrimSpace(c.New+" "+c.Old) + "\n")
 	}
-	return r.commits(input.String(), slices.Concat(historyCommand("diff-tree", "--stdin", "--always"), commitFormat(), []string{"--", dir}), nil)
+	args := slices.Concat(historyCommand("diff-tree", "--stdin", "--always"), commitFormat(), []string{"--", dir})
+	return r.commits(input.String(), args, nil)
 }
 
 // errEnough ends git before the end of the log.
@@ -96,14 +101,16 @@ func readCommits(out *bufio.Reader, enough func([]Commit) bool) ([]Commit, error
 		case len(fields) == 5 && strings.HasPrefix(fields[0], ":") && len(commits) > 0:
 			last := &commits[len(commits)-1]
 			last.Changes = append(last.Changes, Change{
-				Path: next(), OldMode: fields[0][1:], Mode: fields[1], Old: objectOrNone(fields[2]), New: objectOrNone(fields[3]),
+				Path: next(), OldMode: fields[0][1:], Mode: fields[1],
+				Old: objectOrNone(fields[2]), New: objectOrNone(fields[3]),
 			})
 		case len(fields) < 3:
 		case enough != nil && len(commits) > 0 && enough(commits):
 			return commits, errEnough
 		default:
 			commits = append(commits, Commit{
-				ID: fields[0], Authored: unixTime(fields[1]), Committed: unixTime(fields[2]), Parents: fields[3:], Author: next(), Subject: next(),
+				ID: fields[0], Authored: unixTime(fields[1]), Committed: unixTime(fields[2]), Parents: fields[3:],
+				Author: next(), Subject: next(),
 			})
 		}
 	}

@@ -17,11 +17,13 @@ type Move struct {
 
 // HeadMoves lists the latest moves of this worktree's HEAD, newest first.
 func (r *Repo) HeadMoves() ([]Move, error) {
-	out, err := r.run("log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "-z", "-n", maxMoves, "--format=%H %gs", "HEAD", "--")
+	out, err := r.run("log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "-z",
+		"-n", maxMoves, "--format=%H %gs", "HEAD", "--")
 	var moves []Move
 	for _, record := range splitNUL(out) {
 		to, subject, _ := strings.Cut(record, " ")
-		moves = append(moves, Move{to, strings.HasPrefix(subject, "commit") || strings.HasPrefix(subject, "cherry-pick") || strings.HasPrefix(subject, "revert")})
+		by := func(command string) bool { return strings.HasPrefix(subject, command) }
+		moves = append(moves, Move{to, by("commit") || by("cherry-pick") || by("revert")})
 	}
 	return moves, err
 }
@@ -40,6 +42,7 @@ func (r *Repo) FilesChangedBy(commits []string) ([]string, error) {
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	out, err := r.runWithInput(strings.Join(commits, "\n")+"\n", "diff-tree", "--stdin", "--root", "-r", "-z", "--name-only", "--no-commit-id")
+	out, err := r.runWithInput(strings.Join(commits, "\n")+"\n",
+		"diff-tree", "--stdin", "--root", "-r", "-z", "--name-only", "--no-commit-id")
 	return splitNUL(out), err
 }

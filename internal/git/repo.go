@@ -108,7 +108,9 @@ func (r *Repo) StateFiles() []string {
 	for _, name := range []string{"HEAD", "index", "logs/HEAD", "FETCH_HEAD", "reftable/tables.list"} {
 		files = append(files, filepath.Join(own, name))
 	}
-	for _, name := range []string{"refs/heads", "refs/remotes/origin", "packed-refs", "reftable/tables.list", "shallow", "info/exclude"} {
+	for _, name := range []string{
+		"refs/heads", "refs/remotes/origin", "packed-refs", "reftable/tables.list", "shallow", "info/exclude",
+	} {
 		files = append(files, filepath.Join(shared, name))
 	}
 	return files

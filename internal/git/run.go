@@ -45,7 +45,8 @@ func ExitCode(err error) int {
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Root
-	cmd.Env = slices.Concat(r.env, []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C"})
+	own := []string{"GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C"}
+	cmd.Env = slices.Concat(r.env, own)
 	return cmd
 }
 
@@ -88,7 +89,8 @@ func (r *Repo) stream(input string, args []string, read func(*bufio.Reader) erro
 // failure words the outcome of a git process for the user.
 func failure(ctx context.Context, args []string, err error, stderr string) error {
 	name := ""
-	if i := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") }); i >= 0 {
+	isCommand := func(arg string) bool { return !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") }
+	if i := slices.IndexFunc(args, isCommand); i >= 0 {
 		name = args[i]
 	}
 	stderr = strings.TrimPrefix(strings.TrimSpace(stderr), "fatal: ")

@@ -121,7 +121,7 @@ func (r *Reader) findBase(choice baseChoice) (*Base, error) {
 			return base, nil
 		}
 		if r.IsShallow() {
-			return nil, &Unavailable{Reason: "this shallow clone ends before HEAD meets " + base.Name, Help: r.ShallowHelp}
+			return nil, r.endsBefore("HEAD meets " + base.Name)
 		}
 	}
 	base.OnDefault, base.MergeBase, base.Line = true, r.Head, r.Head.FirstParents()
@@ -226,7 +226,8 @@ func (r *Reader) dropped(choice baseChoice, base *Base) []*Commit {
 		}
 	}
 	for _, tip := range diverged {
-		if c := r.newestInBoth(onceHere, r.Ancestors(tip)); c != nil && !r.Reached.Has(c) && !slices.Contains(dropped, c) {
+		c := r.newestInBoth(onceHere, r.Ancestors(tip))
+		if c != nil && !r.Reached.Has(c) && !slices.Contains(dropped, c) {
 			dropped = append(dropped, c)
 		}
 	}

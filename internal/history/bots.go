@@ -14,18 +14,19 @@ func isBot(c *git.Commit, ignoreAuthors []string) bool {
 	author := strings.ToLower(c.Author)
 	name, email, _ := strings.Cut(strings.TrimSuffix(author, ">"), " <")
 	for _, pattern := range ignoreAuthors {
-		if slices.ContainsFunc([]string{name, email, author}, func(text string) bool { return matchesAuthor(pattern, text) }) {
+		if matchesAuthor(pattern, name) || matchesAuthor(pattern, email) || matchesAuthor(pattern, author) {
 			return true
 		}
 	}
 	switch strings.TrimRight(strings.TrimSuffix(strings.TrimSuffix(name, "[bot]"), "bot"), " -_") {
-	case "dependa", "dependabot-preview", "renovate", "mend renovate", "self-hosted renovate", "greenkeeper", "depfu", "snyk", "pyup",
-		"scala steward", "scala-steward", "pre-commit-ci", "semantic-release", "release-please", "release-plz", "goreleaser", "changeset":
+	case "dependa", "dependabot-preview", "renovate", "mend renovate", "self-hosted renovate", "greenkeeper",
+		"depfu", "snyk", "pyup", "scala steward", "scala-steward", "pre-commit-ci",
+		"semantic-release", "release-please", "release-plz", "goreleaser", "changeset":
 		return true
 	case "github-actions":
 		// Release tools commit under this name, and so do agents that run in a workflow.
-		subject := strings.ToLower(c.Subject)
-		return slices.ContainsFunc([]string{"release", "version packages", "bump ", "(deps"}, func(word string) bool { return strings.Contains(subject, word) })
+		isInSubject := func(word string) bool { return strings.Contains(strings.ToLower(c.Subject), word) }
+		return slices.ContainsFunc([]string{"release", "version packages", "bump ", "(deps"}, isInSubject)
 	}
 	return false
 }

@@ -33,7 +33,8 @@ func (r team) in(repo *testrepo.Repo) team { return team{repo, r.t} }
 func (r team) git(command string) string   { return r.Git(strings.Fields(command)...) }
 
 func (r team) writeCard(name, branch, status string) {
-	text := "# Task\n\n## Goal\n\n- Doing: " + name + "\n- Status: " + status + "\n\n## Workspace\n\n- Branch: `" + branch + "`\n"
+	text := "# Task\n\n## Goal\n\n- Doing: " + name + "\n- Status: " + status +
+		"\n\n## Workspace\n\n- Branch: `" + branch + "`\n"
 	r.Write(testrepo.Files{"docs/handoff/tasks/" + name + ".md": text})
 }
 

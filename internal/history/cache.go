@@ -14,7 +14,8 @@ const worthCaching = 100
 // changes, so git is asked only for those that an earlier run did not keep.
 func (r *Reader) listCommits(tips []string) ([]git.Commit, error) {
 	repo, paths := r.Project.Git, r.watched.pathspecs
-	commits, listed := r.listFromCache(tips)
+	cache := repo.OpenLogCache(paths)
+	commits, listed := r.listFromCache(cache.Commits(), tips)
 	if commits == nil {
 		var err error
 		if commits, err = repo.LogUntil(tips, paths, r.reachesHorizon(tips)); err != nil {
@@ -23,7 +24,7 @@ func (r *Reader) listCommits(tips []string) ([]git.Commit, error) {
 		listed = len(commits)
 	}
 	if listed >= worthCaching {
-		repo.CacheLog(paths, commits)
+		cache.Save(commits)
 	}
 	if r.Horizon != "" {
 		commits[len(commits)-1].Parents = nil
@@ -32,9 +33,7 @@ func (r *Reader) listCommits(tips []string) ([]git.Commit, error) {
 }
 
 // listFromCache returns nil if the cache is of no use, and how many commits git had to add to it.
-func (r *Reader) listFromCache(tips []string) (commits []git.Commit, added int) {
-	repo, paths := r.Project.Git, r.watched.pathspecs
-	cached := repo.CachedLog(paths)
+func (r *Reader) listFromCache(cached []git.Commit, tips []string) (commits []git.Commit, added int) {
 	if len(cached) == 0 {
 		return nil, 0
 	}
@@ -57,7 +56,8 @@ func (r *Reader) listFromCache(tips []string) (commits []git.Commit, added int) 
 				revisions = append(revisions, "^"+c.ID)
 			}
 		}
-		newer, _ = repo.Log(revisions, paths) // on failure the walk comes up short, and git is asked anew
+		// On failure the walk comes up short, and git is asked anew.
+		newer, _ = r.Project.Git.Log(revisions, r.watched.pathspecs)
 		for i, c := range newer {
 			known[c.ID] = &newer[i]
 		}

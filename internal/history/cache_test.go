@@ -3,8 +3,6 @@ package history_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -14,10 +12,13 @@ import (
 // grow adds commits to main and side, with merges, equal dates, and a change of the card now and then.
 func (r team) grow(random *rand.Rand, count int, withPack bool) {
 	var stream strings.Builder
-	fmt.Fprint(&stream, "reset refs/heads/side\nfrom refs/heads/main^0\n\nreset refs/heads/main\nfrom refs/heads/main^0\n\n")
+	for _, branch := range []string{"side", "main"} {
+		fmt.Fprintf(&stream, "reset refs/heads/%s\nfrom refs/heads/main^0\n\n", branch)
+	}
 	for n := range count {
 		branch := []string{"main", "main", "side"}[random.IntN(3)]
-		fmt.Fprintf(&stream, "commit refs/heads/%s\ncommitter T <t@example.com> %d +0000\ndata <<.\n%d\n.\n", branch, r.Clock.Unix()+int64(n/3), n)
+		fmt.Fprintf(&stream, "commit refs/heads/%s\ncommitter T <t@example.com> %d +0000\ndata <<.\n%d\n.\n",
+			branch, r.Clock.Unix()+int64(n/3), n)
 		if branch == "main" && withPack && random.IntN(4) == 0 {
 			fmt.Fprint(&stream, "merge refs/heads/side\n")
 		}
@@ -58,13 +59,11 @@ func TestWarmEqualsCold(t *testing.T) {
 		warm := r.graph()
 		r.Remove(".git/agentpack")
 		cold := r.graph()
-		files, _ := filepath.Glob(r.Path(".git/agentpack/commits-*"))
-		if len(files) != 1 || warm != cold || r.graph() != cold {
-			t.Fatalf("%d cache files; the graphs are equal: %v", len(files), warm == cold)
+		if warm != cold || r.graph() != cold {
+			t.Fatal("the cache changed the graph")
 		}
-		whole, _ := os.ReadFile(files[0])
-		name := ".git/agentpack/" + filepath.Base(files[0])
-		r.Write(testrepo.Files{name: strings.Replace(string(whole), "T <t@", "U <t@", 1)})
+		const name = ".git/agentpack/cache/commits-1"
+		r.Write(testrepo.Files{name: strings.Replace(r.Read(name), "T <t@", "U <t@", 1)})
 		if r.graph() != cold {
 			t.Fatal("a damaged cache was believed")
 		}

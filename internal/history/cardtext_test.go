@@ -9,7 +9,8 @@ import (
 )
 
 func FuzzCardText(f *testing.F) {
-	f.Add("---\nupdated: 2026-12-20\n---\n# State (2026-12-20 16:05Z)\n\n## Goal: x\n\n- a <!-- b --> `c`\n\n<!-- agentpack: 1\n")
+	f.Add("---\nupdated: 2026-12-20\n---\n# State (2026-12-20 16:05Z)\n\n" +
+		"## Goal: x\n\n- a <!-- b --> `c`\n\n<!-- agentpack: 1\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		if strings.Contains(text, "\r") || strings.HasPrefix(text, source.BOM) || source.New("", text).Garbled() {
 			t.Skip()

@@ -106,7 +106,7 @@ func (past *cardHistory) checkWork(card presentCard) (CardStatus, error) {
 		if key.committed {
 			work := r.workOutside(r.coveredOrOnBase(past.updates), differing)
 			if status.Stale = r.staleness(work); work.unproven {
-				status.Unavailable = &Unavailable{Reason: "this shallow clone ends before the card's last update", Help: r.ShallowHelp}
+				status.Unavailable = r.endsBefore("the card's last update")
 			}
 		}
 		return status, r.Close()

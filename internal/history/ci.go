@@ -84,6 +84,7 @@ func readGitHub(p *project.Project) pipeline {
 
 // shallowHelp says how to deepen a clone, here or in the CI file.
 func (run pipeline) shallowHelp() string {
-	const anywhere = "run `git fetch --unshallow`; on GitHub, " + GitHubFullHistory + "; on GitLab, " + gitlabFullHistory
+	const anywhere = "run `git fetch --unshallow`; on GitHub, " + GitHubFullHistory +
+		"; on GitLab, " + gitlabFullHistory
 	return cmp.Or(run.fullHistory, anywhere)
 }

@@ -138,13 +138,11 @@ func baseCommit(card *pack.Card) string {
 	return ""
 }
 
-func isPrefix(short, id string) bool { return strings.HasPrefix(id, short) }
-
 // isTakenOver reports whether someone without the tool has moved the card to
 // another commit, and left the old fingerprint in it.
 func (card presentCard) isTakenOver() bool {
 	named := baseCommit(card.Card)
-	return named != "" && !isPrefix(card.facts.Base, named)
+	return named != "" && !strings.HasPrefix(named, card.facts.Base)
 }
 
 // fieldWords splits a field of the card's Workspace. One that says nothing, or "none", has no words.
@@ -153,7 +151,8 @@ func fieldWords(card *pack.Card, field pack.Field) []string {
 	if !ok || pack.SaysNothing(value.Text()) || pack.IsNone(value.Text()) {
 		return nil
 	}
-	words := strings.FieldsFunc(value.Text(), func(c rune) bool { return strings.ContainsRune(" ,;:()，；：、。（）", c) })
+	isSeparator := func(c rune) bool { return strings.ContainsRune(" ,;:()，；：、。（）", c) }
+	words := strings.FieldsFunc(value.Text(), isSeparator)
 	for i, word := range words {
 		words[i] = strings.TrimSuffix(word, ".")
 	}

@@ -20,7 +20,8 @@ type watchList struct {
 }
 
 func (w *watchList) has(name string) bool {
-	return slices.Contains(w.cards, name) || slices.Contains(w.logs, name) || slices.Contains(w.others, name) || w.isArchive(name)
+	isListed := slices.Contains(w.cards, name) || slices.Contains(w.logs, name) || slices.Contains(w.others, name)
+	return isListed || w.isArchive(name)
 }
 
 func (w *watchList) isArchive(name string) bool {

@@ -173,7 +173,8 @@ func (r *Reader) namesOfHead(branch string, needed bool) []string {
 	return names
 }
 
-// belongsToOther reports whether the branch that a card names still exists and holds it, and is no old name of this one.
+// belongsToOther reports whether the branch that a card names still exists and holds it,
+// and is no old name of this one.
 func (r *Reader) belongsToOther(card, cardBranch string, names []string) bool {
 	holdsCard := func(ref string) bool { return r.Object(ref+":"+card).ID != "" }
 	if len(names) == 0 || !slices.ContainsFunc(branchRefs(cardBranch), holdsCard) {
@@ -202,8 +203,9 @@ func (r *Reader) lastAdded(cards []string) []string {
 		if later := keep(cards, func(card string) bool { return !has(card) }); len(later) > 0 {
 			return later
 		}
-		// A merge that brings them all is a test merge. One that joins them leaves them level.
-		i := slices.IndexFunc(c.Parents, func(parent *Commit) bool { return len(keep(cards, inCommit(parent))) == len(cards) })
+		// A test merge has them all from one side. After a merge that joins them, none is the later.
+		hasAll := func(parent *Commit) bool { return len(keep(cards, inCommit(parent))) == len(cards) }
+		i := slices.IndexFunc(c.Parents, hasAll)
 		switch {
 		case i >= 0:
 			c = c.Parents[i]

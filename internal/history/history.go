@@ -46,6 +46,10 @@ type Unavailable struct {
 
 func (u *Unavailable) Error() string { return u.Reason }
 
+func (h *History) endsBefore(what string) *Unavailable {
+	return &Unavailable{Reason: "this shallow clone ends before " + what, Help: h.ShallowHelp}
+}
+
 // IsUnreadable reports whether err means only that the history is absent or unavailable.
 func IsUnreadable(err error) bool {
 	_, unavailable := errors.AsType[*Unavailable](err)

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/pack"
@@ -83,7 +84,7 @@ func (c *comparison) findBaseCommit() error {
 	if c.project.Git == nil {
 		return nil
 	}
-	if c.BaseCommit = baseCommit(c.card.Card); c.BaseCommit == "" || isPrefix(c.BaseCommit, c.snapshot.Status.Head) {
+	if c.BaseCommit = baseCommit(c.card.Card); strings.HasPrefix(c.snapshot.Status.Head, c.BaseCommit) { // or it is empty
 		c.From = c.BaseCommit
 		return nil
 	}
@@ -119,7 +120,6 @@ func (c *comparison) compareContent() error {
 		c.Documents = documents
 	}
 	uncommitted := setOf(c.snapshot.Uncommitted())
-	committed := setOf(slices.DeleteFunc(slices.Clone(work), func(f fingerprint.Change) bool { return uncommitted[f.Path] }))
 	e, merging := new(explanation), fileSet{}
 	if past != nil {
 		r := past.Reader()
@@ -130,13 +130,13 @@ func (c *comparison) compareContent() error {
 	}
 	inLaterWork := e.later.files()
 	for _, file := range work {
-		why := e.causes[file.Path]
+		why, isCommitted := e.causes[file.Path], !uncommitted[file.Path]
 		switch {
-		case merging[file.Path] && !inLaterWork[file.Path], committed[file.Path] && why == incoming:
+		case merging[file.Path] && !inLaterWork[file.Path], isCommitted && why == incoming:
 			c.Incoming = append(c.Incoming, file)
-		case committed[file.Path] && why == handWritten:
+		case isCommitted && why == handWritten:
 			c.ByHand, c.EvidenceStale, c.Inexact, c.Unnamed = true, !e.retested, false, 0
-		case committed[file.Path] && file.Undone && !inLaterWork[file.Path]:
+		case isCommitted && file.Undone && !inLaterWork[file.Path]:
 			c.Missing = append(c.Missing, file)
 		default:
 			c.Changed = append(c.Changed, file)
@@ -144,7 +144,7 @@ func (c *comparison) compareContent() error {
 	}
 	c.setCommits(e.later)
 	// Unrecorded work lies in the card's own commit, so it shows only from further back.
-	isUnrecorded := func(file fingerprint.Change) bool { return committed[file.Path] && e.causes[file.Path] == unrecorded }
+	isUnrecorded := func(f fingerprint.Change) bool { return !uncommitted[f.Path] && e.causes[f.Path] == unrecorded }
 	if e.from != nil && !slices.ContainsFunc(c.Changed, isUnrecorded) {
 		c.From = e.from.ID
 	}

@@ -101,8 +101,9 @@ func (r *cardReader) formerCardPath(updates []*Commit) string {
 			continue
 		}
 		for _, change := range r.treeChanges(update.FirstParent().ID, update.ID, ".") {
-			removed := change.New == "" && path.Ext(change.Path) == ".md" && !slices.Contains(r.watched.cards, change.Path)
-			if removed && sameText(parseCardText(r.Blob(change.Old)), r.cardAt(update)) {
+			isRemovedPage := change.New == "" && path.Ext(change.Path) == ".md"
+			isWatched := slices.Contains(r.watched.cards, change.Path)
+			if isRemovedPage && !isWatched && sameText(parseCardText(r.Blob(change.Old)), r.cardAt(update)) {
 				return change.Path
 			}
 		}

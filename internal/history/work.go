@@ -102,14 +102,51 @@ func (h *History) findUncovered(covered CommitSet) uncovered {
 
 // workOutside finds the work commits outside a covered set. Unless suspects is nil, only those files count.
 func (r *Reader) workOutside(covered CommitSet, suspects fileSet) laterWork {
-	u := r.findUncovered(covered)
+	u := r.findUncovered(slices.Clone(covered))
 	var work laterWork
 	if suspects == nil || len(suspects) > 0 {
 		work = r.diffCandidates(u, suspects)
 	}
+	if len(work.files()) < len(suspects) && !work.more {
+		work.commits = append(work.commits, r.workInMerges(covered, suspects)...)
+		slices.SortStableFunc(work.commits, func(a, b Work) int { return r.ByID[b.ID].Index - r.ByID[a.ID].Index })
+	}
 	// Where the clone is cut in several places, an update may cover work by a path that is not here.
 	isProvenStale := len(work.commits) > r.Settings.State.MaxCommits && len(u.lastCovered) == 1
 	work.more, work.unproven = work.more || u.truncated, u.truncated && !isProvenStale
+	return work
+}
+
+// recentMerges is how many uncovered merges are searched for work of their own.
+const recentMerges = 10
+
+// workInMerges finds edits that were committed with a merge, to files that neither side had changed.
+func (r *Reader) workInMerges(covered CommitSet, suspects fileSet) []Work {
+	var work []Work
+	searched := 0
+	for _, c := range slices.Backward(r.Order) {
+		if !c.IsMerge() || !r.Reached.Has(c) || covered.Has(c) || isBot(c.Commit, r.Settings.State.IgnoreAuthors) {
+			continue
+		}
+		if searched++; searched > recentMerges {
+			break
+		}
+		own := *c.Commit
+		own.Changes = r.treeChanges(c.Parents[0].ID, c.ID, r.Project.PackDir)
+		for _, side := range c.Parents[1:] {
+			betweenSides := r.changedFiles(c.Parents[0].ID, side.ID)
+			own.Changes = slices.DeleteFunc(own.Changes, func(change git.Change) bool {
+				return betweenSides[change.Path] || !suspects[change.Path]
+			})
+		}
+		var files []string
+		for _, change := range own.Changes {
+			files = append(files, change.Path)
+		}
+		if len(files) > 0 {
+			work = append(work, Work{&own, files})
+		}
+	}
 	return work
 }
 

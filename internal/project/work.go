@@ -28,15 +28,16 @@ func IsHandoffFile(settings *config.Config, inPack string) bool {
 		rest, ok := strings.CutPrefix(inPack, dir)
 		return ok && (rest == "" || rest[0] == '/')
 	}
-	// Beside a card at the root, a folder named tasks may hold code too.
-	isMarkdownBeside := func(file, folder string) bool {
-		return strings.HasSuffix(inPack, ".md") && path.Dir(inPack) == path.Join(path.Dir(file), folder)
-	}
 	card, log := settings.State.Path, settings.Decisions.Path
-	if isUnder(config.HandoffDir) || isUnder(".handoff") || inPack == card || isUnder(log) {
+	if isUnder(config.HandoffDir) || isUnder(".handoff") || inPack == card || inPack == log {
 		return true
 	}
-	return settings.Team && (isMarkdownBeside(card, "tasks") || isMarkdownBeside(log, "decisions"))
+	// These folders may hold code too, as one named tasks beside a card at the root may.
+	if !strings.HasSuffix(inPack, ".md") {
+		return false
+	}
+	isBeside := func(file, folder string) bool { return isUnder(path.Join(path.Dir(file), folder)) }
+	return isUnder(log) || settings.Team && (isBeside(card, "tasks") || isBeside(log, "decisions"))
 }
 
 // isUpkeep is the default of state.ignore. It is code, not globs, because it
@@ -63,7 +64,7 @@ func isUpkeep(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
 	switch top {
 	case ".github", ".gitlab", ".circleci", ".buildkite",
-		".claude", ".codex", ".gemini", ".cursor", ".windsurf", ".agents", ".qwen":
+		".claude", ".codex", ".gemini", ".cursor", ".windsurf", ".agents", ".qwen", ".opencode":
 		return true
 	}
 	return false
