@@ -56,7 +56,8 @@ type checkedCard struct {
 	// card is nil on a team's branch that has none.
 	card *pack.Card
 	// isShared is set for a team's STATE.md, which no pull request has to keep up.
-	isShared    bool
+	isShared bool
+	// isBranchOwn is set for the card of a team's branch.
 	isBranchOwn bool
 }
 
@@ -82,7 +83,8 @@ func checkCard(pass *lint.Pass) (*checkedCard, error) {
 	if findErr != nil || !isReported(pass, cmp.Or(file.Path, p.StatePath())) {
 		return nil, nil
 	}
-	checked := &checkedCard{history: h, isShared: h.Settings.Team && h.Base.OnDefault}
+	checked := &checkedCard{history: h, isBranchOwn: file.Path != p.StatePath()}
+	checked.isShared = h.Settings.Team && h.Base.OnDefault && !checked.isBranchOwn
 	if file.Path == "" {
 		return checked, nil
 	}
@@ -90,7 +92,7 @@ func checkCard(pass *lint.Pass) (*checkedCard, error) {
 	if loadErr != nil || card.Conflicted || checked.isShared && card.Status() != pack.Open {
 		return nil, nil
 	}
-	checked.card, checked.isBranchOwn = card, file.Path != p.StatePath()
+	checked.card = card
 	checked.CardStatus, err = h.CheckCard(card, pass.Now)
 	return checked, err
 }

@@ -31,7 +31,9 @@ func historyUnavailable() *lint.Rule {
 			if gap == nil {
 				return
 			}
-			finding := lint.Diagnostic{File: doc.File, Range: opening(doc.Document), Message: gap.Reason, Help: gap.Help}
+			finding := lint.Diagnostic{
+				File: doc.File, Range: opening(doc.Document), Message: gap.Reason, Help: gap.Help,
+			}
 			if file, at := p.Config.Locate("decisions.since"); gap.InConfig && file != nil && pass.Selected(file.Path) {
 				finding.File, finding.Range = file, at
 			}

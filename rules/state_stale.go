@@ -48,6 +48,10 @@ func requireCard(pass *lint.Pass, h *history.History) {
 	if !h.Settings.State.RequireCard {
 		return
 	}
+	if h.Base.OnDefault {
+		pass.Skip("this clone lacks the default branch, so the branch's own commits are not known; fetch it")
+		return
+	}
 	work, err := h.BranchWork()
 	if !wasRead(pass, err) || len(work.Commits) == 0 {
 		return

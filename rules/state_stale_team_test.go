@@ -34,6 +34,7 @@ func TestStaleInATeam(t *testing.T) {
 			s.code("b.go")
 			s.finds(staleCard + "*b.go")
 			s.testMerge().finds(staleCard + "*b.go")
+			s.in(s.Clone("--single-branch", "--branch=topic")).finds(staleCard + "*b.go")
 		},
 		"a review fix may follow finish": func(s *story) {
 			s.teamBranch("[state]\nrequire_card = true\n")
