@@ -17,7 +17,8 @@ import (
 	"github.com/agentpack/agentpack/rules"
 )
 
-const checkedFiles = "agentpack checks AGENTS.md, CLAUDE.md and the like, STATE.md and DECISIONS.md, unless they are ignored or excluded"
+const checkedFiles = "agentpack checks AGENTS.md, CLAUDE.md and the like, the current card and the log, " +
+	"but no card that has been merged and nothing that is ignored or excluded"
 
 // target is one pack, and the arguments that point into it.
 type target struct {

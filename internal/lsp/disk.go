@@ -56,6 +56,9 @@ func (d *disk) changed(folders bool) bool {
 	for _, name := range append(read, ".gitignore") {
 		see(d.project.Abs(name), true)
 	}
+	if settings := d.project.Config; settings != nil && settings.Team { // `start` may have made this branch's card
+		see(d.project.Abs(d.project.TasksDir()), true)
+	}
 	parents := map[string]bool{}
 	for _, name := range lookedUp {
 		// A document may name a path outside the repository.

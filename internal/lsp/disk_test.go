@@ -72,3 +72,17 @@ func TestWatchedFiles(t *testing.T) {
 	c.notify("workspace/didChangeWatchedFiles", object{"changes": []fileEvent{{created, 1}}})
 	c.await(created, "secret", true)
 }
+
+func TestACardMadeWhileTheEditorIsOpenIsChecked(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(testrepo.Files{".agentpack.toml": "team = true\n", "docs/handoff/tasks/2026-12-01-old-000000.md": ""})
+	repo.Commit("Become a team")
+	repo.Git("switch", "--quiet", "--create", "moon")
+	c := start(t, repo.Env, nil)
+	c.open(uriOf(repo, testrepo.Agents), repo.Read(testrepo.Agents))
+	const card = "docs/handoff/tasks/2026-12-21-moon-abcdef.md"
+	repo.Write(testrepo.Files{card: "# Current state\n\n## Goal\n\n- Doing: the moon\n"})
+	c.open(uriOf(repo, card), repo.Read(card))
+	c.await(uriOf(repo, card), "section-missing", true)
+}
