@@ -83,8 +83,8 @@ func checkCard(pass *lint.Pass) (*checkedCard, error) {
 	if findErr != nil || !isReported(pass, cmp.Or(file.Path, p.StatePath())) {
 		return nil, nil
 	}
-	checked := &checkedCard{history: h, isBranchOwn: file.Path != p.StatePath()}
-	checked.isShared = h.Settings.Team && h.Base.OnDefault && !checked.isBranchOwn
+	checked := &checkedCard{history: h, isBranchOwn: file.Path != "" && file.Path != p.StatePath()}
+	checked.isShared = h.Settings.Team && h.Base.OnDefault && file.Path == p.StatePath()
 	if file.Path == "" {
 		return checked, nil
 	}
