@@ -22,10 +22,10 @@ func union(a, b []string) []string {
 	return all
 }
 
-// Nearly every line here speaks of these, so they go by short names.
-type (
-	Word = shell.Word
-	Call = shell.Call
-)
+// Word goes by a short name, since nearly every line here speaks of one.
+type Word = shell.Word
+
+// Call goes by a short name, as Word does.
+type Call = shell.Call
 
 func inList(list, word string) bool { return shell.InList(list, word) }

@@ -92,7 +92,7 @@ func JudgeCard(p *project.Project, card *pack.Card) Verdict {
 }
 
 // WithoutIgnored drops the problems that are about files which git ignores,
-// such as build output. It starts git once, and only if there is a need.
+// such as build output.
 func WithoutIgnored(p *project.Project, problems []Problem) ([]Problem, error) {
 	var paths []string
 	for i, problem := range problems {
