@@ -26,16 +26,19 @@ func checkHiddenText(pass *lint.Pass, doc *lint.Document) {
 		if i < 0 {
 			return
 		}
-		run := source.Range{Start: offset + i, End: len(doc.Text) - len(strings.TrimLeftFunc(doc.Text[offset+i:], isHiding))}
+		after := strings.TrimLeftFunc(doc.Text[offset+i:], isHiding)
+		run := source.Range{Start: offset + i, End: len(doc.Text) - len(after)}
 		if offset = run.End; isFlag(doc.Text[:run.Start], doc.Slice(run)) {
 			continue
 		}
 		first, _ := utf8.DecodeRuneInString(doc.Slice(run))
 		message := fmt.Sprintf("U+%04X changes the order in which a reviewer sees this line", first)
 		if display.IsTag(first) {
-			message = fmt.Sprintf("invisible tag characters spell %q, which an agent reads and a reviewer does not", display.Shorten(spell(doc.Slice(run)), 80))
+			message = fmt.Sprintf("invisible tag characters spell %q, which an agent reads and a reviewer does not",
+				display.Shorten(spell(doc.Slice(run)), 80))
 		}
-		pass.Report(lint.Diagnostic{File: doc.File, Range: run, Message: message, Help: "retype the line without them, and find out how they got there"})
+		const help = "retype the line without them, and find out how they got there"
+		pass.Report(lint.Diagnostic{File: doc.File, Range: run, Message: message, Help: help})
 		offset = doc.NextLineStart(run.Start)
 	}
 }
@@ -57,6 +60,6 @@ func spell(tags string) string {
 func isFlag(before, tags string) bool {
 	code, cancelled := strings.CutSuffix(tags, "\U000E007F")
 	region := spell(code)
-	return cancelled && strings.HasSuffix(before, "🏴") && len(region) == utf8.RuneCountInString(code) && len(region) <= 7 &&
-		strings.Trim(region, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
+	isRegion := len(region) <= 7 && strings.Trim(region, "abcdefghijklmnopqrstuvwxyz0123456789") == ""
+	return cancelled && strings.HasSuffix(before, "🏴") && isRegion && len(region) == utf8.RuneCountInString(code)
 }

@@ -16,7 +16,8 @@ func secretExposed() *lint.Rule {
 				help += "; if the entry is sealed, also record the edit with `agentpack decide --amends`"
 			}
 			for _, match := range secret.Find(doc.Text) {
-				pass.Report(lint.Diagnostic{File: doc.File, Range: match.Range, Message: "a credential is exposed: " + match.Kind, Help: help})
+				message := "a credential is exposed: " + match.Kind
+				pass.Report(lint.Diagnostic{File: doc.File, Range: match.Range, Message: message, Help: help})
 			}
 		},
 	}

@@ -23,7 +23,10 @@ func (s System) checkpointCommand() *cli.Command {
 			"   agentpack checkpoint diff latest\n" +
 			"   agentpack checkpoint restore 3f9c2a71d0",
 		Subcommands: []*cli.Command{
-			{Name: "save", Usage: "save a checkpoint, and print its ID last", ArgsUsage: "[NOTE]", Action: s.saveCheckpoint},
+			{
+				Name: "save", Usage: "save a checkpoint, and print its ID last", ArgsUsage: "[NOTE]",
+				Action: s.saveCheckpoint,
+			},
 			{Name: "list", Usage: "list this worktree's checkpoints, newest first", Action: s.listCheckpoints},
 			{
 				Name: "diff", Usage: "show what changed since a checkpoint", ArgsUsage: "ID", Action: s.diffCheckpoint,

@@ -35,7 +35,8 @@ func describeCheckpoints(all []checkpoint.Checkpoint, p report.Palette) string {
 func describeLeftOut(c *checkpoint.Checkpoint, p report.Palette) string {
 	var out strings.Builder
 	writeList(&out, p.Warn("left out"), c.LeftOut)
-	fmt.Fprintf(&out, "Secrets, untracked files over %d MiB and unreadable files are not saved, and no restore touches them.",
+	fmt.Fprintf(&out, "Secrets, untracked files over %d MiB and unreadable files are not saved, "+
+		"and no restore touches them.",
 		checkpoint.MaxFileSize>>20)
 	return out.String()
 }
@@ -52,7 +53,8 @@ func describeRestore(to *checkpoint.Checkpoint, outcome *checkpoint.Outcome, p r
 	writeList(&out, p.Warn("kept")+"    ", spared)
 	changed, warning := slices.Concat(outcome.Written, outcome.Removed), p.Warn("warning:")
 	if slices.ContainsFunc(changed, func(name string) bool { return path.Base(name) == ".gitignore" }) {
-		fmt.Fprintf(&out, "%s the ignore rules went back too, so read `git status` before you add everything\n", warning)
+		fmt.Fprintf(&out, "%s the ignore rules went back too, so read `git status` before you add everything\n",
+			warning)
 	}
 	if outcome.Late != nil {
 		fmt.Fprintf(&out, "%s a program wrote to a file that had just been replaced; checkpoint %s has what it wrote\n",

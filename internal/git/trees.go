@@ -39,7 +39,8 @@ func (s *Store) WriteTree(base string, changes []TreeEntry) (tree string, err er
 	}
 	fmt.Fprintf(&script, "\nls :1 \"\"\nreset %s\n\ndone\n", scratch)
 	// Unpacking the result would take a second process.
-	out, err := s.alone.runWithInput(script.String(), "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--done")
+	args := []string{"-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--done"}
+	out, err := s.alone.runWithInput(script.String(), args...)
 	if err != nil {
 		return "", err
 	}

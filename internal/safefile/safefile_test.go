@@ -18,9 +18,11 @@ func TestNothingOutsideIsReadOrWritten(t *testing.T) {
 	repo.Symlink("folder", outside.Dir)
 	repo.Symlink("a/up", "../../x")
 	repo.Symlink("config", ".git/config")
-	for _, name := range []string{"absolute", "folder/private", "folder/new", "a/up", "../x", "config", outside.Path("private")} {
+	names := []string{"absolute", "folder/private", "folder/new", "a/up", "../x", "config", outside.Path("private")}
+	for _, name := range names {
 		_, err := safefile.Read(repo.Dir, name)
-		if !errors.Is(err, safefile.ErrOutside) || !errors.Is(safefile.Replace(repo.Dir, name, "mine", "x"), safefile.ErrOutside) {
+		if !errors.Is(err, safefile.ErrOutside) ||
+			!errors.Is(safefile.Replace(repo.Dir, name, "mine", "x"), safefile.ErrOutside) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -33,7 +35,8 @@ func TestNothingOutsideIsReadOrWritten(t *testing.T) {
 func TestReplaceKeepsLinkAndMode(t *testing.T) {
 	repo := testrepo.Plain(t, testrepo.Files{"docs/real": "old"})
 	repo.Symlink("link", "docs/real")
-	if err := errors.Join(os.Chmod(repo.Path("docs/real"), 0o640), safefile.Replace(repo.Dir, "link", "old", "new")); err != nil {
+	err := errors.Join(os.Chmod(repo.Path("docs/real"), 0o640), safefile.Replace(repo.Dir, "link", "old", "new"))
+	if err != nil {
 		t.Fatal(err)
 	}
 	target, _ := os.Readlink(repo.Path("link"))
@@ -41,7 +44,8 @@ func TestReplaceKeepsLinkAndMode(t *testing.T) {
 	if target != "docs/real" || info.Mode().Perm() != 0o640 || repo.Read("docs/real") != "new" {
 		t.Errorf("link to %q, mode %v", target, info.Mode())
 	}
-	if err := safefile.Replace(repo.Dir, "link", "old", "newer"); !errors.Is(err, safefile.ErrChanged) || repo.Read("link") != "new" {
+	err = safefile.Replace(repo.Dir, "link", "old", "newer")
+	if !errors.Is(err, safefile.ErrChanged) || repo.Read("link") != "new" {
 		t.Errorf("a changed file was overwritten: %v", err)
 	}
 }
@@ -51,7 +55,8 @@ func TestWritersTakeTurnsAndLeaveNothingBehind(t *testing.T) {
 	var group sync.WaitGroup
 	for range 50 {
 		group.Go(func() {
-			if err := safefile.Update(repo.Dir, "new/count", func(old string) (string, error) { return old + "x", nil }); err != nil {
+			err := safefile.Update(repo.Dir, "new/count", func(old string) (string, error) { return old + "x", nil })
+			if err != nil {
 				t.Error(err)
 			}
 		})

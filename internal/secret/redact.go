@@ -40,7 +40,8 @@ func findHidden(text string, keys *keyReader) []source.Range {
 	var matches []Match
 	found := slices.Concat(likelyLogins(plain), likelyValues(plain), likelyPatterns(plain), keys.find(plain))
 	for _, r := range append(found, privateParts(plain)...) {
-		matches = append(matches, Match{Range: source.Range{Start: codes.original(r.Start), End: codes.original(r.End-1) + 1}})
+		r.Start, r.End = codes.original(r.Start), codes.original(r.End-1)+1
+		matches = append(matches, Match{Range: r})
 	}
 	if len(codes) > 0 { // a code may be all that parts a token from the word before it
 		for _, r := range privateParts(text) {

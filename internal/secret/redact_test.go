@@ -20,13 +20,17 @@ func leaks() []string {
 		"cookie eyJhbGciOiJub25lIn0.eyJzdWIiOiJ4In0." + body[:43],
 		"MYSQL_PWD=" + short + " make test", "export APP_SECRET='two words " + short + "'", "env DB_PASS=a,b&" + short,
 		`AWS_SECRET_ACCESS_KEY="` + body[:40] + `"`, `log:\nNPM_TOKEN=` + short + `\n`, "STRIPE_KEY=" + short,
-		"https://h.test/cb?a=1&access_token=" + short + "&b=2", "https://h.test/f?sv=1&sig=" + short, "Server=h;Pwd=" + short + ";",
+		"https://h.test/cb?a=1&access_token=" + short + "&b=2", "https://h.test/f?sv=1&sig=" + short,
+		"Server=h;Pwd=" + short + ";",
 		"host=h password=" + short + " dbname=x", "go test -args --db-password " + short, "--api-key=" + short,
-		`{"clientSecret":"` + short + `"}`, `"{\"password\": \"` + short + `\"}"`, "  password: " + short, "X-Api-Key: " + short,
-		"\x1b[34m\"password\"\x1b[0m: \x1b[32m\"" + short + "\"\x1b[0m", "PASSWORD=ab.." + short, "os.environ['TOKEN'] = '" + short + "'",
-		"Authorization: Basic " + body[:16], "https://" + body[:30] + "@git.test/x", "postgres://app:" + body[:6] + "123@db/x",
+		`{"clientSecret":"` + short + `"}`, `"{\"password\": \"` + short + `\"}"`, "  password: " + short,
+		"X-Api-Key: " + short,
+		"\x1b[34m\"password\"\x1b[0m: \x1b[32m\"" + short + "\"\x1b[0m", "PASSWORD=ab.." + short,
+		"os.environ['TOKEN'] = '" + short + "'",
+		"Authorization: Basic " + body[:16], "https://" + body[:30] + "@git.test/x",
+		"postgres://app:" + body[:6] + "123@db/x",
 		"app:" + short + "@tcp(db:3306)/x", "curl -s -u me:" + short + " h.test", "mysql -u root -p" + short,
-		"sshpass -p " + short + " ssh h", "redis-cli -h h -a " + short,
+		"数据库password：" + short + "。", "sshpass -p " + short + " ssh h", "redis-cli -h h -a " + short,
 	}
 }
 
@@ -46,9 +50,11 @@ func TestOrdinaryOutputIsLeftAlone(t *testing.T) {
 	for _, text := range []string{
 		"--- PASS: TestSha256OfAFileThatIsLong (0.01s)", "authorization, token exchange", `f(apiKey: "", q: "a")`,
 		"PASS=12 FAIL=0", "PWD=/home/u2/src", "TOKEN=$X PASSWORD=postgres", `SECRET="${S:-}"`,
-		"API_KEY=<key> API_KEY=your-key-here API_KEY=... TOKEN=", "unexpected token: 'else'", "Invalid password: too short",
+		"API_KEY=<key> API_KEY=your-key-here API_KEY=... TOKEN=", "unexpected token: 'else'",
+		"Invalid password: too short",
 		"login(password=password, token=self.token)", "token := sha256(x)", `if password == "" {`, "MAX_TOKENS=4096",
-		"cache key: linux-x64", "SORT_KEY=name", "--password-file pw1.txt", "Authorization: Bearer $TOKEN", "mkdir -p build",
+		"cache key: linux-x64", "SORT_KEY=name", "--password-file pw1.txt", "Authorization: Bearer $TOKEN",
+		"mkdir -p build",
 		"=== RUN   TestHTTPServerHandlesV2RequestsWithTLSAndALPNWhenTheClientIsSlowToRead",
 		"/Users/Bob/Projects/MyApp2/Sources/MyAppCore/Networking/HTTPClient", strings.Repeat("9f86d081", 8),
 		"\x1b[32mok\x1b[0m", `print("Password: " + name)`, "Set `DB_PASSWORD=` first",
@@ -82,7 +88,8 @@ func TestAHunkFromTheMiddleOfAKey(t *testing.T) {
 	for seed := range uint64(50) {
 		lines := keyLines(seed, 250, 64)
 		for from := range lines {
-			hunk := "@@ -9 +9 @@\n " + strings.Join(lines[from:], "\n ") + "\n -----END EC PRIVATE" + " KEY-----\n+more\n"
+			hunk := "@@ -9 +9 @@\n " + strings.Join(lines[from:], "\n ") +
+				"\n -----END EC PRIVATE" + " KEY-----\n+more\n"
 			shown := Redact(hunk)
 			if slices.ContainsFunc(lines, func(line string) bool { return strings.Contains(shown, line) }) {
 				t.Fatalf("shown:\n%s", shown)

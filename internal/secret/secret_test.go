@@ -25,7 +25,8 @@ func TestCredentialsAreFoundAndHidden(t *testing.T) {
 		if matches := Find(text); len(matches) != 1 || matches[0].Kind != kind {
 			t.Errorf("%q: %+v", text, matches)
 		}
-		if strings.Contains(Redact(text)+Mask(text), body[:6]) || len(Mask(text)) != len(text) || len(Find(Redact(text))) > 0 {
+		isShown := strings.Contains(Redact(text)+Mask(text), body[:6])
+		if isShown || len(Mask(text)) != len(text) || len(Find(Redact(text))) > 0 {
 			t.Errorf("%q is shown as %q and %q", text, Redact(text), Mask(text))
 		}
 	}
@@ -33,10 +34,13 @@ func TestCredentialsAreFoundAndHidden(t *testing.T) {
 
 func TestStandInsAreLeftAlone(t *testing.T) {
 	for _, text := range []string{
-		"ghp_" + strings.Repeat("x", 36), "AKIAIOSFODNN7EXAMPLE", "sk-ant-your-key-goes-here-and-nowhere-else-1", "task-" + body,
+		"ghp_" + strings.Repeat("x", 36), "AKIAIOSFODNN7EXAMPLE", "sk-ant-your-key-goes-here-and-nowhere-else-1",
+		"task-" + body,
 		"npm_config_registry_and_more_words_than_that", "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
-		"postgres://user:password@host/db", "postgres://postgres:postgres@db.example.net", "https://x:${TOKEN}@example.net", "mysql://root:dev@127.0.0.1",
-		"amqp://a:<pass>@example.net", "https://a:API_KEY@example.net", "http://localhost:8080/@me", "ssh://git@example.net:22/x",
+		"postgres://user:password@host/db", "postgres://postgres:postgres@db.example.net",
+		"https://x:${TOKEN}@example.net", "mysql://root:dev@127.0.0.1",
+		"amqp://a:<pass>@example.net", "https://a:API_KEY@example.net", "http://localhost:8080/@me",
+		"ssh://git@example.net:22/x",
 	} {
 		if matches := Find(text); len(matches) > 0 {
 			t.Errorf("%q: %+v", text, matches)

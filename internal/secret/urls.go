@@ -68,7 +68,8 @@ func (l login) isExample() bool {
 		return true
 	}
 	words := strings.FieldsFunc(lower, func(r rune) bool { return r == '_' || r == '-' })
-	namesItself := containsAny(lower, "pass", "pwd", "secret", "token", "changeme", "example") || slices.Contains(words, "your")
+	namesItself := containsAny(lower, "pass", "pwd", "secret", "token", "changeme", "example") ||
+		slices.Contains(words, "your")
 	return isPlainWords(lower) && namesItself || slices.Contains([]string{"pw", "key", "apikey", "bar", "密码"}, lower)
 }
 

@@ -26,10 +26,13 @@ func likelyValues(text string) []source.Range {
 var (
 	secretNames = []string{
 		"password", "passwd", "passphrase", "_pass", "_pwd", "_pw", "secret", "token", "apikey", "api_key", "api-key",
-		"secretkey", "secret_key", "secret-key", "access_key", "accesskey", "access-key", "private_key", "secret_key_base",
+		"secretkey", "secret_key", "secret-key", "access_key", "accesskey", "access-key",
+		"private_key", "secret_key_base",
 	}
 	// doubtfulNames also name cache keys, working folders and counts of passed tests.
-	doubtfulNames = []string{"key", "pwd", "pass", "auth", "sig", "signature", "credentials", "session", "sessionid", "_pat"}
+	doubtfulNames = []string{
+		"key", "pwd", "pass", "auth", "sig", "signature", "credentials", "session", "sessionid", "_pat",
+	}
 )
 
 func endsWithAny(name string, endings ...string) bool {
@@ -62,9 +65,9 @@ func readAssignment(text string, start, end int) assignment {
 	if name == "" {
 		return assignment{}
 	}
-	signs := text[end : len(text)-len(strings.TrimLeft(text[end:], "\\\"'] \t:=>"))]
+	signs := text[end : len(text)-len(strings.TrimLeft(text[end:], "\\\"'] \t:：=>"))]
 	isFlag := strings.HasPrefix(name, "--")
-	assigns := (isFlag || strings.ContainsAny(signs, ":=")) && !containsAny(signs, "==", `""`, "''")
+	assigns := (isFlag || strings.ContainsAny(signs, ":：=")) && !containsAny(signs, "==", `""`, "''")
 	if !assigns || !endsWithAny(name, secretNames...) && !endsWithAny(name, doubtfulNames...) {
 		return assignment{}
 	}
@@ -75,7 +78,7 @@ func readAssignment(text string, start, end int) assignment {
 	if a.quoted = endsWithAny(signs, `"`, "'"); a.quoted {
 		a.ends = "\r\n" + signs[len(signs)-1:]
 	} else if !inCapitals {
-		a.ends += "&,"
+		a.ends += "&,，。"
 	}
 	return a
 }
@@ -107,7 +110,8 @@ func (a assignment) isSecret(value string) bool {
 // looksGenerated tells a made-up string from a word, a number and a piece of code.
 func looksGenerated(value string) bool {
 	hasLetter := strings.ToLower(value) != strings.ToUpper(value)
-	isMixed := hasLetter && strings.ContainsAny(value, "0123456789") || len(value) >= shortestToken && looksEncoded(value)
+	isEncoded := len(value) >= shortestToken && looksEncoded(value)
+	isMixed := hasLetter && strings.ContainsAny(value, "0123456789") || isEncoded
 	return len(value) >= 7 && isMixed && !strings.ContainsAny(value, "([ ")
 }
 
@@ -117,11 +121,13 @@ func isPlaceholder(value string) bool {
 	if strings.Trim(lower, "x*.…01") == "" || strings.ContainsAny(lower[:1], "<[{") {
 		return true
 	}
-	isVariable := lower[0] == '$' && !looksEncoded(value) || lower[0] == '%' && strings.HasSuffix(lower, "%")
+	isVariable := lower[0] == '$' && !looksEncoded(value) || lower[0] == '%' && strings.HasSuffix(lower, "%") ||
+		containsAny(lower, "${", "$(")
 	isInstruction := strings.HasPrefix(lower, "your") && isPlainWords(lower)
 	usual := []string{"true", "false", "none", "null", "nil", "test", "postgres", "root", "pass", "password", "secret",
 		"token", "changeme", "example", "dummy", "%s", "%v"}
-	return isVariable || isInstruction || slices.Contains(usual, lower) || containsAny(lower, redacted, "***", "${", "$(")
+	isHidden := containsAny(lower, redacted, "***")
+	return isVariable || isInstruction || isHidden || slices.Contains(usual, lower)
 }
 
 // patterns hide their one group. Each is tried only on the lines that hold its cue.

@@ -152,7 +152,9 @@ func TestConvertedFilesComeBackExactly(t *testing.T) {
 			repo.Commit("Start")
 			repo.Write(files{"d/new.txt": "c\r\nd\n"})
 			roundTrip(t, repo, func() {
-				repo.Write(files{"d/lf.txt": "e\r\n", "d/crlf.txt": "f\n", "d/mixed.txt": "a\nb\r\n", "d/new.txt": "g\r\nh\n"})
+				repo.Write(files{
+					"d/lf.txt": "e\r\n", "d/crlf.txt": "f\n", "d/mixed.txt": "a\nb\r\n", "d/new.txt": "g\r\nh\n",
+				})
 				repo.Commit("Later")
 			})
 		})
@@ -163,7 +165,9 @@ func TestModesLinksAndSwaps(t *testing.T) {
 	t.Parallel()
 	outside := testrepo.Plain(t, files{"x": "not ours"})
 	odd := "odd/ \"q\" \\ 名\n:[id]*.txt\r"
-	repo := testrepo.New(t, files{"run.sh": "1", "file": "1", "dir/x": "1", "linked/x": "1", "private": "1", odd: "1", "empty": ""})
+	repo := testrepo.New(t, files{
+		"run.sh": "1", "file": "1", "dir/x": "1", "linked/x": "1", "private": "1", odd: "1", "empty": "",
+	})
 	chmod(t, repo, "run.sh", 0o755)
 	chmod(t, repo, "private", 0o600)
 	repo.Symlink("link", "file")
@@ -191,7 +195,9 @@ func TestNoCommitAndNoIdentity(t *testing.T) {
 		repo := testrepo.Plain(t, nil)
 		repo.Git("init", "--quiet", "--object-format="+format)
 		repo.Git("config", "user.useConfigOnly", "true")
-		repo.Env = slices.DeleteFunc(repo.Env, func(v string) bool { return strings.Contains(v, "_NAME=") || strings.Contains(v, "EMAIL=") })
+		repo.Env = slices.DeleteFunc(repo.Env, func(v string) bool {
+			return strings.Contains(v, "_NAME=") || strings.Contains(v, "EMAIL=")
+		})
 		roundTrip(t, repo, func() { repo.Write(files{"a": "1"}) })
 		roundTrip(t, repo, func() { repo.Remove("a") })
 	}
@@ -217,69 +223,6 @@ func TestSparseFilesStayOffTheDisk(t *testing.T) {
 	expectDisk(t, repo, files{"in/a": "executable=false 1"})
 }
 
-func TestIgnoredFilesAreNeverTouched(t *testing.T) {
-	t.Parallel()
-	repo := committed(t, files{".gitignore": "cache/\n", "local.conf": "old", "build": "a script", "cache/kept": "ignored then"})
-	saved := save(t, repo)
-	repo.Git("rm", "--cached", "local.conf")
-	repo.Remove("build")
-	precious := files{"out/data.csv": "1,2", "local.conf": "mine", "build/app": "binary", "cache/kept": "ignored then"}
-	repo.Write(precious)
-	repo.Write(files{".gitignore": "out/\nlocal.conf\nbuild/\n"})
-	check := func() {
-		t.Helper()
-		for name, text := range precious {
-			if got := repo.Read(name); got != text {
-				t.Errorf("%s holds %q", name, got)
-			}
-		}
-	}
-	outcome := restore(t, repo, saved.ID)
-	check()
-	if len(outcome.Spared) != 3 || repo.Read(".gitignore") != "cache/\n" {
-		t.Errorf("spared %v, with .gitignore %q", outcome.Spared, repo.Read(".gitignore"))
-	}
-	if held := filesOf(repo, outcome.Before); held != ".gitignore\ncache/kept" {
-		t.Errorf("the save before the restore holds %q", held)
-	}
-	restore(t, repo, outcome.Before.ID)
-	check()
-}
-
-func TestSecretsAndLargeFilesAreLeftOut(t *testing.T) {
-	t.Parallel()
-	repo := committed(t, files{"testdata/tracked.pem": "1", ".gitattributes": "*.psd filter=lfs\n", "art.psd": ""})
-	key := "-----BEGIN OPENSSH PRIVATE" + " KEY-----\n"
-	repo.Write(files{".env": "A=1", "app/.env.local": "A=1", "deploy": key, "big.bin": "", "tls.KEY": "1",
-		".env.example": "A=", "secrets.go": "package a // " + key, "id_rsa.pub": "1"})
-	for _, name := range []string{"big.bin", "art.psd"} {
-		if err := os.Truncate(repo.Path(name), MaxFileSize+1); err != nil {
-			t.Fatal(err)
-		}
-	}
-	saved := save(t, repo)
-	if want := []string{".env", "app/.env.local", "art.psd", "big.bin", "deploy", "tls.KEY"}; !slices.Equal(list(t, repo)[0].LeftOut, want) {
-		t.Errorf("left out %q, want %q", list(t, repo)[0].LeftOut, want)
-	}
-	if held := filesOf(repo, saved); held != ".env.example\n.gitattributes\nid_rsa.pub\nsecrets.go\ntestdata/tracked.pem" {
-		t.Errorf("the checkpoint holds %q", held)
-	}
-	repo.Write(files{".env": "A=2", "big.bin": "now small", "art.psd": "now small", "new/id_ed25519": "2"})
-	want := disk(t, repo)
-	restore(t, repo, saved.ID)
-	expectDisk(t, repo, want)
-}
-
-func TestCredentialsUnderOtherNamesAreLeftOut(t *testing.T) {
-	t.Parallel()
-	repo := committed(t, files{".env": "A=", ".gitattributes": "vault filter=git-crypt\n", "vault": "plain on disk"})
-	repo.Git("update-index", "--skip-worktree", ".env")
-	repo.Write(files{".env": "A=mine", "local.yml": "token: ghp_" + strings.Repeat("k3Qm9vTz1", 4)})
-	if held := filesOf(repo, save(t, repo)); held != ".gitattributes" {
-		t.Errorf("the checkpoint holds %q", held)
-	}
-}
-
 func TestUndoDoesNotTrustAStaleIndex(t *testing.T) {
 	t.Parallel()
 	repo := committed(t, files{"a": "1\n"})
@@ -292,54 +235,6 @@ func TestUndoDoesNotTrustAStaleIndex(t *testing.T) {
 	})
 }
 
-func TestTheLogOfANestedPackIsKept(t *testing.T) {
-	t.Parallel()
-	const log = "app/" + testrepo.Decisions
-	repo := committed(t, files{log: "## One\n"})
-	saved := save(t, repo)
-	repo.Append(log, "## Two\n")
-	if restore(t, repo, saved.ID); repo.Read(log) != "## One\n## Two\n" {
-		t.Errorf("the log holds %q", repo.Read(log))
-	}
-}
-
-func TestNestedRepositoriesAreLeftAlone(t *testing.T) {
-	t.Parallel()
-	repo := committed(t, files{"lib/a": "1", "lib/b": "1"})
-	saved := save(t, repo)
-	repo.Git("rm", "-rq", "lib")
-	repo.Write(files{"lib/a": "theirs"})
-	repo.Git("-C", "lib", "init", "--quiet")
-	repo.Git("-C", "lib", "commit", "--quiet", "--allow-empty", "--message=Theirs")
-	repo.Commit("Make lib a submodule")
-	restore(t, repo, saved.ID)
-	expectDisk(t, repo, files{"lib/a": "executable=false theirs"})
-}
-
-func TestDecisionsAreNeverTakenOut(t *testing.T) {
-	t.Parallel()
-	const archive = "docs/handoff/DECISIONS-2026.md"
-	repo := committed(t, files{"a": "1"})
-	before := save(t, repo)
-	repo.Write(files{testrepo.Decisions: "## One\n", testrepo.State: "old"})
-	saved := save(t, repo)
-	repo.Write(files{testrepo.Decisions: "## Two\n", archive: "## One\n", testrepo.State: "new"})
-	restore(t, repo, saved.ID)
-	if repo.Read(testrepo.State) != "old" {
-		t.Error("the card did not go back with the work")
-	}
-	restore(t, repo, before.ID)
-	if got := repo.Read(archive) + repo.Read(testrepo.Decisions); got != "## One\n## Two\n" {
-		t.Errorf("the log holds %q", got)
-	}
-	for _, lose := range []func(){func() { repo.Remove(testrepo.Decisions) }, func() { repo.Write(files{testrepo.Decisions: ""}) }} {
-		lose()
-		if restore(t, repo, saved.ID); repo.Read(testrepo.Decisions) != "## One\n" {
-			t.Error("a lost log did not come back")
-		}
-	}
-}
-
 func TestUnchangedWorkIsSavedOnce(t *testing.T) {
 	t.Parallel()
 	repo := committed(t, files{"a": "1"})
@@ -349,7 +244,8 @@ func TestUnchangedWorkIsSavedOnce(t *testing.T) {
 	var savers sync.WaitGroup
 	for range 4 {
 		savers.Go(func() {
-			if again, err := Save(repo.Project(), "again", testrepo.Now().Add(time.Hour)); err != nil || again.ID != first.ID {
+			again, err := Save(repo.Project(), "again", testrepo.Now().Add(time.Hour))
+			if err != nil || again.ID != first.ID {
 				t.Errorf("got %v, %v; want %s", again, err, first.ID)
 			}
 		})

@@ -96,3 +96,54 @@ func TestAnEditDuringARestoreStays(t *testing.T) {
 		t.Errorf("got %+v, %v", late, err)
 	}
 }
+
+func TestTheLogOfANestedPackIsKept(t *testing.T) {
+	t.Parallel()
+	const log = "app/" + testrepo.Decisions
+	repo := committed(t, files{log: "## One\n"})
+	saved := save(t, repo)
+	repo.Append(log, "## Two\n")
+	if restore(t, repo, saved.ID); repo.Read(log) != "## One\n## Two\n" {
+		t.Errorf("the log holds %q", repo.Read(log))
+	}
+}
+
+func TestNestedRepositoriesAreLeftAlone(t *testing.T) {
+	t.Parallel()
+	repo := committed(t, files{"lib/a": "1", "lib/b": "1"})
+	saved := save(t, repo)
+	repo.Git("rm", "-rq", "lib")
+	repo.Write(files{"lib/a": "theirs"})
+	repo.Git("-C", "lib", "init", "--quiet")
+	repo.Git("-C", "lib", "commit", "--quiet", "--allow-empty", "--message=Theirs")
+	repo.Commit("Make lib a submodule")
+	restore(t, repo, saved.ID)
+	expectDisk(t, repo, files{"lib/a": "executable=false theirs"})
+}
+
+func TestDecisionsAreNeverTakenOut(t *testing.T) {
+	t.Parallel()
+	const archive = "docs/handoff/DECISIONS-2026.md"
+	repo := committed(t, files{"a": "1"})
+	before := save(t, repo)
+	repo.Write(files{testrepo.Decisions: "## One\n", testrepo.State: "old"})
+	saved := save(t, repo)
+	repo.Write(files{testrepo.Decisions: "## Two\n", archive: "## One\n", testrepo.State: "new"})
+	restore(t, repo, saved.ID)
+	if repo.Read(testrepo.State) != "old" {
+		t.Error("the card did not go back with the work")
+	}
+	restore(t, repo, before.ID)
+	if got := repo.Read(archive) + repo.Read(testrepo.Decisions); got != "## One\n## Two\n" {
+		t.Errorf("the log holds %q", got)
+	}
+	for _, lose := range []func(){
+		func() { repo.Remove(testrepo.Decisions) },
+		func() { repo.Write(files{testrepo.Decisions: ""}) },
+	} {
+		lose()
+		if restore(t, repo, saved.ID); repo.Read(testrepo.Decisions) != "## One\n" {
+			t.Error("a lost log did not come back")
+		}
+	}
+}

@@ -2,7 +2,7 @@ package checkpoint
 
 import (
 	"cmp"
-	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -51,7 +51,7 @@ func saveChanges(p *project.Project, note string, now time.Time, automatic bool)
 // unchanged files, so that its note is kept, and nothing pushes it out.
 func SaveNamed(p *project.Project, note string, now time.Time) (*Checkpoint, error) {
 	if found := secret.Find(note); len(found) > 0 {
-		return nil, errors.New("the note holds a credential (" + found[0].Kind + "), so nothing was saved; leave it out")
+		return nil, fmt.Errorf("the note holds a credential (%s), so nothing was saved; leave it out", found[0].Kind)
 	}
 	return saveWith(p, func(s *store) (*Checkpoint, error) {
 		present, err := s.snapshot(p, cache{}, nil)
@@ -89,7 +89,8 @@ func (s *store) addFiles(c *Checkpoint, files []git.TreeEntry) (_ *Checkpoint, e
 	if c.tree, err = s.objects.WriteTree("", files); err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(s.all, func(old Checkpoint) bool { return old.only != nil && old.tree == c.tree }); i >= 0 {
+	isSame := func(old Checkpoint) bool { return old.only != nil && old.tree == c.tree }
+	if i := slices.IndexFunc(s.all, isSame); i >= 0 {
 		return &s.all[i], nil
 	}
 	for _, file := range files {
@@ -112,7 +113,8 @@ func saveWith(p *project.Project, save func(*store) (*Checkpoint, error)) (saved
 
 // oneLine keeps a note from being read as the fields below it.
 func oneLine(note string) string {
-	words := strings.FieldsFunc(secret.Redact(note), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }
+	words := strings.FieldsFunc(secret.Redact(note), isGap)
 	return display.Shorten(cmp.Or(strings.Join(words, " "), "no note"), maxNote)
 }
 

@@ -65,7 +65,7 @@ func (s *snapshot) write(last cache, held []string) (err error) {
 		return err
 	}
 	changes := slices.DeleteFunc(entries, func(entry git.TreeEntry) bool { return entry == atHead[entry.Path] })
-	s.head, s.dirty = s.status.Head, append(dirty, s.leftOut...)
+	s.head, s.dirty = s.status.Head, slices.Concat(dirty, s.leftOut)
 	s.tree, err = s.objects.WriteTree(base, changes)
 	return err
 }

@@ -215,9 +215,9 @@ func (w *workTree) permissionsAfter(change git.TreeChange) (mode fs.FileMode, kn
 	if known {
 		mode = w.saved[change.New.Path]
 	}
-	switch {
-	case change.New.Mode == change.Old.Mode:
-	case change.New.Mode == git.ModeExecutable:
+	switch change.New.Mode {
+	case change.Old.Mode:
+	case git.ModeExecutable:
 		mode |= mode & 0o444 >> 2 // for whoever may read it
 	default:
 		mode &^= 0o111
