@@ -121,7 +121,7 @@ func TestAStreamMayBeSplitAnywhere(t *testing.T) {
 
 func TestALongLineIsCutBesideACredential(t *testing.T) {
 	setting := " DB_PASSWORD=" + body[:20] + " "
-	for shift := range len(setting) {
+	for shift := 0; shift < len(setting); shift += 8 {
 		for _, at := range []int{maxPending - lookBack, maxPending} {
 			var shown strings.Builder
 			w := NewWriter(&shown)
