@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -22,10 +23,14 @@ func checkDecisionForm(pass *lint.Pass) {
 	if catalog == nil {
 		return
 	}
+	languages := map[*markdown.Document]pack.Language{} // telling one takes a pass over the whole file
 	for _, entry := range catalog.InOurFormat() {
 		// A sealed entry may not be completed, and damage to one is decision-rewritten's.
 		if len(whatEntryLacks(entry, pack.English)) > 0 && !isSealed(pass, entry) {
-			lacks := whatEntryLacks(entry, pack.LanguageOf(entry.Doc))
+			if _, isKnown := languages[entry.Doc]; !isKnown {
+				languages[entry.Doc] = pack.LanguageOf(entry.Doc)
+			}
+			lacks := whatEntryLacks(entry, languages[entry.Doc])
 			pass.Report(lint.Diagnostic{
 				File: entry.Doc.File, Range: entry.Head, Message: "this decision lacks " + strings.Join(lacks, ", "),
 				Help: "write `## YYYY-MM-DD Title` with Choice, Rejected, Reason and Revisit if (\"None\" is valid), " +

@@ -110,16 +110,18 @@ func removedEntry(rewrite seal.Rewrite, log *pack.Log) lint.Diagnostic {
 	finding := rewrittenEntry(rewrite, log.Doc.File)
 	finding.Range = opening(log.Doc)
 	sealed, text := rewrite.Sealed, "\n"+sealedText(rewrite)
-	for _, entry := range log.Entries {
+	if sealed.HasHeading() {
+		if !strings.HasSuffix(log.Doc.Text, "\n") {
+			text = "\n" + text
+		}
+		finding.Fixes = restoration(rewrite, finding.File, source.Insert(len(log.Doc.Text), text+"\n"))
+		return finding
+	}
+	for _, entry := range slices.Backward(log.Entries) {
 		if sealed.Kind == pack.Row && entry.Kind == pack.Row && entry.Section == sealed.Section {
 			finding.Fixes = restoration(rewrite, finding.File, source.Insert(entry.Range.End, text))
+			break
 		}
-	}
-	if !strings.HasSuffix(log.Doc.Text, "\n") {
-		text = "\n" + text
-	}
-	if sealed.HasHeading() {
-		finding.Fixes = restoration(rewrite, finding.File, source.Insert(len(log.Doc.Text), text+"\n"))
 	}
 	return finding
 }

@@ -24,8 +24,9 @@ func (e *Entry) Statements() []Statement {
 	var all []Statement
 	var subheading, leadIn string
 	items := map[int]string{}
+	statuses := slices.DeleteFunc(slices.Clone(e.Fields), func(field Value) bool { return field.Field != Status })
 	for _, block := range e.Doc.BlocksIn(e.Range) {
-		text := e.withoutStatus(block)
+		text := e.withoutStatus(block, statuses)
 		statement := Statement{Text: text, Says: text, Under: subheading}
 		if block.Kind != markdown.Code {
 			statement.Says = Squeeze(text)
@@ -52,7 +53,7 @@ func (e *Entry) Statements() []Statement {
 }
 
 // withoutStatus returns a block's text without what is free to change.
-func (e *Entry) withoutStatus(block markdown.Block) string {
+func (e *Entry) withoutStatus(block markdown.Block, statuses Values) string {
 	text := e.Doc.ComparableText(block)
 	switch {
 	case block.Kind == markdown.Code:
@@ -60,7 +61,7 @@ func (e *Entry) withoutStatus(block markdown.Block) string {
 	case block.Kind == markdown.ThematicBreak,
 		block.Kind == markdown.HTML && isDirective(text),
 		e.Kind == Note && e.Range == block.Range && isUpdateStamp(text),
-		slices.ContainsFunc(e.Fields, func(field Value) bool { return fillsWithStatus(field, block) }):
+		slices.ContainsFunc(statuses, func(field Value) bool { return fillsWithStatus(field, block) }):
 		return ""
 	case block.Kind == markdown.TableRow:
 		return e.withoutStatusColumn(text, e.Doc.Blocks[block.Header])
@@ -85,10 +86,10 @@ func isUpdateStamp(text string) bool {
 	return len(text) < longestLabel && (strings.HasPrefix(opening, "updated") || strings.HasPrefix(opening, "最后更新"))
 }
 
-// fillsWithStatus reports whether the field is a status that leaves nothing else in
+// fillsWithStatus reports whether a status field leaves nothing else in
 // the block: a "Status" heading, what stands below it, or a row "| Status | Accepted |".
 func fillsWithStatus(field Value, block markdown.Block) bool {
-	if field.Field != Status || field.Shared {
+	if field.Shared {
 		return false
 	}
 	isBelowLabel := field.Label.Start < block.Range.Start && field.Range.Overlaps(block.Range)

@@ -27,7 +27,7 @@ func (e *Entry) Status() string {
 		}
 	}
 	for _, block := range e.Doc.BlocksIn(e.Range)[1:] {
-		if block.Kind == markdown.Paragraph && !e.hasFieldIn(block) && saysSupersededBy(e.Doc.Slice(block.Lines[0])) {
+		if block.Kind == markdown.Paragraph && saysSupersededBy(e.Doc.Slice(block.Lines[0])) && !e.hasFieldIn(block) {
 			said = append(said, markdown.Plain(e.Doc.Slice(block.Lines[0])))
 		}
 	}

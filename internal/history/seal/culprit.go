@@ -47,38 +47,38 @@ func (v *versions) commitsSince(other *history.Commit) []*history.Commit {
 	})
 }
 
-// culprits replays each part by itself, once, and only if it is asked about.
-type culprits map[*part]*record
+// culprits holds the decisions that each part changed, by name. A part is replayed only if it is asked about.
+type culprits map[*part]map[string][]decision
+
+func (known culprits) changedBy(p *part) map[string][]decision {
+	if known[p] == nil {
+		r := newRecord()
+		r.advance(difference{added: p.removed}, r.newStep(nil))
+		r.advance(p.difference, r.newStep(p.commit))
+		known[p] = map[string][]decision{}
+		for _, i := range r.rewritten {
+			name := r.decisions[i].wordings[0].Name()
+			known[p][name] = append(known[p][name], r.decisions[i])
+		}
+	}
+	return known[p]
+}
 
 // find returns the commit that made a rewrite, and the edits as that commit made them.
-func (replayed culprits) find(d decision, change *step) (*history.Commit, []edit) {
-	edits := d.edits(change)
+func (known culprits) find(d decision, change *step) (*history.Commit, []edit) {
+	edits, name := d.edits(change), d.before(change).Name()
 	for i := range change.parts {
-		p := &change.parts[i]
-		if replayed[p] == nil {
-			r := newRecord()
-			r.advance(difference{added: p.removed}, r.newStep(nil))
-			r.advance(p.difference, r.newStep(p.commit))
-			replayed[p] = r
-		}
-		for _, index := range replayed[p].rewritten {
-			other := replayed[p].decisions[index]
-			if other.isRemovedBy(other.rewrites()[0]) != d.isRemovedBy(change) || !d.wasCalled(other.wordings[0].Name()) {
-				continue
-			}
-			shared := slices.DeleteFunc(other.edits(other.rewrites()[0]), func(e edit) bool {
+		for _, other := range known.changedBy(&change.parts[i])[name] {
+			itsChange := other.rewrites()[0]
+			shared := slices.DeleteFunc(other.edits(itsChange), func(e edit) bool {
 				return !slices.ContainsFunc(edits, e.isToSameBlock)
 			})
-			if len(shared) > 0 {
-				return p.commit, shared
+			if len(shared) > 0 && other.isRemovedBy(itsChange) == d.isRemovedBy(change) {
+				return itsChange.commit, shared
 			}
 		}
 	}
 	return change.commit, edits
-}
-
-func (d decision) wasCalled(name string) bool {
-	return slices.ContainsFunc(d.wordings, func(w wording) bool { return w.entry != nil && w.Name() == name })
 }
 
 func (d decision) isRemovedBy(change *step) bool {
