@@ -199,6 +199,22 @@ func TestWorkInsideAMerge(t *testing.T) {
 	w.check(w.Repo)
 }
 
+func TestAnEditAfterTheHandoffShowsAfterAFastForward(t *testing.T) {
+	t.Parallel()
+	w := newWorkflow(t, rand.New(rand.NewPCG(0, 0)), false)
+	name := w.newFile("own")
+	w.Commit("The work")
+	if out, err := w.Try("agentpack", "handoff", "--test", "true", "--next", "More"); err != nil {
+		t.Fatal(out, err)
+	}
+	w.Append(name, "more\n")
+	w.Commit("The card, and an edit")
+	w.rebase()
+	w.Git("checkout", "--quiet", "-B", "main")
+	w.later, w.unrecorded = map[string]bool{}, map[string]bool{name: true}
+	w.check(w.Repo)
+}
+
 // land looks at the branch as CI's test merge and, if its card is in order, at the default branch after it.
 func (w *workflow) land() {
 	w.moveBase()
@@ -215,6 +231,9 @@ func (w *workflow) land() {
 		w.handOff()
 	}
 	way := w.random.IntN(3)
+	if way == 0 && len(w.unrecorded) > 0 {
+		way = 2 // the limit in docs/history.md: a fast-forward hides which commits were the base's
+	}
 	if way == 0 {
 		w.rebase()
 	}

@@ -142,7 +142,11 @@ func (r *Reader) slidUnder(card presentCard, handoff *Commit) fileSet {
 	if then == "" {
 		return nil
 	}
-	files := r.changedFiles(then, now.ID)
+	files := fileSet{}
+	for _, change := range r.treeChanges(then, now.ID, r.Project.PackDir) {
+		// After a fast-forward, the branch's own earlier commits lie beneath it too.
+		files[change.Path] = !record.Holds(change)
+	}
 	if len(files) > 0 && git.ShortID(then) == git.ShortID(record.Anchor()) {
 		// The record marks all that the branch had changed, so any other change of its own came later.
 		for name := range r.changedFiles(now.ID, handoff.ID) {

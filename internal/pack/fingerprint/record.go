@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"strings"
+
+	"github.com/agentpack/agentpack/internal/git"
 )
 
 // maxValues keeps a record under 1.1 KB, an eighth of what a card may take.
@@ -49,6 +51,11 @@ func (r Record) Anchor() string { return r.anchor }
 // Marks reports whether the record lists a file as differing from the anchor.
 func (r Record) Marks(name string) bool {
 	return slices.ContainsFunc(r.marks, func(m mark) bool { return m.key() == keyOf(name) })
+}
+
+// Holds reports whether the record marks a file as a change left it.
+func (r Record) Holds(change git.Change) bool {
+	return slices.Contains(r.marks, markOf(change.Path, versionOf(change.New, change.Mode).value(r.ignoresModes)))
 }
 
 func (r Record) marksByKey() map[pathKey]mark {
