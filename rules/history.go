@@ -81,7 +81,7 @@ func checkCard(pass *lint.Pass) (*checkedCard, error) {
 		file.Path = p.StatePath()
 	}
 	if findErr != nil || !isReported(pass, cmp.Or(file.Path, p.StatePath())) {
-		return nil, nil
+		return nil, nil //nolint:nilerr // the run reports it once, not each rule
 	}
 	checked := &checkedCard{history: h, isBranchOwn: file.Path != "" && file.Path != p.StatePath()}
 	checked.isShared = h.Settings.Team && h.Base.OnDefault && file.Path == p.StatePath()
@@ -90,7 +90,7 @@ func checkCard(pass *lint.Pass) (*checkedCard, error) {
 	}
 	card, loadErr := pack.LoadCard(p, file.Path)
 	if loadErr != nil || card.Conflicted || checked.isShared && card.Status() != pack.Open {
-		return nil, nil
+		return nil, nil //nolint:nilerr // as above
 	}
 	checked.card = card
 	checked.CardStatus, err = h.CheckCard(card, pass.Now)
