@@ -41,7 +41,7 @@ func initEnding(p *project.Project, plan *scaffold.Plan, dryRun bool, palette re
 		out.WriteString("\n")
 	}
 	for _, note := range plan.Notes {
-		fmt.Fprintf(&out, "%s %s\n", palette.Warn(pick("note:", "提示：")), display.Line(note))
+		fmt.Fprintf(&out, "%s%s\n", palette.Warn(pick("note: ", "提示：")), display.Line(note))
 	}
 	var steps []string
 	switch {
