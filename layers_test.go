@@ -38,7 +38,7 @@ func folderOf(importPath string) string {
 
 func layerOf(layers map[string]int, folder string) int {
 	top, _, _ := strings.Cut(folder, "/")
-	return cmp.Or(layers[folder], layers[top])
+	return layers[top]
 }
 
 func TestImportsGoOneWay(t *testing.T) {
