@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/refs/commands"
 	"github.com/agentpack/agentpack/internal/refs/paths"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
@@ -26,83 +28,87 @@ func pathMissing() *lint.Rule {
 
 func checkPaths(pass *lint.Pass) {
 	var docs []*paths.Document
-	outlines := map[*paths.Document]pack.Outline{}
 	for _, doc := range pass.Documents() {
 		if doc.Role != lint.Decisions && pass.Selected(doc.Path) {
-			scoped, outline := scopeForPaths(doc)
-			docs, outlines[scoped] = append(docs, scoped), outline
+			docs = append(docs, scopeForPaths(doc))
 		}
 	}
-	found, err := paths.Check(pass.Project, docs)
+	verdict, err := paths.Check(pass.Project, docs)
 	if err != nil {
 		pass.Fail(err)
 	}
-	statePath, _ := pass.Project.Resolve(pass.Project.StatePath())
-	for _, dead := range found {
-		if isReportedElsewhere(pass.Project, dead, outlines[dead.Doc]) {
-			continue
+	if verdict.Unproven {
+		pass.Skip("this clone lacks the history that shows which bare names and short paths were removed; " +
+			"run `git fetch --unshallow` to check those too")
+	}
+	isCommand := brokenCommands(pass.Project)
+	for _, dead := range verdict.Dead {
+		if !isPackFile(pass.Project, dead.Place()) && !isCommand(dead) {
+			d := deadPathFinding(dead)
+			if misleadsMap(pass.Project, dead) {
+				d.Severity = lint.Error
+			}
+			pass.Report(d)
 		}
-		d := deadPathFinding(dead, dead.Doc.Path == statePath)
-		if misleadsMap(pass.Project, dead) {
-			d.Severity = lint.Error
-		}
-		pass.Report(d)
 	}
 }
 
-func scopeForPaths(doc *lint.Document) (*paths.Document, pack.Outline) {
+func scopeForPaths(doc *lint.Document) *paths.Document {
 	scoped := &paths.Document{Document: doc.Document, Names: doc.Names}
 	if doc.Role != lint.State {
-		outline := pack.ReadAgents(doc.Document)
-		for _, part := range outline.All(pack.DirectoryMap) {
+		for _, part := range pack.ReadAgents(doc.Document).All(pack.DirectoryMap) {
 			if scoped.Maps = append(scoped.Maps, part.Body); part.Exact {
 				scoped.Own = append(scoped.Own, part.Body)
 			}
 		}
-		scoped.InPack = len(scoped.Own) > 0
-		return scoped, outline
+		return scoped
 	}
-	// These speak of the past or the future. The last test's command and
-	// directory are command-broken's.
-	outline := pack.ReadCard(doc.Document).Outline
-	scoped.Skip = sectionBodies(outline, pack.Workspace, pack.CurrentDiff, pack.LastTest, pack.NextSteps)
-	scoped.InPack = true
-	return scoped, outline
-}
-
-func sectionBodies(outline pack.Outline, sections ...pack.Section) []source.Range {
-	var bodies []source.Range
-	for _, part := range outline.Parts {
-		if slices.Contains(sections, part.Section) {
-			bodies = append(bodies, part.Body)
+	card := pack.ReadCard(doc.Document)
+	for _, part := range card.Parts {
+		// These speak of the past or the future. The last test's command and directory are command-broken's.
+		notPresent := []pack.Section{pack.Workspace, pack.CurrentDiff, pack.LastTest, pack.NextSteps}
+		if slices.Contains(notPresent, part.Section) {
+			scoped.Skip = append(scoped.Skip, part.Body)
 		}
 	}
-	return bodies
-}
-
-// isReportedElsewhere leaves a script or a plain-text argument among the commands
-// to command-broken, and the pack's own files to file-missing.
-func isReportedElsewhere(p *project.Project, dead paths.Dead, outline pack.Outline) bool {
-	isScript := strings.HasPrefix(dead.Path, "./") || strings.HasSuffix(dead.Path, ".sh")
-	if (dead.Form == paths.Bare || dead.Form == paths.Span && isScript) && slices.ContainsFunc(sectionBodies(outline, pack.Commands), dead.Range.Overlaps) {
-		return true
+	if card.Status().Ended() {
+		scoped.Skip = []source.Range{{End: len(doc.Text)}}
 	}
-	own := append(lint.PackFiles(p), path.Dir(p.StatePath()))
-	return p.Config.Handoff && slices.ContainsFunc(dead.Places(), func(place string) bool { return slices.Contains(own, place) })
+	return scoped
 }
 
-// misleadsMap reports whether a dead path in a map is an error. A section such
-// as "Structure" was not written to be held to this, so there it takes a root
-// file's own entry. Whether the pack is adopted plays no part, or adopting it
-// would bring new errors.
+// isPackFile leaves the pack's own files to file-missing. A team's folders come with their first file.
+func isPackFile(p *project.Project, place string) bool {
+	own := append(lint.PackFiles(p), path.Dir(p.StatePath()))
+	if p.Config.Team {
+		own = append(own, p.TasksDir(), p.DecisionsDir())
+	}
+	return p.Config.Handoff && slices.Contains(own, place)
+}
+
+// brokenCommands returns a test of whether command-broken reports the text around a dead path.
+func brokenCommands(p *project.Project) func(paths.Dead) bool {
+	problems := map[*paths.Document][]commands.Problem{}
+	return func(dead paths.Dead) bool {
+		if _, known := problems[dead.Doc]; !known {
+			problems[dead.Doc] = commands.Broken(p, dead.Doc.Document, dead.Doc.Names)
+		}
+		return slices.ContainsFunc(problems[dead.Doc], func(problem commands.Problem) bool {
+			return problem.Range.Overlaps(dead.Range)
+		})
+	}
+}
+
+// misleadsMap reports whether a dead path is an error. History plays no part, so that a
+// shallow clone has the same errors. A section such as "Structure" was not written to be
+// held to this, so there it takes a root file's own entry.
 func misleadsMap(p *project.Project, dead paths.Dead) bool {
 	atRoot := slices.ContainsFunc(dead.Doc.Names, func(name string) bool { return path.Dir(name) == p.PackDir })
-	return dead.InOwnMap || dead.InMap && atRoot && dead.Entry && dead.Plain && strings.Contains(dead.Path, "/")
+	isRootEntry := dead.InMap && atRoot && dead.Entry && strings.Contains(dead.Path, "/")
+	return dead.Plain && (dead.InOwnMap || isRootEntry)
 }
 
-// deadPathFinding offers no safe fix in the card, where any edit counts as an
-// update and would make a stale card look fresh.
-func deadPathFinding(dead paths.Dead, inCard bool) lint.Diagnostic {
+func deadPathFinding(dead paths.Dead) lint.Diagnostic {
 	d := lint.Diagnostic{
 		File:    dead.Doc.File,
 		Range:   dead.Range,
@@ -112,19 +118,27 @@ func deadPathFinding(dead paths.Dead, inCard bool) lint.Diagnostic {
 	if dead.Form == paths.Link {
 		d.Message = fmt.Sprintf("the link to %q leads to nothing", dead.Path)
 	}
+	if removal := dead.Removal; removal != nil {
+		when := "by a change that is not committed"
+		if removal.Commit != "" {
+			when = fmt.Sprintf("in %s (%s, %q)", git.ShortID(removal.Commit), removal.Date, removal.Subject)
+		}
+		d.Details = []string{fmt.Sprintf("%q was removed %s", removal.Path, when)}
+		d.Help = "name what took its place, or drop the mention"
+	}
 	repair := dead.Repair
 	switch repair.Cause {
 	case paths.WrongCase:
 		d.Help = fmt.Sprintf("the letter case differs: it is %q", repair.Path)
 	case paths.Renamed:
 		d.Help = fmt.Sprintf("git shows that it was renamed to %q", repair.Path)
-	case paths.Similar:
+	case paths.Namesake:
 		d.Help = fmt.Sprintf("did you mean %q?", cmp.Or(repair.Text, repair.Path))
 	}
 	if repair.Text != "" {
 		d.Fixes = []lint.Fix{{
 			Title: "Change to " + repair.Text,
-			Safe:  repair.Cause != paths.Similar && !inCard,
+			Safe:  repair.Sure,
 			File:  dead.Doc.File,
 			Edits: []source.Edit{{Range: dead.Range, Text: repair.Text}},
 		}}

@@ -2,10 +2,12 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/lint"
 )
 
 func TestPathMissingSeverity(t *testing.T) {
@@ -14,12 +16,12 @@ func TestPathMissingSeverity(t *testing.T) {
 	repo.Replace(testrepo.Agents, "- `model/` predicts", "- `cache2` is `fast`.\n- lib/  helpers, see model/gone.go\n- `model/` predicts")
 	repo.Append(testrepo.Agents, "\nSee `model/lost.go`.\n")
 	repo.Write(testrepo.Files{
-		"GEMINI.md":       "## Project structure\n\n- `model/` has `model/a.go`\n- `web/` is the site\n\n## Layout\n\n~~~\nmodel/\ncmd/\napi/\n~~~\n",
+		"GEMINI.md":       "## Project structure\n\n- `model/` has `model/a.go`\n- `web/` is the site\n",
 		"model/AGENTS.md": "## Project structure\n\n- `model/old/`\n",
 	})
 	expect(t, repo, "path-missing",
 		"error path-missing «cache2»", "error path-missing «lib/»", "error path-missing «model/gone.go»", "warning path-missing «model/lost.go»",
-		"warning path-missing «model/a.go»", "error path-missing «web/»", "warning path-missing «api/»", "warning path-missing «model/old/»")
+		"warning path-missing «model/a.go»", "error path-missing «web/»", "warning path-missing «model/old/»")
 }
 
 func TestPathMissingFindsEachPlantedPath(t *testing.T) {
@@ -29,7 +31,7 @@ func TestPathMissingFindsEachPlantedPath(t *testing.T) {
 		"%s stores the user's session on the server.", "CI will read %s.", "%s is loaded at runtime.", "- %s: the parser", "- Parsing is done by %s",
 		"| Part | Where |\n|-|-|\n| Parser | %s |", "解析器在 %s 中。", "修改%s后请运行测试。", "不要手改 %s。", "- %s：解析器",
 	}
-	paths := []string{"src/gone.ts", "gone/", "old-api/v1/", "model/gone.go", "model/cache/store.go", "model/gone", "lib/go.mod", ".github/gone.yml", "MODEL/"}
+	paths := []string{"model/gone.go", "model/cache/", "MODEL/"}
 	for _, language := range []string{"en", "zh"} {
 		repo := testrepo.Pack(t, language)
 		repo.Write(testrepo.Files{"model/a.go": "", "go.mod": ""})
@@ -39,18 +41,11 @@ func TestPathMissingFindsEachPlantedPath(t *testing.T) {
 				text, want = text+"\n"+fmt.Sprintf(form, "`"+name+"`")+"\n", append(want, "«"+name+"»")
 			}
 			text, want = text+"\n"+fmt.Sprintf(form, "[it](gone.md)")+"\n", append(want, "«gone.md»")
-			text, want = text+"\n"+fmt.Sprintf(form, "src/gone.ts")+"\n", append(want, "«src/gone.ts»")
+			text, want = text+"\n"+fmt.Sprintf(form, "model/gone.ts")+"\n", append(want, "«model/gone.ts»")
 		}
 		repo.Append(testrepo.Agents, text)
 		expect(t, repo, "path-missing", want...)
 	}
-}
-
-func TestPathMissingInPassingOutsideThePacksOwnFiles(t *testing.T) {
-	t.Parallel()
-	repo := testrepo.Pack(t, "en")
-	repo.Write(testrepo.Files{"model/AGENTS.md": "Keep `gone/` small, as `their-lib/` is.\n"})
-	expect(t, repo, "path-missing", "warning path-missing «gone/»")
 }
 
 func TestPathMissingSeesAFolderMovedDown(t *testing.T) {
@@ -64,9 +59,9 @@ func TestPathMissingSeesAFolderMovedDown(t *testing.T) {
 func TestPathMissingInChineseMap(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "zh")
-	repo.Replace(testrepo.Agents, "- test/", "- util/：工具\n- 文档/  说明，入口 main.js，另见lib/gone.js里，用 vue.js\n- test/")
+	repo.Replace(testrepo.Agents, "- test/", "- util/：工具\n- 文档/  说明，另见lib/gone.js里，用 vue.js\n- test/")
 	repo.Write(testrepo.Files{testrepo.Agents: testrepo.AsWindows(repo.Read(testrepo.Agents))})
-	expect(t, repo, "path-missing", "error path-missing «util/»", "error path-missing «文档/»", "error path-missing «main.js»", "error path-missing «lib/gone.js»")
+	expect(t, repo, "path-missing", "error path-missing «util/»", "error path-missing «文档/»", "error path-missing «lib/gone.js»")
 }
 
 func TestPathMissingLeavesPastAndFuture(t *testing.T) {
@@ -87,18 +82,28 @@ func TestPathMissingLeavesPackFilesToFileMissing(t *testing.T) {
 	expect(t, repo, "path-missing")
 }
 
-func TestPathMissingFixes(t *testing.T) {
+func TestPathMissingLeavesATeamsFoldersAndAFinishedCard(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")
-	repo.Write(testrepo.Files{"docs/Guide.md": "guide\n", "docs/a.md": "a\n", "web/ui/app.go": "package ui\n", "model/index.go": "package model // index\n"})
+	repo.Write(testrepo.Files{".agentpack.toml": "team = true\n"})
+	repo.Append(testrepo.Agents, "\nSee `docs/handoff/tasks/` and `docs/handoff/decisions/`.\n")
+	repo.Replace(testrepo.State, "## Goal\n", "## Goal\n\n- Status: finished\n- Speed up `model/gone.go`.\n")
+	expect(t, repo, "path-missing")
+}
+
+func TestPathMissingFixes(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{
+		"docs/Guide.md": "guide\n", "docs/a.md": "a\n", "web/ui/app.go": "package ui\n", "model/db/index.go": "package db\n",
+		"model/AGENTS.md": testrepo.AsWindows("`docs/guide.md`, [a](../docs/a.md#top), `web/ui/`, `./db/index.go:12`\n"),
+	})
 	repo.Commit("Add files")
 	repo.Git("mv", "docs/a.md", "docs/b.md")
 	repo.Git("mv", "web/ui", "web/views")
 	repo.Commit("Move")
 	repo.Git("mv", "docs/b.md", "docs/c (new).md")
 	repo.Commit("Move again")
-	repo.Git("mv", "model/index.go", "model/lookup.go")
-	repo.Write(testrepo.Files{"model/AGENTS.md": testrepo.AsWindows("`docs/guide.md`, [a](../docs/a.md#top), `web/ui/` and `./index.go:12`.\n")})
+	repo.Git("mv", "model/db/index.go", "model/db/lookup.go")
 
 	for range 4 {
 		fix, safe := findings(t, repo, "path-missing")[0].SafeFix()
@@ -108,30 +113,58 @@ func TestPathMissingFixes(t *testing.T) {
 		applyFix(repo, fix)
 	}
 	expect(t, repo, "path-missing")
-	want := testrepo.AsWindows("`docs/Guide.md`, [a](../docs/c%20%28new%29.md#top), `web/views/` and `./lookup.go:12`.\n")
+	want := testrepo.AsWindows("`docs/Guide.md`, [a](../docs/c%20%28new%29.md#top), `web/views/`, `./db/lookup.go:12`\n")
 	if got := repo.Read("model/AGENTS.md"); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
-func TestPathMissingUnsafeFixes(t *testing.T) {
+func TestPathMissingFixesThatAPersonMustPick(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.Pack(t, "en")
-	repo.Write(testrepo.Files{"docs/Guide.md": "", "docs/AGENTS.md": "`docs/Guides.md`\n"})
-	repo.Replace(testrepo.State, "## Blockers\n", "## Blockers\n\nSee `docs/guide.md`.\n")
-	for _, d := range expect(t, repo, "path-missing", `did you mean "docs/Guide.md"?`, "letter case") {
+	repo := testrepo.New(t, testrepo.Files{
+		"AGENTS.md": "`readme.md`, `src/a.go`, `b.go`, `src/c.go`, `cat src/d.go`\n", "README.md": "",
+		"src/a.go": "a\n", "src/b.go": "b\n", "lib/c.go": "c\n", "src/d.go": "d\n", "src/e.go": "e\n", "archive/x": "",
+	})
+	repo.Commit("Start")
+	repo.Git("mv", "src/a.go", "archive/a.go")
+	for _, name := range []string{"src/b", "src/d", "src/e"} {
+		repo.Git("mv", name+".go", name+"2.go")
+	}
+	repo.Commit("Move")
+	repo.Append("AGENTS.md", "\nA later line names `src/e.go`.\n")
+	want := []string{"letter case", "archive/a.go", "src/b2.go", `did you mean "lib/c.go"?`, "src/d2.go", "src/e2.go"}
+	for _, d := range expect(t, repo, "path-missing", want...) {
 		if _, safe := d.SafeFix(); safe || len(d.Fixes) != 1 {
-			t.Errorf("%s: want one fix that a person must pick, got %v", d.File.Path, d.Fixes)
+			t.Errorf("%s: want one fix that a person must pick, got %v", d.Message, d.Fixes)
 		}
 	}
 }
 
-func TestPathMissingIgnoresCloneDepth(t *testing.T) {
+func TestPathMissingInAShallowClone(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "See `src/a.go`.\n", "src/a.go": "package a\n"})
+	repo := testrepo.New(t, testrepo.Files{
+		"AGENTS.md": "## Directory map\n\n- `jobs/` holds `cron.go`\n", "jobs/a.go": "a\n", "lib/cron.go": "cron\n",
+	})
 	repo.Commit("Start")
-	repo.Git("mv", "src/a.go", "src/other.go")
-	repo.Commit("Move")
-	expect(t, repo, "path-missing", `warning path-missing «src/a.go» "src/a.go" does not exist; git shows that it was renamed to "src/other.go"`)
-	expect(t, repo.Clone("--depth=1"), "path-missing", `warning path-missing «src/a.go» "src/a.go" does not exist; correct the path`)
+	repo.Git("mv", "jobs", "tasks")
+	repo.Remove("lib")
+	repo.Commit("Tidy up")
+	commit := repo.Git("rev-parse", "HEAD")[:10]
+	full := []string{
+		`error path-missing «jobs/» "jobs/" does not exist; git shows that it was renamed to "tasks"`,
+		`warning path-missing «cron.go» "cron.go" does not exist; name what took its place, or drop the mention; ` +
+			`"lib/cron.go" was removed in ` + commit,
+	}
+	expect(t, repo, "path-missing", full...)
+
+	clone := repo.Clone("--depth=1")
+	result := lintWith(t, clone, lint.Options{})
+	if got := describeAll(only(result, "path-missing")); len(got) != 1 || !strings.Contains(got[0], "error") {
+		t.Errorf("got %q, want the error alone", got)
+	}
+	if !slices.ContainsFunc(result.Skipped, func(skip lint.Skip) bool { return skip.Rule == "path-missing" }) {
+		t.Error("what was not checked is not listed")
+	}
+	clone.Git("fetch", "--unshallow")
+	expect(t, clone, "path-missing", full...)
 }

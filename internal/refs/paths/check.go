@@ -1,10 +1,27 @@
+// Package paths finds the paths that a document names, and tells the dead ones
+// from the many that only look dead.
+//
+// Most text that is shaped like a path and names nothing is fine: it is a route,
+// a package, or a file of another project. So a finding needs evidence. Take
+//
+//	Requests pass through proxy.go and `auth/check.go`, unlike in `client.py`.
+//
+// where none of the three exists.
+//
+//   - A commit removed handlers/proxy.go, and the document named proxy.go before
+//     that commit. History proves it dead, whatever its form (gone.go).
+//   - History knows nothing of auth/check.go, but it is a source file and the
+//     folder auth exists. It is dead by its shape (plain.go).
+//   - client.py has neither kind of evidence, and is left alone.
 package paths
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/history/removed"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/refs/prose"
 )
@@ -13,157 +30,149 @@ import (
 type Dead struct {
 	Reference
 	Doc *Document
-	// Plain is set if the text can hardly be read in another way: a link, a path
-	// into a folder that exists, or a line of a map whose other lines are true.
-	Plain  bool
-	Repair Repair
+	// Plain is set if its shape shows that it is dead, so that every clone reports it.
+	Plain bool
+	// Removal is set if the document named it when it was removed.
+	Removal *removed.Removal
+	Repair  Repair
 
-	// The reference would be alive if tail were in any of the bases, which are
-	// in order of likelihood.
-	bases []string
-	tail  string
+	start string // the folder that it is most likely read from
+	tail  string // Path, cleaned
 }
 
-func (d *Dead) isFolder() bool { return strings.HasSuffix(d.Path, "/") }
+// Place returns the project path that the reference most likely means.
+func (d *Dead) Place() string { return path.Join(d.start, d.tail) }
 
-// Places returns the project paths that the reference may mean, likeliest first.
-func (d *Dead) Places() []string {
-	places := make([]string, len(d.bases))
-	for i, base := range d.bases {
-		places[i] = path.Join(base, d.tail)
-	}
-	return places
+// Verdict is what Check found.
+type Verdict struct {
+	Dead []Dead
+	// Unproven is set if this clone lacks history that might show more.
+	Unproven bool
 }
 
-// Check returns the dead references of the documents. It starts git only if some
-// reference looks dead, and then once for all of them.
-func Check(p *project.Project, docs []*Document) ([]Dead, error) {
-	tree, err := p.Tree()
-	if err != nil {
-		return nil, err
+// Check judges the references of the documents. It reads history only if some name nothing.
+func Check(p *project.Project, docs []*Document) (Verdict, error) {
+	if _, err := p.Tree(); err != nil {
+		return Verdict{}, err
 	}
-	var suspects []Dead
+	var checkers []*checker
+	asking := map[string][]string{}
 	for _, doc := range docs {
-		suspects = append(suspects, newChecker(p, tree, doc).suspects()...)
+		if c := newChecker(p, doc); len(c.suspects) > 0 {
+			checkers = append(checkers, c)
+			if slices.ContainsFunc(c.suspects, func(d *Dead) bool { return isSaved(p, d) }) {
+				asking[doc.Path] = doc.Names
+			}
+		}
 	}
-	var places []string
-	for i := range suspects {
-		places = append(places, suspects[i].Places()...)
+	log := removed.Read(p, asking)
+	complete := prove(log, checkers)
+
+	verdict := Verdict{Unproven: log.Cut || !complete}
+	for _, c := range checkers {
+		verdict.Dead = append(verdict.Dead, c.dead()...)
 	}
-	ignored, err := p.Ignored(places...)
-	if err != nil {
-		return nil, err
-	}
-	dead := slices.DeleteFunc(suspects, func(d Dead) bool {
-		return slices.ContainsFunc(d.Places(), func(place string) bool { return ignored[place] })
-	})
-	addRepairs(p, tree, dead)
-	return dead, nil
+	addRepairs(p, log, verdict.Dead)
+	return verdict, nil
 }
 
 // checker judges the references of one document.
 type checker struct {
 	project *project.Project
-	tree    *project.Tree
 	doc     *Document
 	homes   []string // the folders that hold the document, under each of its names
-	bases   []string // homes, the pack's folder, then the other folders above them
+	bases   []string // where a path may start: homes, the pack's folder, and the folders above homes
 
-	liveEntries map[int]int // by section, how many entries name something
-	series      map[int]int // by series, how many more references exist than are missing
-	live        int         // how many references lead from homes to something
-	drawnFiles  int         // how many files of the tree in hand exist
-	mapFits     bool        // one of those is in a map
+	suspects []*Dead // the references that lead nowhere from the bases
+	live     int     // how many with a slash do lead somewhere
+	mapFits  bool    // one of those is in a map, which is then a map of this project
 }
 
-func newChecker(p *project.Project, tree *project.Tree, doc *Document) *checker {
-	c := &checker{project: p, tree: tree, doc: doc, liveEntries: map[int]int{}, series: map[int]int{}}
+func newChecker(p *project.Project, doc *Document) *checker {
+	c := &checker{project: p, doc: doc}
 	for _, name := range slices.Concat([]string{doc.Path}, doc.Names) {
 		c.homes = appendNew(c.homes, path.Dir(name))
 	}
 	c.bases = appendNew(slices.Clone(c.homes), p.PackDir)
 	for _, home := range c.homes {
-		for _, dir := range project.Upward(home) {
-			c.bases = appendNew(c.bases, dir)
+		c.bases = appendNew(c.bases, project.Upward(home)...)
+	}
+	for _, ref := range doc.references() {
+		d := &Dead{Reference: ref, Doc: doc, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
+		if !c.resolves(c.startsOf(d), d.tail) {
+			c.suspects = append(c.suspects, d)
+		} else if strings.Contains(ref.Path, "/") && c.resolves(c.homes, d.tail) {
+			c.live, c.mapFits = c.live+1, c.mapFits || ref.InMap
 		}
 	}
 	return c
 }
 
-func appendNew(list []string, name string) []string {
-	if slices.Contains(list, name) {
-		return list
-	}
-	return append(list, name)
-}
-
-func (c *checker) index() *index { return indexOf(c.project, c.tree) }
-
-func (c *checker) suspects() []Dead {
+// dead returns the suspects that have evidence against them.
+func (c *checker) dead() []Dead {
+	c.judgeShapes()
 	var found []Dead
-	// What is alive is evidence about the rest, so it is all seen first.
-	for _, ref := range slices.DeleteFunc(c.doc.references(), c.isSettled) {
-		judge := c.judgePath
-		if ref.Form == Link {
-			judge = c.judgeLink
-		}
-		if dead, missing := judge(ref); missing {
-			found = append(found, dead)
+	for _, d := range c.suspects {
+		if (d.Plain || d.Removal != nil) && (len(found) == 0 || !d.isDrawnUnder(found[len(found)-1])) {
+			found = append(found, *d)
 		}
 	}
-	found = c.withoutLoose(append(c.withoutExcused(c.withoutStrayLists(found)), c.drawnSuspects()...))
-	// A template that mostly names real files is this repository's own document.
+	// A template is about the project that will be made from it, unless it mostly names real files.
 	if inPack, _ := c.project.InPack(c.doc.Path); prose.IsTemplate(inPack) && c.live <= max(len(found), 2) {
 		return nil
-	}
-	for i := range found {
-		found[i].Plain = found[i].Plain || found[i].InMap && c.mapFits
 	}
 	return found
 }
 
-func (c *checker) section(d Dead) int {
-	return c.doc.Blocks[c.doc.BlockAt(d.Range.Start)].Heading
+// startsOf returns the folders that a reference may start from, whatever the prose says.
+func (c *checker) startsOf(d *Dead) []string {
+	switch {
+	case d.Form == Link && path.IsAbs(d.Path):
+		return []string{".", c.project.PackDir}
+	case d.Form == Link:
+		return c.homes
+	case d.Under != "":
+		// The first line of a tree may be the repository's own name.
+		_, below, _ := strings.Cut(d.Under, "/")
+		return c.foldersNamed([]string{d.Under, below})
+	}
+	return c.bases
 }
 
-// withoutStrayLists drops lists of lone names of which under a quarter exist. They are about
-// something else: branch prefixes, a user's notes, what a program writes.
-func (c *checker) withoutStrayLists(found []Dead) []Dead {
-	isLone := func(d Dead) bool {
-		return d.Entry && !c.doc.InPack && !d.InMap && !d.Plain && !c.isVouchedFor(d) && !strings.Contains(d.tail, "/")
+// namesAround returns what the prose may be naming as the folder of a reference.
+func (c *checker) namesAround(d *Dead) []string {
+	if d.Form == Link {
+		return nil
 	}
-	lone := map[int]int{}
-	for _, d := range found {
-		if isLone(d) {
-			lone[c.section(d)]++
-		}
-	}
-	return slices.DeleteFunc(found, func(d Dead) bool { return isLone(d) && lone[c.section(d)] > 3*c.liveEntries[c.section(d)] })
-}
-
-// withoutExcused drops the references that the prose does not assert. A path
-// that one sentence creates or makes optional is excused in the others too.
-func (c *checker) withoutExcused(found []Dead) []Dead {
-	excused := map[string]bool{}
-	found = slices.DeleteFunc(found, func(d Dead) bool {
-		whole := d.Range
-		if d.Form == Link { // its label is a title, not prose
-			whole.Start = max(strings.LastIndexByte(c.doc.Text[:whole.Start], '['), 0)
-		}
-		stance := prose.StanceOf(c.doc.Document, whole)
-		if stance == prose.Planned || stance == prose.Conditional || stance == prose.Foreign {
-			excused[d.tail] = true
-		}
-		return stance != prose.Asserted && (d.Form != Link || stance == prose.Example || excused[d.tail])
+	return slices.DeleteFunc(prose.Folders(c.doc.Document, d.Range), func(name string) bool {
+		return name == prose.Root || extension(name) != ""
 	})
-	return slices.DeleteFunc(found, func(d Dead) bool { return excused[d.tail] && !d.InMap && d.Form != Link })
 }
 
-// resolves reports whether tail is in one of the bases, or leads to where nothing can be known.
-func (c *checker) resolves(bases []string, tail string) bool {
+// isInNamedFolder reports whether a reference exists in one of the folders, which may be short forms themselves.
+func (c *checker) isInNamedFolder(d *Dead, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		short := path.Join(name, d.tail)
+		return c.isAnyThere(indexOf(c.project).endingIn(short)) ||
+			slices.ContainsFunc(c.bases, func(base string) bool { return c.isThere(path.Join(base, short)) })
+	})
+}
+
+func (c *checker) foldersNamed(names []string) []string {
+	var folders []string
+	for _, name := range names {
+		for _, base := range c.bases {
+			folders = appendNew(folders, path.Join(base, name))
+		}
+	}
+	return folders
+}
+
+// resolves reports whether tail is in one of the folders, or leads to where nothing can be known.
+func (c *checker) resolves(folders []string, tail string) bool {
 	inside := false
-	for _, base := range bases {
-		if place := path.Join(base, tail); !isOutside(place) {
+	for _, folder := range folders {
+		if place := path.Join(folder, tail); !isOutside(place) {
 			if inside = true; c.project.Kind(place) != project.Missing {
 				return true
 			}
@@ -172,28 +181,33 @@ func (c *checker) resolves(bases []string, tail string) bool {
 	return !inside
 }
 
-func isOutside(place string) bool { return place == ".." || strings.HasPrefix(place, "../") }
+func (c *checker) isThere(place string) bool {
+	return !isOutside(place) && c.project.Kind(place) != project.Missing
+}
+
+func (c *checker) isAnyThere(places iter.Seq[string]) bool {
+	for place := range places {
+		if c.isThere(place) {
+			return true
+		}
+	}
+	return false
+}
 
 func (c *checker) isDir(place string) bool { return c.project.Kind(place) == project.Dir }
 
-// anchor returns the first of the bases that holds the folder that tail starts with.
-func (c *checker) anchor(bases []string, tail string) string {
-	first, _, nested := strings.Cut(tail, "/")
-	for _, base := range bases {
-		if nested && c.isDir(path.Join(base, first)) {
-			return base
-		}
-	}
-	return ""
+func (c *checker) isIgnored(place string) bool {
+	ignored, _ := c.project.Ignored(place) // it fails only without the tree, which Check has
+	return ignored[place]
 }
 
-// deepest splits base/tail into the last folder that exists and the rest.
-func (c *checker) deepest(base, tail string) (dir, rest string) {
-	for {
-		first, after, nested := strings.Cut(tail, "/")
-		if !nested || !c.isDir(path.Join(base, first)) {
-			return base, tail
+func isOutside(place string) bool { return place == ".." || strings.HasPrefix(place, "../") }
+
+func appendNew(list []string, names ...string) []string {
+	for _, name := range names {
+		if !slices.Contains(list, name) {
+			list = append(list, name)
 		}
-		base, tail = path.Join(base, first), after
 	}
+	return list
 }

@@ -3,8 +3,6 @@ package paths
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -19,9 +17,11 @@ import (
 )
 
 func sampleRepo(t testing.TB) *testrepo.Repo {
-	files := testrepo.Files{".gitignore": "/reports/\r\n\r\n*.db\r\n", "web/.gitignore": "src/bundle.js\n"}
-	for name := range strings.FieldsSeq(`README.md docs/Guide.md docs/adr/001.md core/src/model/track.rs core/src/lib.rs store/db.go store/sql/q.go
-		web/src/app.ts web/src/util/time.ts web/app/[id]/page.tsx web/config.json.example build/make.go`) {
+	files := testrepo.Files{".gitignore": "/docs/site/\r\n", "web/.gitignore": "src/bundle.js\n"}
+	for name := range strings.FieldsSeq(`README.md docs/Guide.md docs/adr/001.md core/src/model/track.rs
+		core/src/lib.rs
+		store/db.go store/sql/q.go store/Bool.go store/list.go store/keys.go.example store/env.example.go .tool/a.md
+		web/src/app.ts web/src/util/time.ts web/app/[id]/page.tsx web/css/a.css build/make.go`) {
 		files[name] = ""
 	}
 	repo := testrepo.New(t, files)
@@ -32,7 +32,7 @@ func sampleRepo(t testing.TB) *testrepo.Repo {
 	return repo
 }
 
-// document takes a section called Map for a directory map.
+// document takes a section called Map for the pack's own map, and Layout for another.
 func document(name, text string) (*Document, error) {
 	parsed, err := markdown.Parse(source.New(name, text))
 	if err != nil {
@@ -41,6 +41,9 @@ func document(name, text string) (*Document, error) {
 	doc := &Document{Document: parsed}
 	for _, heading := range parsed.Headings {
 		if heading.Text == "Map" {
+			doc.Own = append(doc.Own, heading.Body)
+		}
+		if heading.Text == "Map" || heading.Text == "Layout" {
 			doc.Maps = append(doc.Maps, heading.Body)
 		}
 	}
@@ -52,75 +55,77 @@ func check(t interface{ Fatal(...any) }, p *project.Project, name, text string) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	dead, err := Check(p, []*Document{doc})
+	verdict, err := Check(p, []*Document{doc})
 	if err != nil {
 		t.Fatal(err)
 	}
+	dead := verdict.Dead
 	slices.SortFunc(dead, func(a, b Dead) int { return a.Range.Start - b.Range.Start })
 	return dead
 }
 
-// In each case ' is a backtick, and «» mark what is dead.
-func TestCheck(t *testing.T) {
+// expectMarked checks a text in which ' is a backtick and «» mark what is dead.
+func expectMarked(t *testing.T, p *project.Project, file, marked string) {
+	t.Helper()
+	want := strings.ReplaceAll(marked, "'", "`")
+	text := unmarked(marked)
+	var marks []source.Edit
+	for _, dead := range check(t, p, file, text) {
+		marks = append(marks, source.Insert(dead.Range.Start, "«"), source.Insert(dead.Range.End, "»"))
+	}
+	if got := source.Apply(text, marks); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func unmarked(text string) string {
+	return strings.NewReplacer("«", "", "»", "", "'", "`").Replace(text)
+}
+
+func TestShapeAlone(t *testing.T) {
 	t.Parallel()
 	p := sampleRepo(t).Project()
 	for _, test := range []struct{ name, file, text string }{
-		{"anchored", "", "'store/db.go' '«store/gone.go»:12' '«/docs/gone.md»' '«build/gone.go»'. See '«store/old/»' and '«store/cache2»'."},
-		{"unanchored", "", "See '«lib/gone.ts»' and '«test/unit/a.go»::TestA'. The jobs live in '«jobs/»'. It mirrors 'their-rs/src/a.rs'."},
-		{"letter case", "", "'«docs/guide.md»' '«readme.md»' '«Store/»' 'Store/DB'"},
-		{"lone names", "", "See '«GONE.md»'. It calls 'other.go', then 'db.go'.\n\n- '«lost.ts»' - helpers\n- 'app.ts' - entry\n- '_gen.go' - endings"},
-		{"in a place that cannot be seen", "", "- 'db.go' is real\n- Each 'plugins/<id>/' has:\n  - 'main.go'\n\n# B\n\nIn 'acme/build-tools', see 'jobs/a.go'."},
-		{"not paths", "", "- 'Node.js' 'text/plain' 'origin/main' 'actions/checkout' 'errors.Is/As' 'example.com/a/b.go' '.test.ts' '/api/users/' '@a/b.ts' '~/a/b.go'"},
-		{"short forms", "", "'model/track.rs' 'core/model/track.rs' 'util/time' 'web/src/app.js' 'store/sql.Open' 'myrepo/docs/Guide.md' 'web/config.json'"},
-		{"ignored or made", "", "'reports/a.md' 'store/a.db' 'src/bundle.js' 'web/dist/a.js' 'web/.env.test' 'docs/a.local.md'. See '.tool/state.json'."},
-		{"stand-ins", "", "'store/foo.go' 'store/<name>.go' 'store/*.go' 'path/to/a.go'. See '«store/gone/»*.go' 'web/app/[id]/page.tsx'"},
-		{"links and submodules", "", "'manual/Guide.md' '«manual/gone.md»' 'ext/any.go' '../sibling/a.go' '.git/hooks/a.sh'"},
-		{"excused", "", "Create 'store/a.go'. Then fill 'store/a.go'. We deleted 'store/b.go'. In '~/.tool/', see 'jobs/a.md'."},
-		{"named folder", "", "## In 'web/src'\n\n'../app/' and '«util/gone.ts»'"},
-		{"stray list", "", "- 'feat/' new\n- 'fix/' bugs\n- 'chore/' rest"},
-		{"in passing", "", "Keep «store/gone.go» small. Put notes in 'docs/notes/', as 'jobs/a.go' does. It scans 'cmd/' with 'store/sql/open_all' and exports './cli.js', not ./a.md."},
-		{"repeat", "", "- '«store/old/»' holds jobs\n\nKeep '«store/old/»' and '«store/old/a.go»' small, and 'store/other/' too."},
-		{"series", "", "It has 'README.md' and '«tool.toml»'. Keep 'db.go', '«lost.go»' and 'q.go' small. Use 'README.md' or 'intro.txt'. It reads 'README.md' and 'CLAUDE.md'."},
-		{"series of strangers", "", "It scans 'README.md', 'a.toml' and 'b.toml'. It saves nothing but 'Guide.md' and 'state.md'."},
-		{"entries parted by slashes", "", "- 'app.ts' / '«lost.ts»' - the client"},
-		{"lone tests", "", "Mind that '«lost_test.go»' and '«lost.spec.ts»' are slow, and 'test_other.py' and 'latest.go' too."},
-		{"labelled names", "", "The buffer ('«buffer.go»') grows. Prefs ('prefs.json') persist in modules ('component.module.ts').\n\n- Config: '«jest.config.ts»'"},
-		{"data among real files", "", "- 'db.go' a\n- 'q.go' b\n- 'app.ts' c\n- '«old.example»' d\n\n# B\n\n- 'db.go' a\n- 'run.example' b"},
-		{"footing in prose", "", "We keep '«store/sql/auth/»', '«store/api/conn.go»' and '«model/gone.rs»' apart. Then 'core/src/run_all' starts."},
-		{"illustrations", "", "- Each route has a file: 'routers/teams/list.ts'\n\nImages are in 'userData/images/'."},
+		{"the parent exists", "", "'«store/gone.go»:12' '«/docs/gone.md»' '«build/gone.go»' '«store/old/»' «store/a.go»"},
+		{"it does not", "", "'lib/gone.ts' 'store/api/conn.go' 'jobs/' 'gone.go'\n\n- 'lost.ts': helpers"},
+		{"but for a letter", "", "'«doc/adr/001.md»' 'doc/adr/002.md'"},
+		{"data and state", "", "'store/state.json' '.tool/notes.md' '.tool/runs/'"},
+		{"letter case", "", "'«docs/guide.md»' '«readme.md»' '«Store/»' 'Store/DB'. The Readme.md file."},
+		{"letter case of a name alone", "store/AGENTS.md", "'«List.go»' '«bool.go»'"},
+		{"letter case of a name elsewhere", "", "'«List.go»' 'Time.js'"},
 		{"both spellings", "", "It skips 'README.md' / 'readme.md'."},
-		{"contrast", "", "Instead of polling, we call '«store/gone.go»'. Instead of 'store/a.go', 'store/b.go' or the like, wait."},
-		{"provisos in Chinese", "", "- 'store/a.go' 由 'a.y' 生成\n- 'store/old/' - 源码（如果有）"},
-		{"boxes", "", "~~~\n┌─────────────┐\n│ store/      │\n│  ├── sql/   │\n│  ├── db.go  │\n│  └── web/   │\n└─────────────┘\n~~~"},
-		{"sketch", "", "~~~\nstore/\n├── db.go\n└── sql/\n    ├── a.go\n    ├── b.go\n    ├── c.go\n    ├── d.go\n    └── e.go\n~~~"},
-		{"drawing with leading slashes", "", "~~~\nweb\n├── /src\n├── /app\n└── «/jobs»\n    └── a.ts\n~~~"},
-		{"links", "docs/AGENTS.md", "[a](Guide.md#x) [b](«gone.md»#x) [c](«README.md») [d](/README.md) [e](https://a.b/c.md) [f](#x) [g](../../issues) " +
-			"['gone/b.md'](«gone/b.md») ![i](«a%20b.png») [j](Guide) [k](/pricing/) [Examples](«demo/»)\n\n[l]: «../lost.md»"},
-		{"nested", "web/AGENTS.md", "'src/app.ts' 'store/db.go' '../docs/Guide.md' '«src/gone.ts»' '«../docs/gone.md»'"},
+		{"not paths", "", "'text/plain' 'store/sql.Open' 'store/a.go/b.go' '@store/b.ts' '~/store/b.go' 'store/new2'"},
+		{"short forms", "web/AGENTS.md", "'src/lib.rs' 'src/model/track.rs' 'src/app.js' 'store/keys.go' 'store/env.go'"},
+		{"src left out", "", "'web/app.ts' '«web/main.ts»'"},
+		{"ignored", "", "'docs/site/' 'web/src/bundle.js' '«store/bundle.js»'"},
+		{"made or personal", "", "'web/dist/' 'docs/a.local.md' 'docs/AGENTS.override.md'"},
+		{"stand-ins", "", "'store/foo.go' 'store/<name>.go' 'store/X/' 'store/*.go'. '«store/gone/»*.go'"},
+		{"symlinks and submodules", "", "'manual/Guide.md' '«manual/gone.md»' 'ext/any.go' '../a/b.go' '.git/a.sh'"},
+		{"excused once", "", "Create 'store/a.go'. Then fill 'store/a.go'. We deleted 'store/b.go'."},
+		{"named folder", "", "## In 'web'\n\n'«css/b.css»' 'css/a.css'\n\n## In 'core/src'\n\n'store/../lib.rs'"},
+		{"instruction files", "", "- '«api/CLAUDE.md»': the API\n- '.claude/CLAUDE.md'\n\nIt loads 'app/CLAUDE.md'."},
+		{"links", "docs/AGENTS.md", "[a](Guide.md#x) [b](«gone.md»#x) [c](«README.md») [d](/README.md) [f](#x) " +
+			"[e](https://a.b/c.md) [g](../../issues) ['store/b.md'](«gone/b.md») ![i](«a%20b.png») [j](./Guide) " +
+			"[k](/pricing/) [m](/home/me/a.md) [n](a.com/b) [Examples](«demo/»)\n\n[l]: «../lost.md»"},
+		{"links and prose", "", "Never skip [it](«a.md»). Create [it](b.md). Links such as [it](c.md)."},
+		{"nested", "web/AGENTS.md", "'src/app.ts' 'store/db.go' '«src/gone.ts»' '«../docs/gone.md»'"},
 		{"template", "templates/go/AGENTS.md", "'store/gone.go'"},
-		{"a scaffold's own folder", "cli/_template/AGENTS.md", "'store/gone.go'"},
-		{"a tool's output", "", "The build creates ignored pages in 'store/sql/pages/'. Create a query in '«store/sql/reads/»'."},
-		{"comments and code", "", "<!-- 'store/gone.go' -->\n\n~~~\nstore/gone.go\n~~~"},
-		{"map", "", "# Map\n\n- store/ data and/or «store/gone.go».\n- **«jobs/»**: work\n\n| Path | Use |\n|-|-|\n| «api/» | I/O |"},
-		{"drawing", "", "~~~\nmyrepo2/\n├── store/\n│   ├── db.go\n│   ├── «gone.go»  # old\n│   ├── q.go\n│   └── ...\n├── docs/\n├── web/\n├── README.md\n" +
-			"├── reports/\n├── later.md  # (planned)\n└── «jobs/»\n    └── a.go\n~~~"},
-		{"drawing in ASCII with icons", "", "~~~\nweb/\n|-- 📁 src/\n|   |-- app.ts\n|   '-- 📄 «gone.ts»\n'-- app/\n~~~"},
-		{"drawing with full paths", "", "~~~\nstore\n├── store/sql/\n└── «store/gone/»\n\nweb\n└── web/src/\n~~~"},
-		{"indented map", "", "# Map\n\n~~~\nstore/\n  sql/\n  «gone/»\n«jobs/»\n~~~"},
-		{"another tree", "", "~~~\nplugin/\n├── hooks/\n├── main.go\n└── README.md\n~~~"},
+		{"comments and code", "", "<!-- store/gone.go -->\n\n~~~\nstore/gone.go\n~~~\n\n'cat store/gone.go'"},
+		{"generated", "", "<!-- BEGIN TRACKER -->\n'store/gone.go'\n<!-- END TRACKER -->"},
+		{"map", "", "# Map\n\n- store/ data and/or «lib/a.json».\n- **«jobs/»**: work\n- '«cache»', '«foo/»'\n" +
+			"- 'Redis' is used\n- '«sql/»'\n- 'web/'\n  - 'src/'\n\n| Path | Use |\n|-|-|\n| «api/» | I/O |"},
+		{"another map", "", "# Layout\n\n- 'store/'\n- '«jobs/»'\n- 'notes.txt'\n- 'sql/'"},
+		{"another project's map", "", "# Layout\n\n- 'jobs/'\n- 'api/'"},
+		{"tree", "", "~~~\nstore/\n├── db.go\n├── gone.go\n├── «DB.go»\n└── jobs/\n~~~"},
+		{"tree in the map", "", "# Map\n\n~~~\nmyrepo2/\n├── store/\n│   ├── «gone.go»  # old\n│   └── ...\n" +
+			"├── later.md  # (planned)\n└── «jobs/»\n    └── a.go\n~~~"},
+		{"in ASCII with icons", "", "# Map\n\n~~~sh\nweb/\n|-- 📁 src/\n|   '-- 📄 «gone.ts»\n|-- app/\n~~~"},
+		{"indented", "", "# Map\n\n~~~\nstore/\n  sql/\n  «gone/»\n«jobs/»\n~~~"},
+		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			marked := strings.ReplaceAll(test.text, "'", "`")
-			for _, want := range []string{marked, testrepo.AsWindows(marked)} {
-				text := strings.NewReplacer("«", "", "»", "").Replace(want)
-				var marks []source.Edit
-				for _, dead := range check(t, p, cmp.Or(test.file, "AGENTS.md"), text) {
-					marks = append(marks, source.Insert(dead.Range.Start, "«"), source.Insert(dead.Range.End, "»"))
-				}
-				if got := source.Apply(text, marks); got != want {
-					t.Fatalf("got:\n%s\nwant:\n%s", got, want)
-				}
-			}
+			expectMarked(t, p, cmp.Or(test.file, "AGENTS.md"), test.text)
+			expectMarked(t, p, cmp.Or(test.file, "AGENTS.md"), testrepo.AsWindows(test.text))
 		})
 	}
 }
@@ -131,8 +136,9 @@ func TestShortFormAmongManyNamesakes(t *testing.T) {
 	for i := range 2 * crowded {
 		files[fmt.Sprintf("web/Part%d/ui/index.ts", i)] = ""
 	}
-	dead := check(t, testrepo.New(t, files).Project(), "AGENTS.md", "`Part7/ui/index.ts` `Part7/index.ts` `web/part7/UI/index.ts`")
-	if len(dead) != 1 || dead[0].Repair != (Repair{WrongCase, "web/Part7/ui/index.ts", "web/Part7/ui/index.ts"}) {
+	text := "`Part7/ui/index.ts` `web/part7/UI/index.ts`"
+	dead := check(t, testrepo.New(t, files).Project(), "AGENTS.md", text)
+	if len(dead) != 1 || dead[0].Repair != (Repair{WrongCase, "web/Part7/ui/index.ts", "web/Part7/ui/index.ts", true}) {
 		t.Errorf("got %v", dead)
 	}
 }
@@ -141,7 +147,8 @@ func TestRepairOfLetterCaseRestoresThePath(t *testing.T) {
 	t.Parallel()
 	p := sampleRepo(t).Project()
 	seeded.Check(t, func(t *rapid.T) {
-		name := rapid.SampledFrom([]string{"docs/Guide.md", "core/src/model/track.rs", "web/src/util/", "./store/db.go"}).Draw(t, "name")
+		names := []string{"docs/Guide.md", "core/src/model/track.rs", "web/src/util/", "./store/db.go"}
+		name := rapid.SampledFrom(names).Draw(t, "name")
 		form := rapid.SampledFrom([]string{"Read `%s`.", "Read [it](%s#top).", "# Map\n\n- %s 说明"}).Draw(t, "form")
 		at := rapid.IntRange(0, len(name)-len(".md")-1).Draw(t, "at")
 		text := fmt.Sprintf(form, name[:at]+strings.ToUpper(name[at:at+1])+name[at+1:])
@@ -154,25 +161,6 @@ func TestRepairOfLetterCaseRestoresThePath(t *testing.T) {
 	})
 }
 
-func TestTypingAPathStartsGitOnce(t *testing.T) {
-	t.Parallel()
-	repo := sampleRepo(t)
-	log := filepath.Join(t.TempDir(), "trace")
-	repo.Env = append(repo.Env, "GIT_TRACE="+log)
-	p := repo.Project()
-	spawns := func(text string) int {
-		before, _ := os.ReadFile(log)
-		check(t, p, "AGENTS.md", text)
-		after, _ := os.ReadFile(log)
-		return strings.Count(string(after[len(before):]), "built-in: git")
-	}
-	got := []int{spawns("`store/db.go`"), spawns("`store/a.go` `store/b.go`"), spawns("`store/a.go` `store/c.go`"), spawns("`store/c.go` again")}
-	// The listing; the ignore rules and two looks for renames; the ignore rules; nothing.
-	if want := []int{1, 2, 0, 0}; !slices.Equal(got, want) {
-		t.Errorf("git ran %v times, want %v", got, want)
-	}
-}
-
 func FuzzReferences(f *testing.F) {
 	f.Add("# Map\n\n- a/ 说明 `b/c.go:1` [d](e%20f.md#g)\n\n```\nh/\n├── i.go\n```\n\n| j/ |\n|-|\n")
 	f.Add("# Map\n\xff/a.go [a](#) [b](:) `*` `./*/x`")
@@ -181,13 +169,7 @@ func FuzzReferences(f *testing.F) {
 		if err != nil {
 			t.Skip()
 		}
-		refs := doc.references()
-		for i := range doc.Blocks {
-			for _, top := range doc.drawing(&doc.Blocks[i]) {
-				refs = append(refs, top.Reference)
-			}
-		}
-		for _, ref := range refs {
+		for _, ref := range doc.references() {
 			if written := doc.Slice(ref.Range); ref.Path == "" || ref.Form != Link && written != ref.Path {
 				t.Errorf("%q is read as %q", written, ref.Path)
 			}

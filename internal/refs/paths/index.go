@@ -3,6 +3,7 @@ package paths
 import (
 	"iter"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -15,27 +16,35 @@ const crowded = 32
 
 // index finds files and folders by how their paths end.
 type index struct {
-	byStem     map[string][]string
-	crowds     sync.Map // stem to byFolder
-	extensions map[string]bool
+	byStem map[string][]string
+	crowds sync.Map // stem to byFolder
 }
 
 type indexKey struct{}
 
-func indexOf(p *project.Project, tree *project.Tree) *index {
-	built, _ := project.MemoSaved(p, indexKey{}, func() (*index, error) { return newIndex(tree), nil })
+// EndingIn lists the files and folders whose last names are those of tail.
+func EndingIn(p *project.Project, tail string) []string {
+	return slices.Collect(indexOf(p).endingIn(tail))
+}
+
+func indexOf(p *project.Project) *index {
+	built, _ := project.MemoSaved(p, indexKey{}, func() (*index, error) {
+		tree, err := p.Tree() // a failure leaves it empty, and lint reports that once
+		return newIndex(tree), err
+	})
 	return built
 }
 
 func newIndex(tree *project.Tree) *index {
-	x := &index{byStem: make(map[string][]string, len(tree.Files)/2), extensions: map[string]bool{}}
+	x := &index{byStem: make(map[string][]string, len(tree.Files)/2)}
 	previous := ""
 	for _, file := range tree.Files {
 		x.add(file.Path)
-		x.extensions[strings.TrimPrefix(path.Ext(file.Path), ".")] = true
 		// The list is sorted, so a folder is new unless the previous file was in it.
-		for end := strings.LastIndexByte(file.Path, '/'); end > 0 && !strings.HasPrefix(previous, file.Path[:end+1]); end = strings.LastIndexByte(file.Path[:end], '/') {
+		end := strings.LastIndexByte(file.Path, '/')
+		for end > 0 && !strings.HasPrefix(previous, file.Path[:end+1]) {
 			x.add(file.Path[:end])
+			end = strings.LastIndexByte(file.Path[:end], '/')
 		}
 		previous = file.Path
 	}

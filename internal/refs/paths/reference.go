@@ -1,5 +1,3 @@
-// Package paths finds the paths that a document names and tells the dead ones
-// from the many that only look dead.
 package paths
 
 import (
@@ -8,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/refs/prose"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -15,12 +14,9 @@ import (
 type Document struct {
 	*markdown.Document
 	Names []string       // the project paths by which agents reach it
-	Maps  []source.Range // sections that list the project's folders
-	Own   []source.Range // those of Maps that are the pack's own, where every entry is a path
+	Maps  []source.Range // sections that list the project's folders, under any title
+	Own   []source.Range // those of Maps that are titled "Directory map", where every entry is a path
 	Skip  []source.Range // sections that are not about the present
-	// InPack is set for the pack's own files. They were written to be checked, so
-	// less evidence is needed that their text is a path.
-	InPack bool
 }
 
 // Form is how a reference is written.
@@ -28,10 +24,11 @@ type Form int
 
 // The forms.
 const (
-	Span  Form = iota // in a code span
+	Span  Form = iota // a code span of one word
 	Link              // the destination of a link or an image
-	Bare              // a word of plain text
+	Word              // a word of plain text
 	Drawn             // a line of a directory tree in a fence
+	Code              // any other word of a fence or of a longer span
 )
 
 // Reference is text that is shaped like a path.
@@ -39,18 +36,32 @@ type Reference struct {
 	Path     string       // without a line number, an anchor or escapes
 	Range    source.Range // where Path is written
 	Form     Form
-	Entry    bool // it opens a list item, a table cell or a line of a map
-	Series   int  // where the first span starts in "`a`, `b` and `c`"; 0 for other forms
+	Under    string // in a drawn tree, the lines above it joined into a path
+	Entry    bool   // it opens a list item, a table cell, or a line of a map or a tree
 	InMap    bool
 	InOwnMap bool
 }
 
 func (r Reference) isOwnEntry() bool { return r.Entry && r.InOwnMap }
 
-// references returns every reference but those in drawings.
+func (r Reference) isFolder() bool { return strings.HasSuffix(r.Path, "/") }
+
+func (d *Dead) stance() prose.Stance {
+	whole := d.Range
+	if d.Form == Link { // its label is a title, not prose
+		whole.Start = max(strings.LastIndexByte(d.Doc.Text[:whole.Start], '['), 0)
+	}
+	return prose.StanceOf(d.Doc.Document, whole)
+}
+
 func (d *Document) references() []Reference {
-	found := slices.Concat(d.links(), d.spans(), d.bareWords())
-	return slices.DeleteFunc(found, func(ref Reference) bool { return within(d.Skip, ref.Range.Start) })
+	found := slices.Concat(d.links(), d.spans())
+	for i := range d.Blocks {
+		found = append(found, d.wordsOf(&d.Blocks[i])...)
+	}
+	return slices.DeleteFunc(found, func(ref Reference) bool {
+		return within(d.Skip, ref.Range.Start) || d.InGenerated(ref.Range.Start)
+	})
 }
 
 func within(ranges []source.Range, offset int) bool {
@@ -58,46 +69,49 @@ func within(ranges []source.Range, offset int) bool {
 }
 
 func (d *Document) reference(form Form, name string, start int) Reference {
-	return Reference{Path: name, Range: source.Range{Start: start, End: start + len(name)}, Form: form, InMap: within(d.Maps, start), InOwnMap: within(d.Own, start)}
+	return Reference{
+		Path: name, Range: source.Range{Start: start, End: start + len(name)}, Form: form,
+		InMap: within(d.Maps, start), InOwnMap: within(d.Own, start),
+	}
 }
 
 func (d *Document) links() []Reference {
 	var found []Reference
 	for _, link := range d.Links {
 		name, err := url.PathUnescape(cutAny(link.Dest, "#?"))
-		name = withoutLocation(name)
-		// A colon is a scheme, and a word with no slash or dot is a wiki page or a blank.
-		if err != nil || strings.ContainsAny(name, ":\\|\x00") || strings.HasPrefix(name, "//") || !strings.ContainsAny(name, "/.") ||
-			strings.ContainsAny(name[:1], "~@") || startsWithHost(name) {
-			continue
+		if name = withoutLocation(name); err == nil && isRelativeLink(name) {
+			ref := d.reference(Link, withoutLocation(cutAny(d.Slice(link.DestRange), "#?")), link.DestRange.Start)
+			ref.Path = name
+			found = append(found, ref)
 		}
-		ref := d.reference(Link, withoutLocation(cutAny(d.Slice(link.DestRange), "#?")), link.DestRange.Start)
-		ref.Path = name
-		found = append(found, ref)
 	}
 	return found
 }
 
+// isRelativeLink is false for a URL, and for a word with no slash or dot, which is a wiki page or a blank.
+func isRelativeLink(name string) bool {
+	isURL := strings.ContainsAny(name, ":\\|\x00") || strings.HasPrefix(name, "//") || startsWithHost(name)
+	return !isURL && strings.ContainsAny(name, "/.") && !strings.ContainsAny(name[:1], "~@")
+}
+
 func (d *Document) spans() []Reference {
 	var found []Reference
-	series, entry := 0, false
+	entry := false
 	for i, span := range d.Spans {
-		joint := "."
-		if i > 0 && span.Block == d.Spans[i-1].Block {
-			joint = strings.Trim(d.Text[d.Spans[i-1].Outer.End:span.Outer.Start], " ,、，\r\n")
-		}
-		// Of "`a` or `b`" only one need exist, so they are no series.
-		if !hasWord(" and & 和 与", joint) {
-			series, entry = span.Range.Start, entry && hasWord("or /", joint)
-		}
+		// In "`a/`, `b/` and `c/` hold the code", each of the three opens the entry.
+		joined := i > 0 && span.Block == d.Spans[i-1].Block &&
+			hasWord(" and or & / 和 与", strings.Trim(d.Text[d.Spans[i-1].Outer.End:span.Outer.Start], " ,、，\r\n"))
+		entry = entry && joined || d.opensEntry(&d.Blocks[span.Block], span.Outer.Start)
+
 		written := d.Trim(span.Range)
 		name, ok := pathIn(d.Slice(written))
-		// The text of a link is only its label.
-		if ok && (strings.ContainsAny(name, "/.") || within(d.Own, written.Start)) && !d.inLink(span.Range.Start) {
+		switch {
+		case d.inLink(span.Range.Start): // it is only the link's label
+		case strings.Contains(d.Slice(written), " "):
+			found = append(found, d.codeWords(written, true)...)
+		case ok && (entry || strings.ContainsAny(name, "/.") || isBuildFile(name)):
 			ref := d.reference(Span, name, written.Start)
-			// In "`a/`, `b/` and `c/` hold the code", each of the three opens the entry.
-			entry = entry || d.opensEntry(&d.Blocks[span.Block], span.Outer.Start)
-			ref.Entry, ref.Series = entry, series
+			ref.Entry = entry
 			found = append(found, ref)
 		}
 	}
@@ -105,7 +119,9 @@ func (d *Document) spans() []Reference {
 }
 
 func (d *Document) inLink(offset int) bool {
-	i, _ := slices.BinarySearchFunc(d.Links, offset, func(link markdown.Link, offset int) int { return link.Range.End - 1 - offset })
+	i, _ := slices.BinarySearchFunc(d.Links, offset, func(link markdown.Link, offset int) int {
+		return link.Range.End - 1 - offset
+	})
 	return i < len(d.Links) && d.Links[i].Range.Contains(offset)
 }
 

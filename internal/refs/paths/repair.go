@@ -1,25 +1,26 @@
 package paths
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/internal/history/removed"
 	"github.com/agentpack/agentpack/internal/project"
 )
 
 // Cause is why a repair is offered.
 type Cause int
 
-// WrongCase and Renamed are facts. Similar is a guess.
+// WrongCase and Renamed are facts. Namesake is a guess.
 const (
 	NoRepair Cause = iota
 	WrongCase
 	Renamed
-	Similar
+	Namesake
 )
 
 // Repair is the path that a dead reference most likely means.
@@ -27,41 +28,63 @@ type Repair struct {
 	Cause Cause
 	Path  string // the project path
 	Text  string // what to write in place of the reference; empty if it cannot be written there
+	Sure  bool   // any maintainer would make this edit
 }
 
-// maxGuesses is how many dead references get a search for a similar name, which
-// reads a whole folder each time. Nobody mends more of them by hand in one go.
-const maxGuesses = 200
-
-func addRepairs(p *project.Project, tree *project.Tree, dead []Dead) {
-	var unexplained []*Dead
+func addRepairs(p *project.Project, log *removed.Log, dead []Dead) {
+	var places []string
+	for _, d := range dead {
+		if d.Removal != nil || isSaved(p, &d) {
+			places = append(places, d.Place())
+		}
+	}
+	renamed := log.Destinations(places)
 	for i := range dead {
-		if !dead[i].repair(WrongCase, indexOf(p, tree).inOtherCase) {
-			unexplained = append(unexplained, &dead[i])
+		d := &dead[i]
+		if actual := indexOf(p).inOtherCase(d.Place()); actual != "" {
+			d.Repair = Repair{Cause: WrongCase, Path: actual}
+		} else if renamed[d.Place()] != "" {
+			d.Repair = Repair{Cause: Renamed, Path: renamed[d.Place()]}
+		} else if other := namesake(p, d.Place()); other != "" {
+			d.Repair = Repair{Cause: Namesake, Path: other}
+		} else {
+			continue
 		}
-	}
-	renamed := renamesOf(p, unexplained)
-	for i, d := range unexplained {
-		if !d.repair(Renamed, func(place string) string { return renamed[place] }) && i < maxGuesses {
-			d.repair(Similar, func(place string) string { return similar(p, tree, place) })
-		}
+		d.Repair.Text = d.spell(d.Repair.Path)
+		d.Repair.Sure = d.Repair.Text != "" && d.isRepairSure()
 	}
 }
 
-// repair takes the first place for which find gives a real path.
-func (d *Dead) repair(cause Cause, find func(place string) string) bool {
-	for _, base := range d.bases {
-		if target := find(path.Join(base, d.tail)); target != "" {
-			d.Repair = Repair{Cause: cause, Path: target, Text: d.spell(base, target)}
-			return true
-		}
+// isRepairSure leaves to a person a name without a folder, which may be a product's or
+// a convention's, and code, where more than the path may be out of date. A rename must
+// be of the very file that the document named, and one into an archive is a removal.
+func (d *Dead) isRepairSure() bool {
+	if d.Form != Link && (d.Form == Code || d.Form == Drawn || !strings.Contains(d.tail, "/")) {
+		return false
 	}
-	return false
+	isRetired := func(name string) bool {
+		return hasWord("archive archived deprecated legacy old", strings.Trim(name, "._"))
+	}
+	isMoved := d.Repair.Cause == Renamed && d.Removal != nil
+	return d.Repair.Cause == WrongCase || isMoved && !slices.ContainsFunc(strings.Split(d.Repair.Path, "/"), isRetired)
 }
 
-// spell writes target in the manner of the reference, which was relative to base.
-func (d *Dead) spell(base, target string) string {
-	relative, _ := filepath.Rel(base, target) // both are relative to the root, so it cannot fail
+// namesake returns the only other file of the same name. One that every folder has shows nothing.
+func namesake(p *project.Project, place string) string {
+	name := path.Base(place)
+	found := sole(indexOf(p).endingIn(path.Join(path.Base(path.Dir(place)), name)))
+	if extension(name) != "" {
+		found = cmp.Or(found, sole(indexOf(p).endingIn(name)))
+	}
+	if found == "" || project.IsInstructionName(name) || p.Kind(found) == project.Missing {
+		return ""
+	}
+	return found
+}
+
+// spell writes target in the manner of the reference.
+func (d *Dead) spell(target string) string {
+	relative, _ := filepath.Rel(d.start, target) // both are relative to the root, so it cannot fail
 	text := filepath.ToSlash(relative)
 	switch {
 	case d.Form == Drawn && !strings.EqualFold(path.Dir(text), path.Dir(d.tail)):
@@ -79,7 +102,7 @@ func (d *Dead) spell(base, target string) string {
 	if d.Form == Link {
 		return escapeLink(text)
 	}
-	if name, _ := pathIn(text); name != text && strings.ContainsFunc(text, func(r rune) bool { return !isAlphanumeric(r) && r != '-' && r != '_' }) {
+	if name, ok := pathIn(text); !ok || name != text {
 		return "" // a space or a backtick would not be read back as a path
 	}
 	return text
@@ -96,32 +119,4 @@ func escapeLink(name string) string {
 		}
 	}
 	return out.String()
-}
-
-// similar returns the only path with the same name, or a near name in the same folder.
-func similar(p *project.Project, tree *project.Tree, place string) string {
-	dir, name := path.Dir(place), path.Base(place)
-	namesakes := indexOf(p, tree).endingIn
-	found := sole(namesakes(path.Join(path.Base(dir), name)))
-	if found == "" && extension(name) != "" && !project.IsInstructionName(name) {
-		if found = sole(namesakes(name)); path.Dir(dir) != "." && !strings.HasPrefix(found, path.Dir(dir)+"/") {
-			found = "" // too far away to be the same file
-		}
-	}
-	if found == "" {
-		ext := path.Ext(name)
-		var stems []string
-		for _, child := range tree.Children(dir) {
-			if stem, ok := strings.CutSuffix(strings.TrimSuffix(child, "/"), ext); ok && (ext != "" || strings.HasSuffix(child, "/")) {
-				stems = append(stems, stem)
-			}
-		}
-		if near := display.Nearest(strings.TrimSuffix(name, ext), stems); near != "" {
-			found = path.Join(dir, near+ext)
-		}
-	}
-	if found == "" || !slices.Contains([]project.Kind{project.File, project.Dir}, p.Kind(found)) {
-		return ""
-	}
-	return found
 }

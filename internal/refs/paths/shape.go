@@ -72,12 +72,12 @@ func extension(name string) string {
 	return ""
 }
 
-// isSource reports whether a name is surely that of source code. A name.js is as
-// often a package, and a name.md something that a program writes.
-func isSource(name string) bool {
-	ext := extension(name)
-	return hasWord(codeExtensions, ext) && !hasWord("js md", ext)
+func isCode(name string) bool {
+	return extension(name) != "" && hasWord(codeExtensions, extension(name))
 }
+
+// isBuildFile accepts a name such as Makefile or Dockerfile.
+func isBuildFile(name string) bool { return strings.HasSuffix(name, "file") && name != "file" }
 
 // hasWord reports whether word is in a list with spaces between its words.
 func hasWord(list, word string) bool {
@@ -87,11 +87,4 @@ func hasWord(list, word string) bool {
 		}
 	}
 	return false
-}
-
-// isFileName is false for an ending such as .test.ts or _test.go, and for a product or a
-// member such as Node.js or Response.json.
-func isFileName(name string) bool {
-	ext := extension(name)
-	return ext != "" && name[0] != '.' && name[0] != '_' && (!unicode.IsUpper(rune(name[0])) || !hasWord("js sql json sh go rs py rb c m sum lock mod", ext))
 }

@@ -1,46 +1,35 @@
 package prose
 
+// The lists hold the everyday wording of each meaning, and no more. Git's history
+// is the evidence for a dead path; longer lists did not carry over to new documents.
+
 // Words that come before a reference, and the words that end their scope.
 const (
-	clauseBreaks cues = ";|—|–|-|but|then|so|because|但|然后"
+	clauseBreaks cues = ";|—|-|but|then|但"
 
-	negations cues = "no|not|never|don't|dont|doesn't|isn't|aren't|won't|shouldn't|mustn't|cannot|can't|neither|nor|avoid|avoids|avoiding|" +
-		"instead of|rather than|in place of|unlike|ignore|ignores|ignoring|exclude|excludes|excluding|forbidden|prohibited|wrong|bad|" +
-		"missing|lacks|nonexistent|non-existent|❌|🚫|✗|⛔|不要|不得|不能|不应|不應|不再|不用|不使用|不是|不存在|不允许|不可|不需要|不放|不在|不新增|不创建|不引入|不保留|" +
-		"不维护|不提交|没有|沒有|并无|无需|禁止|严禁|嚴禁|禁用|请勿|切勿|避免|而非|忽略|排除|别用|别再|勿"
-	negationEnds cues = ";|—|–|-|but|instead|without|unless|until|before|except|see|because|since|so|, use|: use|, run|: run|, prefer|, always|, edit|, just|" +
-		"only|✅|而是|改用|请用|请使用|应使用|统一|必须|参见|详见|见|, 使 用|, 用|, 应"
-	falseNegations cues = "forget|not only|not sure|if not|if no|hesitate|忘"
+	negations cues = "no|not|never|don't|doesn't|avoid|instead of|rather than|unlike|ignore|❌|" +
+		"不要|不得|不再|不使用|不是|不存在|没有|无需|禁止|严禁|避免|勿"
+	negationEnds   cues = ";|—|-|but|instead|without|unless|before|see|, use|, run|only|而是|改用|请用|必须|见"
+	falseNegations cues = "forget|忘"
 
 	// What can be changed exists, even in "never edit X" and "if you change X".
-	edits cues = "edit|editing|modify|modifying|change|changing|touch|touching|修改|编辑|改动|手改"
+	edits cues = "edit|modify|change|touch|修改|编辑|手改"
 
-	conditions cues = "if|unless|whether|in case|若|如果|如有|是否|假如|一旦"
-	options    cues = "optional|optionally|fallback|falls back|fall back|looks for|look for|searches for|checks for|detects|overrides via|override via|" +
-		"overrides in|override in|可选|可選|依序|依次|回退"
+	conditions cues = "if|unless|optional|optionally|falls back|looks for|defaults to|若|如果|可选"
 
-	pastVerbs cues = "deleted|deleting|removing|removed|dropped|renamed|moved|migrated|formerly|previously|originally|historically|used to be|used to live|was|were|replaces|" +
-		"replaced|supersedes|deprecated|retired|删除|刪除|移除|删掉|废弃|弃用|原先|原来|以前|曾经|此前|取代|替代"
-	pastAdjectives cues = "old|former|legacy|obsolete|previous|旧|舊|原"
-	pastEnds       cues = "to|into|by|with|now|under|in|see|use|→|为|到|至|现|改"
+	pastVerbs      cues = "deleted|removed|renamed|moved|formerly|previously|used to|was|replaces|replaced|deprecated|删除|移除|废弃|以前"
+	pastAdjectives cues = "old|former|legacy|旧|原"
+	pastEnds       cues = "to|into|by|with|now|in|see|use|→|为|到"
 
-	creations cues = "create|creates|creating|recreate|generate|generates|generating|produce|produces|" +
-		"write|writes|emit|emits|output|outputs|scaffold|scaffolds|mkdir|name it|named|called|" +
-		"新建|创建|建立|新增|生成|产出|產出|输出|輸出|写入|寫入|命名"
-	additions cues = "add a|add an|add new|adding a|a new|new file"
-	futures   cues = "will be|will add|will live|would|planned|todo|future|eventually|written to|saved to|saved as|saved in|save to|save as|save it|saves|stored to|" +
-		"copied to|copy to|copy it|copy § to|rename § to|generated in|generated at|generated to|generated into|generated under|created in|created at|" +
-		"created under|installed as|installed to|installed in|installs to|installed at|logs to|logged to|downloaded to|auto-downloaded to|cached in|cached at|计划|将来|未来|保存到|保存在|保存为|保存至|复制为|复制到"
-	productions cues = "generates|produces|creates|writes|outputs|emits|scaffolds|会生成|将生成|产出|產出"
-	toolWords   cues = "with|using|via|by|run|running|from|see|use|following|like|for|使用|运行|执行|通过|参考|见|用"
+	creations cues = "create|creating|generate|write|add a|a new|named|called|新建|创建|新增|生成|输出|写入"
+	futures   cues = "will be|would|written to|saved to|save to|copy § to|generated in|保存到|复制为"
 	// "Create a file in X" claims X, while "it creates files in X" may make X too.
-	creationEnds = toolWords + "|in|under|inside"
+	productions  cues = "generates|produces|creates|writes|outputs"
+	toolWords    cues = "with|using|via|run|from|see|for|使用|运行|参考"
+	creationEnds      = toolWords + "|in|under|to"
 
-	pointers cues = "see|see also|run|入口是|入口为|入口文件|check|update|open|look at|is under|are under|lives under|live under|located in|found in|read|edit|consult|follow|refer to|defined in|implemented in|declared in|documented in|described in|lives in|live in|is in|are in|" +
-		"entry point|entrypoint|见|見|参考|阅读|先读|位于|定义在|入口"
-
-	examples   cues = "e.g|eg|recommended|suggested|typical|named with|for example|for instance|example|examples|such as|say|suppose|imagine|例如|比如|示例|譬如|形如|诸如|举例|假设"
-	likenesses cues = "like|如|像|例"
+	examples   cues = "e.g|for example|for instance|such as|例如|比如|示例"
+	likenesses cues = "like|example|examples|如"
 )
 
 // Near a name such as fix/ or docs/intro, these make it a git ref.
@@ -48,38 +37,24 @@ const branches cues = "branch|branches|分支"
 
 // Words that follow a reference.
 const (
-	absences cues = "does not exist|doesn't exist|do not exist|don't exist|no longer|not exist|is gone|are gone|is absent|is missing|is wrong|is forbidden|" +
-		"is not used|is not a|is not an|isn't a|not supported|does not work|doesn't work|will fail|won't work|anti-pattern|antipattern|" +
-		"不存在|不再|已不|不可用|反模式|是错"
-	provisos cues = "if it exists|if exists|if they exist|if present|if available|if any|if one exists|if there is|if you have|if applicable|if configured|if needed|if missing|" +
-		"when present|when it exists|when available|where present|where available|may exist|may not exist|might not exist|exists ,|is present|( optional|optional )|" +
-		"is optional|是否存在|如存在|若存在|如果存在|存在时|存在時|存在则|如有|如果有|若有|可选|可選"
-	pastPredicates cues = "was|were|has been|have been|used to|is deprecated|are deprecated|is obsolete|( deprecated|( removed|( deleted|( now|is now|are now|moved to|renamed to|" +
-		"已删除|已刪除|已移除|已废弃|已弃用|已迁移|已改|已合并|已被|已下线|改名|迁入|迁出|迁移而来|迁移到|迁至"
-	products cues = "will be created|will be generated|will be written|will be added|is generated|are generated|is created|are created|is written|gets created|( generated|auto-generated|autogenerated|( created|created by|created on|" +
-		"created at|generated by|generated at|generated from|to be created|not yet|( planned|( new|( todo|( future|gitignored|git-ignored|untracked|not committed|" +
-		"not tracked|not checked in|自动生成|自動生成|由§生成|生成的|生成产物|运行时生成|待创建|待建|待实现|尚未|计划中|规划中|不提交|不入库"
-	wrongMarks cues = "❌|🚫|✗|⛔"
+	absences       cues = "not exist|doesn't exist|no longer|is gone|does not work|不存在|不再"
+	provisos       cues = "if it exists|if exists|if present|if available|if any|when present|( optional|存在时|是否存在|如存在|若存在|如有|如果有|可选"
+	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|is now|moved to|已删除|已移除|已废弃|已迁移"
+	products       cues = "will be|generated|is created|created by|not yet|( planned|( new|gitignored|not committed|自动生成|由§生成|待创建"
+	wrongMarks     cues = "❌|✗"
 )
 
 // Words that make a whole sentence or section about some other tree.
-const elsewhere cues = "upstream repo|upstream repository|upstream project|upstream's|another repo|another repository|other repo|other repos|other repository|other repositories|" +
-	"separate repo|separate repository|sibling repo|sibling repository|external repo|external repository|private repo|§ repo|§ repository|that repo|that repository|" +
-	"your project|your project's|your app|your application|user's project|user's repo|user's machine|user's home|user project|user projects|consumer repo|consumer project|consumer app|consuming project|downstream project|downstream projects|downstream repo|" +
-	"host app|host application|target project|target repo|target repository|generated project|generated projects|generated app|scaffolded|home directory|" +
-	"in the container|inside the container|" +
-	"上游仓库|其他仓库|另一个仓库|独立仓库|外部仓库|你的项目|用户项目|目标项目|业务仓库|业务项目|下游项目|下游仓库|用户目录|主目录|容器内"
+const elsewhere cues = "upstream|another repo|another repository|separate repo|separate repository|§ repo|§ repository|" +
+	"your project|your app|user's project|generated project|target project|上游|用户项目|目标项目"
 
 // Headings, labels, column titles and comments.
 const (
-	wrongLabels      cues = "bad|wrong|incorrect|don't|don'ts|do not|never|avoid|not|instead of|❌|🚫|错误写法|错误示例|错误做法|反例|不要|不推荐|禁止"
-	forbiddingTitles cues = "forbidden|prohibited|anti-pattern|anti-patterns|antipatterns|don'ts|never do|not to do|not to|do not use|to avoid|禁止|反模式|严禁|不要|反例"
-	pastTitles       cues = "changelog|change log|recent changes|recent updates|release notes|version history|update history|change history|removed|deleted|deprecated|" +
-		"变更记录|变更日志|更新日志|更新记录|變更記錄|修改记录|版本历史|最近更新|已删除|已移除|已废弃"
-	futureTitles   cues = "roadmap|planned|future|todo|todos|proposed|proposal|backlog|next steps|not yet|to create|路线图|待办|规划|未来|下一步|待创建"
-	exampleTitles  cues = "naming|branch names|recommended structure|recommended layout|suggested structure|命名|推荐结构"
-	pastColumns    cues = "old|before|was|from|previous|former|legacy|removed|deprecated|旧|原|之前"
-	exampleColumns cues = "example|examples|e.g|sample|pattern|convention|prefix|branch|前缀|分支|示例|例子|举例|范例"
-	plannedRemarks cues = "( generated|auto-generated|autogenerated|generated by|generated at|created by|created on|created at|at runtime|gitignored|git-ignored|not committed|" +
-		"not tracked|to be created|not yet|( planned|( future|( todo|coming soon|自动生成|自動生成|生成产物|生成的|运行时生成|待创建|待实现|计划中|规划中|不提交|不入库"
+	wrongLabels      cues = "bad|wrong|incorrect|don't|do not|never|avoid|❌|错误示例|不要"
+	forbiddingTitles cues = "forbidden|anti-patterns|禁止|反模式"
+	pastTitles       cues = "changelog|change log|recent changes|removed|deprecated|变更记录|更新日志|已废弃"
+	futureTitles     cues = "roadmap|planned|future|todo|next steps|路线图|待办"
+	exampleTitles    cues = "naming|命名"
+	pastColumns      cues = "old|before|旧|原"
+	exampleColumns   cues = "example|examples|pattern|prefix|示例"
 )

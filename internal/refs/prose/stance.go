@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -37,9 +36,11 @@ func StanceOf(doc *markdown.Document, r source.Range) Stance {
 			stance = stanceOfLeadIn(phraseOf(doc, lastSentence(doc, lead)), block.Kind == markdown.Code)
 		}
 	}
-	// The title of a document names its subject, whatever words it holds.
-	for h := block.Heading; stance == Asserted && h != markdown.None && (h > 0 || doc.Headings[h].Level > 1); h = doc.Headings[h].Parent {
-		stance = stanceOfTitle(phraseOf(doc, doc.Headings[h].Range))
+	for h := block.Heading; stance == Asserted && h != markdown.None; h = doc.Headings[h].Parent {
+		// The title of a document names its subject, whatever words it holds.
+		if isTitle := h == 0 && doc.Headings[h].Level == 1; !isTitle {
+			stance = stanceOfTitle(phraseOf(doc, doc.Headings[h].Range))
+		}
 	}
 	return stance
 }
@@ -69,7 +70,8 @@ func stanceInBlock(doc *markdown.Document, block *markdown.Block, r source.Range
 		return Example
 	}
 	head, tail := phraseOf(doc, before), phraseOf(doc, after)
-	if text := doc.Slice(r); !strings.ContainsAny(text, " .") && strings.Count(text, "/") == 1 && (head + tail).has(branches) {
+	mayBeRef := !strings.ContainsAny(doc.Slice(r), " .") && strings.Count(doc.Slice(r), "/") == 1
+	if mayBeRef && (head + tail).has(branches) {
 		return Example
 	}
 	return stanceInSentence(head, tail)
@@ -81,9 +83,6 @@ func fillsPattern(doc *markdown.Document, before source.Range, text string) bool
 	return slices.ContainsFunc(doc.SpansIn(before), func(span markdown.CodeSpan) bool {
 		blank := strings.IndexAny(span.Text, "{<")
 		folder := span.Text[:strings.LastIndexByte(span.Text[:max(blank, 0)], '/')+1]
-		if strings.Count(folder, "/") > 2 {
-			folder = path.Dir(path.Clean(folder)) + "/" // a variant beside it is as much an instance
-		}
 		return folder != "" && strings.HasPrefix(text, folder)
 	})
 }
@@ -100,14 +99,16 @@ func stanceInSentence(before, after phrase) Stance {
 		before, clause = " ", " "
 	}
 	switch {
-	case governs(before, negations, negationEnds, 12) && !before.has(falseNegations), rest.opensWith(absences, 3), rest.has(wrongMarks):
+	case governs(before, negations, negationEnds, 12) && !before.has(falseNegations),
+		rest.opensWith(absences, 3), rest.has(wrongMarks):
 		return Negated
-	case governs(clause, conditions, ",", 8), governs(before, options, clauseBreaks, 10), rest.opensWith(provisos, 8):
+	case governs(clause, conditions, ",", 8), rest.opensWith(provisos, 8):
 		return Conditional
-	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastAdjectives, pastEnds, 1), rest.opensWith(pastPredicates, 1):
+	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastAdjectives, pastEnds, 1),
+		rest.opensWith(pastPredicates, 1):
 		return Past
-	case governs(clause, creations, creationEnds, 5), governs(clause, additions, creationEnds+"|to|into", 5),
-		governs(clause, futures, creationEnds, 6), governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
+	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6),
+		governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
 		return Planned
 	case governs(before, examples, ")|;|—", 6), governs(clause, likenesses, ")", 0):
 		return Example
@@ -115,29 +116,6 @@ func stanceInSentence(before, after phrase) Stance {
 		return Foreign
 	}
 	return Asserted
-}
-
-// PointsAt reports whether the text sends the reader to r: "see X", "defined in X", or by a label.
-func PointsAt(doc *markdown.Document, r source.Range) bool {
-	return IsLabelled(doc, r) || governs(wordsBefore(doc, r), pointers, clauseBreaks, 0)
-}
-
-// IsLabelled reports whether r is given as the place of what was just named:
-// "Label: X" in a list, or X alone in brackets.
-func IsLabelled(doc *markdown.Document, r source.Range) bool {
-	words := wordsBefore(doc, r)
-	return strings.HasSuffix(doc.Text[:r.Start], "(`") && strings.HasPrefix(doc.Text[r.End:], "`)") ||
-		strings.HasSuffix(doc.Text[:r.Start], "（`") && strings.HasPrefix(doc.Text[r.End:], "`）") ||
-		strings.HasSuffix(string(words), " : ") && words.length() <= 4 && doc.Blocks[doc.BlockAt(r.Start)].Item != markdown.None
-}
-
-func wordsBefore(doc *markdown.Document, r source.Range) phrase {
-	index := doc.BlockAt(r.Start)
-	if index == markdown.None {
-		return " "
-	}
-	before, _ := sentence(doc, &doc.Blocks[index], r)
-	return phraseOf(doc, before)
 }
 
 // governs reports whether a cue comes at most gap words before the end of p,
@@ -222,10 +200,8 @@ func stanceOfRemark(remark phrase) Stance {
 		return Negated
 	case remark.has(provisos):
 		return Conditional
-	case remark.has(plannedRemarks):
+	case remark.has(products):
 		return Planned
-	case remark.has(elsewhere):
-		return Foreign
 	}
 	return Asserted
 }

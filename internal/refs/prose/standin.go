@@ -56,7 +56,8 @@ func isStandInSegment(segment string) bool {
 			return true
 		}
 	}
-	return isOneOf(segment, "dir|vN|vX") || len(words) == 1 && extension != "" && isOneOf(words[0], "file|name|script|module|component|feature|example")
+	isLoneKind := len(words) == 1 && extension != "" && isOneOf(words[0], "file|name|script|module|component|example")
+	return isLoneKind || isOneOf(stem, "X|Y|N|vN|dir")
 }
 
 // splitName cuts at punctuation, digits and humps, and gives lower-case words.

@@ -1,0 +1,197 @@
+package paths
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
+)
+
+// committed returns a repository whose one commit has AGENTS.md and the named files.
+func committed(t *testing.T, text, names string) *testrepo.Repo {
+	files := testrepo.Files{"AGENTS.md": unmarked(text)}
+	for name := range strings.FieldsSeq(names) {
+		files[name] = name + "\n"
+	}
+	repo := testrepo.New(t, files)
+	repo.Commit("Start")
+	return repo
+}
+
+func TestHistoryProvesAnyForm(t *testing.T) {
+	t.Parallel()
+	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go
+		web/index.ts testdata/x/case.go gen/api.go keep/lost.go lib/old/one.go`
+	const kept = "app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go pkg/lib/old/one.go"
+	for name, text := range map[string]string{
+		"names": "Requests pass («proxy.go», client.py), '«rates.json»', '«Makefile»' and '«.nvmrc»'.",
+		"short": "'«http/proxy.go»' '«jobs/»' 'other/proxy.go' [a](«proxy.go») 'case.go' 'util.go/'",
+		"words": "- **«app/jobs»**: work\n- **tool**: a dependency\n\n# App\n\n- **«jobs»**: work\n\nAll **http** code",
+		"tree":  "~~~\napp/\n├── main.go  # calls «proxy.go»\n└── «jobs/»\n    └── run.go\n~~~",
+		"code":  "'cat «app/conf/rates.json»' 'npm i proxy.go'\n\n~~~go\n// «proxy.go»\n~~~\n\n~~~sh\ncat proxy.go\n~~~",
+		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
+			"It writes '«rates.json»'.",
+		"namesakes":     "'«util.go»' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
+		"ignored since": "'gen/api.go' '«keep/lost.go»'",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			repo := committed(t, text, gone+" "+kept)
+			for file := range strings.FieldsSeq(gone) {
+				repo.Remove(file)
+			}
+			repo.Write(testrepo.Files{".gitignore": "gen/\nkeep/\n"})
+			if name != "ignored since" { // a tracked file is not ignored yet
+				expectMarked(t, repo.Project(), "AGENTS.md", text)
+			}
+			repo.Git("add", "--all")
+			expectMarked(t, repo.Project(), "AGENTS.md", text)
+			repo.Commit("Remove")
+			expectMarked(t, repo.Project(), "AGENTS.md", text)
+		})
+	}
+}
+
+func TestHistoryFollowsTheText(t *testing.T) {
+	t.Parallel()
+	type step = func(*testrepo.Repo)
+	write := func(name, text string) step {
+		return func(r *testrepo.Repo) { r.Write(testrepo.Files{name: unmarked(text)}) }
+	}
+	git := func(args string) step { return func(r *testrepo.Repo) { r.Git(strings.Fields(args)...) } }
+	commit := func(r *testrepo.Repo) { r.Commit("Step") }
+	remove := git("rm -q lib/a.go")
+	const text, dead = "See a.go.", "See «a.go»."
+	for name, test := range map[string]struct {
+		steps      []step
+		file, want string
+	}{
+		"reworded later":   {[]step{remove, commit}, "AGENTS.md", "# New\n\nIt all starts in «a.go»."},
+		"reworded with it": {[]step{remove, write("AGENTS.md", "Forget a.go."), commit}, "AGENTS.md", "Forget a.go."},
+		"now planned":      {[]step{remove, commit}, "AGENTS.md", "Create a.go."},
+		"written after":    {[]step{write("AGENTS.md", "data.go a.gox"), commit, remove, commit}, "AGENTS.md", text},
+		"made after the line": {
+			[]step{write("AGENTS.md", "b.go"), commit, write("lib/b.go", ""), commit, git("rm -q lib/b.go"), commit},
+			"AGENTS.md", "«b.go»",
+		},
+		"moved":          {[]step{git("mv lib/a.go a.go"), commit, git("mv a.go lib"), commit}, "AGENTS.md", text},
+		"back again":     {[]step{remove, commit, git("revert --no-edit HEAD")}, "AGENTS.md", text},
+		"renamed":        {[]step{remove, commit, git("mv AGENTS.md GEMINI.md"), commit}, "GEMINI.md", dead},
+		"rename staged":  {[]step{remove, commit, git("mv AGENTS.md lib/GEMINI.md")}, "lib/GEMINI.md", dead},
+		"taken over":     {[]step{remove, commit, write("AGENTS.md", "@CLAUDE.md")}, "CLAUDE.md", dead},
+		"another folder": {[]step{remove, commit}, "lib/AGENTS.md", text},
+		"merged": {
+			[]step{git("switch -qc work"), remove, commit, git("switch -q -"), git("merge -q --no-ff --no-edit work")},
+			"AGENTS.md", dead,
+		},
+		"squashed": {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			repo := committed(t, text, "lib/a.go lib/keep.go")
+			for _, step := range test.steps {
+				step(repo)
+			}
+			write(test.file, test.want)(repo)
+			expectMarked(t, repo.Project(), test.file, test.want)
+		})
+	}
+}
+
+// spawnCounter returns a function that lists the git commands started since its last call.
+func spawnCounter(t *testing.T, repo *testrepo.Repo) func() string {
+	log := filepath.Join(t.TempDir(), "trace")
+	repo.Env = append(repo.Env, "GIT_TRACE="+log)
+	return func() string {
+		trace, _ := os.ReadFile(log)
+		_ = os.Remove(log)
+		var commands []string
+		for _, name := range strings.Fields("ls-files rev-parse diff-index log cat-file diff-tree") {
+			for range strings.Count(string(trace), "built-in: git "+name) {
+				commands = append(commands, name)
+			}
+		}
+		return strings.Join(commands, " ")
+	}
+}
+
+func TestHistoryIsReadOnce(t *testing.T) {
+	t.Parallel()
+	const text = "«a.go», «b.go» and other.go"
+	repo := committed(t, text, "lib/a.go lib/b.go lib/c.go lib/keep.go")
+	repo.Git("rm", "-q", "lib/a.go", "lib/c.go")
+	repo.Commit("Remove")
+	repo.Git("mv", "lib/b.go", "lib/b2.go")
+	repo.Commit("Rename")
+	repo.Git("pack-refs", "--all")
+	spawns := spawnCounter(t, repo)
+	run := func(p *project.Project, text, want string) {
+		t.Helper()
+		expectMarked(t, p, "AGENTS.md", text)
+		if got := spawns(); got != want {
+			t.Errorf("git ran %q, want %q", got, want)
+		}
+	}
+	run(repo.Project(), text, "ls-files diff-index log cat-file diff-tree")
+	run(repo.Project(), text, "ls-files")
+
+	repo.Git("commit", "--allow-empty", "-m", "Later")
+	spawns()
+	p := repo.Project()
+	run(p, text, "ls-files diff-index log")
+	for _, typed := range []string{" c.g", " c.go", " «lib/c.go»", " and `lib/`"} {
+		run(p.WithBuffers(map[string]string{"AGENTS.md": unmarked(text + typed)}), text+typed, "")
+	}
+}
+
+func TestWarmEqualsCold(t *testing.T) {
+	t.Parallel()
+	repo := committed(t, "", "keep")
+	cache := repo.Path(".git/agentpack/cache")
+	name := rapid.SampledFrom([]string{"x/a.go", "x/b.go", "y/a.go"})
+	verdict := func(t *rapid.T) (found string) {
+		for _, d := range check(t, repo.Project(), "AGENTS.md", repo.Read("AGENTS.md")) {
+			if found += fmt.Sprintln(d.Path, d.Plain, d.Repair); d.Removal != nil {
+				found += fmt.Sprintln(d.Removal.Path, d.Removal.Commit, d.Removal.Subject)
+			}
+		}
+		return found
+	}
+	repo.Write(testrepo.Files{"AGENTS.md": "a.go `x/b.go` `y/`\n", "x/a.go": "a\n", "x/b.go": "b\n"})
+	repo.Commit("Name them")
+	start := strings.TrimSpace(repo.Git("rev-parse", "HEAD"))
+	// The cache and the repository are kept from case to case, so each case is one more step.
+	seeded.Check(t, func(t *rapid.T) {
+		switch rapid.IntRange(0, 7).Draw(t, "step") {
+		case 0, 1:
+			repo.Write(testrepo.Files{name.Draw(t, "add"): "a\n"})
+		case 2, 3:
+			_ = os.Remove(repo.Path(name.Draw(t, "remove")))
+		case 4:
+			repo.Git("add", "--all")
+		case 5, 6:
+			repo.Git("add", "--all")
+			repo.Git("commit", "--allow-empty", "-m", "Step")
+		case 7:
+			repo.Git("reset", "--hard", start)
+		}
+		warm := verdict(t)
+		// A file in the folder's place also stands for a cache that cannot be written.
+		if err := os.Rename(cache, cache+"-kept"); err != nil {
+			t.Fatal(err)
+		}
+		repo.Write(testrepo.Files{".git/agentpack/cache": ""})
+		cold := verdict(t)
+		repo.Remove(".git/agentpack/cache")
+		if err := os.Rename(cache+"-kept", cache); err != nil || warm != cold {
+			t.Fatalf("warm:\n%scold:\n%s%v", warm, cold, err)
+		}
+	})
+}
