@@ -3,6 +3,7 @@ package pack
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
@@ -38,19 +39,29 @@ func (c *Card) EndOfPresent() int {
 }
 
 // namesPast knows "Archive", "Session history", "Previous state (March)" and
-// "Position (v0.3, historical)", and not "History page".
+// "Position (v0.3, historical)", and not "History page" or "Goal: make v1 obsolete".
 func namesPast(heading string) bool {
-	name := heading
-	for _, separator := range []string{":", "：", " — ", " – ", " - ", "(", "（"} {
-		name, _, _ = strings.Cut(name, separator)
+	clauses := strings.FieldsFunc(strings.ReplaceAll(heading, " - ", ":"), func(r rune) bool {
+		return strings.ContainsRune(":：—–(（[【,，;；", r)
+	})
+	if len(clauses) == 0 {
+		return false
 	}
-	if hasAnySuffix(letters(heading[len(name):]), "historical", "archived", "superseded", "obsolete", "已归档", "已过时") {
+	name := clauses[0]
+	if slices.ContainsFunc(clauses[1:], marksPast) {
 		return true
 	}
 	return slices.ContainsFunc(keys(name), func(name string) bool {
 		return hasAnyPrefix(name, "archive", "historical", "previous", "earlier", "older", "归档", "历史", "存档") ||
 			hasAnySuffix(name, "archive", "history", "changelog", "sessionlog", "worklog", "归档", "历史", "存档")
 	})
+}
+
+// marksPast reports whether a remark in a heading says, apart from a date, only that the text is old.
+func marksPast(remark string) bool {
+	word := strings.TrimPrefix(strings.TrimFunc(letters(remark), unicode.IsDigit), "now")
+	return hasAnySuffix(word, "historical", "已归档", "已过时") ||
+		slices.Contains([]string{"archived", "superseded", "obsolete", "outdated", "old", "历史", "存档", "旧"}, word)
 }
 
 func within(ranges []source.Range, offset int) bool {

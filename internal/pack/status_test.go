@@ -100,6 +100,19 @@ long gone
 	}
 }
 
+func TestAHeadingMarksItsSectionAsPast(t *testing.T) {
+	for heading, isPast := range map[string]bool{
+		"Status — historical": true, "Status: historical, do not use": true, "Status – archived 2026-03": true,
+		"Goal [OUTDATED]": true, "Next steps (now superseded)": true, "状态（历史）": true, "状态——历史": true,
+		"Goal: make v1 obsolete": false, "Blockers: outdated lockfile": false, "目标：历史记录页面": false, "(": false,
+	} {
+		card := ReadCard(parse(t, "# State\n\n## "+heading+"\n\ntext\n"))
+		if isCurrent := len(card.Other())+len(card.Parts) > 0; isCurrent == isPast {
+			t.Errorf("%q: current is %v", heading, isCurrent)
+		}
+	}
+}
+
 // Markers that were committed are all that is left of a conflict.
 func TestLoadCardGoesByTheMarkersWithoutAMerge(t *testing.T) {
 	const conflict = "## Goal\n\n<<<<<<< HEAD\nours\n||||||| base\nold\n=======\ntheirs\n>>>>>>> "
