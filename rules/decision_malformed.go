@@ -26,7 +26,9 @@ func checkDecisionForm(pass *lint.Pass) {
 	languages := map[*markdown.Document]pack.Language{} // telling one takes a pass over the whole file
 	for _, entry := range catalog.InOurFormat() {
 		// A sealed entry may not be completed, and damage to one is decision-rewritten's.
-		if len(whatEntryLacks(entry, pack.English)) > 0 && !isSealed(pass, entry) {
+		// In a merge conflict, git gives the lines that two entries share to only one of them.
+		isLacking := len(whatEntryLacks(entry, pack.English)) > 0
+		if isLacking && len(entry.Doc.LeftConflicts()) == 0 && !isSealed(pass, entry) {
 			if _, isKnown := languages[entry.Doc]; !isKnown {
 				languages[entry.Doc] = pack.LanguageOf(entry.Doc)
 			}

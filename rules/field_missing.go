@@ -3,6 +3,7 @@ package rules
 import (
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -25,7 +26,7 @@ func checkTestFields(pass *lint.Pass, card *pack.Card) {
 	finding := lint.Diagnostic{File: card.Doc.File, Range: part.Heading.Range}
 	if card.NoTestYet() {
 		// A team's tests are in its branches' cards, so its STATE.md may never hold a task.
-		if pass.Project.Config.Team && card.Status() != pack.Open {
+		if pass.Project.Config.Team && (card.Status() != pack.Open || !isCurrent(pass, card)) {
 			return
 		}
 		finding.Severity = lint.Warning
@@ -47,4 +48,11 @@ func checkTestFields(pass *lint.Pass, card *pack.Card) {
 			"…` for each, or run `agentpack handoff`"
 		pass.Report(finding)
 	}
+}
+
+// isCurrent tells this branch's card from the default branch's, which only a handoff there can mend.
+func isCurrent(pass *lint.Pass, card *pack.Card) bool {
+	file, _ := history.FindCard(pass.Project, pass.Base) // the run reports that it cannot be found
+	target, _ := pass.Project.Resolve(file.Path)
+	return file.Path != "" && target == card.Doc.Path
 }

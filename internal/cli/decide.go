@@ -69,8 +69,8 @@ func (s System) decide(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.print(fmt.Sprintf("%s \"%s\" to %s\n",
-		s.palette(s.Stdout).Good("Added"), display.Line(added.Name), display.Line(added.File)))
+	return s.print(fmt.Sprintf(language.Pick("%s \"%s\" to %s\n", "%s“%s”，位于 %s\n"),
+		s.palette(s.Stdout).Good(language.Pick("Added", "已添加")), display.Line(added.Name), display.Line(added.File)))
 }
 
 // readDraft takes the flags, and asks a person for the rest. An agent or a script
@@ -106,8 +106,8 @@ func (s System) readDraft(c *cli.Context, language pack.Language) (edit.Draft, e
 		draft.Fields[field] = require(c.String(flag), "--"+flag, field.Label(language))
 	}
 	if len(missing) > 0 {
-		return draft, fmt.Errorf("nothing was written: a decision needs %s (\"None\" is a valid answer)",
-			strings.Join(missing, ", "))
+		return draft, fmt.Errorf(language.Pick("nothing was written: a decision needs %s (\"None\" is a valid answer)",
+			"未写入任何内容：这条决策还缺 %s（可以填“无”）"), strings.Join(missing, ", "))
 	}
 	return draft, nil
 }

@@ -133,10 +133,14 @@ func (r *Report) cardState() string {
 }
 
 func (r *Report) packFiles() string {
+	decisions := short(code(r.project.DecisionsPath()))
+	if folder := r.project.DecisionsDir(); r.project.Config.Team && r.project.Kind(folder) == project.Dir {
+		decisions += r.say(" and ", " 和 ") + short(code(folder+"/"))
+	}
 	return r.sayf("The pack is the notes that agents leave each other here (paths from the repository's root): "+
 		"the rules in %s, the card that says where the work stood in %s, and the decisions in %s.",
 		"交接包是智能体之间留下的记录（路径从仓库根目录算起）：规则在 %s，记录工作进度的状态卡在 %s，决策在 %s。",
-		short(code(r.project.AgentsPath())), short(code(r.card.Doc.Path)), short(code(r.project.DecisionsPath())))
+		short(code(r.project.AgentsPath())), short(code(r.card.Doc.Path)), decisions)
 }
 
 func (r *Report) constraints() passage {
