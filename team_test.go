@@ -138,3 +138,72 @@ func TestFortyTasksLeaveNothingBehind(t *testing.T) {
 		t.Errorf("the tasks are %v", got)
 	}
 }
+
+// Two branches have their tasks in STATE.md when the pack becomes a team's.
+const oldBranches = `
+save() { git add -A; git commit -m "$1"; }
+for b in sun moon; do
+	git switch -c $b main; agentpack start "chart the $b"
+	for step in 1 2; do echo $step >$b.txt; agentpack handoff --next "$b step $step"; save $b; done
+done
+git switch main; agentpack init --team; save team
+`
+
+func TestAnOldBranchTakesItsTaskIntoATeamPack(t *testing.T) {
+	sh(t, withPack(t, ""), oldBranches+`
+for b in sun moon; do
+	git switch $b; git merge --no-edit main
+	agentpack resume | grep "in progress: chart the $b"
+	agentpack tasks | grep "^\* .*chart the $b"
+	echo 3 >$b.txt; save more
+	agentpack lint | grep 'error.state-stale'
+	echo '- never committed' >>docs/handoff/STATE.md
+	agentpack handoff --next "$b step 3"; save moved
+	grep 'never committed' docs/handoff/tasks/*-$b-*
+	git diff --exit-code main -- docs/handoff/STATE.md
+	agentpack lint
+	git switch main; git merge --squash $b; save landed
+done
+agentpack tasks | grep 'No task is open'`)
+}
+
+func TestHandoffSettlesATeamsSharedCard(t *testing.T) {
+	const sunLands = "git merge --no-edit sun; git switch moon\n"
+	const settle = "agentpack handoff; test -z \"$(git grep '^<<<<<<<')\"; git add -A"
+	for name, script := range map[string]string{
+		"merge": sunLands + "git merge main || { " + settle + "; save merged; }",
+		"rebase after the move": "git switch moon; git cherry-pick main; agentpack handoff; save moved\n" +
+			"git switch main; " + sunLands + "git rebase main || for commit in 1 2 3; do " + settle +
+			"; GIT_EDITOR=true git rebase --continue && break; done",
+	} {
+		t.Run(name, func(t *testing.T) {
+			sh(t, withPack(t, ""), oldBranches+script+`
+test "$(git branch --show-current)" = moon
+agentpack handoff; save settled
+git diff --exit-code main -- docs/handoff/STATE.md
+agentpack resume | grep 'moon step 2'
+agentpack lint`)
+		})
+	}
+}
+
+func TestATeamsBranchIsToldOnlyWhatIsTrueOfIt(t *testing.T) {
+	sh(t, withPack(t, "--team"), `
+agentpack start "on main"; git commit -am Start
+agentpack lint | grep field-missing
+git switch -c fix
+test -z "$(agentpack lint | grep field-missing)"
+agentpack decide Cents --choice a --rejected b --reason c --revisit d
+agentpack handoff --goal round
+agentpack resume | grep 'the decisions in .docs/handoff/DECISIONS.md. and .docs/handoff/decisions/'`)
+}
+
+func TestAConflictedLogIsOnlyAConflict(t *testing.T) {
+	sh(t, withPack(t, ""), `
+for b in sun moon; do
+	git switch -c $b main
+	agentpack decide $b --choice a --rejected b --reason c --revisit d; git commit -am $b
+done
+git merge sun || agentpack lint >.git/found || grep conflict-marker .git/found
+test -z "$(grep decision-malformed .git/found)"`)
+}

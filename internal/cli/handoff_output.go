@@ -97,10 +97,11 @@ func (a *advice) onTests(o *task.Outcome, action task.Action) {
 
 // onCard lists what is left for the person to do.
 func (a *advice) onCard(o *task.Outcome, isTeam bool) {
-	settled := o.SettledLogs
-	if o.Settled {
-		settled = append([]string{o.Card.Doc.Path}, settled...)
+	if o.Restored {
+		a.note("the task now has a card of its own, and the shared card is as on the base again; commit both",
+			"任务已移到它自己的状态卡，共用的状态卡已恢复为基线上的内容；请一并提交")
 	}
+	settled := o.Settled
 	if len(settled) > 0 {
 		a.note("the merge conflict in %s is settled, with this branch's task and every decision; now `git add` it",
 			"%s 的合并冲突已解决，保留了本分支的任务和全部决策；接下来请 `git add`", strings.Join(settled, ", "))

@@ -31,6 +31,7 @@ type cardFileKey string
 //
 // A team's branch owns the card that it added since the base. A stacked branch also
 // holds the cards of those below it, which it tells by the branch that each names.
+// A branch from before the pack was a team's has its task in STATE.md, until `handoff` moves it.
 func FindCard(p *project.Project, base string) (CardFile, error) {
 	if p.Git == nil {
 		return CardFile{Path: p.StatePath()}, nil
@@ -55,11 +56,19 @@ func FindCard(p *project.Project, base string) (CardFile, error) {
 		}
 		r := h.Reader()
 		own, err := onlyCard(p, r.ownCards(p, found.Branch))
-		if found.OnBranch = true; own != "" || !h.Base.OnDefault {
+		keepsState := own == "" && (h.Base.OnDefault ||
+			holdsTaskOf(p, found.Branch) && r.differsFromBase(p, p.StatePath()))
+		if found.OnBranch = true; !keepsState {
 			found.Path = own
 		}
 		return found, cmp.Or(r.Close(), err)
 	})
+}
+
+// holdsTaskOf reports whether STATE.md has a task that is open on the branch, or a conflict to settle.
+func holdsTaskOf(p *project.Project, branch string) bool {
+	card, err := pack.LoadCard(p, p.StatePath())
+	return err == nil && (card.Conflicted || card.Status() == pack.Open && card.Branch() == branch)
 }
 
 // lacksBase reports whether this clone has only a branch that is not the default one. A clone
@@ -76,6 +85,9 @@ func findCardByName(p *project.Project, branch string) (string, error) {
 	own := keep(keep(cardsHere(p), isNamedFor(branch)), func(card string) bool {
 		return branch != "" && writtenOn(p, card) == branch
 	})
+	if len(own) == 0 && holdsTaskOf(p, branch) {
+		return p.StatePath(), nil
+	}
 	if open := keep(own, func(card string) bool { return isOpen(p, card) }); len(open) > 0 || len(own) == 0 {
 		return onlyCard(p, open)
 	}
@@ -227,15 +239,17 @@ func (r *Reader) changedCards(p *project.Project, cards []string, branch string)
 	}
 	mayBeOwn := isNamedFor(branch)
 	return keep(cards, func(card string) bool {
-		if !committed[card] && !mayBeOwn(card) {
-			return false
-		}
-		file, err := p.Read(card)
-		isAsOn := func(c *Commit) bool { // whatever its line endings
-			return slices.Equal(strings.Fields(r.Object(c.ID+":"+card).Content), strings.Fields(file.Text))
-		}
-		return err == nil && !isAsOn(r.Base.MergeBase) && !slices.ContainsFunc(r.Base.Tips, isAsOn)
+		return (committed[card] || mayBeOwn(card)) && r.differsFromBase(p, card)
 	})
+}
+
+// differsFromBase compares a file of the work tree, whatever its line endings.
+func (r *Reader) differsFromBase(p *project.Project, name string) bool {
+	file, err := p.Read(name)
+	isAsOn := func(c *Commit) bool {
+		return slices.Equal(strings.Fields(r.Object(c.ID+":"+name).Content), strings.Fields(file.Text))
+	}
+	return err == nil && !isAsOn(r.Base.MergeBase) && !slices.ContainsFunc(r.Base.Tips, isAsOn)
 }
 
 // writtenOn returns the branch that a card names. A card that cannot be read names none.

@@ -25,6 +25,7 @@ type target struct {
 	path      string
 	old       *pack.Card // this branch's card before the command; blank if it has none
 	firstText string     // what a file that does not exist yet starts from
+	isMoved   bool       // the task comes from STATE.md
 	step      step
 	branch    string
 	language  pack.Language
@@ -51,9 +52,7 @@ func findCard(p *project.Project, options Options) (*target, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A task that this branch began in STATE.md, before the pack was a team's, goes on.
-	began := earlier.Status() == pack.Open && earlier.Branch() == file.Branch
-	if t.old = earlier; file.Path == "" && !began {
+	if t.old = earlier; file.Path == "" {
 		t.old = blankCard(t.path)
 	}
 	if len(earlier.Parts) > 0 {
@@ -66,10 +65,12 @@ func findCard(p *project.Project, options Options) (*target, error) {
 	isShared := t.path == p.StatePath()
 	switch {
 	case !file.OnBranch:
+	case isShared && t.old.Conflicted: // settled where it is, since a rebase may bring more commits to that file
 	case t.step.isNewTask && t.old.Status().Ended(), isShared && t.old.Status() == pack.NoTask:
 		t.path, t.firstText = newCardPath(p, file.Branch, options.Now()), edit.Lasting(earlier, p.TasksDir())
 	case isShared:
 		t.path, t.firstText = newCardPath(p, file.Branch, options.Now()), edit.Moved(earlier, p.TasksDir())
+		t.isMoved = true
 	}
 	return t, nil
 }

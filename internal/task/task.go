@@ -62,10 +62,10 @@ type Outcome struct {
 	CheckpointErr error                  // the card is written all the same, as in a sandbox that guards .git
 	Saved         Saved                  // the text that was replaced
 
-	Settled     bool     // the card had a merge conflict
-	SettledLogs []string // the files of the log that had one
-	Opened      bool     // there was no open task before
-	SamePlan    bool     // the work moved, and Goal and Next steps did not
+	Restored bool     // STATE.md is as on the base again, since the task has moved to a card of its own
+	Settled  []string // the files that had a merge conflict
+	Opened   bool     // there was no open task before
+	SamePlan bool     // the work moved, and Goal and Next steps did not
 }
 
 // Run writes the card. A test that does not pass is an outcome, not an error.
@@ -111,7 +111,7 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 	} else if options.Action == Finish {
 		o.Settings = append(slices.Clone(o.Settings), edit.ForSection(pack.NextSteps, "none"))
 	}
-	if o.SettledLogs, err = edit.SettleLog(p); err != nil {
+	if o.Settled, err = edit.SettleLog(p); err != nil {
 		return nil, err
 	}
 	o.Now, o.By = options.Now(), options.By
@@ -124,6 +124,9 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 	err = safefile.Update(p.Root, card.path, func(text string) (string, error) {
 		return o.write(p, card, text, options.Action)
 	})
+	if err == nil && card.path != p.StatePath() {
+		err = o.restoreState(p, card.isMoved)
+	}
 	if err == nil && p.Git != nil && o.Run != nil && o.Run.Passed && o.Run.Work == o.Work {
 		o.Checkpoint, o.CheckpointErr = checkpoint.Save(p, "passed: "+o.Run.Command, o.Now)
 	}
@@ -170,7 +173,7 @@ func (o *Outcome) write(p *project.Project, card *target, text string, action Ac
 
 	replaced := written.Replaced
 	if old.Conflicted {
-		o.Settled = true
+		o.Settled = slices.Insert(o.Settled, 0, old.Doc.Path)
 		replaced = edit.LinesNotIn(withoutMarkers(text), o.Card.Doc.Text)
 	}
 	if text != "" && len(replaced) > 0 {

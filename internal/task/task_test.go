@@ -133,7 +133,7 @@ func TestAConflictIsSettledWithThisBranchsTask(t *testing.T) {
 			}
 
 			settled := run(t, repo, Handoff, "true")
-			if !settled.Settled || settled.Card.Status() != status || settled.Saved != (Saved{}) {
+			if len(settled.Settled) == 0 || settled.Card.Status() != status || settled.Saved != (Saved{}) {
 				t.Errorf("got %+v", settled)
 			}
 			expect(t, repo.Read(testrepo.State),
@@ -155,8 +155,8 @@ func TestSettlingOnlyTheLogLeavesAFinishedTaskFinished(t *testing.T) {
 	run(t, repo, Finish, "")
 	repo.Commit("Ours")
 	_, _ = repo.Try("git", "merge", "main") // it conflicts
-	if got := run(t, repo, Handoff, ""); len(got.SettledLogs) != 1 || got.Card.Status() != pack.Finished {
-		t.Errorf("settled %q, and the card is:\n%s", got.SettledLogs, got.Card.Doc.Text)
+	if got := run(t, repo, Handoff, ""); len(got.Settled) != 1 || got.Card.Status() != pack.Finished {
+		t.Errorf("settled %q, and the card is:\n%s", got.Settled, got.Card.Doc.Text)
 	}
 }
 

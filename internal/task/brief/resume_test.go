@@ -334,7 +334,7 @@ func TestMergeConflict(t *testing.T) {
 	}
 	inOrder(t, expect(t, repo, "conflict "+testrepo.State+"; changed topic.go; evidence-stale"), "finish main",
 		"!finish topic", "!<<<")
-	if !handOver(t, repo, "true").Settled {
+	if len(handOver(t, repo, "true").Settled) == 0 {
 		t.Error("the conflict was not noticed")
 	}
 	text := repo.Read(testrepo.State)
