@@ -113,6 +113,7 @@ func (c *Cache) decode(data []byte) {
 		fields = append(fields, text[at:at+int(length)])
 		at += int(length)
 	}
+	c.entries = make(map[string]cacheEntry, len(fields)/2)
 	for ; len(fields) >= 2; fields = fields[2:] {
 		c.entries[fields[0]] = cacheEntry{answer: fields[1]}
 	}

@@ -99,13 +99,18 @@ func newChecker(p *project.Project, doc *Document) *checker {
 	}
 	for _, ref := range doc.references() {
 		d := &Dead{Reference: ref, Doc: doc, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
-		if !c.resolves(c.startsOf(d), d.tail) {
+		if !c.resolves(c.startsOf(d), d.tail) || c.isOnlyAbove(d) {
 			c.suspects = append(c.suspects, d)
 		} else if strings.Contains(ref.Path, "/") && c.resolves(c.homes, d.tail) {
 			c.live, c.mapFits = c.live+1, c.mapFits || ref.InMap
 		}
 	}
 	return c
+}
+
+// isOnlyAbove spots a README.md that the root has and the document's own folder has not, or no longer.
+func (c *checker) isOnlyAbove(d *Dead) bool {
+	return d.Form != Link && d.Under == "" && path.Base(d.Path) == d.Path && !c.resolves(c.homes, d.tail)
 }
 
 // dead returns the suspects that have evidence against them.
@@ -132,9 +137,11 @@ func (c *checker) startsOf(d *Dead) []string {
 	case d.Form == Link:
 		return c.homes
 	case d.Under != "":
-		// The first line of a tree may be the repository's own name.
-		_, below, _ := strings.Cut(d.Under, "/")
-		return c.foldersNamed([]string{d.Under, below})
+		top, below, _ := strings.Cut(d.Under, "/")
+		if slices.ContainsFunc(c.foldersNamed([]string{top}), c.isDir) {
+			return c.foldersNamed([]string{d.Under})
+		}
+		return c.foldersNamed([]string{d.Under, below}) // the top line may be the repository's own name
 	}
 	return c.bases
 }
@@ -152,9 +159,11 @@ func (c *checker) namesAround(d *Dead) []string {
 // isInNamedFolder reports whether a reference exists in one of the folders, which may be short forms themselves.
 func (c *checker) isInNamedFolder(d *Dead, names []string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
-		short := path.Join(name, d.tail)
-		return c.isAnyThere(indexOf(c.project).endingIn(short)) ||
-			slices.ContainsFunc(c.bases, func(base string) bool { return c.isThere(path.Join(base, short)) })
+		isIn := func(base string) bool {
+			folder := path.Join(base, name)
+			return c.isThere(folder) && c.isThere(path.Join(folder, d.tail))
+		}
+		return slices.ContainsFunc(c.bases, isIn) || c.isAnyThere(indexOf(c.project).endingIn(path.Join(name, d.tail)))
 	})
 }
 

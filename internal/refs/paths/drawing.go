@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/markdown"
-	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -36,7 +35,7 @@ func (d *Document) fenceWords(block *markdown.Block) []Reference {
 			}
 			line.Start = start + len(name)
 		}
-		found = append(found, d.codeWords(line, !isTree && shell.MayHoldShell(*block))...)
+		found = append(found, d.codeWords(line)...)
 	}
 	// The one line at the top of a tree may be the repository's own name, and so is no entry.
 	isTop := func(ref Reference) bool { return ref.Form == Drawn && ref.Under == "" }

@@ -61,9 +61,8 @@ func isSaved(p *project.Project, d *Dead) bool {
 
 // removalOf returns the removed path that a suspect most likely meant, and sets its start.
 func (c *checker) removalOf(log *removed.Log, d *Dead) (removed.Removal, bool) {
-	listed := slices.Collect(indexOf(c.project).endingIn(d.tail)) // with those deleted on the disk alone
-	var gone []removed.Removal                                    // newest first
-	for _, name := range slices.Concat(listed, log.Named(path.Base(d.tail))) {
+	var gone []removed.Removal // newest first
+	for _, name := range slices.Concat(c.listedAs(d), log.Named(path.Base(d.tail))) {
 		if removal, found := log.Of(name); found && d.mayName(removal) {
 			gone = append(gone, removal)
 		}
@@ -97,11 +96,29 @@ func (c *checker) removalOf(log *removed.Log, d *Dead) (removed.Removal, bool) {
 	return removed.Removal{}, false
 }
 
+// listedAs returns paths that git lists and a suspect may mean, since one may be deleted on
+// the disk alone. Of a name that many files have, only the first few are looked at.
+func (c *checker) listedAs(d *Dead) []string {
+	var listed []string
+	for name := range indexOf(c.project).endingIn(d.tail) {
+		if listed = append(listed, name); len(listed) == crowded {
+			break
+		}
+	}
+	for _, start := range c.startsOf(d) {
+		listed = appendNew(listed, path.Join(start, d.tail))
+	}
+	return listed
+}
+
+const manifests = "package.json tsconfig.json pyproject.toml Cargo.toml go.mod .env.example"
+
 // isTrueOfNamesake reports whether a name without a folder outlives a removal: its file has
 // only moved, or it is a name that many have, such as src/ or that of the product's own config.
 func (d *Dead) isTrueOfNamesake(removal removed.Removal) bool {
 	givesPlace := d.Form == Link || d.Under != "" || strings.Contains(d.tail, "/")
-	return !givesPlace && (!isCode(d.tail) || removal.KeptItsName())
+	isOwn := isCode(d.tail) || isBuildFile(d.tail) || hasWord(manifests, d.tail)
+	return !givesPlace && (!isOwn || removal.KeptItsName())
 }
 
 // isLoneWord reports whether a reference has nothing of a path about it, as "handlers" has not.

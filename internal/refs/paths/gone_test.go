@@ -27,18 +27,18 @@ func committed(t *testing.T, text, names string) *testrepo.Repo {
 
 func TestHistoryProvesAnyForm(t *testing.T) {
 	t.Parallel()
-	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go
+	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go go.mod
 		web/index.ts testdata/x/case.go gen/api.go keep/lost.go lib/old/one.go`
-	const kept = "app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go pkg/lib/old/one.go"
+	const kept = "pkg/go.mod app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go pkg/lib/old/one.go"
 	for name, text := range map[string]string{
 		"names": "Requests pass («proxy.go», client.py), '«rates.json»', '«Makefile»' and '«.nvmrc»'.",
 		"short": "'«http/proxy.go»' '«jobs/»' 'other/proxy.go' [a](«proxy.go») 'case.go' 'util.go/'",
 		"words": "- **«app/jobs»**: work\n- **tool**: a dependency\n\n# App\n\n- **«jobs»**: work\n\nAll **http** code",
 		"tree":  "~~~\napp/\n├── main.go  # calls «proxy.go»\n└── «jobs/»\n    └── run.go\n~~~",
-		"code":  "'cat «app/conf/rates.json»' 'npm i proxy.go'\n\n~~~go\n// «proxy.go»\n~~~\n\n~~~sh\ncat proxy.go\n~~~",
+		"code":  "'cat «app/conf/rates.json»' 'npm i proxy.go'\n\n~~~go\n// «proxy.go»\n~~~\n\n~~~sh\n«./tool» -v\n~~~",
 		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
 			"It writes '«rates.json»'.",
-		"namesakes":     "'«util.go»' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
+		"namesakes":     "'«util.go»' '«go.mod»' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
 		"ignored since": "'gen/api.go' '«keep/lost.go»'",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -90,6 +90,13 @@ func TestHistoryFollowsTheText(t *testing.T) {
 		"merged": {
 			[]step{git("switch -qc work"), remove, commit, git("switch -q -"), git("merge -q --no-ff --no-edit work")},
 			"AGENTS.md", dead,
+		},
+		"the root has one too": {
+			[]step{write("a.go", ""), write("lib/AGENTS.md", text), commit, remove, commit}, "lib/AGENTS.md", dead,
+		},
+		"moved deeper": {
+			[]step{write("lib/AGENTS.md", text), write("lib/x/y", ""), commit, git("mv lib/a.go lib/x"), commit},
+			"lib/AGENTS.md", text,
 		},
 		"squashed": {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},
 	} {

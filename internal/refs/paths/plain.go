@@ -46,12 +46,12 @@ func (c *checker) plainStart(d *Dead) string {
 	if d.Form == Code || !d.isFileOrFolder() {
 		return ""
 	}
-	start := c.startByShape(d, starts)
-	if start == "" && (d.Form != Span || !strings.Contains(d.tail, "/")) {
-		return ""
-	}
 	// The pack's own map gives paths in full, or a folder that moved down would go unnoticed.
 	if inFull := d.isOwnEntry() && strings.Contains(d.Path, "/"); !inFull && c.isShortForm(d) {
+		return ""
+	}
+	start := c.startByShape(d, starts)
+	if start == "" && (d.Form != Span || !d.isWrittenByHand()) {
 		return ""
 	}
 	names := c.namesAround(d)

@@ -108,7 +108,7 @@ func (d *Document) spans() []Reference {
 		switch {
 		case d.inLink(span.Range.Start): // it is only the link's label
 		case strings.Contains(d.Slice(written), " "):
-			found = append(found, d.codeWords(written, true)...)
+			found = append(found, d.codeWords(written)...)
 		case ok && (entry || strings.ContainsAny(name, "/.") || isBuildFile(name)):
 			ref := d.reference(Span, name, written.Start)
 			ref.Entry = entry

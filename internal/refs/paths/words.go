@@ -35,12 +35,14 @@ func (d *Document) wordsOf(block *markdown.Block) []Reference {
 	return found
 }
 
-// codeWords returns the paths in a command, a comment or a line of a program. In a
-// command, a name without a folder is as often a package or the reader's own file.
-func (d *Document) codeWords(code source.Range, isCommand bool) []Reference {
+// codeWords returns the paths in a command, a comment or a line of a program.
+func (d *Document) codeWords(code source.Range) []Reference {
 	var found []Reference
+	installs := false // then a name such as chart.js is a package's
 	for word := range words(d.File, code) {
-		if !strings.Contains(d.Slice(word), "/") && (isCommand || extension(d.Slice(word)) == "") {
+		text := d.Slice(word)
+		installs = installs || text == "install" || text == "i" || text == "add"
+		if !strings.Contains(text, "/") && (installs || extension(text) == "") {
 			continue
 		}
 		if name, ok := pathIn(d.Slice(word)); ok && looksLikePath(name) {
@@ -52,7 +54,8 @@ func (d *Document) codeWords(code source.Range, isCommand bool) []Reference {
 
 // looksLikePath is false for "and/or", "e.g" and "user.name".
 func looksLikePath(name string) bool {
-	return extension(name) != "" || strings.HasSuffix(name, "/") || strings.Count(name, "/") > 1
+	return extension(name) != "" || strings.HasSuffix(name, "/") || strings.HasPrefix(name, "./") ||
+		strings.Count(name, "/") > 1
 }
 
 // words yields the runs of plain text that could be paths.

@@ -9,7 +9,7 @@ const (
 
 	negations cues = "no|not|never|don't|doesn't|avoid|instead of|rather than|unlike|ignore|❌|" +
 		"不要|不得|不再|不使用|不是|不存在|没有|无需|禁止|严禁|避免|勿"
-	negationEnds   cues = ";|—|-|but|instead|without|unless|before|see|, use|, run|only|而是|改用|请用|必须|见"
+	negationEnds   cues = ";|—|-|but|instead|without|)|before|see|, use|( use|, run|only|而是|改用|请用|必须|见"
 	falseNegations cues = "forget|忘"
 
 	// What can be changed exists, even in "never edit X" and "if you change X".
@@ -46,7 +46,7 @@ const (
 
 // Words that make a whole sentence or section about some other tree.
 const elsewhere cues = "upstream|another repo|another repository|separate repo|separate repository|§ repo|§ repository|" +
-	"your project|your app|user's project|generated project|target project|上游|用户项目|目标项目"
+	"your project|your app|user's project|target project|上游|用户项目|目标项目"
 
 // Headings, labels, column titles and comments.
 const (

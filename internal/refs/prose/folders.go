@@ -12,9 +12,8 @@ import (
 const Root = "/"
 
 const (
-	roots cues = "repo root|repository root|project root|workspace root|monorepo root|root directory|root folder|root of the|from root|from the root|at the root|" +
-		"top level|top-level directory|根目录|根目錄|仓库根|项目根"
-	placeWords cues = "in|inside|from|under|within|at|cd|relative to|directory|folder|cwd|在|于|进入|目录|目錄|相对"
+	roots      cues = "repo root|repository root|project root|workspace root|root directory|the root|根目录"
+	placeWords cues = "in|inside|from|under|relative to|directory|在|目录"
 )
 
 // Folders returns what the text around r may be naming as the folder that r is
@@ -90,7 +89,7 @@ func (l *folderList) readWords(text string, title bool) {
 	words := strings.FieldsFunc(text, func(r rune) bool { return !isWordStart(r) && !strings.ContainsRune("/._-@~", r) })
 	for i, word := range words {
 		word = strings.TrimRight(word, ".")
-		named := i+1 < len(words) && isOneOf(strings.TrimRight(words[i+1], "."), "directory|folder|dir|package|crate|module|workspace")
+		named := i+1 < len(words) && isOneOf(strings.TrimRight(words[i+1], "."), "directory|folder|package|crate")
 		if word != "/" && (title || named || strings.Contains(word, "/")) {
 			l.add(word)
 			if title {

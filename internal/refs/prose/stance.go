@@ -102,7 +102,7 @@ func stanceInSentence(before, after phrase) Stance {
 	case governs(before, negations, negationEnds, 12) && !before.has(falseNegations),
 		rest.opensWith(absences, 3), rest.has(wrongMarks):
 		return Negated
-	case governs(clause, conditions, ",", 8), rest.opensWith(provisos, 8):
+	case governs(clause, conditions, ",|→", 8), rest.opensWith(provisos, 8):
 		return Conditional
 	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastAdjectives, pastEnds, 1),
 		rest.opensWith(pastPredicates, 1):

@@ -7,12 +7,10 @@ import (
 )
 
 // Words that stand for a name of the reader's choice, wherever they are in it.
-const standInWords cues = "foo|bar|baz|qux|foobar|xxx|xxxx|xx|yyy|zzz|xyz|abc|nnn|nnnn|nn|yyyy|yyyymmdd|my|your|some|something|whatever|placeholder|" +
-	"mymodule|myapp|myproject|myfile|mypackage|myfeature|mytest|yourapp|dirname|kebab|pascal|camel|snake|specific"
+const standInWords cues = "foo|bar|baz|xxx|xyz|nnn|nnnn|yyyy|my|your|some|myapp|kebab"
 
-// Nouns that make a stand-in of "agent_name" or "NewProvider", or alone as in "test_file.py".
-const kindWords cues = "file|module|feature|component|provider|package|script|name|thing|service|plugin|class|folder|directory|dir|project|agent|command|" +
-	"tool|page|rule|skill|task|crate|test|resource|model|handler|endpoint|branch|app"
+// Nouns that make a stand-in of "agent_name" or "NewProvider".
+const kindWords cues = "file|module|feature|component|provider|package|script|service|plugin|agent|command|tool"
 
 // IsStandIn reports whether a path or a name is made up for the sake of an
 // example: a blank, a pattern, or a name such as path/to/x or test_foo.py. Real
@@ -35,13 +33,10 @@ func isStandInSegment(segment string) bool {
 		return true
 	}
 	words := splitName(stem)
-	if len(words) > 1 && isOneOf(words[0], "test|tests") {
-		if words = words[1:]; len(words) == 1 && isOneOf(words[0], "provider|component|thing|class|feature|module|name") {
+	if len(words) > 1 && words[0] == "test" {
+		if words = words[1:]; len(words) == 1 && isOneOf(words[0], "provider|component|feature|module") {
 			return true
 		}
-	}
-	if n := len(words); n > 1 && isOneOf(words[n-1], "test|tests|spec") {
-		words = words[:n-1]
 	}
 	for i, word := range words {
 		last := i == len(words)-1
@@ -56,8 +51,8 @@ func isStandInSegment(segment string) bool {
 			return true
 		}
 	}
-	isLoneKind := len(words) == 1 && extension != "" && isOneOf(words[0], "file|name|script|module|component|example")
-	return isLoneKind || isOneOf(stem, "X|Y|N|vN|dir")
+	isLoneKind := len(words) == 1 && extension != "" && isOneOf(words[0], "file|name|script|example")
+	return isLoneKind || isOneOf(stem, "X|vN")
 }
 
 // splitName cuts at punctuation, digits and humps, and gives lower-case words.
@@ -79,8 +74,9 @@ func splitName(name string) []string {
 // other projects or for tests, or is archived, so that what it names need not exist here. The
 // file directly in templates/ or tests/ is about that folder, and is not, but one in template/ is.
 func IsTemplate(file string) bool {
+	const folders cues = "templates|template|boilerplate|starters|skeleton|stubs|tests|test|snapshots|archive|archived"
 	for dir := range strings.SplitSeq(path.Dir(path.Dir(file)), "/") {
-		if isOneOf(strings.ToLower(strings.Trim(dir, "_.")), "templates|template|boilerplate|boilerplates|scaffolds|starters|skeleton|stubs|tests|test|snapshots|archive|archived") {
+		if isOneOf(strings.ToLower(strings.Trim(dir, "_.")), folders) {
 			return true
 		}
 	}

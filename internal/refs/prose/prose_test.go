@@ -57,14 +57,15 @@ func TestStanceOf(t *testing.T) {
 
 func TestFolders(t *testing.T) {
 	for text, want := range map[string][]string{
-		"From 'charts/stack/':\n\n~~~\nx\n~~~\n\n~~~\na/b\n~~~": {"charts/stack"},
-		"Run 'a/b' inside 'web/'.":                              {"web"},
-		"Run 'a/b' in the web directory.":                       {"web"},
-		"~~~\n# From the repository root\na/b\n~~~":             {Root},
-		"## Web (apps/web)\n\n- 'a/b'":                          {"Web", "web", "apps/web"},
-		"- 'pkg/'\n  - 'a/b'":                                   {"pkg"},
-		"在 'app/svc/' 目录执行：\n~~~\na/b\n~~~":                     {"app/svc"},
-		"- 'pkg/'\n- 'a/b'":                                     nil,
+		"From 'charts/stack/':\n\n~~~\nx\n~~~\n\n~~~\na/b\n~~~":  {"charts/stack"},
+		"Run 'a/b' inside 'web/'.":                               {"web"},
+		"Run 'a/b' in the web directory.":                        {"web"},
+		"Run 'a/b' in the ui folder, web package or core crate.": {"ui", "web", "core"},
+		"~~~\n# From the repository root\na/b\n~~~":              {Root},
+		"## Web (apps/web)\n\n- 'a/b'":                           {"Web", "web", "apps/web"},
+		"- 'pkg/'\n  - 'a/b'":                                    {"pkg"},
+		"在 'app/svc/' 目录执行：\n~~~\na/b\n~~~":                      {"app/svc"},
+		"- 'pkg/'\n- 'a/b'":                                      nil,
 	} {
 		if got := Folders(locate(t, text)); !slices.Equal(got, want) {
 			t.Errorf("%q names %q, want %q", text, got, want)
@@ -87,6 +88,11 @@ func TestIsStandIn(t *testing.T) {
 }
 
 func TestIsTemplate(t *testing.T) {
+	for dir := range strings.FieldsSeq("template boilerplate starters skeleton stubs test __snapshots__ archive archived") {
+		if !IsTemplate(dir + "/web/AGENTS.md") {
+			t.Errorf("%s holds no templates", dir)
+		}
+	}
 	for file, want := range map[string]bool{
 		"cli/templates/python/CLAUDE.md": true, "tests/init/CLAUDE.md": true, "templates/CLAUDE.md": false, "tests/AGENTS.md": false, "AGENTS.md": false,
 	} {
