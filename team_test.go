@@ -167,6 +167,21 @@ done
 agentpack tasks | grep 'No task is open'`)
 }
 
+func TestATaskThatWasStartedBeforeItsBranch(t *testing.T) {
+	sh(t, withPack(t, "--team"), `
+agentpack start early; git switch -c late
+agentpack resume | grep 'in progress: early'
+agentpack handoff
+grep 'Doing: early' docs/handoff/tasks/*-late-*
+git diff --exit-code main -- docs/handoff/STATE.md
+git add -A; git commit -m Late
+
+# A task that the default branch has stays there, even if a branch corrects its card.
+git switch main; agentpack start kept; git commit -am Kept
+git switch -c fix; echo '- a correction' >>docs/handoff/STATE.md
+agentpack resume | grep 'No task is open'`)
+}
+
 func TestHandoffSettlesATeamsSharedCard(t *testing.T) {
 	const sunLands = "git merge --no-edit sun; git switch moon\n"
 	const settle = "agentpack handoff; test -z \"$(git grep '^<<<<<<<')\"; git add -A"
@@ -189,6 +204,7 @@ agentpack lint`)
 
 func TestATeamsBranchIsToldOnlyWhatIsTrueOfIt(t *testing.T) {
 	sh(t, withPack(t, "--team"), `
+agentpack lint --strict
 agentpack start "on main"; git commit -am Start
 agentpack lint | grep field-missing
 git switch -c fix

@@ -31,7 +31,7 @@ type cardFileKey string
 //
 // A team's branch owns the card that it added since the base. A stacked branch also
 // holds the cards of those below it, which it tells by the branch that each names.
-// A branch from before the pack was a team's has its task in STATE.md, until `handoff` moves it.
+// A task that is older than its branch, or than the team, is in STATE.md until `handoff` moves it.
 func FindCard(p *project.Project, base string) (CardFile, error) {
 	if p.Git == nil {
 		return CardFile{Path: p.StatePath()}, nil
@@ -56,19 +56,12 @@ func FindCard(p *project.Project, base string) (CardFile, error) {
 		}
 		r := h.Reader()
 		own, err := onlyCard(p, r.ownCards(p, found.Branch))
-		keepsState := own == "" && (h.Base.OnDefault ||
-			holdsTaskOf(p, found.Branch) && r.differsFromBase(p, p.StatePath()))
+		keepsState := own == "" && (h.Base.OnDefault || r.ownsStateTask(p, found.Branch))
 		if found.OnBranch = true; !keepsState {
 			found.Path = own
 		}
 		return found, cmp.Or(r.Close(), err)
 	})
-}
-
-// holdsTaskOf reports whether STATE.md has a task that is open on the branch, or a conflict to settle.
-func holdsTaskOf(p *project.Project, branch string) bool {
-	card, err := pack.LoadCard(p, p.StatePath())
-	return err == nil && (card.Conflicted || card.Status() == pack.Open && card.Branch() == branch)
 }
 
 // lacksBase reports whether this clone has only a branch that is not the default one. A clone

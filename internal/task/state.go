@@ -12,21 +12,14 @@ import (
 // restoreState gives a team's STATE.md back to the default branch, once this branch has a card
 // of its own. A task that was left there would land as open, and conflict with the next branch's.
 func (o *Outcome) restoreState(p *project.Project, isMoved bool) error {
-	state, err := p.Markdown(p.StatePath())
-	if err != nil {
-		return nil // lint reports it, and the card does not depend on it
+	state, unreadable := p.Markdown(p.StatePath()) // lint reports it, and the card does not depend on it
+	isConflicted := unreadable == nil && len(state.LeftConflicts()) > 0
+	onBase, isKnown := "", false
+	if isConflicted || isMoved && unreadable == nil {
+		onBase, isKnown = textOnBase(p, state.Path)
 	}
-	isConflicted := len(state.LeftConflicts()) > 0
-	if !isMoved && !isConflicted {
+	if !isKnown {
 		return nil
-	}
-	h, err := history.Open(p, "")
-	if err != nil || h.Base.OnDefault {
-		return nil // there is no base to take it from
-	}
-	onBase, err := p.Git.Blob(h.Base.MergeBase.ID + ":" + state.Path)
-	if err != nil {
-		return nil // this branch adopts the pack
 	}
 	text := state.WithNewlines(strings.ReplaceAll(onBase, "\r\n", "\n"))
 	lost := edit.LinesNotIn(withoutMarkers(state.Text), text+o.Card.Doc.Text)
@@ -41,4 +34,14 @@ func (o *Outcome) restoreState(p *project.Project, isMoved bool) error {
 		o.Settled = append(o.Settled, state.Path)
 	}
 	return safefile.Replace(p.Root, state.Path, state.Text, text)
+}
+
+// textOnBase reports false if this clone cannot show the base, or the branch adopts the pack.
+func textOnBase(p *project.Project, name string) (string, bool) {
+	h, err := history.Open(p, "")
+	if err != nil || h.Base.OnDefault {
+		return "", false
+	}
+	text, err := p.Git.Blob(h.Base.MergeBase.ID + ":" + name)
+	return text, err == nil
 }
