@@ -98,8 +98,8 @@ func (a *advice) onTests(o *task.Outcome, action task.Action) {
 // onCard lists what is left for the person to do.
 func (a *advice) onCard(o *task.Outcome, isTeam bool) {
 	if o.Restored {
-		a.note("the task now has a card of its own, and the shared card is as on the base again; commit both",
-			"任务已移到它自己的状态卡，共用的状态卡已恢复为基线上的内容；请一并提交")
+		a.note("the task now has a card of its own, and the shared card is as on the base again",
+			"任务已移到它自己的状态卡，共用的状态卡已恢复为基线上的内容")
 	}
 	settled := o.Settled
 	if len(settled) > 0 {

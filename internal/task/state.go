@@ -11,18 +11,18 @@ import (
 
 // restoreState gives a team's STATE.md back to the default branch, once this branch has a card
 // of its own. A task that was left there would land as open, and conflict with the next branch's.
-func (o *Outcome) restoreState(p *project.Project, isMoved bool) error {
+func (o *Outcome) restoreState(p *project.Project, card *target) error {
 	state, unreadable := p.Markdown(p.StatePath()) // lint reports it, and the card does not depend on it
 	isConflicted := unreadable == nil && len(state.LeftConflicts()) > 0
 	onBase, isKnown := "", false
-	if isConflicted || isMoved && unreadable == nil {
+	if isConflicted || card.isMoved && unreadable == nil {
 		onBase, isKnown = textOnBase(p, state.Path)
 	}
 	if !isKnown {
 		return nil
 	}
 	text := state.WithNewlines(strings.ReplaceAll(onBase, "\r\n", "\n"))
-	lost := edit.LinesNotIn(withoutMarkers(state.Text), text+o.Card.Doc.Text)
+	lost := edit.LinesNotIn(withoutMarkers(state.Text), text+card.old.Doc.Text)
 	saved, err := saveUncommitted(p, map[string]replacedFile{state.Path: {state.Text, lost}}, o.Now)
 	if err != nil {
 		return err
@@ -30,7 +30,7 @@ func (o *Outcome) restoreState(p *project.Project, isMoved bool) error {
 	if saved != (Saved{}) {
 		o.Saved = saved
 	}
-	if o.Restored = isMoved; isConflicted {
+	if o.Restored = card.isMoved; isConflicted {
 		o.Settled = append(o.Settled, state.Path)
 	}
 	return safefile.Replace(p.Root, state.Path, state.Text, text)

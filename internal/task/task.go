@@ -125,7 +125,7 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 		return o.write(p, card, text, options.Action)
 	})
 	if err == nil && card.path != p.StatePath() {
-		err = o.restoreState(p, card.isMoved)
+		err = o.restoreState(p, card)
 	}
 	if err == nil && p.Git != nil && o.Run != nil && o.Run.Passed && o.Run.Work == o.Work {
 		o.Checkpoint, o.CheckpointErr = checkpoint.Save(p, "passed: "+o.Run.Command, o.Now)
@@ -176,8 +176,12 @@ func (o *Outcome) write(p *project.Project, card *target, text string, action Ac
 		o.Settled = slices.Insert(o.Settled, 0, old.Doc.Path)
 		replaced = edit.LinesNotIn(withoutMarkers(text), o.Card.Doc.Text)
 	}
+	name := old.Doc.Path
+	if card.isMoved {
+		name, text = card.old.Doc.Path, card.old.Doc.Text
+	}
 	if text != "" && len(replaced) > 0 {
-		o.Saved, err = saveUncommitted(p, map[string]replacedFile{old.Doc.Path: {text, replaced}}, o.Now)
+		o.Saved, err = saveUncommitted(p, map[string]replacedFile{name: {text, replaced}}, o.Now)
 	}
 	return o.Card.Doc.Text, err
 }

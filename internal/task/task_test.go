@@ -249,8 +249,18 @@ func TestATaskGoesOnWhenThePackBecomesATeams(t *testing.T) {
 	repo.Git("checkout", "-b", "topic")
 	run(t, repo, Start, "", "Goal=moon", "Next steps=measure")
 	repo.Write(files{".agentpack.toml": "team = true\n"})
-	card := run(t, repo, Handoff, "").Card
-	expect(t, card.Doc.Path+card.Doc.Text, "/tasks/", "Doing: moon", "1. measure")
+	moved := run(t, repo, Handoff, "")
+	expect(t, moved.Card.Doc.Path+moved.Card.Doc.Text, "/tasks/", "Doing: moon", "1. measure")
+	if !moved.Restored || moved.Saved != (Saved{}) {
+		t.Errorf("restored: %v, saved: %v", moved.Restored, moved.Saved)
+	}
+}
+
+func TestTextThatAMoveReplacesIsSaved(t *testing.T) {
+	repo := idle(t, "team = true\n")
+	run(t, repo, Start, "", "Goal=moon", "Next steps=measure")
+	repo.Git("checkout", "-b", "topic")
+	expect(t, savedText(t, repo, run(t, repo, Handoff, "", "Next steps=draw").Saved), "1. measure")
 }
 
 func TestBadInputOnATeamsBranch(t *testing.T) {
