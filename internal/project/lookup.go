@@ -3,7 +3,6 @@ package project
 import (
 	"io/fs"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -21,18 +20,12 @@ const (
 	Unknown // outside the repository, inside a submodule, or git failed: say nothing
 )
 
-type kindKey string
-
 // Kind looks a project path up in the tree, in exact letter case, through symlinks.
+// Most paths that are asked about are guesses that name nothing, and those cost no system call.
 func (p *Project) Kind(name string) Kind {
 	if p.IsBuffer(name) {
 		return File
 	}
-	kind, _ := MemoSaved(p, kindKey(name), func() (Kind, error) { return p.lookUp(name), nil })
-	return kind
-}
-
-func (p *Project) lookUp(name string) Kind {
 	tree, err := p.Tree()
 	if err != nil {
 		return Unknown
@@ -50,10 +43,8 @@ func (p *Project) lookUp(name string) Kind {
 	if target == "." || slices.ContainsFunc(tree.Under(target), p.isPresent) {
 		return Dir
 	}
-	for dir := path.Dir(target); dir != "."; dir = path.Dir(dir) {
-		if file, ok := tree.File(dir); ok && (file.Mode == git.ModeSubmodule || file.Mode == git.ModeSymlink) {
-			return Unknown
-		}
+	if mode, found := tree.oddAbove(target); found && mode != "" {
+		return Unknown
 	}
 	return Missing
 }
@@ -61,23 +52,25 @@ func (p *Project) lookUp(name string) Kind {
 // follow is Resolve for the symlinks in the tree alone. Most paths pass through
 // none, and then the disk is not asked.
 func (p *Project) follow(tree *Tree, name string) (string, error) {
-	if !fs.ValidPath(name) || strings.HasPrefix(strings.ToLower(name)+"/", ".git/") {
+	top, _, _ := strings.Cut(name, "/")
+	// An untracked file has no mode, and may be a link.
+	mode, isOdd := tree.oddAbove(name + "/")
+	if isOdd && mode != git.ModeSubmodule || !fs.ValidPath(name) || strings.EqualFold(top, ".git") {
 		return p.Resolve(name)
-	}
-	for at := name; at != "."; at = path.Dir(at) {
-		// An untracked file has no mode, and may be a link.
-		if file, ok := tree.File(at); ok && (file.Mode == git.ModeSymlink || file.Mode == "") {
-			return p.Resolve(name)
-		}
 	}
 	return name, nil
 }
+
+type presentKey string
 
 // isPresent leaves out a tracked file that has been deleted but not yet staged.
 func (p *Project) isPresent(file git.ListedFile) bool {
 	if p.staged || file.Sparse || file.Object == "" {
 		return true
 	}
-	_, err := os.Lstat(p.Abs(file.Path))
-	return err == nil
+	present, _ := MemoSaved(p, presentKey(file.Path), func() (bool, error) {
+		_, err := os.Lstat(p.Abs(file.Path))
+		return err == nil, nil
+	})
+	return present
 }

@@ -2,7 +2,13 @@ package project
 
 import "sync"
 
-type cache struct{ entries sync.Map }
+type cache struct {
+	entries sync.Map
+
+	listing sync.Once
+	tree    *Tree
+	treeErr error
+}
 
 func remember[T any](c *cache, key any, compute func() (T, error)) (T, error) {
 	entry, ok := c.entries.Load(key)

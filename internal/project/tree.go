@@ -17,17 +17,39 @@ import (
 // on build output or on a file system that ignores letter case.
 type Tree struct {
 	Files []git.ListedFile // sorted by path; a submodule is one entry
-}
 
-type treeKey struct{}
+	odd map[string]string // the modes of the few entries that are not plain tracked files
+}
 
 // Tree lists the project once. Outside git it walks the disk.
 func (p *Project) Tree() (*Tree, error) {
-	return MemoSaved(p, treeKey{}, func() (*Tree, error) {
+	saved := p.saved // it is asked for on every look-up, so it has a place of its own
+	saved.listing.Do(func() {
 		files, err := p.listFiles()
-		slices.SortFunc(files, func(a, b git.ListedFile) int { return strings.Compare(a.Path, b.Path) })
-		return &Tree{Files: files}, err
+		saved.tree, saved.treeErr = newTree(files), err
 	})
+	return saved.tree, saved.treeErr
+}
+
+func newTree(files []git.ListedFile) *Tree {
+	slices.SortFunc(files, func(a, b git.ListedFile) int { return strings.Compare(a.Path, b.Path) })
+	tree := &Tree{Files: files, odd: map[string]string{}}
+	for _, file := range files {
+		if file.Mode != git.ModeFile && file.Mode != git.ModeExecutable {
+			tree.odd[file.Path] = file.Mode
+		}
+	}
+	return tree
+}
+
+// oddAbove returns the mode of a symlink, a submodule or an untracked file that name passes through.
+func (t *Tree) oddAbove(name string) (mode string, found bool) {
+	for end := 0; end < len(name) && !found; end++ {
+		if name[end] == '/' {
+			mode, found = t.odd[name[:end]]
+		}
+	}
+	return mode, found
 }
 
 func (p *Project) listFiles() ([]git.ListedFile, error) {
