@@ -6,10 +6,6 @@ import (
 	"github.com/agentpack/agentpack/internal/git"
 )
 
-// worthCaching is how many commits git must have listed before they are written
-// down. Fewer take it little longer than starting does.
-const worthCaching = 100
-
 // listCommits lists the history of the tips, down to the horizon. A commit never
 // changes, so git is asked only for those that an earlier run did not keep.
 func (r *Reader) listCommits(tips []string) ([]git.Commit, error) {
@@ -23,7 +19,7 @@ func (r *Reader) listCommits(tips []string) ([]git.Commit, error) {
 		}
 		listed = len(commits)
 	}
-	if listed >= worthCaching {
+	if listed > 0 {
 		cache.Save(commits)
 	}
 	if r.Horizon != "" {
