@@ -114,6 +114,31 @@ func TestStaleOnOneBranch(t *testing.T) {
 			s.commitAs("dependabot[bot]", "go.mod", "Bump x")
 			s.finds()
 		},
+		"code that was reverted in a file that a bot changed": func(s *story) {
+			s.commitAs("dependabot[bot]", "go.mod", "Bump x")
+			s.commitAs("Kim", "go.mod", "Try y")
+			s.revert()
+			s.finds()
+			s.commitAs("renovate[bot]", "go.mod", "Bump z") // the revert may come before the bot too
+			s.finds()
+			s.revert()
+			s.finds(stale + "*to go.mod") // to take a bot's change back is work
+		},
+		"a revert of only the last of two changes": func(s *story) {
+			s.commitAs("dependabot[bot]", "go.mod", "Bump x")
+			s.commitAs("Kim", "go.mod", "Try y")
+			s.commitAs("Kim", "go.mod", "Try z")
+			s.revert()
+			s.finds(stale + "*to go.mod")
+		},
+		"a revert that a merge dropped": func(s *story) {
+			s.code("a.go")
+			s.branch("topic")
+			s.revert()
+			s.checkout("main")
+			s.Git("merge", "--quiet", "--no-ff", "--no-edit", "--strategy=ours", "topic")
+			s.finds(stale + "*to a.go")
+		},
 		"uncommitted code": func(s *story) {
 			s.Append("model/level.go", "// more\n")
 			s.Write(testrepo.Files{"new.go": ""})

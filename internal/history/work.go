@@ -66,6 +66,7 @@ type uncovered struct {
 	candidates []*Commit // those that may be work commits, newest first
 	// lastCovered are the newest covered commits. A file that HEAD has as one of them does is not changed.
 	lastCovered []*Commit
+	hasBots     bool // a bot made some of its commits, which are no candidates
 	truncated   bool // it runs into the end of a shallow clone
 }
 
@@ -84,7 +85,10 @@ func (h *History) findUncovered(covered CommitSet) uncovered {
 			continue
 		case c.Boundary:
 			found.truncated, edge = true, append(edge, c)
-		case !c.IsMerge() && !isBot(c.Commit, h.Settings.State.IgnoreAuthors):
+		case c.IsMerge():
+		case isBot(c.Commit, h.Settings.State.IgnoreAuthors):
+			found.hasBots = true
+		default:
 			found.candidates = append(found.candidates, c)
 		}
 		edge = append(edge, slices.DeleteFunc(slices.Clone(c.Parents), isUncovered)...)
@@ -122,29 +126,62 @@ const recentMerges = 10
 
 // workInMerges finds edits that were committed with a merge, to files that neither side had changed.
 func (r *Reader) workInMerges(covered CommitSet, suspects fileSet) []Work {
-	var work []Work
-	searched := 0
+	var merges []git.Commit
 	for _, c := range slices.Backward(r.Order) {
 		if !c.IsMerge() || !r.Reached.Has(c) || covered.Has(c) || isBot(c.Commit, r.Settings.State.IgnoreAuthors) {
 			continue
 		}
-		if searched++; searched > recentMerges {
+		if len(merges) == recentMerges {
 			break
 		}
 		own := *c.Commit
 		own.Changes = r.treeChanges(c.Parents[0].ID, c.ID, r.Project.PackDir)
 		for _, side := range c.Parents[1:] {
 			betweenSides := r.changedFiles(c.Parents[0].ID, side.ID)
-			own.Changes = slices.DeleteFunc(own.Changes, func(change git.Change) bool {
-				return betweenSides[change.Path] || !suspects[change.Path]
-			})
+			isFromSide := func(change git.Change) bool { return betweenSides[change.Path] }
+			own.Changes = slices.DeleteFunc(own.Changes, isFromSide)
 		}
-		var files []string
-		for _, change := range own.Changes {
-			files = append(files, change.Path)
+		merges = append(merges, own)
+	}
+	return workOn(merges, func(name string) bool { return suspects[name] })
+}
+
+// diffCandidates reads the candidates in batches, one process each, until there are enough for a verdict.
+func (r *Reader) diffCandidates(u uncovered, suspects fileSet) (work laterWork) {
+	counts := func(name string) bool {
+		return r.Project.IsWork(r.Settings, name) && (suspects == nil || suspects[name])
+	}
+	var toHead []git.Comparison // these go with the first batch
+	for _, c := range u.lastCovered {
+		toHead = append(toHead, git.Comparison{Old: c.ID, New: r.Head.ID})
+	}
+	differsFrom := map[string]int{} // how many of lastCovered have a file otherwise than HEAD
+	var commits []git.Commit
+	for size, rest := firstBatch, u.candidates; len(rest) > 0; size *= 4 {
+		batch := rest[:min(size, len(rest))]
+		diffs := r.diff(toHead, batch)
+		if len(diffs) < len(toHead) { // git failed
+			break
 		}
-		if len(files) > 0 {
-			work = append(work, Work{&own, files})
+		for _, diff := range diffs[:len(toHead)] {
+			for _, change := range diff.Changes {
+				if counts(change.Path) {
+					differsFrom[change.Path]++
+				}
+			}
+		}
+		if len(u.lastCovered) > 0 && len(differsFrom) == 0 {
+			break // no work file has changed in the end
+		}
+		commits, rest, toHead = append(commits, diffs[len(toHead):]...), rest[len(batch):], nil
+		lasting := notReverted(commits)
+		work.commits = workOn(commits, func(name string) bool {
+			isOnlyBots := u.hasBots && !lasting[name]
+			return counts(name) && differsFrom[name] == len(u.lastCovered) && !isOnlyBots
+		})
+		if len(work.commits) > r.Settings.State.MaxCommits {
+			work.more = len(rest) > 0
+			break
 		}
 	}
 	return work
@@ -152,42 +189,50 @@ func (r *Reader) workInMerges(covered CommitSet, suspects fileSet) []Work {
 
 type diffKey string
 
-// diffCandidates reads the candidates in batches, one process each, until there are enough for a verdict.
-func (r *Reader) diffCandidates(u uncovered, suspects fileSet) (work laterWork) {
-	var requests []git.Comparison
-	for _, state := range u.lastCovered {
-		requests = append(requests, git.Comparison{Old: state.ID, New: r.Head.ID})
+// diff returns the result of each comparison, and then each commit with all of its changes.
+func (r *Reader) diff(comparisons []git.Comparison, commits []*Commit) []git.Commit {
+	for _, c := range commits {
+		comparisons = append(comparisons, c.ownChanges())
 	}
-	differsFrom := map[string]int{} // how many of lastCovered have a file otherwise than HEAD
-	for size, rest := firstBatch, u.candidates; len(rest) > 0; size *= 4 {
-		batch, states := rest[:min(size, len(rest))], len(requests)
-		for _, c := range batch {
-			requests = append(requests, c.ownChanges())
+	diffs, err := project.MemoSaved(r.Project, diffKey(fmt.Sprint(comparisons)), func() ([]git.Commit, error) {
+		return r.Project.Git.Diff(r.Project.PackDir, comparisons)
+	})
+	r.fail(err)
+	return diffs
+}
+
+// notReverted returns the files whose changes do not cancel out. They cancel out if each version that one commit
+// replaced was put back by another. A comparison with HEAD does not show that for a file that a bot changed too.
+func notReverted(commits []git.Commit) fileSet {
+	type version struct{ path, blob, mode string }
+	balance := map[version]int{}
+	for _, c := range commits {
+		for _, change := range c.Changes {
+			balance[version{change.Path, change.Old, change.OldMode}]--
+			balance[version{change.Path, change.New, change.Mode}]++
 		}
-		diffs, err := project.MemoSaved(r.Project, diffKey(fmt.Sprint(requests)), func() ([]git.Commit, error) {
-			return r.Project.Git.Diff(r.Project.PackDir, requests)
-		})
-		r.fail(err)
-		for i, diff := range diffs {
-			var files []string
-			for _, change := range diff.Changes {
-				switch {
-				case !r.Project.IsWork(r.Settings, change.Path), suspects != nil && !suspects[change.Path]:
-				case i < states:
-					differsFrom[change.Path]++
-				case differsFrom[change.Path] == len(u.lastCovered):
-					files = append(files, change.Path)
-				}
-			}
-			if len(files) > 0 {
-				work.commits = append(work.commits, Work{&diffs[i], files})
+	}
+	files := fileSet{}
+	for v, n := range balance {
+		if n != 0 {
+			files[v.path] = true
+		}
+	}
+	return files
+}
+
+// workOn returns those of the commits that changed a file that counts.
+func workOn(commits []git.Commit, counts func(name string) bool) []Work {
+	var work []Work
+	for i, c := range commits {
+		var files []string
+		for _, change := range c.Changes {
+			if counts(change.Path) {
+				files = append(files, change.Path)
 			}
 		}
-		rest, requests = rest[len(batch):], nil
-		noNetChange := len(u.lastCovered) > 0 && len(differsFrom) == 0
-		if len(work.commits) > r.Settings.State.MaxCommits || noNetChange {
-			work.more = len(rest) > 0 && !noNetChange
-			break
+		if len(files) > 0 {
+			work = append(work, Work{&commits[i], files})
 		}
 	}
 	return work
