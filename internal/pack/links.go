@@ -52,7 +52,10 @@ func (e *Entry) withoutTextBelow(name source.Range) source.Range {
 }
 
 // UnclearName is a Supersedes or Amends that names no entry, or several.
-type UnclearName struct{ Message, Help string }
+type UnclearName struct {
+	Message, Help string
+	Fits          []*Entry // set if there are several
+}
 
 // Resolve returns the one entry that a link names, or why there is none. from is the
 // entry that holds the link, or nil for a draft. past may add the entries that were
@@ -66,16 +69,17 @@ func (c *Catalog) Resolve(link Link, from *Entry, past *Catalog) (*Entry, *Uncle
 	said := fmt.Sprintf("%s %q", link.Field.Label(English), display.Shorten(link.Name, 120))
 	switch {
 	case len(found) == 0:
-		return nil, &UnclearName{said + " names no entry", c.nearestName(link.Name, from)}
+		return nil, &UnclearName{Message: said + " names no entry", Help: c.nearestName(link.Name, from)}
 	case len(found) > 1:
 		last := found[len(found)-1]
 		help := fmt.Sprintf("give the date and the whole title, as in %q", last.Name())
 		if name := c.UniqueName(last); name != last.Name() {
 			help = fmt.Sprintf("give the name of its file, as in %q", name)
 		}
-		return nil, &UnclearName{fmt.Sprintf("%s fits %d entries", said, len(found)), help}
+		return nil, &UnclearName{fmt.Sprintf("%s fits %d entries", said, len(found)), help, found}
 	case link.Field == Supersedes && from != nil && comesAfter(found[0], from):
-		return nil, &UnclearName{said + " names a later entry", "put the line in the later entry, naming this one"}
+		const help = "put the line in the later entry, naming this one"
+		return nil, &UnclearName{Message: said + " names a later entry", Help: help}
 	}
 	return found[0], nil
 }

@@ -59,6 +59,11 @@ func Open(p *project.Project, base string) (*Log, error) {
 // LogUnavailable is not nil if this clone lacks some of the log's history.
 func (l *Log) LogUnavailable() *history.Unavailable { return l.unavailable }
 
+// IsSealed reports whether the base has the entry as it now reads.
+func (l *Log) IsSealed(e *pack.Entry) bool {
+	return l.record != nil && l.record.copies[l.known.find(e).key] > 0
+}
+
 // openIfAny is for callers that can do without a history: where there is none to
 // be had, it returns neither one nor an error.
 func openIfAny(p *project.Project, base string) (*Log, error) {
@@ -94,7 +99,7 @@ func Unsealed(p *project.Project) ([]*pack.Entry, error) {
 	}
 	log, err := openIfAny(p, "")
 	return slices.DeleteFunc(slices.Clone(catalog.Entries), func(e *pack.Entry) bool {
-		return !e.IsDecision() || log != nil && log.record.copies[log.known.find(e).key] > 0
+		return !e.IsDecision() || log != nil && log.IsSealed(e)
 	}), err
 }
 
