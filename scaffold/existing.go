@@ -28,10 +28,20 @@ func newSurvey(p *project.Project, tree *project.Tree) survey {
 // cards lists the files that look like a record of where the work stands.
 func (s survey) cards() []string {
 	cards := s.notesNamed("state", "status", "handoff", "handover", "activecontext", "交接", "交接文档", "当前状态", "项目状态")
+	for _, name := range s.files {
+		if tail := strings.ToLower(strings.TrimPrefix(name, "docs/")); slices.Contains(currentCards(), tail) {
+			cards = append(cards, name)
+		}
+	}
 	if len(cards) == 0 { // beside one of those, a progress file is the diary
 		return s.notesNamed("progress", "进度", "项目进度")
 	}
 	return cards
+}
+
+// currentCards are the newest of a folder of cards.
+func currentCards() []string {
+	return []string{"status/current.md", "state/current.md", "handoff/current.md", "handoff/latest.md"}
 }
 
 // logs lists the decision logs, and the folders of decision records.

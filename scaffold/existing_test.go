@@ -36,7 +36,7 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 			holds: parts{agentsMD: {"`STATE.md`"}}, lacks: parts{agentsMD: {"@STATE.md"}},
 		},
 	}
-	for _, card := range []string{"HANDOVER.md", "doc/Project_Status.md", ".agent/state.md", "交接文档.md"} {
+	for _, card := range []string{"HANDOVER.md", "doc/Project_Status.md", ".agent/state.md", "docs/status/CURRENT.md", "交接文档.md"} {
 		cases[card] = adoption{files: goProject(files{card: ownCard}), kept: []string{stateMD, card}, says: card,
 			holds: parts{configTOML: {card}, agentsMD: {card}}, stillBad: ownLayout}
 	}
