@@ -1,10 +1,8 @@
 package lint
 
 import (
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
@@ -59,7 +57,7 @@ func discover(p *project.Project, selected []string, base string) *documents {
 	names := slices.Concat(own, instructions)
 
 	loaded, errs := make([]*Document, len(names)), make([]error, len(names))
-	inParallel(len(names), func(i int) { loaded[i], errs[i] = load(p, names[i], roles[names[i]]) })
+	project.InParallel(len(names), func(i int) { loaded[i], errs[i] = load(p, names[i], roles[names[i]]) })
 
 	byTarget := map[string]*Document{}
 	for i, doc := range loaded {
@@ -85,26 +83,4 @@ func isSelected(selected []string, name string) bool {
 	return len(selected) == 0 || slices.ContainsFunc(selected, func(s string) bool {
 		return s == "." || s == name || strings.HasPrefix(name, s+"/")
 	})
-}
-
-// inParallel calls work for each index below n, on every core. A panic is
-// raised again in the caller, who can then report it.
-func inParallel(n int, work func(int)) {
-	workers := min(n, runtime.GOMAXPROCS(0))
-	panics := make([]any, workers)
-	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			defer func() { panics[worker] = recover() }()
-			for i := worker; i < n; i += workers {
-				work(i)
-			}
-		})
-	}
-	group.Wait()
-	for _, value := range panics {
-		if value != nil {
-			panic(value)
-		}
-	}
 }

@@ -20,14 +20,9 @@ type ListedFile struct {
 	Unwatched bool
 }
 
-// ListFiles lists the index, and untracked files if asked, in one process. A
-// path in conflict is listed once, and an untracked repository as a submodule.
-func (r *Repo) ListFiles(untracked bool) ([]ListedFile, error) {
-	args := []string{"ls-files", "-z", "-v", "--stage"}
-	if untracked {
-		args = append(args, "--others", "--exclude-standard")
-	}
-	out, err := r.run(args...)
+// ListFiles lists the index. A path in conflict is listed once.
+func (r *Repo) ListFiles() ([]ListedFile, error) {
+	out, err := r.run("ls-files", "-z", "-v", "--stage")
 	if err != nil {
 		return nil, err
 	}
@@ -37,19 +32,31 @@ func (r *Repo) ListFiles(untracked bool) ([]ListedFile, error) {
 			continue
 		}
 		tag := record[0] // in lower case for a file that is assumed unchanged
-		file := ListedFile{Path: record[2:], Sparse: tag == 'S' || tag == 's', Unwatched: tag == 'S' || tag >= 'a'}
-		if tag != '?' {
-			var stage string
-			stage, file.Path, _ = strings.Cut(file.Path, "\t")
-			file.Mode, file.Object = stage[:6], stage[7:len(stage)-2]
-		} else if dir, nested := strings.CutSuffix(file.Path, "/"); nested {
-			file.Path, file.Mode = dir, ModeSubmodule
+		stage, name, _ := strings.Cut(record[2:], "\t")
+		file := ListedFile{
+			Path: name, Mode: stage[:6], Object: stage[7 : len(stage)-2],
+			Sparse: tag == 'S' || tag == 's', Unwatched: tag == 'S' || tag >= 'a',
 		}
 		if len(files) == 0 || files[len(files)-1].Path != file.Path {
 			files = append(files, file)
 		}
 	}
 	return files, nil
+}
+
+// ListUntracked lists the untracked files that are not ignored, among the paths or, with none, everywhere.
+// An untracked repository is listed as a submodule.
+func (r *Repo) ListUntracked(paths []string) ([]ListedFile, error) {
+	out, err := r.run(append([]string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"}, paths...)...)
+	var files []ListedFile
+	for _, name := range splitNUL(out) {
+		if dir, isRepository := strings.CutSuffix(name, "/"); isRepository {
+			files = append(files, ListedFile{Path: dir, Mode: ModeSubmodule})
+		} else {
+			files = append(files, ListedFile{Path: name})
+		}
+	}
+	return files, err
 }
 
 // ConvertedPaths lists the tracked files whose bytes on disk may differ from

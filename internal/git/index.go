@@ -26,7 +26,7 @@ func (r *Repo) Survey(dir string) (*WorkStatus, Index, error) {
 	var listing sync.WaitGroup
 	var index Index
 	var listErr error
-	listing.Go(func() { index, listErr = r.ListFiles(false) })
+	listing.Go(func() { index, listErr = r.ListFiles() })
 	status, err := r.WorkStatus(dir)
 	listing.Wait()
 	return status, index, cmp.Or(err, listErr)

@@ -10,7 +10,7 @@ import (
 
 func staged(t *testing.T, repo *git.Repo) (names []string) {
 	t.Helper()
-	files, err := repo.ListFiles(false)
+	files, err := repo.ListFiles()
 	if err != nil {
 		t.Fatal(err)
 	}

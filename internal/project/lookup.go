@@ -61,16 +61,11 @@ func (p *Project) follow(tree *Tree, name string) (string, error) {
 	return name, nil
 }
 
-type presentKey string
-
 // isPresent leaves out a tracked file that has been deleted but not yet staged.
 func (p *Project) isPresent(file git.ListedFile) bool {
-	if p.staged || file.Sparse || file.Object == "" {
+	if tree, _ := p.Tree(); file.Sparse || !tree.unseen[file.Path] {
 		return true
 	}
-	present, _ := MemoSaved(p, presentKey(file.Path), func() (bool, error) {
-		_, err := os.Lstat(p.Abs(file.Path))
-		return err == nil, nil
-	})
-	return present
+	_, err := os.Lstat(p.Abs(file.Path)) // the disk may spell its name in another letter case
+	return err == nil
 }

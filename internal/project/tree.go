@@ -18,16 +18,14 @@ import (
 type Tree struct {
 	Files []git.ListedFile // sorted by path; a submodule is one entry
 
-	odd map[string]string // the modes of the few entries that are not plain tracked files
+	odd    map[string]string // the modes of the few entries that are not plain tracked files
+	unseen map[string]bool   // tracked files that may have been deleted
 }
 
 // Tree lists the project once. Outside git it walks the disk.
 func (p *Project) Tree() (*Tree, error) {
 	saved := p.saved // it is asked for on every look-up, so it has a place of its own
-	saved.listing.Do(func() {
-		files, err := p.listFiles()
-		saved.tree, saved.treeErr = newTree(files), err
-	})
+	saved.listing.Do(func() { saved.tree, saved.treeErr = p.list() })
 	return saved.tree, saved.treeErr
 }
 
@@ -52,10 +50,25 @@ func (t *Tree) oddAbove(name string) (mode string, found bool) {
 	return mode, found
 }
 
-func (p *Project) listFiles() ([]git.ListedFile, error) {
-	if p.Git != nil {
-		return p.Git.ListFiles(!p.staged)
+func (p *Project) list() (*Tree, error) {
+	if p.Git == nil {
+		files, err := p.walkDisk()
+		return newTree(files), err
 	}
+	files, err := p.Git.ListFiles()
+	tree := newTree(files)
+	if err != nil || p.staged {
+		return tree, err
+	}
+	untracked, unseen, err := p.lookAtDisk(tree)
+	if len(untracked) > 0 {
+		tree = newTree(append(files, untracked...))
+	}
+	tree.unseen = unseen
+	return tree, err
+}
+
+func (p *Project) walkDisk() ([]git.ListedFile, error) {
 	var files []git.ListedFile
 	err := fs.WalkDir(os.DirFS(p.Root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
