@@ -206,7 +206,7 @@ func codexTree(t *testing.T, random *rand.Rand) (*testrepo.Repo, string) {
 	if inGit {
 		repo.Git("init", "--quiet")
 	}
-	folders := agent.Folders("a/模 块/c")
+	folders := []string{".", "a", "a/模 块", "a/模 块/c"}
 	for _, dir := range folders {
 		agents, override := path.Join(dir, "AGENTS.md"), path.Join(dir, "AGENTS.override.md")
 		switch random.IntN(16) {

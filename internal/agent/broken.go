@@ -62,7 +62,7 @@ func BrokenImports(p *project.Project, wanted func(name string) bool) []BrokenIm
 // BrokenImportsIn checks one file.
 func BrokenImportsIn(p *project.Project, n Name, file File) []BrokenImport {
 	var broken []BrokenImport
-	for _, imported := range Imports(p, n, file.Source) {
+	for _, imported := range importsFor(p, n, file.Source) {
 		b := BrokenImport{Import: imported, Agent: n, From: file}
 		if len(broken) < maxBroken && b.judge(p) && !b.loadsAnyway(p) {
 			broken = append(broken, b)
@@ -91,11 +91,13 @@ func (b *BrokenImport) judge(p *project.Project) bool {
 	if b.Accidental || isGlued && !b.isGluedByMistake(b.From.Source) {
 		return false
 	}
+	// The first spelling that names something decides.
 	for _, b.Written = range append([]string{b.Path}, b.barePaths()...) {
 		var inside bool
 		if b.Target, inside = b.Agent.Target(b.From, b.Written); !inside {
 			b.Target = path.Clean("." + b.Written)
-			if !isGlued && path.IsAbs(b.Written) && isDocument(b.Written) && p.Kind(b.Target) == project.File {
+			isFromRoot := path.IsAbs(b.Written) && isDocument(b.Written) && p.Kind(b.Target) == project.File
+			if isFromRoot && !isGlued {
 				b.Fault = Rooted
 				return true
 			}
@@ -104,9 +106,9 @@ func (b *BrokenImport) judge(p *project.Project) bool {
 		}
 	}
 	_, inside := b.Agent.Target(b.From, b.Written)
-	isTried := b.Fault == NoFault || b.Fault == FileType || b.Fault == OddStart
+	wouldBeTried := b.Fault == NoFault || b.Fault == FileType || b.Fault == OddStart
 	b.Fault = Absent
-	return inside && isTried && b.looksLikeFile(p)
+	return inside && wouldBeTried && b.looksLikeFile(p)
 }
 
 // judgeExisting is judge for an import whose file is there.

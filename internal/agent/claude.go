@@ -24,22 +24,6 @@ func ClaudeFiles(dir string) []string {
 	return []string{path.Join(dir, project.ClaudeFile), path.Join(dir, ".claude", project.ClaudeFile)}
 }
 
-// SharedClaudeFiles lists the CLAUDE.md files that a clone has for dir: its own,
-// and those together with the ones above it, nearest first.
-func SharedClaudeFiles(p *project.Project, dir string) (own, all []string) {
-	own = slices.DeleteFunc(ClaudeFiles(dir), func(name string) bool { return !isShared(p, name) })
-	if dir == "." {
-		return own, own
-	}
-	above, _ := project.Memo(p, claudeFilesKey(path.Dir(dir)), func() ([]string, error) {
-		_, above := SharedClaudeFiles(p, path.Dir(dir))
-		return above, nil
-	})
-	return own, slices.Concat(own, above)
-}
-
-type claudeFilesKey string
-
 // claudeKind is how Claude Code came to a file. An import has the kind of the file that names it.
 type claudeKind int
 
@@ -73,7 +57,7 @@ func (l *loader) loadClaude() {
 		l.readSettings(name, &settings)
 		c.excludes = append(c.excludes, settings.ClaudeMdExcludes...)
 	}
-	folders := Folders(l.Dir)
+	folders := downward(l.Dir)
 	for _, dir := range folders {
 		for _, name := range ClaudeFiles(dir) {
 			c.load(name, 0, claudeShared)
@@ -91,7 +75,7 @@ func (l *loader) loadClaude() {
 		}
 	}
 	var texts []string
-	l.Files = nil
+	l.Files = nil // loadFallback may have changed the order
 	for _, part := range c.parts {
 		l.Files, texts = append(l.Files, part.File), append(texts, part.text)
 	}
@@ -109,9 +93,7 @@ func (c *claudeLoader) loadFallback(dir string) {
 	c.parts = append(c.parts, deeper...)
 }
 
-func isBelow(name, dir string) bool {
-	return name != dir && (dir == "." || strings.HasPrefix(name, dir+"/"))
-}
+func isBelow(name, dir string) bool { return name != dir && project.IsUnder(name, dir) }
 
 // load adds a file, and then what it imports.
 func (c *claudeLoader) load(name string, hops int, kind claudeKind) {
@@ -141,17 +123,21 @@ func (c *claudeLoader) load(name string, hops int, kind claudeKind) {
 	} else {
 		c.addText(file, claudeText(doc), kind)
 	}
-	for _, imported := range Imports(c.project, Claude, file.Source) {
+	c.loadImports(file, kind)
+}
+
+func (c *claudeLoader) loadImports(file File, kind claudeKind) {
+	for _, imported := range importsFor(c.project, Claude, file.Source) {
 		target, inside := Claude.Target(file, imported.Path)
-		if below, ok := strings.CutPrefix(imported.Path, filepath.ToSlash(c.project.Root)+"/"); ok {
-			target, inside = path.Clean(below), isInside(path.Clean(below))
+		if fromRoot, ok := strings.CutPrefix(imported.Path, filepath.ToSlash(c.project.Root)+"/"); ok {
+			target, inside = path.Clean(fromRoot), filepath.IsLocal(path.Clean(fromRoot)) // on this machine it loads
 		}
 		switch {
 		case imported.Fault == FileType && inside && c.exists(target):
 			c.leaveOut(target, "has an extension that Claude Code does not import")
 		case imported.Fault != NoFault:
 		case inside:
-			c.load(target, hops+1, kind)
+			c.load(target, file.Hops+1, kind)
 		default:
 			remark(&c.Unknown, imported.Path, "is outside the repository, so it was not read")
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -16,15 +17,15 @@ import (
 // "[@a.md](a.md)" are imports, and "(@a.md)" is not.
 
 // claudeExtensions are those that Claude Code was seen to import. It also imports a file with none.
-const claudeExtensions = " md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv ini cfg conf" +
+const claudeExtensions = "md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv ini cfg conf" +
 	" config properties env lock log diff patch html htm css scss sass less vue svelte astro ejs hbs pug jade" +
 	" js jsx mjs cjs ts tsx mts cts py pyi pyw rb erb rake go rs java kt kts scala c cc cpp cxx h hpp hxx cs" +
 	" swift php pl pm lua r dart ex exs erl hrl clj cljs cljc edn hs lhs elm ml mli f f90 f95 for sql graphql" +
-	" gql proto sh bash zsh fish ps1 bat cmd cmake make makefile gradle sbt "
+	" gql proto sh bash zsh fish ps1 bat cmd cmake make makefile gradle sbt"
 
 func isClaudeText(name string) bool {
 	ending := strings.ToLower(extension(name))
-	return ending == "" || strings.Contains(claudeExtensions, " "+ending[1:]+" ")
+	return ending == "" || shell.InList(claudeExtensions, ending[1:])
 }
 
 // extension is path.Ext, but a name such as ".env" has none.
@@ -94,7 +95,7 @@ func proseImports(doc *markdown.Document, block markdown.Block) []Import {
 
 // withRawImports is for a list item, which Claude Code first searches as it is written, code and comments included.
 func withRawImports(doc *markdown.Document, block markdown.Block, inText []Import) []Import {
-	pending := map[Import]bool{}
+	pending := map[Import]bool{} // in the text, and not found by the raw search
 	for _, imported := range inText {
 		pending[imported] = true
 	}

@@ -28,17 +28,10 @@ func isScoped(front string) bool {
 	if yaml.Unmarshal([]byte(front), &fields) != nil && yaml.Unmarshal([]byte(quoteValues(front)), &fields) != nil {
 		return false
 	}
-	values, isList := fields.Paths.([]any)
-	if !isList {
-		values = []any{fields.Paths}
-	}
-	isNarrow := func(glob string) bool {
+	globs := strings.Split(strings.Join(textsOf(fields.Paths), ","), ",")
+	return slices.ContainsFunc(globs, func(glob string) bool {
 		glob = strings.TrimSuffix(strings.TrimSpace(glob), "/**")
 		return glob != "" && glob != "**"
-	}
-	return slices.ContainsFunc(values, func(value any) bool {
-		globs, _ := value.(string)
-		return slices.ContainsFunc(strings.Split(globs, ","), isNarrow)
 	})
 }
 

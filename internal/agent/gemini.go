@@ -24,17 +24,14 @@ func (l *loader) geminiNames() []string {
 		Context struct{ FileName any }
 	}
 	l.readSettings(path.Join(l.Dir, ".gemini/settings.json"), &settings)
-	values, isList := settings.Context.FileName.([]any)
-	if !isList {
-		values = []any{settings.Context.FileName}
-	}
-	var names []string
-	for _, value := range values {
-		if name, ok := value.(string); ok && !isBlank(name) {
-			names = append(names, strings.TrimSpace(name))
-		}
-	}
-	return append(names, project.GeminiFile)
+	return append(textsOf(settings.Context.FileName), project.GeminiFile)
+}
+
+// GeminiLoadsAgents reports whether Gemini CLI gets the pack's AGENTS.md, by an import or by its settings.
+func GeminiLoadsAgents(p *project.Project) bool {
+	agents, _ := p.Resolve(p.AgentsPath()) // "" if it leads nowhere
+	loaded, err := Load(p, Gemini, p.PackDir)
+	return err == nil && loaded.Has(agents)
 }
 
 func (l *loader) loadGemini() {
@@ -71,7 +68,7 @@ func (l *loader) loadGemini() {
 func (l *loader) expand(out *strings.Builder, name string, file *source.File, trail []string) {
 	l.addWhole(name, file, len(trail))
 	done := 0
-	for _, imported := range Imports(l.project, Gemini, file) {
+	for _, imported := range importsFor(l.project, Gemini, file) {
 		target, inside := Gemini.Target(File{Name: name, Source: file}, imported.Path)
 		if imported.Fault != NoFault || l.err != nil {
 			continue

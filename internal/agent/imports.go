@@ -45,8 +45,8 @@ type importsKey struct {
 	path  string
 }
 
-// Imports lists a file's imports as the agent reads them.
-func Imports(p *project.Project, n Name, file *source.File) []Import {
+// importsFor lists a file's imports as the agent reads them.
+func importsFor(p *project.Project, n Name, file *source.File) []Import {
 	read := n.model().imports
 	if read == nil || !strings.Contains(file.Text, "@") {
 		return nil
@@ -74,17 +74,15 @@ func (n Name) ImportDir(from File) string {
 // false for one that leaves the repository, or holds on one machine only.
 func (n Name) Target(from File, written string) (string, bool) {
 	target := path.Join(n.ImportDir(from), written)
-	return target, isPortable(written) && isInside(target)
+	return target, isPortable(written) && filepath.IsLocal(target)
 }
 
 func isPortable(written string) bool { return !path.IsAbs(written) && !strings.HasPrefix(written, "~") }
 
-func isInside(name string) bool { return name != ".." && !strings.HasPrefix(name, "../") }
-
 // targets lists the paths in the repository that the agent tries for a file's imports.
 func (n Name) targets(p *project.Project, from File) []string {
 	var targets []string
-	for _, imported := range Imports(p, n, from.Source) {
+	for _, imported := range importsFor(p, n, from.Source) {
 		if target, inside := n.Target(from, imported.Path); inside && imported.Fault == NoFault {
 			targets = append(targets, target)
 		}

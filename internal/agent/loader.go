@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -47,20 +45,20 @@ func (l *loader) read(name string) *source.File {
 		remark(&l.Unknown, name, "leads outside the repository, so it was not read")
 	case errors.Is(err, safefile.ErrTooLarge) && l.Agent == Claude:
 		l.leaveOut(name, "is larger than 4 MiB")
-	case err != nil && !isNoFile(err):
+	case isUnreadable(err):
 		l.err = err
 	}
 	return file
 }
 
-// isNoFile covers absence, and words after an @ that no file could be named.
-func isNoFile(err error) bool {
-	return !errors.Is(err, fs.ErrPermission) && !errors.Is(err, safefile.ErrTooLarge)
+// isUnreadable means that the file is there. Any other error is absence, or a word after an @ that is no file's name.
+func isUnreadable(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, safefile.ErrTooLarge)
 }
 
 func (l *loader) exists(name string) bool {
 	_, err := l.project.Read(name)
-	return err == nil || errors.Is(err, safefile.ErrOutside) || !isNoFile(err)
+	return err == nil || errors.Is(err, safefile.ErrOutside) || isUnreadable(err)
 }
 
 func (l *loader) add(file File) {
@@ -111,74 +109,6 @@ func remark(list *[]Remark, name, text string) {
 // setText joins the parts with a blank line, as most agents do.
 func (l *loader) setText(parts []string) { l.Text = strings.Join(parts, "\n\n") }
 
-// Open opens the project that an agent started in dir sees. To an agent any
-// .git marks a root, even an empty one that git itself passes over.
-func Open(dir string, env []string) (*project.Project, error) {
-	p, err := project.Open(dir, env)
-	if err != nil || p.Git != nil {
-		return p, err
-	}
-	for at := p.Root; at != filepath.Dir(at); at = filepath.Dir(at) {
-		if isRoot(at) {
-			return project.OpenAt(at, env)
-		}
-	}
-	return p, nil
-}
-
-func isRoot(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, ".git"))
-	return err == nil
-}
-
-// repositoryFolders lists the folders from the nearest one with a .git down to
-// Dir. Without one, an agent looks in Dir alone.
-func (l *loader) repositoryFolders() []string {
-	folders := Folders(l.Dir)
-	for i, dir := range slices.Backward(folders) {
-		if isRoot(l.project.Abs(dir)) {
-			return folders[i:]
-		}
-	}
-	return []string{l.Dir}
-}
-
-// Folders lists the folders from the root down to dir.
-func Folders(dir string) []string {
-	folders := project.Upward(dir)
-	slices.Reverse(folders)
-	return folders
-}
-
-// filesUnder lists the files below dir whose names end in suffix. Like Claude Code
-// it follows symlinks, and keeps the order of the disk, which is not sorted.
-func (l *loader) filesUnder(dir, suffix string, visited map[string]bool) []string {
-	target, err := l.project.Resolve(dir)
-	if err != nil || visited[target] {
-		return nil
-	}
-	visited[target] = true
-	if info, err := os.Stat(l.project.Abs(target)); err != nil || !info.IsDir() {
-		return nil
-	}
-	folder, err := os.Open(l.project.Abs(target))
-	if err != nil {
-		return nil // a folder that cannot be listed gives the agent nothing either
-	}
-	bases, _ := folder.Readdirnames(0)
-	_ = folder.Close()
-	var names []string
-	for _, base := range bases {
-		name := path.Join(dir, base)
-		if strings.HasSuffix(base, suffix) && l.exists(name) {
-			names = append(names, name)
-		} else {
-			names = append(names, l.filesUnder(name, suffix, visited)...)
-		}
-	}
-	return names
-}
-
 // readSettings decodes an agent's JSON settings. All but Claude Code allow comments there.
 func (l *loader) readSettings(name string, settings any) {
 	file := l.read(name)
@@ -196,6 +126,20 @@ func (l *loader) readSettings(name string, settings any) {
 		cause := fmt.Sprintf("has an unexpected %s at %q", wrong.Value, wrong.Field)
 		remark(&l.Settings, name, cause+", so the default is shown")
 	}
+}
+
+// textsOf reads a setting that is one string or a list of them. It trims each, and drops the blank ones.
+func textsOf(setting any) (texts []string) {
+	values, isList := setting.([]any)
+	if !isList {
+		values = []any{setting}
+	}
+	for _, value := range values {
+		if text, _ := value.(string); !isBlank(text) {
+			texts = append(texts, strings.TrimSpace(text))
+		}
+	}
+	return texts
 }
 
 // decode replaces bad UTF-8 as Rust and Node do: one U+FFFD for each broken

@@ -3,7 +3,9 @@
 package hooks
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/agentpack/agentpack/internal/agent"
@@ -24,8 +26,9 @@ type Agent struct {
 	events []eventName
 	// rejects says why the agent would run no hook from these settings, or "".
 	rejects func(*document) string
-	result  func(payload) guard.Result
-	answer  func(event string, kind guard.Kind, v guard.Verdict) reply
+	// result reads what a call gave, and answer words a verdict.
+	result func(payload) guard.Result
+	answer func(event string, kind guard.Kind, v guard.Verdict) reply
 }
 
 type eventName struct {
@@ -105,12 +108,12 @@ func settingsFiles() []string {
 
 func find(text string) (*Agent, error) {
 	name, err := agent.Parse(text)
-	for _, a := range installable() {
+	for _, a := range append(installable(), copilot()) {
 		if a.Name == name {
 			return a, nil
 		}
 	}
-	return copilot(), err
+	return nil, cmp.Or(err, fmt.Errorf("there are no hooks for %s", text))
 }
 
 // Select returns the named agents, or with no names all whose hooks can be installed.

@@ -6,9 +6,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/agentpack/agentpack/internal/hooks/guard"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/scaffold"
 	"github.com/agentpack/agentpack/templates"
 )
@@ -33,10 +33,10 @@ func (a *Agent) pluginFile(p *project.Project) generated {
 	return generated{p.FromPack(a.Settings), templates.Render("opencode.js", "", nil)}
 }
 
-const signature = "Written by agentpack, which leaves it alone once you edit it. Checksum "
+const checksumLabel = "Written by agentpack, which leaves it alone once you edit it. Checksum "
 
 func (g generated) sign(body string) string {
-	line := fmt.Sprintf("%s%.4x", signature, sha256.Sum256([]byte(body)))
+	line := fmt.Sprintf("%s%.4x", checksumLabel, sha256.Sum256([]byte(body)))
 	if path.Ext(g.name) == ".md" {
 		return body + "\n<!-- " + line + " -->\n"
 	}
@@ -45,9 +45,9 @@ func (g generated) sign(body string) string {
 
 // isOurs overlooks the line endings, which git may have converted.
 func (g generated) isOurs(text string) bool {
-	text = guard.PlainLines(text)
+	text = source.Plain(text)
 	end := strings.LastIndex(text, "\n\n")
 	return end >= 0 && text == g.sign(text[:end+1])
 }
 
-func (g generated) isCurrent(text string) bool { return guard.PlainLines(text) == g.sign(g.body) }
+func (g generated) isCurrent(text string) bool { return source.Plain(text) == g.sign(g.body) }

@@ -58,13 +58,14 @@ func (e *editor) addHooks(a *Agent) error {
 	if err != nil {
 		return a.refusal(p, err)
 	}
-	// Only a first install sees the original. After that, its receipt stands.
-	if without, _ := a.withoutHooks(old); without == old {
-		takeReceipt(p, name, "") // of an install that was undone by hand
-		if pruned, _ := a.withoutHooks(text); exists && (pruned != old || old == "") {
-			if err := keepReceipt(p, name, pruned, old); err != nil {
-				return err
-			}
+	if without, _ := a.withoutHooks(old); without != old {
+		return e.write(name, old, text) // an upgrade; the receipt of the first install stands
+	}
+	takeReceipt(p, name, "") // of an install that was undone by hand
+	// A receipt is needed where taking the hooks out would not give the original back.
+	if pruned, _ := a.withoutHooks(text); exists && (pruned != old || old == "") {
+		if err := keepReceipt(p, name, pruned, old); err != nil {
+			return err
 		}
 	}
 	return e.write(name, old, text)

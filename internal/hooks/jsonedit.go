@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -166,4 +167,34 @@ func (d *document) remove(container *hujson.Value, index int) string {
 		before += d.text[start:gone.start] // or what follows could end up in a comment
 	}
 	return before + after
+}
+
+// trail leads from the root to a value: each step is a container and the index of a child.
+type trail []step
+
+type step struct {
+	container *hujson.Value
+	index     int
+}
+
+func (s step) child() child { return children(s.container)[s.index] }
+
+// prune removes the outermost value on the way that holds only the way's end.
+func (d *document) prune(way trail) string {
+	for _, at := range slices.Backward(way) {
+		if !d.holdsOnly(at) {
+			return d.remove(at.container, at.index)
+		}
+	}
+	if isBlank(d.text[:d.root.StartOffset] + d.text[d.root.EndOffset:]) {
+		return ""
+	}
+	return d.remove(&d.root, 0)
+}
+
+// holdsOnly reports whether the container has no comment and no other child.
+func (d *document) holdsOnly(at step) bool {
+	only := at.child()
+	around := d.text[at.container.StartOffset+1:only.start] + d.text[only.value.EndOffset:at.container.EndOffset-1]
+	return strings.Trim(around, jsonSpace+",") == ""
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
@@ -49,7 +50,10 @@ func (p payload) text(names ...string) string {
 	return ""
 }
 
-func (p payload) flag(name string) bool { return p[name] == true }
+// flag reports whether one of the named fields is true.
+func (p payload) flag(names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return p[name] == true })
+}
 
 func (p payload) object(name string) payload {
 	object, _ := p[name].(map[string]any)
@@ -100,8 +104,7 @@ func (a *Agent) event(p payload) guard.Event {
 		e.Deaf = a.Name == agent.Copilot
 	case e.Kind == guard.AfterCall:
 		e.Call, e.Result = a.callOf(p), a.result(p)
-		input := p.object("tool_input")
-		if input.flag("run_in_background") || input.flag("is_background") || p.text("tool_name") == "Monitor" {
+		if p.object("tool_input").flag("run_in_background", "is_background") || p.text("tool_name") == "Monitor" {
 			e.Result.Outcome = guard.Unknown // it has only begun
 		}
 	case e.Kind == guard.BeforeCall:
@@ -118,8 +121,7 @@ func (a *Agent) addFromTranscript(e *guard.Event, p payload) {
 	}
 	switch a.Name {
 	case agent.Codex:
-		usage := transcript.CodexUsage(e.Transcript)
-		e.QuotaUsed, e.ContextUsed = usage.Quota, usage.Context
+		e.QuotaUsed, e.ContextUsed = transcript.CodexUsage(e.Transcript)
 		if e.Call.Effect != guard.Runs {
 			return
 		}
@@ -144,5 +146,5 @@ func isAside(e guard.Event, p payload) bool {
 	case guard.Compact, guard.Failure:
 		return ofSubagent
 	}
-	return p.flag("is_interrupt") || p.flag("review_only") // a call that was cut short, or that Codex will not make
+	return p.flag("is_interrupt", "review_only") // a call that was cut short, or that Codex will not make
 }

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -98,12 +99,22 @@ func (a *Agent) sessionPack(dir string, env []string) (*project.Project, error) 
 	if err != nil || inWorktree || guard.IsAdopted(here) {
 		return here, err
 	}
-	for p := here; p != nil && p.Git != nil && filepath.Dir(p.Root) != p.Root; {
-		if p, err = project.Open(filepath.Dir(p.Root), env); err == nil && p.Git != nil && guard.IsAdopted(p) {
-			return p, nil
-		}
+	return cmp.Or(packAround(here), here), nil
+}
+
+// packAround is the nearest pack in a repository that holds the inner one, or nil.
+func packAround(inner *project.Project) *project.Project {
+	if inner.Git == nil || filepath.Dir(inner.Root) == inner.Root {
+		return nil
 	}
-	return here, nil
+	outer, err := project.Open(filepath.Dir(inner.Root), inner.Env)
+	switch {
+	case outer == nil || outer.Git == nil:
+		return nil
+	case err == nil && guard.IsAdopted(outer):
+		return outer
+	}
+	return packAround(outer)
 }
 
 func keepFailure(failure error, dir string, env []string, now time.Time) error {

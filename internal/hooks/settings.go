@@ -3,6 +3,7 @@ package hooks
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -49,14 +50,6 @@ func (a *Agent) isOurs(handler *hujson.Value) bool {
 		words[1] == "hook" && strings.TrimSuffix(words[2], ";") == string(a.Name)
 }
 
-// trail leads to a value: each step is a container and the index of a child.
-type trail []step
-
-type step struct {
-	container *hujson.Value
-	index     int
-}
-
 // ourHandlers returns the way to a handler of ours for each event that has one.
 func (a *Agent) ourHandlers(d *document) map[string]trail {
 	found := map[string]trail{}
@@ -94,8 +87,7 @@ func (a *Agent) missingEvents(d *document) []string {
 // oldLine returns the command of a handler of ours that has the old ending, or nil.
 func (a *Agent) oldLine(d *document) *hujson.Value {
 	for _, way := range a.ourHandlers(d) {
-		end := way[len(way)-1]
-		command := member(children(end.container)[end.index].value, "command")
+		command := member(way[len(way)-1].child().value, "command")
 		if strings.HasSuffix(literal(command), oldLineEnding) {
 			return command
 		}
@@ -154,38 +146,14 @@ func (a *Agent) withoutHooks(text string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		var next trail
-		for _, way := range a.ourHandlers(d) {
-			if next == nil || way[1].index > next[1].index {
-				next = way
-			}
-		}
-		if next == nil {
+		ways := slices.Collect(maps.Values(a.ourHandlers(d)))
+		if len(ways) == 0 {
 			break
 		}
-		text = d.prune(next)
+		// The last event goes first, which undoes withHooks step by step.
+		text = d.prune(slices.MaxFunc(ways, func(a, b trail) int { return a[1].index - b[1].index }))
 	}
 	return text, nil
-}
-
-// prune removes the outermost value on the way that holds only the way's end.
-func (d *document) prune(way trail) string {
-	for _, at := range slices.Backward(way) {
-		if !d.holdsOnly(at) {
-			return d.remove(at.container, at.index)
-		}
-	}
-	if isBlank(d.text[:d.root.StartOffset] + d.text[d.root.EndOffset:]) {
-		return ""
-	}
-	return d.remove(&d.root, 0)
-}
-
-// holdsOnly reports whether the container has no comment and no other child.
-func (d *document) holdsOnly(at step) bool {
-	only := children(at.container)[at.index]
-	around := d.text[at.container.StartOffset+1:only.start] + d.text[only.value.EndOffset:at.container.EndOffset-1]
-	return strings.Trim(around, jsonSpace+",") == ""
 }
 
 func isBlank(text string) bool {

@@ -55,7 +55,7 @@ func (g generated) pluginStatus(text string) Status {
 	switch {
 	case g.isOurs(text) && !g.isCurrent(text):
 		return Status{Present: true, Lacks: []string{"another version wrote the plugin"}}
-	case strings.Contains(text, signature):
+	case strings.Contains(text, checksumLabel):
 		return Status{Present: true}
 	}
 	return Status{Obstacle: "the file is not agentpack's plugin; rename it and install again"}
@@ -70,12 +70,7 @@ func disablesHooksLocally(p *project.Project) bool {
 // lacksPointer reports whether the agent is Gemini CLI and would start without
 // AGENTS.md. Its hooks would then hold it to rules that it has never read.
 func (a *Agent) lacksPointer(p *project.Project) bool {
-	if a.Name != agent.Gemini {
-		return false
-	}
-	rules, _ := p.Resolve(p.AgentsPath()) // "" if it leads nowhere
-	loaded, err := agent.Load(p, agent.Gemini, p.PackDir)
-	return err != nil || !loaded.Has(rules)
+	return a.Name == agent.Gemini && !agent.GeminiLoadsAgents(p)
 }
 
 // read goes to the disk each time, where a Project would remember the old text.

@@ -2,14 +2,13 @@ package hooks
 
 import (
 	"maps"
-	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/hooks/guard"
 	"github.com/agentpack/agentpack/internal/shell"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // effectOf knows the built-in tools of every agent, since no two give one name
@@ -39,12 +38,11 @@ const fileReaders = "Read Grep read_file grep_search read view grep"
 func (a *Agent) callOf(p payload) guard.Call {
 	tool, input := p.text("tool_name"), p.object("tool_input")
 	call := guard.Call{Effect: effectOf(tool), Subagent: p.text("agent_id")}
-	// A model rewords these fields from one try to the next, so they do not make a call new.
 	essence := maps.Clone(input)
-	for _, remark := range []string{"description", "instruction", "timeout"} {
-		if call.Effect == guard.Runs || call.Effect == guard.Edits {
-			delete(essence, remark)
-		}
+	if call.Effect == guard.Runs || call.Effect == guard.Edits {
+		// A model rewords these fields from one try to the next, so they do not make a call new.
+		const reworded = "description instruction timeout"
+		maps.DeleteFunc(essence, func(key string, _ any) bool { return shell.InList(reworded, key) })
 	}
 	bare := p.text("tool_input") // a patch may be the whole input
 	call.Identity = tool + asText(essence) + bare
@@ -55,9 +53,7 @@ func (a *Agent) callOf(p payload) guard.Call {
 		// On Windows these two run every command in PowerShell, whatever they call the tool.
 		alwaysPowerShell := runtime.GOOS == "windows" && (a.Name == agent.Gemini || a.Name == agent.Codex)
 		call.Command, call.PowerShell = text, alwaysPowerShell || strings.EqualFold(tool, "PowerShell")
-		if dir := input.text("dir_path", "workdir"); dir != "" {
-			call.Command = "cd '" + strings.ReplaceAll(filepath.ToSlash(dir), "'", `'"'"'`) + "'; " + text
-		}
+		call.Dir = input.text("dir_path", "workdir")
 	case call.Effect == guard.Edits && file == "":
 		call.Writes = guard.PatchWrites(text)
 	case call.Effect == guard.Edits:
@@ -78,15 +74,14 @@ func edited(text string, input payload) string {
 	if !several {
 		edits = []any{map[string]any(input)}
 	}
-	text = guard.PlainLines(text)
+	text = source.Plain(text)
 	for _, item := range edits {
 		fields, _ := item.(map[string]any)
 		edit, count := payload(fields), 1
-		if slices.ContainsFunc([]string{"replace_all", "replaceAll", "allow_multiple"}, edit.flag) ||
-			edit["expected_replacements"] != nil {
+		if edit.flag("replace_all", "replaceAll", "allow_multiple") || edit["expected_replacements"] != nil {
 			count = -1
 		}
-		if old := guard.PlainLines(edit.text("old_string", "oldString", "old_str")); old != "" {
+		if old := source.Plain(edit.text("old_string", "oldString", "old_str")); old != "" {
 			text = strings.Replace(text, old, edit.text("new_string", "newString", "new_str"), count)
 		}
 	}

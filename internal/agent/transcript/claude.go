@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
@@ -32,7 +33,7 @@ func claudeFolder(root string) string {
 	const longest = 200 // Claude puts a hash in place of the rest
 	var name []byte
 	for _, unit := range utf16.Encode([]rune(root + "/")) {
-		if isLetter := 'a' <= unit|0x20 && unit|0x20 <= 'z'; !isLetter && (unit < '0' || unit > '9') {
+		if r := rune(unit); r > unicode.MaxASCII || !unicode.In(r, unicode.Letter, unicode.Digit) {
 			unit = '-'
 		}
 		name = append(name, byte(unit))
@@ -40,10 +41,10 @@ func claudeFolder(root string) string {
 	return strings.ToLower(string(name[:min(len(name), longest)]))
 }
 
-func isClaudeKey(row []byte) bool {
-	row = start(row)
+func mayMatterToClaude(row []byte) bool {
+	row = rowStart(row)
 	isPrompt := holds(row, `"user"`) && !holds(row, "tool_use_id", "api-request")
-	return isPrompt || holds(row, "Task #", "TaskUpdate", "TodoWrite", "queued_command", "# Handoff", "# 交接")
+	return isPrompt || holds(row, "Task #", "TaskUpdate", "TodoWrite", "queued_command", BriefTitle, BriefTitleChinese)
 }
 
 func readClaude(r *recorder, row gjson.Result) {

@@ -31,8 +31,9 @@ func mayBeCodexRunOf(p *project.Project, path string) bool {
 	return !meta.Get("source.subagent").Exists() && (!dir.Exists() || isOwnFolder(p, dir.Str))
 }
 
-func isCodexKey(row []byte) bool {
-	return holds(start(row), "session_meta", "UserMessage", "user_message", "update_plan", "# Handoff", "# 交接")
+func mayMatterToCodex(row []byte) bool {
+	return holds(rowStart(row),
+		"session_meta", "UserMessage", "user_message", "update_plan", BriefTitle, BriefTitleChinese)
 }
 
 func readCodex(r *recorder, row gjson.Result) {
@@ -124,30 +125,27 @@ func fullestWindow(count gjson.Result) gjson.Result {
 	return short
 }
 
-// Usage is how much a run has used, in percent. It is 0 where the client does not show it.
-type Usage struct{ Quota, Context float64 }
-
-// CodexUsage reads the latest figures in a Codex transcript. The other clients record no limits.
-func CodexUsage(path string) Usage {
-	var usage Usage
+// CodexUsage reads how much a run has used, in percent, or 0 where its transcript does
+// not show that. The other clients record no limits.
+func CodexUsage(path string) (quota, context float64) {
 	for _, row := range lastRowsWith(path, `"token_count"`, headBytes) {
 		count := row.Get("payload")
 		if used := fullestWindow(count).Get("used_percent"); used.Exists() {
-			usage.Quota = used.Num
+			quota = used.Num
 		}
 		if window := count.Get("info.model_context_window").Num; window > 0 {
-			usage.Context = 100 * count.Get("info.last_token_usage.total_tokens").Num / window
+			context = 100 * count.Get("info.last_token_usage.total_tokens").Num / window
 		}
 	}
-	return usage
+	return quota, context
 }
 
 // CodexExitCode finds how a recent call exited, which Codex does not tell its hooks.
 func CodexExitCode(path, callID string) (code int, ok bool) {
 	for _, limit := range []int64{headBytes, farBytes} { // the row holds the output, and is seldom long
-		found := false
+		isMentioned := false
 		for _, row := range lastRowsWith(path, `"`+callID+`"`, limit) {
-			found = true
+			isMentioned = true
 			payload := row.Get("payload")
 			exit := payload.Get("item.exit_code")
 			if payload.Get("item.id").Str == callID && exit.Type == gjson.Number {
@@ -157,7 +155,7 @@ func CodexExitCode(path, callID string) (code int, ok bool) {
 				return told.code, true
 			}
 		}
-		if found {
+		if isMentioned {
 			break
 		}
 	}

@@ -46,25 +46,28 @@ func Runs(p *project.Project, after time.Time, asking string) iter.Seq2[string, 
 		}
 		read, seen := 0, map[string]bool{}
 		for _, f := range newestFiles(p, after) {
+			// Only Codex keeps every project's runs in one place.
 			if isAsking(p, f, asking) || f.client.name == "codex" && !mayBeCodexRunOf(p, f.path) {
 				continue
 			}
 			if read++; read > mostRuns {
 				return
 			}
-			r, err := f.client.readFile(f)
-			if err != nil && !yield(filepath.Base(f.path), nil) {
-				return
+			var run *Run
+			if r, err := f.client.readFile(f); err == nil {
+				if !isOwnFolder(p, r.workedIn()) {
+					continue
+				}
+				// Where the client gives no ID, the asking run is its newest, which waits for this very command.
+				hasNoID := asking == "" && p.Getenv(f.client.idVariable) == ""
+				waitsForUs := hasNoID && p.Getenv(f.client.insideVariable) != "" && !seen[r.Agent] && len(r.calls) > 0
+				seen[r.Agent] = true
+				if waitsForUs || !r.EndedAt.After(after) {
+					continue
+				}
+				run = r.finish()
 			}
-			if err != nil || !isOwnFolder(p, r.workedIn()) {
-				continue
-			}
-			run := r.finish()
-			// Where the client gives no ID, the asking run is its newest, which waits for this very command.
-			hasNoID := asking == "" && p.Getenv(f.client.sessionID) == ""
-			waitsForUs := hasNoID && p.Getenv(f.client.inside) != "" && !seen[run.Agent] && run.midCall
-			seen[run.Agent] = true
-			if !waitsForUs && run.EndedAt.After(after) && !yield(filepath.Base(f.path), run) {
+			if !yield(filepath.Base(f.path), run) {
 				return
 			}
 		}
@@ -85,14 +88,14 @@ func newestFiles(p *project.Project, after time.Time) []file {
 }
 
 func isAsking(p *project.Project, f file, asking string) bool {
-	name, id := filepath.Base(f.path), p.Getenv(f.client.sessionID)
+	name, id := filepath.Base(f.path), p.Getenv(f.client.idVariable)
 	return name == filepath.Base(asking) || id != "" && strings.HasSuffix(name, id+".jsonl")
 }
 
 // workedIn is the folder that a run belongs to: where it began, unless it moved into a linked worktree.
 // A shell that has wandered into a nested repository has not taken the run with it.
 func (r *recorder) workedIn() string {
-	if repo := git.Find(r.lastDir, nil); r.lastDir != r.firstDir && repo != nil && repo.WorktreeName() != "" {
+	if repo := git.Find(r.lastDir, nil); repo != nil && repo.WorktreeName() != "" {
 		return r.lastDir
 	}
 	return r.firstDir
@@ -100,11 +103,8 @@ func (r *recorder) workedIn() string {
 
 // isOwnFolder reports whether dir is in the project, and not in a worktree or repository kept inside it.
 func isOwnFolder(p *project.Project, dir string) bool {
-	if !filepath.IsAbs(dir) {
-		return false
-	}
 	name, err := p.Rel(dir)
-	if err != nil {
+	if err != nil || !filepath.IsAbs(dir) {
 		return false
 	}
 	if _, err := os.Stat(dir); err != nil { // it may have been a worktree
@@ -137,7 +137,7 @@ func transcriptsIn(dir string, depth int, after time.Time) (files []file) {
 	}
 	defer func() { _ = opened.Close() }()
 	for {
-		entries, err := opened.Readdir(256)
+		entries, err := opened.Readdir(256) // a few at a time, as there may be thousands
 		for _, entry := range entries {
 			switch name := entry.Name(); {
 			case entry.IsDir() && depth > 0:

@@ -30,9 +30,9 @@ func listGemini(env []string, root string, after time.Time) []file {
 	return files
 }
 
-func isGeminiKey(row []byte) bool {
-	isPrompt := holds(start(row), `"user"`) && !holds(start(row), "functionResponse")
-	return isPrompt || holds(start(row), "$patch") || holds(row, "write_todos") // which follows the thoughts
+func mayMatterToGemini(row []byte) bool {
+	isPrompt := holds(rowStart(row), `"user"`) && !holds(rowStart(row), "functionResponse")
+	return isPrompt || holds(rowStart(row), "$patch") || holds(row, "write_todos") // which follows the thoughts
 }
 
 // readGemini takes each message several times: it is written again as its calls are made and return.

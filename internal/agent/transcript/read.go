@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // A transcript can take hundreds of megabytes, so only its two ends are read.
@@ -19,41 +21,27 @@ const (
 	farBytes  = 8 << 20   // a long turn: this far from the end, only requests and plans are read
 )
 
-// ErrNotUnderstood is returned for a file in which no row is of a known kind.
-var ErrNotUnderstood = errors.New("its format is not understood")
+// errNotUnderstood is returned for a file in which no row is of a known kind.
+var errNotUnderstood = errors.New("its format is not understood")
 
 // client is how one program keeps its transcripts.
 type client struct {
 	name string
 	// list returns the transcripts, written after a moment, that may be of a run in root or below it.
 	list func(env []string, root string, after time.Time) []file
-	// isKey tells, with no parsing, whether a row may hold a request or a plan.
-	isKey func(row []byte) bool
-	read  func(r *recorder, row gjson.Result)
-	// Its shell commands get the variable inside, and the run's ID in the variable sessionID.
-	inside, sessionID string
+	// mayMatter tells, with no parsing, whether a row far from the end may hold a request, a plan or a brief.
+	mayMatter func(row []byte) bool
+	read      func(r *recorder, row gjson.Result)
+	// These name the variables that its shell commands get: one that is always set, and one with the run's ID.
+	insideVariable, idVariable string
 }
 
 func clients() []client {
 	return []client{
-		{"claude", listClaude, isClaudeKey, readClaude, "CLAUDECODE", "CLAUDE_CODE_SESSION_ID"},
-		{"codex", listCodex, isCodexKey, readCodex, "CODEX_SANDBOX", "CODEX_THREAD_ID"},
-		{"gemini", listGemini, isGeminiKey, readGemini, "GEMINI_CLI", ""},
+		{"claude", listClaude, mayMatterToClaude, readClaude, "CLAUDECODE", "CLAUDE_CODE_SESSION_ID"},
+		{"codex", listCodex, mayMatterToCodex, readCodex, "CODEX_SANDBOX", "CODEX_THREAD_ID"},
+		{"gemini", listGemini, mayMatterToGemini, readGemini, "GEMINI_CLI", ""},
 	}
-}
-
-// Read reads one transcript of the named agent.
-func Read(agent, path string) (*Run, error) {
-	for _, c := range clients() {
-		if c.name == agent {
-			r, err := c.readFile(file{path: path})
-			if err != nil {
-				return nil, err
-			}
-			return r.finish(), nil
-		}
-	}
-	return nil, ErrNotUnderstood
 }
 
 func (c client) readFile(f file) (*recorder, error) {
@@ -64,7 +52,7 @@ func (c client) readFile(f file) (*recorder, error) {
 	defer func() { _ = opened.Close() }()
 	r := c.record(opened, info.Size(), f.dir)
 	if !r.understood && info.Size() > 0 {
-		return nil, ErrNotUnderstood
+		return nil, errNotUnderstood
 	}
 	if r.EndedAt.IsZero() {
 		r.EndedAt = info.ModTime()
@@ -79,7 +67,7 @@ func open(path string) (*os.File, os.FileInfo, error) {
 		return nil, nil, err
 	}
 	if !info.Mode().IsRegular() {
-		return nil, nil, ErrNotUnderstood
+		return nil, nil, errNotUnderstood
 	}
 	opened, err := os.Open(path)
 	return opened, info, err
@@ -91,7 +79,7 @@ func (c client) record(transcript io.ReaderAt, size int64, dir string) *recorder
 	read := func(from, to int64) {
 		for end, row := range rows(transcript, from, to) {
 			isNear := end > size-nearBytes
-			if (isNear || c.isKey(row)) && gjson.ValidBytes(row) {
+			if (isNear || c.mayMatter(row)) && gjson.ValidBytes(row) {
 				c.read(r, gjson.Parse(string(row)))
 			}
 		}
@@ -113,7 +101,7 @@ func rows(transcript io.ReaderAt, from, to int64) iter.Seq2[int64, []byte] {
 		lines.Buffer(make([]byte, min(to-from+1, 64<<10)), int(to-from)+1)
 		for end := from; lines.Scan(); {
 			end += int64(len(lines.Bytes())) + 1
-			if !yield(end, bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))) {
+			if !yield(end, bytes.TrimPrefix(lines.Bytes(), []byte(source.BOM))) {
 				return
 			}
 		}
@@ -137,8 +125,8 @@ func lastRowsWith(path, word string, length int64) iter.Seq2[int64, gjson.Result
 	}
 }
 
-// start is as much of a row as shows what kind it is.
-func start(row []byte) []byte { return row[:min(len(row), 448)] }
+// rowStart is as much of a row as shows what kind it is.
+func rowStart(row []byte) []byte { return row[:min(len(row), 448)] }
 
 func holds(row []byte, words ...string) bool {
 	for _, word := range words {

@@ -37,6 +37,7 @@ func (r *recorder) at(timestamp gjson.Result) {
 	}
 }
 
+// in notes the folder that the agent is in, if the row shows it.
 func (r *recorder) in(dir string) {
 	if r.firstDir == "" {
 		r.firstDir = dir
@@ -151,7 +152,6 @@ func (r *recorder) exited(command string, code int, output string) {
 // finish hides the credentials in what is kept. No text has been cut yet, so each is still whole.
 func (r *recorder) finish() *Run {
 	run := r.Run
-	run.midCall = len(r.calls) > 0
 	run.Cause, run.LastMessage = secret.Redact(run.Cause), secret.Redact(run.LastMessage)
 	for i := range run.Requests {
 		run.Requests[i].Text = secret.Redact(run.Requests[i].Text)

@@ -51,7 +51,6 @@ type Run struct {
 	Partial   bool                 // the transcript is so long that its middle was not read
 
 	midTurn bool // the agent still had to answer
-	midCall bool // a tool had not returned
 }
 
 // Request is something that the person typed.

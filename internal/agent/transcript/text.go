@@ -16,8 +16,8 @@ const (
 	BriefEndChinese   = "## 动手之前"
 )
 
-// hookSignature opens what our hooks say, which Gemini records in the person's name.
-const hookSignature = "agentpack: "
+// HookSignature opens what our hooks say, which Gemini records in the person's name.
+const HookSignature = "agentpack: "
 
 // injectedTags enclose what clients and editors add to a prompt. A person's own tags are kept.
 const injectedTags = "system-reminder hook_context session_context environment_context hook_prompt " +
@@ -35,7 +35,7 @@ func typedText(prompt string) string {
 		_, after, _ := strings.Cut(strings.TrimSpace(last), "\n")
 		prompt = prompt[:start] + after
 	}
-	if prompt = strings.TrimSpace(prompt); strings.HasPrefix(prompt, hookSignature) {
+	if prompt = strings.TrimSpace(prompt); strings.HasPrefix(prompt, HookSignature) {
 		return ""
 	}
 	return prompt

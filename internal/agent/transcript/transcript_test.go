@@ -74,7 +74,7 @@ func TestEachClientGivesTheSameRecord(t *testing.T) {
 			"garbled":      strings.ReplaceAll(clean, "\n", "\n\x00\xff{\n[1]\n{\"type\":\"new\"}\n\n"),
 			"torn":         clean + strings.Split(clean, "\n")[4][:120],
 		} {
-			run, err := Read(c.name, saved(t, text))
+			run, err := readAs(c.name, saved(t, text))
 			if err != nil {
 				t.Fatal(c.name, kind, err)
 			}
@@ -107,7 +107,7 @@ func TestEndings(t *testing.T) {
 		{"gemini", `{"type":"error","content":"[API Error: You have exhausted your daily quota]"}`, "quota true"},
 		{"gemini", `{"type":"error","content":"[API Error: 500]"}`, "error true"},
 	} {
-		run, err := Read(c[0], saved(t, fixture(t, c[0])+c[1]))
+		run, err := readAs(c[0], saved(t, fixture(t, c[0])+c[1]))
 		if err != nil || fmt.Sprint(run.Ended, " ", run.CutOff()) != c[2] {
 			t.Errorf("%q: %+v, %v", c, run, err)
 		}
@@ -187,11 +187,11 @@ func TestOnlyTheEndsOfALongTranscriptAreRead(t *testing.T) {
 func TestWhatIsNoTranscript(t *testing.T) {
 	for _, c := range clients() {
 		for _, path := range []string{saved(t, `{"v":9,"turn":"hi"}`), saved(t, "\xff\xfe{\x00"), t.TempDir()} {
-			if _, err := Read(c.name, path); !errors.Is(err, ErrNotUnderstood) {
+			if _, err := readAs(c.name, path); !errors.Is(err, errNotUnderstood) {
 				t.Errorf("%s: %v", c.name, err)
 			}
 		}
-		if run, err := Read(c.name, saved(t, "")); err != nil || run.CutOff() {
+		if run, err := readAs(c.name, saved(t, "")); err != nil || run.CutOff() {
 			t.Errorf("%s, empty: %+v, %v", c.name, run, err)
 		}
 	}
@@ -208,8 +208,8 @@ func TestWhatHooksAsk(t *testing.T) {
 	if code, _ := CodexExitCode(saved(t, wordy), "slow"); code != 2 {
 		t.Errorf("a call with a long output gave %d", code)
 	}
-	if got := CodexUsage(codex); got != (Usage{Quota: 97, Context: 25}) {
-		t.Errorf("got %v", got)
+	if quota, context := CodexUsage(codex); quota != 97 || context != 25 {
+		t.Errorf("got %v and %v", quota, context)
 	}
 
 	gemini := fixture(t, "gemini")
@@ -260,4 +260,13 @@ func FuzzReaders(f *testing.F) {
 			}
 		}
 	})
+}
+
+func readAs(agent, path string) (*Run, error) {
+	all := clients()
+	r, err := all[slices.IndexFunc(all, func(c client) bool { return c.name == agent })].readFile(file{path: path})
+	if err != nil {
+		return nil, err
+	}
+	return r.finish(), nil
 }

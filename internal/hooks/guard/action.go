@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -23,12 +22,14 @@ type action struct {
 	sleeps   time.Duration
 
 	commits, handsOff, uninstalls bool
-	// doesMore means that it may do more than read, make its writes and hand off.
-	doesMore bool
-	readOnly bool
 
-	home        string // what ~ stands for
-	unreadPatch string // the whole command, also one too long to parse, until apply_patch is met in it
+	doesMore bool // it may do more than read, make its writes and hand off
+	readOnly bool // it does none of these but read
+
+	home string // what ~ stands for
+	// unreadPatch is where apply_patch finds its patch: the command's whole text, which
+	// may be too long to parse. It is read once, however many calls there are.
+	unreadPatch string
 }
 
 // command is a simple command's words, and where it runs.
@@ -50,31 +51,10 @@ func actionOf(call Call, dir, home string) action {
 		call.Command = shell.FromPowerShell(call.Command)
 	}
 	if call.Effect == Runs {
-		a.addScript(call.Command, dir, 0)
+		a.addScript(call.Command, absolute(dir, call.Dir), 0)
 	}
 	a.readOnly = !a.doesMore && !a.handsOff && len(a.writes) == 0 && call.Effect != Edits
 	return a
-}
-
-// absolute is where a path leads from dir, or "" if that depends on a dir that is not known.
-func absolute(dir, name string) string {
-	switch name = NativePath(name, os.PathSeparator); {
-	case filepath.IsAbs(name):
-		return filepath.Clean(name)
-	case dir == "":
-		return ""
-	}
-	return filepath.Join(dir, name)
-}
-
-// NativePath turns Git Bash's /c/repo into C:/repo on Windows, which the separator shows.
-func NativePath(name string, separator byte) string {
-	rest, fromRoot := strings.CutPrefix(strings.TrimPrefix(name, "/cygdrive"), "/")
-	drive, rest, _ := strings.Cut(rest, "/")
-	if separator != '\\' || !fromRoot || len(drive) != 1 {
-		return name
-	}
-	return strings.ToUpper(drive) + ":/" + rest
 }
 
 func (a *action) addScript(script, dir string, depth int) {
@@ -214,7 +194,7 @@ func (c simpleCommand) addAgentpack() {
 }
 
 // onlyReads knows the programs that agents look around with. Leaving one out
-// only denies it once a lease has ended, and counts it as an idle step.
+// only denies it past guard.max_steps or guard.max_minutes, and counts it as an idle step.
 func onlyReads(program string, args []string) bool {
 	if program == "find" || program == "fd" {
 		return !slices.ContainsFunc(args, func(arg string) bool {

@@ -13,20 +13,20 @@ import (
 
 // This file answers one question: which files has this session changed since the
 // last handoff? history knows what changed since the card, but not who changed it,
-// and an agent must not be blamed for a person's edits. So each turn starts from a
-// baseline, and only what differs from that at the turn's end is the session's:
+// and an agent must not be blamed for a person's edits. So the repository is noted
+// at each turn's start, and only what differs from that at its end is the session's:
 //
 //	a person has edited a.go
-//	Prompt    the baseline has a.go
+//	Prompt    a.go is noted as it is
 //	          the agent edits b.go, and commits c.go
 //	Stop      the session has changed b.go and c.go
 //	          a person commits d.go
-//	Prompt    a new baseline; the list is still b.go and c.go
+//	Prompt    a new start; the list is still b.go and c.go
 //	          the agent hands off: the list is empty
 
-// baseline is the repository when the turn began, or after the turn's last handoff.
-type baseline struct {
-	Taken bool // false if no hook saw the turn begin
+// turnStart is the repository when the turn began. A handoff counts as a new beginning.
+type turnStart struct {
+	Known bool // false if no hook saw the turn begin
 	Head  string
 	Card  hash
 	// Called means that a call has ended since, and Acted one that did more than read.
@@ -35,9 +35,9 @@ type baseline struct {
 
 // changes is the part of a session that grows with the tree. Files are known by the hash of their path.
 type changes struct {
-	AtBaseline map[hash]hash // the stamp of each file that was uncommitted then
-	Files      map[hash]bool // changed by the session; true once committed
-	StoppedAt  recent        // the trees for which a stop was blocked
+	AtTurnStart map[hash]hash // the stamp of each file that was uncommitted
+	Files       map[hash]bool // changed by the session; true once committed
+	StoppedAt   recent        // the trees for which a stop was blocked
 }
 
 // withChanges reads the tree, and then lets use edit the session's changes.
@@ -47,13 +47,13 @@ func (g *guard) withChanges(use func(*changes)) {
 	}
 }
 
-func (g *guard) beginTurn() { g.withChanges(g.takeBaseline) }
+func (g *guard) beginTurn() { g.withChanges(g.markTurnStart) }
 
-func (g *guard) takeBaseline(c *changes) {
-	g.Baseline = baseline{Taken: true, Head: g.snapshot.Status.Head, Card: g.cardHash()}
-	c.AtBaseline = map[hash]hash{}
+func (g *guard) markTurnStart(c *changes) {
+	g.TurnStart = turnStart{Known: true, Head: g.snapshot.Status.Head, Card: g.cardHash()}
+	c.AtTurnStart = map[hash]hash{}
 	for _, change := range g.snapshot.Uncommitted() {
-		c.AtBaseline[hashOf(change.Path)] = g.stamp(change.Path)
+		c.AtTurnStart[hashOf(change.Path)] = g.stamp(change.Path)
 	}
 }
 
@@ -77,21 +77,23 @@ func (g *guard) cardHash() hash {
 func (g *guard) noteCall() {
 	writesCard := func(w Write) bool { return !w.Removes && isCard(g.project, w.name) }
 	mayHandOff := g.action.handsOff || slices.ContainsFunc(g.action.writes, writesCard)
-	if mayHandOff && g.cardHash() != g.Baseline.Card {
+	if mayHandOff && g.cardHash() != g.TurnStart.Card {
 		g.ReminderDue = false
 		g.withChanges(func(c *changes) {
 			c.Files = nil
-			g.takeBaseline(c)
+			g.markTurnStart(c)
 		})
 	}
-	g.Baseline.Called, g.Baseline.Acted = true, g.Baseline.Acted || !g.action.readOnly
+	g.TurnStart.Called, g.TurnStart.Acted = true, g.TurnStart.Acted || !g.action.readOnly
 }
 
-// onlyRead reports whether the agent is known to have changed nothing since the baseline.
+// onlyRead reports whether the agent is known to have changed nothing since the turn began.
 // If no hook reports calls, as when a user has approved only some, the tree alone decides.
 func (g *guard) onlyRead() bool {
-	hearsCalls := g.Baseline.Called || g.Calls > 0 && g.Prompts > 0
-	return !g.Baseline.Acted && (hearsCalls || !g.Baseline.Taken)
+	start := g.TurnStart
+	hearsCalls := start.Called || g.Calls > 0 && g.Prompts > 0
+	treeDecides := start.Known && !hearsCalls
+	return !start.Acted && !treeDecides
 }
 
 // endTurn adds the turn's files to the session's, and reports whether there were any.
@@ -102,7 +104,7 @@ func (g *guard) endTurn(c *changes) (worked bool) {
 	add := func(name string, committed bool) {
 		file := hashOf(name)
 		wasCommitted, isListed := c.Files[file]
-		if c.AtBaseline[file] != g.stamp(name) || committed && isListed {
+		if c.AtTurnStart[file] != g.stamp(name) || committed && isListed {
 			c.Files[file], worked = committed || wasCommitted, true
 		}
 	}
@@ -112,19 +114,19 @@ func (g *guard) endTurn(c *changes) (worked bool) {
 	for _, change := range g.snapshot.Uncommitted() {
 		add(change.Path, false)
 	}
-	cardChanged := g.Baseline.Taken && g.Baseline.Card != g.cardHash() // by a write that no hook saw
+	cardChanged := g.TurnStart.Known && g.TurnStart.Card != g.cardHash() // by a write that no hook saw
 	if len(c.Files) > 0 {
 		g.dropCovered(c, cardChanged)
 	}
-	g.takeBaseline(c)
+	g.markTurnStart(c)
 	return worked
 }
 
-// committedWork lists the work in the commits made here since the baseline. A
+// committedWork lists the work in the commits made here since the turn began. A
 // checkout or a pull moves HEAD too, but the reflog tells them apart.
 func (g *guard) committedWork() []string {
-	headIsKnown := g.Baseline.Taken || g.Baseline.Head != ""
-	if !headIsKnown || g.snapshot.Status.Head == g.Baseline.Head {
+	headIsKnown := g.TurnStart.Known || g.TurnStart.Head != "" // see noteCommit
+	if !headIsKnown || g.snapshot.Status.Head == g.TurnStart.Head {
 		return nil
 	}
 	moves, err := g.project.Git.HeadMoves()
@@ -133,7 +135,7 @@ func (g *guard) committedWork() []string {
 	}
 	var commits []string
 	for _, move := range moves {
-		if move.To == g.Baseline.Head {
+		if move.To == g.TurnStart.Head {
 			break
 		}
 		if move.Committed {
@@ -149,9 +151,11 @@ func (g *guard) committedWork() []string {
 // fingerprint cannot show which those are, so a change to it covers them all.
 func (g *guard) dropCovered(c *changes, cardChanged bool) {
 	card := g.card()
-	switch {
-	case card == nil:
-	case card.Status().Ended() && card.Doc.Path != g.project.StatePath() && g.project.Config.Team:
+	if card == nil {
+		return
+	}
+	switch ofBranch := g.project.Config.Team && card.Doc.Path != g.project.StatePath(); {
+	case ofBranch && card.Status().Ended():
 		clear(c.Files) // a team's review fix needs no card
 	case pack.ReadFacts(card).HasWork:
 		since, err := history.SinceCard(g.project, card, g.snapshot)

@@ -1,6 +1,10 @@
 package guard
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/agentpack/agentpack/internal/agent/transcript"
+)
 
 // Kind is what an agent is doing.
 type Kind int
@@ -57,7 +61,8 @@ type Call struct {
 	Identity   string  // equal for identical calls
 	Subagent   string  // empty for the main agent
 	Command    string  // for Runs
-	PowerShell bool    // runs Command
+	Dir        string  // where Command runs, if that is not the event's Dir
+	PowerShell bool    // Command is in its language
 	Writes     []Write // apart from those that Command shows
 	Shows      string  // the file whose text the tool gives to the model, if any
 	// FailsSilently means that no AfterCall follows a failure.
@@ -75,6 +80,8 @@ type Write struct {
 
 	name string // its path in the session's project, or "" outside that
 }
+
+func (w Write) deletes() bool { return w.Removes && !w.Moves }
 
 // Outcome is how a call ended.
 type Outcome int
@@ -99,7 +106,7 @@ type Verdict struct {
 }
 
 // signature opens every message, so that the model and the user know who speaks.
-const signature = "agentpack: "
+const signature = transcript.HookSignature
 
 func refuse(format string, args ...any) Verdict {
 	return Verdict{Refuse: true, Text: signature + fmt.Sprintf(format, args...)}

@@ -120,7 +120,7 @@ func (g *guard) onPrompt() Verdict {
 	}
 	g.Turn = turn{Began: g.now, Running: true}
 	// A turn that was interrupted never stopped, so its changes count as this one's.
-	if !g.Baseline.Acted {
+	if !g.TurnStart.Acted {
 		g.beginTurn()
 	}
 	g.countPrompt()
@@ -128,9 +128,9 @@ func (g *guard) onPrompt() Verdict {
 }
 
 func (g *guard) beforeCall() Verdict {
-	checks := []func() Verdict{g.protect, g.enforceLease, g.denyRepeat, g.holdBack, g.review}
-	if g.onlyHandsOff() {
-		checks = checks[:1]
+	checks := []func() Verdict{g.protect}
+	if !g.onlyHandsOff() {
+		checks = append(checks, g.enforceLease, g.denyRepeat, g.holdBack, g.review)
 	}
 	for _, check := range checks {
 		if verdict := check(); verdict.Refuse {

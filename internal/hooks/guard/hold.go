@@ -3,7 +3,6 @@ package guard
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,7 +19,7 @@ func (g *guard) holdBack() Verdict {
 	var text strings.Builder
 	for _, r := range g.risks() {
 		if rule := g.ruleAgainst(r.kind); rule != "" && g.firstTime(r.what) && text.Len() < maxQuoted {
-			fmt.Fprintf(&text, "%s is held back, since AGENTS.md says: \"%s\"\n", shown(r.what), shown(rule))
+			fmt.Fprintf(&text, "%s is held back, since AGENTS.md says: \"%s\"\n", printable(r.what), printable(rule))
 			if r.losesFiles {
 				text.WriteString(g.keepWork(r))
 			}
@@ -52,10 +51,7 @@ func (g *guard) risks() []risk {
 // holdsSecret goes by a file's name. Projects commit files such as .npmrc on purpose,
 // so one that git tracks must also hold a credential.
 func (g *guard) holdsSecret(file string) bool {
-	if !secret.IsFileName(filepath.ToSlash(file)) {
-		return false
-	}
-	if info, err := os.Stat(file); err != nil || info.IsDir() {
+	if !secret.IsFileName(filepath.ToSlash(file)) || !exists(file) || isFolder(file) {
 		return false
 	}
 	name := nameIn(g.project, file)
@@ -95,7 +91,8 @@ func (g *guard) ruleAgainst(kind riskKind) string {
 		part, _ := outline.At(block.Range.Start)
 		forbids := part.Section == pack.Forbidden ||
 			mentions(text, "never|do not|don't|don’t|must not|不要|不得|不许|禁止|严禁")
-		if forbids && mentions(text, topic) && (kind != readSecret || !onlyAboutCommitting(text)) {
+		allowsReading := kind == readSecret && onlyAboutCommitting(text)
+		if forbids && mentions(text, topic) && !allowsReading {
 			return text
 		}
 	}

@@ -18,8 +18,8 @@ const (
 // this long is waiting for something outside the tree to change.
 const pollingPause = 30 * time.Second
 
-// maxSteps is how many steps are remembered: the default guard.max_idle_steps.
-const maxSteps = 40
+// rememberedSteps is the default guard.max_idle_steps, which readTree counts in them.
+const rememberedSteps = 40
 
 // step is a call that has ended.
 type step struct {
@@ -88,7 +88,7 @@ func (g *guard) countRepeat(failed bool) string {
 	if g.isPolling(failed) {
 		t.Steps = nil
 	}
-	t.Steps = last(append(t.Steps, latest), maxSteps)
+	t.Steps = last(append(t.Steps, latest), rememberedSteps)
 
 	// The tree is first read one step short of a loop, to compare with at the next.
 	if found := findLoop(t.Steps); found.count < found.limit-1 || !g.readTree() {
@@ -128,7 +128,7 @@ func (g *guard) denyRepeat() Verdict {
 		t.Pending = attempt{Call: g.callHash, Began: g.now}
 	}
 	if g.event.Call.FailsSilently && t.Pending.Tries == maxFailed-1 {
-		g.readTree()
+		g.readTree() // to compare with at the next try
 	}
 	inLoop := func() bool {
 		return slices.Contains(t.Denied, g.callHash) || g.event.Call.FailsSilently && t.Pending.Tries >= maxFailed

@@ -2,7 +2,6 @@ package guard
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"slices"
 
@@ -21,7 +20,7 @@ func (g *guard) losses() (losses []risk) {
 		}
 	}
 	for _, write := range g.action.writes {
-		if !write.Removes || write.Moves || !isFolder(write.Path) {
+		if !write.deletes() || !isFolder(write.Path) {
 			continue
 		}
 		if write.name == ".git" { // the checkpoints would go with it
@@ -59,7 +58,7 @@ func (g *guard) keepWork(loss risk) string {
 	}
 	where := ""
 	if p != g.project {
-		where = " in " + shown(p.Root)
+		where = " in " + printable(p.Root)
 	}
 	return fmt.Sprintf("The files that git does not ignore are saved: `agentpack checkpoint restore %s`%s.\n",
 		saved.ID, where)
@@ -83,10 +82,8 @@ func (g *guard) uncommitted(dir string, paths []string) []git.DirtyFile {
 	for _, name := range paths {
 		name = nameIn(p, name)
 		for _, file := range status.Files {
-			if name == "" || !isUnder(file.Path, name) {
-				continue
-			}
-			if _, err := os.Lstat(p.Abs(file.Path)); err == nil { // a deleted file has nothing to lose
+			// A deleted file has nothing to lose.
+			if name != "" && project.IsUnder(file.Path, name) && exists(p.Abs(file.Path)) {
 				files = append(files, file)
 			}
 		}
@@ -117,9 +114,8 @@ func (g *guard) repositoryAt(dir string) *project.Project {
 // removedWork lists the uncommitted files that a write removes from the session's project.
 // Git is not asked about a file that is absent, or about what a tool can make again.
 func (g *guard) removedWork(write Write) []git.DirtyFile {
-	_, err := os.Lstat(write.Path)
 	isOutput := project.IsInFolder(path.Join(write.name, "x"), project.Installed|project.Output)
-	if err != nil || !write.Removes || write.Moves || write.name == "" || isOutput {
+	if !write.deletes() || write.name == "" || isOutput || !exists(write.Path) {
 		return nil
 	}
 	return g.uncommitted(g.project.Root, []string{write.Path})

@@ -37,7 +37,7 @@ func (g *guard) noteTests(tests testrun.Counts) bool {
 	if !g.Passing.add(g.callHash) {
 		return false
 	}
-	g.failed(update(progressFile(g.project), func(p *progress) { p.Passed = g.now }))
+	g.failed(update(progressFile(g.project), func(p *progressRecord) { p.Passed = g.now }))
 	return true
 }
 
@@ -86,11 +86,11 @@ func (g *guard) noteCommit() {
 		return
 	}
 	latest := moves[0]
-	if !latest.Committed || latest.To == g.Baseline.Head || !g.Seen.add(hashOf(latest.To)) {
+	if !latest.Committed || latest.To == g.TurnStart.Head || !g.Seen.add(hashOf(latest.To)) {
 		return
 	}
-	if !g.Baseline.Taken && g.Baseline.Head == "" && len(moves) > 1 {
-		g.Baseline.Head = moves[1].To
+	if !g.TurnStart.Known && g.TurnStart.Head == "" && len(moves) > 1 {
+		g.TurnStart.Head = moves[1].To // no hook saw the turn begin, so its work starts with this commit
 	}
 	g.saveCheckpoint(g.project, "commit "+git.ShortID(latest.To))
 }

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -69,17 +70,9 @@ func looksFailed(output string) bool {
 	ends := []string{"not found", "no such file or directory", "permission denied", "connection refused"}
 	for line := range strings.Lines(strings.ToLower(bothEnds(output))) {
 		line = strings.TrimSpace(line)
-		for _, start := range starts {
-			if strings.HasPrefix(line, start) {
-				return true
-			}
-		}
-		for _, end := range ends {
-			if strings.HasSuffix(line, end) {
-				return true
-			}
-		}
-		if strings.Contains(line, "error: ") {
+		opens := slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(line, start) })
+		closes := slices.ContainsFunc(ends, func(end string) bool { return strings.HasSuffix(line, end) })
+		if opens || closes || strings.Contains(line, "error: ") {
 			return true
 		}
 	}

@@ -1,11 +1,8 @@
 package guard
 
 import (
-	"os"
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/history"
@@ -15,10 +12,7 @@ import (
 
 // IsAdopted reports whether someone has set agentpack up in the project's folder.
 func IsAdopted(p *project.Project) bool {
-	return slices.ContainsFunc([]string{config.FileName, config.HandoffDir}, func(name string) bool {
-		_, err := os.Lstat(p.Abs(p.FromPack(name)))
-		return err == nil
-	})
+	return exists(p.Abs(p.ConfigPath())) || exists(p.Abs(p.FromPack(config.HandoffDir)))
 }
 
 // packsOf lists the packs whose rules apply to a file: the session's own, and the
@@ -33,48 +27,6 @@ func (g *guard) packsOf(file string) []*project.Project {
 		}
 	}
 	return g.packs[dir]
-}
-
-// nameIn is a file's project path as the disk spells it, or "" if it lies outside.
-func nameIn(p *project.Project, file string) string {
-	name, err := p.Rel(file)
-	if err != nil || !ignoresCase(p) {
-		return name
-	}
-	spelled := "."
-	for part := range strings.SplitSeq(name, "/") {
-		entries, _ := os.ReadDir(p.Abs(spelled)) // what does not exist yet keeps its spelling
-		isThisPart := func(entry os.DirEntry) bool { return strings.EqualFold(entry.Name(), part) }
-		if at := slices.IndexFunc(entries, isThisPart); at >= 0 {
-			part = entries[at].Name()
-		}
-		spelled = path.Join(spelled, part)
-	}
-	return spelled
-}
-
-type ignoresCaseKey struct{}
-
-// ignoresCase asks the disk, since macOS and Windows can have either kind.
-func ignoresCase(p *project.Project) bool {
-	ignores, _ := project.Memo(p, ignoresCaseKey{}, func() (bool, error) {
-		return slices.ContainsFunc([]string{".git", p.ConfigPath(), p.StatePath()}, func(name string) bool {
-			plain, _ := os.Stat(p.Abs(name))
-			upper, _ := os.Stat(p.Abs(strings.ToUpper(name)))
-			return os.SameFile(plain, upper) // false if either is absent
-		}), nil
-	})
-	return ignores
-}
-
-// matches is config.Match, in any letter case where the disk ignores that.
-func matches(p *project.Project, globs []string, name string) bool {
-	if !ignoresCase(p) {
-		return config.Match(globs, name)
-	}
-	return slices.ContainsFunc(globs, func(glob string) bool {
-		return config.Match([]string{strings.ToLower(glob)}, strings.ToLower(name))
-	})
 }
 
 // isCard reports whether the file is STATE.md or any branch's card. Which of them is current, only git can tell.

@@ -10,7 +10,7 @@ import (
 // PatchWrites reads the patch format in which Codex writes files.
 func PatchWrites(patch string) []Write {
 	var writes []Write
-	lines := strings.Split(PlainLines(patch), "\n")
+	lines := strings.Split(source.Plain(patch), "\n")
 	for i, line := range lines {
 		verb, name, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		if !strings.HasPrefix(verb, "*** ") {
@@ -67,7 +67,7 @@ func readHunks(body []string) []hunk {
 
 // applyHunks changes nothing if a hunk does not fit, as Codex then refuses the patch.
 func applyHunks(old string, body []string) string {
-	lines := strings.Split(strings.TrimSuffix(PlainLines(old), "\n"), "\n")
+	lines := strings.Split(strings.TrimSuffix(source.Plain(old), "\n"), "\n")
 	if old == "" {
 		lines = nil
 	}
@@ -100,9 +100,4 @@ func indexOfLines(lines, wanted []string, from int) int {
 		}
 	}
 	return -1
-}
-
-// PlainLines drops a BOM and carriage returns, which the agents' editing tools overlook.
-func PlainLines(text string) string {
-	return strings.ReplaceAll(strings.TrimPrefix(text, source.BOM), "\r\n", "\n")
 }

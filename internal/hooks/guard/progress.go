@@ -12,11 +12,13 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 )
 
-// progress is what is known of a pack's advance, whichever agent makes it.
-type progress struct {
-	Trees, Tested   recent
-	LookedAt        moment
-	Changed, Passed moment
+// progressRecord is what is known of a pack's advance, whichever agent makes it.
+type progressRecord struct {
+	Trees    recent // the states of the files that were seen
+	Tested   recent // the passing tests that the card has named
+	LookedAt moment
+	Changed  moment // when a new tree appeared
+	Passed   moment // when a test newly passed
 }
 
 func progressFile(p *project.Project) string {
@@ -48,7 +50,7 @@ func LastProgress(p *project.Project, now time.Time) (Progress, error) {
 		}
 	}
 	var latest Progress
-	err = update(progressFile(p), func(known *progress) {
+	err = update(progressFile(p), func(known *progressRecord) {
 		if known.Trees.add(hash(snapshot.All)) {
 			known.Changed = changedAt(p, snapshot, known.LookedAt, momentOf(now))
 		}

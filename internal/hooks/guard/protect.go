@@ -20,7 +20,8 @@ const maxShown = 200
 
 const askAPerson = "If the change is needed, leave it to a person: say what and why, and go on without it."
 
-func shown(text string) string { return display.Line(display.Shorten(text, maxShown)) }
+// printable makes a user's text fit for one line of a message.
+func printable(text string) string { return display.Line(display.Shorten(text, maxShown)) }
 
 // protect refuses a write to a protected file, and one that rewrites a sealed decision.
 func (g *guard) protect() Verdict {
@@ -41,24 +42,24 @@ func (g *guard) protect() Verdict {
 
 // touched lists the project paths that a write reaches: the one that it names,
 // where that leads if it is a symlink, and the files in a folder that it removes.
-func (g *guard) touched(p *project.Project, write Write) []string {
+func (g *guard) touched(p *project.Project, write Write) (names []string) {
 	target := nameIn(p, write.Path)
-	names := []string{target}
-	if info, err := os.Lstat(write.Path); err == nil && info.Mode()&os.ModeSymlink != 0 {
-		if write.Removes {
-			names = nil // only the link goes
-		}
-		if dir := nameIn(p, filepath.Dir(write.Path)); dir != "" {
-			names = append(names, path.Join(dir, filepath.Base(write.Path)))
-		}
-	} else if write.Removes && target != "" {
-		if info, err = os.Lstat(p.Abs(target)); err != nil {
-			return nil
-		} else if info.IsDir() {
-			return g.guardedUnder(p, target)
-		}
+	info, err := os.Lstat(write.Path)
+	isLink := err == nil && info.Mode()&os.ModeSymlink != 0
+	switch {
+	case target == "" || write.Removes && isLink: // only the link goes
+	case write.Removes && isFolder(p.Abs(target)):
+		return g.guardedUnder(p, target)
+	case !write.Removes || exists(p.Abs(target)):
+		names = append(names, target)
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
+	if !isLink {
+		return names
+	}
+	if dir := nameIn(p, filepath.Dir(write.Path)); dir != "" {
+		names = append(names, path.Join(dir, filepath.Base(write.Path)))
+	}
+	return names
 }
 
 // guardedUnder lists the files in a folder that may be protected. It asks git only
@@ -68,7 +69,7 @@ func (g *guard) guardedUnder(p *project.Project, dir string) []string {
 	g.failed(err)
 	var names []string
 	for _, name := range append(g.ownFiles(p), logFiles...) {
-		if _, err := os.Lstat(p.Abs(name)); err == nil && isUnder(name, dir) {
+		if project.IsUnder(name, dir) && exists(p.Abs(name)) {
 			names = append(names, name)
 		}
 	}
@@ -82,9 +83,6 @@ func (g *guard) guardedUnder(p *project.Project, dir string) []string {
 	}
 	return names
 }
-
-// isUnder reports whether a project path is dir itself or lies below it.
-func isUnder(name, dir string) bool { return dir == "." || strings.HasPrefix(name+"/", dir+"/") }
 
 // ownFiles are those through which an agent could loosen its guardrails.
 func (g *guard) ownFiles(p *project.Project) []string {
@@ -101,11 +99,11 @@ func (g *guard) objection(p *project.Project, name string, write Write) string {
 	inPack, ok := p.InPack(name)
 	switch {
 	case slices.ContainsFunc(g.ownFiles(p), isThisFile):
-		return fmt.Sprintf("%s is protected, since it sets these guardrails. %s", shown(name), askAPerson)
+		return fmt.Sprintf("%s is protected, since it sets these guardrails. %s", printable(name), askAPerson)
 	case isLog(p, name):
 		return g.rewriting(p, name, write)
 	case ok && matches(p, p.Config.Guard.Protect, inPack) && !isCard(p, name):
-		return fmt.Sprintf("%s is protected by guard.protect in %s. %s", shown(name), config.FileName, askAPerson)
+		return fmt.Sprintf("%s is protected by guard.protect in %s. %s", printable(name), config.FileName, askAPerson)
 	}
 	return ""
 }
@@ -130,10 +128,10 @@ func (g *guard) rewriting(p *project.Project, name string, write Write) string {
 	if g.failed(err) || len(lost) == 0 {
 		return ""
 	}
-	harm := fmt.Sprintf("this would rewrite the sealed decision %q", shown(lost[0].Sealed.Name()))
+	harm := fmt.Sprintf("this would rewrite the sealed decision %q", printable(lost[0].Sealed.Name()))
 	if proposed == "" && !write.Removes {
 		harm = "this command could rewrite a sealed decision; to revise one that is not sealed, use your editing tool"
 	}
 	return fmt.Sprintf("%s is append-only, and %s. Add a new entry instead: "+
-		"`agentpack decide` with --supersedes or --amends.", shown(name), harm)
+		"`agentpack decide` with --supersedes or --amends.", printable(name), harm)
 }

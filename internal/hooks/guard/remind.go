@@ -2,7 +2,6 @@ package guard
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/task/brief"
@@ -59,13 +58,16 @@ func (g *guard) advise(warnings ...string) Verdict {
 			g.warnOnce("context", g.event.ContextUsed, &g.ContextLow))
 	}
 	text := ""
-	for _, warning := range slices.DeleteFunc(warnings, func(w string) bool { return w == "" }) {
-		text += signature + warning + "\n\n"
+	for _, warning := range warnings {
+		if warning != "" {
+			text += signature + warning + "\n\n"
+		}
 	}
 	if isMain && g.BriefDue && text == "" {
 		text = strings.TrimSpace(g.brief()) + "\n\n"
 	}
-	if isMain && g.ReminderDue && g.project.HasPack() && len(text+signature+reminder) <= brief.MaxBytes {
+	fits := len(text+signature+reminder) <= brief.MaxBytes
+	if isMain && g.ReminderDue && fits && g.project.HasPack() {
 		g.ReminderDue, text = false, text+signature+reminder
 	}
 	return Verdict{Text: strings.TrimSpace(text)}

@@ -32,7 +32,7 @@ func (g *guard) review() Verdict {
 	}
 	return refuse("a short review before the first write to %s.\n%s%sIs this within the goal? "+
 		"If it is, make the same call again and it will go through. If not, leave the file as it is and say so.",
-		shown(strings.Join(names, ", ")), g.openTask(), g.lastCheckpoint())
+		printable(strings.Join(names, ", ")), g.openTask(), g.lastCheckpoint())
 }
 
 // openTask quotes the goal and the rules of the task, unless it has ended.
@@ -58,7 +58,7 @@ func (g *guard) lastCheckpoint() string {
 	case latest == nil:
 		return "There is no checkpoint yet; `agentpack checkpoint save` makes one.\n"
 	}
-	return fmt.Sprintf("Last checkpoint: %s of %s (%s)\n", latest.ID, pack.FormatTime(latest.Time), shown(latest.Note))
+	return fmt.Sprintf("Last checkpoint: %s of %s (%s)\n", latest.ID, pack.FormatTime(latest.Time), printable(latest.Note))
 }
 
 func needsReview(p *project.Project, name string) bool {

@@ -23,7 +23,7 @@ type session struct {
 	Passing  recent        // commands whose last run showed a pass
 	HeldBack map[hash]bool // files and commands that go through from now on
 
-	Baseline baseline
+	TurnStart turnStart
 }
 
 // turn is what a person's prompt resets.
@@ -83,12 +83,12 @@ func (r *recent) remove(h hash) {
 }
 
 // firstTime reports whether the session has not yet been held back for this, and notes that now it is.
-func (s *session) firstTime(what ...string) bool {
+func (s *session) firstTime(what string) bool {
 	if s.HeldBack == nil {
 		s.HeldBack = map[hash]bool{}
 	}
 	before := len(s.HeldBack)
-	s.HeldBack[hashOf(what...)] = true
+	s.HeldBack[hashOf(what)] = true
 	return len(s.HeldBack) > before
 }
 

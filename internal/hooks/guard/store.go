@@ -80,29 +80,30 @@ func changesFile(repo *git.Repo, e Event) string {
 
 // LastHeard is when a hook last counted something for the agent, or zero.
 func LastHeard(repo *git.Repo, agent string) (last time.Time) {
-	eachSession(repo, agent, func(_ string, modified time.Time) {
-		if modified.After(last) {
-			last = modified
+	for name, written := range sessionFiles(repo) {
+		if strings.HasPrefix(name, agent+"-") && written.After(last) {
+			last = written
 		}
-	})
+	}
 	return last
 }
 
 func forgetOldSessions(repo *git.Repo, now time.Time) {
-	eachSession(repo, "*", func(name string, modified time.Time) {
-		if now.Sub(modified) > keepFor {
-			_, _ = os.Remove(name), os.Remove(name+".lock") // the next start tries again
-		}
-	})
-}
-
-func eachSession(repo *git.Repo, agent string, visit func(name string, modified time.Time)) {
-	entries, _ := os.ReadDir(sessionsDir(repo)) // absent until a hook has run
-	for _, entry := range entries {
-		if matched, _ := filepath.Match(agent+"-*.json", entry.Name()); matched {
-			if info, err := entry.Info(); err == nil {
-				visit(filepath.Join(sessionsDir(repo), entry.Name()), info.ModTime())
-			}
+	for name, written := range sessionFiles(repo) {
+		if file := filepath.Join(sessionsDir(repo), name); now.Sub(written) > keepFor {
+			_, _ = os.Remove(file), os.Remove(file+".lock") // the next start tries again
 		}
 	}
+}
+
+// sessionFiles gives the time at which each was last written, by its base name.
+func sessionFiles(repo *git.Repo) map[string]time.Time {
+	written := map[string]time.Time{}
+	entries, _ := os.ReadDir(sessionsDir(repo)) // absent until a hook has run
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && strings.HasSuffix(entry.Name(), ".json") {
+			written[entry.Name()] = info.ModTime()
+		}
+	}
+	return written
 }

@@ -13,8 +13,7 @@ import (
 // clockTick is how far a file's time can lag behind the clock.
 const clockTick = 16 * time.Millisecond
 
-// readTree works at most once an event, and forgets the steps that came
-// before its last change. It reports false if the tree could not be read.
+// readTree fills in g.snapshot, at most once an event, and reports whether it could.
 func (g *guard) readTree() bool {
 	if g.snapshot != nil {
 		return true
@@ -25,21 +24,25 @@ func (g *guard) readTree() bool {
 	}
 	g.snapshot = snapshot
 	if tree := hash(snapshot.All); tree != g.Tree {
-		t, changed := &g.Turn, changedAt(g.project, snapshot, g.LookedAt, g.now)
-		t.Steps = slices.DeleteFunc(t.Steps, func(s step) bool { return s.Ended < changed })
-		t.Denied = nil
-		if changed > t.Pending.Began {
-			t.Pending.Tries = 0
-		}
-		// A tree never seen before is progress, so only the steps after it were idle.
-		if g.Seen.add(tree) && changed > max(t.Began, t.Progressed) {
-			madeIt := func(s step) bool { return s.Ended.since(changed) < clockTick }
-			t.IdleSteps = min(t.IdleSteps, len(slices.DeleteFunc(slices.Clone(t.Steps), madeIt)))
-		}
 		g.Tree = tree
+		g.Turn.forgetBefore(changedAt(g.project, snapshot, g.LookedAt, g.now), g.Seen.add(tree))
 	}
 	g.LookedAt = g.now
 	return true
+}
+
+// forgetBefore ends the loops that came before a change of the tree. A tree never
+// seen before is also progress, so only the steps after that change were idle.
+func (t *turn) forgetBefore(changed moment, isNewTree bool) {
+	t.Steps = slices.DeleteFunc(t.Steps, func(s step) bool { return s.Ended < changed })
+	t.Denied = nil
+	if changed > t.Pending.Began {
+		t.Pending.Tries = 0
+	}
+	if isNewTree && changed > max(t.Began, t.Progressed) {
+		madeTheChange := func(s step) bool { return s.Ended.since(changed) < clockTick }
+		t.IdleSteps = min(t.IdleSteps, len(slices.DeleteFunc(slices.Clone(t.Steps), madeTheChange)))
+	}
 }
 
 // changedAt dates a change that was made after the last look, if there was one.

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,11 +77,6 @@ func (c simpleCommand) addCopy(moves bool) {
 	}
 }
 
-func isFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
-}
-
 func (c simpleCommand) addEditInPlace() bool {
 	const scriptOptions = "-e -f --expression --file"
 	args := c.arguments(scriptOptions + " -M")
@@ -93,6 +87,7 @@ func (c simpleCommand) addEditInPlace() bool {
 	if len(scripts) == 0 && len(files) > 0 { // no option took the script, so it comes first
 		scripts, files = files[:1], files[1:]
 	}
+	// In sed, `$a TEXT` and `$r FILE` only add to the end.
 	appends := c.program() != "perl" && slices.ContainsFunc(scripts, func(script shell.Word) bool {
 		command, atLastLine := strings.CutPrefix(script.Text, "$")
 		return atLastLine && strings.IndexAny(strings.TrimSpace(command), "ar") == 0
