@@ -123,6 +123,24 @@ func TestClaudeClientIsGuardedWhereverItGoes(t *testing.T) {
 	wantCheckpoint(t, m, "Claude Code was cut off")
 }
 
+func TestStatusSaysWhetherTheClaudeClientTakesItsSettings(t *testing.T) {
+	m := hookedMachine(t)
+	installed := m.Repo.Read(".claude/settings.json")
+	for _, setting := range []string{
+		`"model": null`, `"Model": 3`, `"cleanupPeriodDays": "30"`, `"cleanupPeriodDays": 30`, `"effortLevel": 3`,
+		`"includeCoAuthoredBy": "false"`, `"statusLine": "date"`, `"enabledPlugins": ["a"]`, `"env": {"A": 1}`,
+		`"permissions": {"deny": "Bash"}`,
+	} {
+		m.Repo.Write(testrepo.Files{".claude/settings.json": strings.Replace(installed, "{", "{"+setting+",", 1)})
+		result := m.Run(clients.Run{Client: clients.Claude, Script: []clients.Step{clients.Say("Done.")}})
+		ran := len(result.Requests) > 0 && strings.Contains(result.Requests[0].Body, briefTitle)
+		status := m.Exec("", "agentpack", "hooks", "status", "--agent", "claude").Output
+		if ran == strings.Contains(status, "will run no hook") {
+			t.Errorf("with %s the hooks ran: %v, but status says:\n%s", setting, ran, status)
+		}
+	}
+}
+
 func TestCodexClientIsWarnedAndSavedAtItsQuota(t *testing.T) {
 	m, codex := hookedMachine(t), clients.Codex
 	fillsContext, spendsQuota := codex.Shell("ls"), codex.Shell("touch a.go")

@@ -102,6 +102,10 @@ func TestSettingsThatAClientRejects(t *testing.T) {
 	}{
 		{claude(), "{} // note", "plain JSON"}, {claude(), `{"env": {},}`, "plain JSON"}, {claude(), "\ufeff{}", ""},
 		{claude(), `{"permissions": {"allow": "Bash"}}`, `"permissions.allow"`},
+		{claude(), `{"cleanupPeriodDays": "30"}`, `"cleanupPeriodDays" must be a number`},
+		{claude(), `{"model": null}`, `"model" must be a string`}, {claude(), `{"Model": 3, "effortLevel": 3}`, ""},
+		{claude(), `{"sandbox": {"enabled": "yes"}}`, `"sandbox.enabled" must be true or false`},
+		{claude(), `{"sandbox": {"enabled": false}, "cleanupPeriodDays": 7, "claudeMdExcludes": [], "model": "a"}`, ""},
 		{claude(), `{"disableAllHooks": true}`, "disableAllHooks"}, {claude(), `{"disableAllHooks": false}`, ""},
 		{codex(), `{"version": 1}`, `"version"`}, {codex(), "\ufeff{}", "plain JSON"},
 		{codex(), `{"description": "x"}`, ""},

@@ -80,6 +80,15 @@ func member(object *hujson.Value, name string) (found *hujson.Value) {
 	return found
 }
 
+// at returns the value of a key such as "permissions.allow", or nil.
+func (d *document) at(key string) *hujson.Value {
+	value := &d.root
+	for name := range strings.SplitSeq(key, ".") {
+		value = member(value, name)
+	}
+	return value
+}
+
 // literal is the text of a string, number or boolean, and "" for anything else.
 func literal(value *hujson.Value) string {
 	if value != nil {

@@ -14,22 +14,53 @@ import (
 
 // Each agent drops a whole settings file for other faults. All here were tried on the real clients.
 
-func claudeRejects(d *document) string {
-	// Its schema is far longer. These are the settings that people type by hand.
-	var settings struct {
-		Model       string
-		Env         map[string]any
-		Permissions struct{ Allow, Ask, Deny, AdditionalDirectories []any }
+const notPlainJSON = "it is not plain JSON: it has a comment, a trailing comma or a byte order mark"
 
-		DisableAllHooks bool
+// claudeTypes lists, for each type, the settings for which Claude Code takes no other, not even null.
+// No rule gives this list: a wrong effortLevel, for one, costs only that setting.
+func claudeTypes() [][2]string {
+	return [][2]string{
+		{"a string", "$schema model outputStyle language agent plansDirectory permissions.defaultMode " +
+			"statusLine.command"},
+		{"true or false", "disableAllHooks includeCoAuthoredBy includeGitInstructions alwaysThinkingEnabled " +
+			"respectGitignore spinnerTipsEnabled autoMemoryEnabled sandbox.enabled"},
+		{"a number", "cleanupPeriodDays"},
+		{"a list", "claudeMdExcludes availableModels companyAnnouncements permissions.allow permissions.ask " +
+			"permissions.deny permissions.additionalDirectories"},
+		{"an object", "env permissions sandbox statusLine fileSuggestion enabledPlugins worktree"},
 	}
-	if fault := decode(strings.TrimPrefix(d.text, source.BOM), &settings); fault != "" {
+}
+
+func claudeRejects(d *document) string {
+	if fault := claudeFault(d); fault != "" {
 		return "Claude Code ignores the whole file, since " + fault
 	}
-	if settings.DisableAllHooks {
+	if d.disablesClaudeHooks() {
 		return `"disableAllHooks" is true`
 	}
 	return ""
+}
+
+func claudeFault(d *document) string {
+	if !json.Valid([]byte(strings.TrimPrefix(d.text, source.BOM))) {
+		return notPlainJSON
+	}
+	for _, row := range claudeTypes() {
+		for key := range strings.FieldsSeq(row[1]) {
+			if value := d.at(key); value != nil && typeOf(value) != row[0] {
+				return fmt.Sprintf("%q must be %s", key, row[0])
+			}
+		}
+	}
+	return ""
+}
+
+func (d *document) disablesClaudeHooks() bool { return literal(d.at("disableAllHooks")) == "true" }
+
+func typeOf(value *hujson.Value) string {
+	return map[hujson.Kind]string{
+		'"': "a string", 't': "true or false", 'f': "true or false", '0': "a number", '[': "a list", '{': "an object",
+	}[value.Value.Kind()]
 }
 
 func codexRejects(d *document) string {
@@ -46,8 +77,12 @@ func codexRejects(d *document) string {
 	var settings struct {
 		Hooks map[string][]struct{ Hooks []handler }
 	}
-	if fault := decode(d.text, &settings); fault != "" {
-		return ignores + fault
+	err := json.Unmarshal([]byte(d.text), &settings)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return ignores + fmt.Sprintf("%q cannot be of type %s", strings.ToLower(wrong.Field), wrong.Value)
+	}
+	if err != nil {
+		return ignores + notPlainJSON
 	}
 	for _, groups := range settings.Hooks {
 		for _, group := range groups {
@@ -65,20 +100,8 @@ func geminiRejects(d *document) string {
 		return "Gemini CLI does not start, since the file begins with a byte order mark"
 	case d.hasTrailingComma(&d.root):
 		return "Gemini CLI does not start, since the file has a trailing comma"
-	case literal(member(member(&d.root, "hooksConfig"), "enabled")) == "false":
+	case literal(d.at("hooksConfig.enabled")) == "false":
 		return `"hooksConfig.enabled" is false`
-	}
-	return ""
-}
-
-// decode reads plain JSON, and says what is wrong with it, or "".
-func decode(text string, into any) string {
-	err := json.Unmarshal([]byte(text), into)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Sprintf("%q cannot be of type %s", strings.ToLower(wrong.Field), wrong.Value)
-	}
-	if err != nil {
-		return "it is not plain JSON: it has a comment, a trailing comma or a byte order mark"
 	}
 	return ""
 }

@@ -53,7 +53,7 @@ func (a *Agent) isOurs(handler *hujson.Value) bool {
 // ourHandlers returns the way to a handler of ours for each event that has one.
 func (a *Agent) ourHandlers(d *document) map[string]trail {
 	found := map[string]trail{}
-	hooks := member(&d.root, "hooks")
+	hooks := d.at("hooks")
 	to := func(container, value *hujson.Value) step {
 		return step{container, slices.IndexFunc(children(container), func(c child) bool { return c.value == value })}
 	}
@@ -123,7 +123,7 @@ func (a *Agent) withHooks(text string) (string, error) {
 
 func (a *Agent) addHandler(d *document, event string) (string, error) {
 	group := fmt.Sprintf(`{"hooks":[{"type":"command","command":%q,"timeout":%d}]}`, a.command(), a.timeout(event))
-	hooks := member(&d.root, "hooks")
+	hooks := d.at("hooks")
 	groups := member(hooks, event)
 	switch {
 	case hooks == nil:

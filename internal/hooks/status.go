@@ -62,9 +62,9 @@ func (g generated) pluginStatus(text string) Status {
 }
 
 func disablesHooksLocally(p *project.Project) bool {
-	var local struct{ DisableAllHooks bool }
-	file, err := p.Read(p.FromPack(claudeLocalSettings))
-	return err == nil && decode(file.Content(), &local) == "" && local.DisableAllHooks
+	text, _, _ := read(p, p.FromPack(claudeLocalSettings))
+	local, err := parseDocument(text)
+	return err == nil && claudeFault(local) == "" && local.disablesClaudeHooks()
 }
 
 // lacksPointer reports whether the agent is Gemini CLI and would start without
