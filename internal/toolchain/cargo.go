@@ -19,8 +19,6 @@ type Crate struct {
 // Name is the package's name; a virtual workspace has none.
 func (c Crate) Name() string { return c.Get("package", "name").Text() }
 
-type cratesKey string
-
 // Crates returns the manifests of the workspace that file belongs to: all
 // below its root, since a path dependency is a member without being listed.
 func Crates(p *project.Project, file string) []Crate {
@@ -32,9 +30,9 @@ func Crates(p *project.Project, file string) []Crate {
 			break
 		}
 	}
-	return remember(p, cratesKey(root), func() (crates []Crate) {
+	return remember(p, memoKey{"crates", root}, func() (crates []Crate) {
 		for _, member := range Named(p, CargoFile) {
-			if root == "." || strings.HasPrefix(member, root+"/") {
+			if project.IsUnder(member, root) {
 				crates = append(crates, Crate{member, Load(p, member)})
 			}
 		}

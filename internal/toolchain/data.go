@@ -20,8 +20,6 @@ import (
 // for one key, so every accessor takes any shape and gives nothing for a wrong one.
 type Data struct{ value any }
 
-type dataKey string
-
 // Load reads a file in the format that its extension names. The result is
 // absent if the file is missing, empty or invalid.
 func Load(p *project.Project, name string) Data {
@@ -32,11 +30,11 @@ func Load(p *project.Project, name string) Data {
 	return data
 }
 
-// IsData reports whether a file's name says that it is JSON, TOML or YAML.
-func IsData(name string) bool { return shell.InList(".json .jsonc .toml .yml .yaml", path.Ext(name)) }
+// isData reports whether a file's name says that it is JSON, TOML or YAML.
+func isData(name string) bool { return shell.InList(".json .jsonc .toml .yml .yaml", path.Ext(name)) }
 
 func load(p *project.Project, name string) (Data, error) {
-	return project.MemoSaved(p, dataKey(name), func() (Data, error) {
+	return project.MemoSaved(p, memoKey{"data", name}, func() (Data, error) {
 		return decode(path.Ext(name), []byte(Text(p, name)))
 	})
 }

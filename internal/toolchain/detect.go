@@ -28,8 +28,6 @@ const maxParts, maxTestedParts = 4, 16
 // maxFolders bounds the search for parts in a repository of many folders and no manifest.
 const maxFolders = 100
 
-type detectedKey string
-
 // offer is what one tool contributes.
 type offer struct {
 	toolchain, manager        string
@@ -42,8 +40,7 @@ type offer struct {
 // path. If dir has no test command, or only a workspace's, it looks for other
 // projects up to two folders down.
 func Detect(p *project.Project, dir string) Detected {
-	d, _ := project.MemoSaved(p, detectedKey(dir), func() (Detected, error) { return detect(p, dir), nil })
-	return d
+	return remember(p, memoKey{"detected", dir}, func() Detected { return detect(p, dir) })
 }
 
 func detect(p *project.Project, dir string) Detected {
@@ -61,8 +58,8 @@ func detect(p *project.Project, dir string) Detected {
 			part := path.Join(at, name)
 			quoted, err := shell.Quote(part)
 			isEnough := parts == maxTestedParts || visited == maxFolders
-			if !isDir || err != nil || isEnough || isSideFolder(name) ||
-				slices.Contains(members, path.Join(dir, part)) {
+			isTested := slices.Contains(members, path.Join(dir, part))
+			if !isDir || err != nil || isEnough || isTested || isSideFolder(name) {
 				continue
 			}
 			visited++
@@ -86,27 +83,25 @@ func isSideFolder(name string) bool {
 	return strings.ContainsAny(name[:1], "._-") || project.IsFolder(name, project.NotOwn) || shell.InList(names, name)
 }
 
-// addFolder reports whether dir holds a project. A task runner's command comes
-// first, since it is the entry point that the maintainers chose; without one,
-// each language adds its own.
+// addFolder reports whether dir holds a project, and which members its test covers.
+// A task runner's command comes first, since it is the entry point that the
+// maintainers chose; without one, each language adds its own.
 func (d *Detected) addFolder(p *project.Project, dir, prefix string) (found bool, members []string) {
 	runners, languages := runnerOffers(p, dir), languageOffers(p, dir)
-	add := func(list *[]string, command func(offer) string) {
+	add := func(list *[]string, command func(offer) string) (covered []string) {
 		offers := languages
 		if i := slices.IndexFunc(runners, func(o offer) bool { return command(o) != "" }); i >= 0 {
 			offers = runners[i : i+1]
 		}
 		for _, o := range offers {
 			if command(o) != "" {
-				*list, found = append(*list, prefix+command(o)), true
-				if list == &d.Test {
-					members = append(members, o.members...)
-				}
+				*list, covered, found = append(*list, prefix+command(o)), append(covered, o.members...), true
 			}
 		}
+		return covered
 	}
 	add(&d.Install, func(o offer) string { return o.install })
-	add(&d.Test, func(o offer) string { return o.test })
+	members = add(&d.Test, func(o offer) string { return o.test })
 	add(&d.Check, func(o offer) string { return o.check })
 	add(&d.Run, func(o offer) string { return o.run })
 	for _, o := range slices.Concat(runners, languages) {
@@ -159,38 +154,6 @@ func byConvention(prefix string, has func(string) bool) offer {
 	return o
 }
 
-const sourceExtensions = ".go .py .js .jsx .mjs .cjs .ts .tsx .mts .rs .rb .php .java .kt .scala .cs .fs .swift .c " +
-	".cc .cpp .ex .exs .dart .sh .bats .lua .zig"
-
-// hasTestFile reports whether a file below dir has one of the extensions and is
-// named as tests usually are.
-func hasTestFile(p *project.Project, dir, extensions string) bool {
-	tree, _ := p.Tree()
-	for _, file := range tree.Under(dir) {
-		extension := path.Ext(file.Path)
-		if shell.InList(extensions, extension) && isTestFile("/"+strings.TrimPrefix(file.Path, dir+"/"), extension) {
-			return true
-		}
-	}
-	return false
-}
-
-func isTestFile(name, extension string) bool {
-	stem := strings.TrimSuffix(path.Base(name), extension)
-	within := func(folder string) bool { return strings.Contains(name, "/"+folder+"/") }
-	endsIn := func(suffix string) bool { return strings.HasSuffix(stem, suffix) }
-	switch {
-	case project.IsInFolder(name, project.NotOwn&^project.Output):
-		return false
-	case extension == ".go":
-		return endsIn("_test")
-	case extension == ".py":
-		return endsIn("_test") || strings.HasPrefix(stem, "test_") || stem == "tests"
-	}
-	return slices.ContainsFunc([]string{"_test", ".test", "_spec", ".spec", "Test", "Tests"}, endsIn) ||
-		slices.ContainsFunc([]string{"test", "tests", "__tests__"}, within)
-}
-
 // folder is a place that may hold a project.
 type folder struct {
 	p   *project.Project
@@ -211,9 +174,9 @@ func when(condition bool, text string) string {
 	return ""
 }
 
-func ownOrParts(list, other []string) []string {
-	if len(list) > 0 {
-		return list
+func ownOrParts(own, parts []string) []string {
+	if len(own) > 0 {
+		return own
 	}
-	return other[:min(len(other), maxParts)]
+	return parts[:min(len(parts), maxParts)]
 }

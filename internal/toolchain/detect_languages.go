@@ -37,7 +37,7 @@ func isPlainName(name string) bool {
 func detectGo(f folder) offer {
 	o := detectGoWorkspace(f)
 	if file := f.find("go.mod"); file != "" && o.test == "" {
-		o = offer{toolchain: versioned("Go", Directive(Text(f.p, file), "go")), install: "go mod download",
+		o = offer{toolchain: versioned("Go", Directive(f.p, file, "go")), install: "go mod download",
 			test: "go test ./...", check: "go vet ./..."}
 	}
 	if o.test == "" {
@@ -52,16 +52,6 @@ func detectGo(f folder) offer {
 		o.run = "go run ./cmd/" + path.Clean(programs[0])
 	}
 	return o
-}
-
-// Directive returns the value of a one-line directive of go.mod.
-func Directive(text, name string) string {
-	for line := range strings.Lines(text) {
-		if fields := strings.Fields(line); len(fields) > 1 && fields[0] == name {
-			return strings.Trim(fields[1], `"`)
-		}
-	}
-	return ""
 }
 
 func detectRust(f folder) offer {
@@ -125,9 +115,9 @@ func detectPHP(f folder) offer {
 		return offer{}
 	}
 	o := byConvention("composer run ", Table(f.p, file, "scripts").Has)
-	o.toolchain, o.install = versioned("PHP", f.load("composer.json").Get("require", "php").Text()), "composer install"
-	o.test = cmp.Or(o.test, when(f.find("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml") != "",
-		"vendor/bin/phpunit"))
+	o.toolchain, o.install = versioned("PHP", Load(f.p, file).Get("require", "php").Text()), "composer install"
+	hasPHPUnit := f.find("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml") != ""
+	o.test = cmp.Or(o.test, when(hasPHPUnit, "vendor/bin/phpunit"))
 	return o
 }
 
@@ -144,11 +134,12 @@ func detectJVM(f folder) offer {
 }
 
 func detectDotnet(f folder) offer {
-	files := slices.Concat(f.children("*.sln"), f.children("*.slnx"), f.children("*.csproj"), f.children("*.fsproj"))
-	// Of Shop.sln and Shop.Benchmarks.sln, the shorter is the whole.
-	slices.SortStableFunc(files, func(a, b string) int {
-		return cmp.Or(cmp.Compare(path.Ext(b)[1], path.Ext(a)[1]), len(a)-len(b))
-	})
+	// A solution comes before a project. Of Shop.sln and Shop.Benchmarks.sln, the shorter is the whole.
+	files := slices.Concat(f.children("*.sln"), f.children("*.slnx"))
+	slices.SortStableFunc(files, func(a, b string) int { return len(a) - len(b) })
+	projects := slices.Concat(f.children("*.csproj"), f.children("*.fsproj"))
+	slices.SortStableFunc(projects, func(a, b string) int { return len(a) - len(b) })
+	files = append(files, projects...)
 	if len(files) == 0 || len(files) > 1 && !isPlainName(files[0]) {
 		return offer{}
 	}

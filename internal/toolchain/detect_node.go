@@ -32,9 +32,6 @@ func detectNode(f folder) offer {
 	return o
 }
 
-// NodeManagers are the package managers of JavaScript.
-const NodeManagers = "npm pnpm yarn bun"
-
 func detectDeno(f folder) offer {
 	file := f.find("deno.json", "deno.jsonc")
 	if file == "" {

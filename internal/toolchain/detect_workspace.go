@@ -17,7 +17,7 @@ func (o *offer) testWorkspace(f folder) {
 	}
 	root := f.load(PackageFile)
 	_, name, _ := strings.Cut(strings.Replace(o.test, " run ", " ", 1), " ")
-	if o.test != "" && !choosesPackages(root.Get("scripts", name).Text()) {
+	if o.test != "" && !runsOneMember(root.Get("scripts", name).Text()) {
 		return
 	}
 	for _, name := range []string{"test:all", "test-all", "test:workspaces", "test:packages"} {
@@ -59,8 +59,8 @@ func hasScript(pkg Data, name string) bool {
 	return script.Exists() && !strings.Contains(script.Text(), "no test specified")
 }
 
-// choosesPackages reports whether a script does no more than run one member's.
-func choosesPackages(script string) bool {
+// runsOneMember reports whether a script does no more than run one member's.
+func runsOneMember(script string) bool {
 	calls, _ := shell.Split(script)
 	calls = slices.DeleteFunc(calls, shell.Call.ChangesDir)
 	if len(calls) != 1 || len(calls[0].Words) == 0 {
@@ -75,32 +75,12 @@ func choosesPackages(script string) bool {
 	return calls[0].Dir != "." || isManager && (isOne || verb.Text == "workspace")
 }
 
-// GoModules lists the folders that a go.work uses, as project paths.
-func GoModules(file, text string) (dirs []string) {
-	inUse := false
-	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, "//")
-		for _, word := range strings.Fields(strings.NewReplacer("(", " ( ", ")", " ) ").Replace(line)) {
-			switch word {
-			case "use", "go", "toolchain", "godebug", "replace":
-				inUse = word == "use"
-			case "(", ")":
-			default:
-				if inUse {
-					dirs = append(dirs, path.Join(path.Dir(file), strings.Trim(word, `"`)))
-				}
-			}
-		}
-	}
-	return dirs
-}
-
 // detectGoWorkspace names each module, since `./...` stops at the edge of one.
 func detectGoWorkspace(f folder) offer {
 	file := f.find("go.work")
-	o := offer{toolchain: versioned("Go", Directive(Text(f.p, file), "go")), install: "go mod download"}
+	o := offer{toolchain: versioned("Go", Directive(f.p, file, "go")), install: "go mod download"}
 	patterns := ""
-	for _, dir := range GoModules(file, Text(f.p, file)) {
+	for _, dir := range GoModules(f.p, file) {
 		pattern, err := shell.Quote("./" + strings.TrimPrefix(path.Join(dir, "..."), f.dir+"/"))
 		if err == nil && Find(f.p, dir, "go.mod") != "" {
 			patterns, o.members = patterns+" "+pattern, append(o.members, dir)

@@ -20,11 +20,9 @@ type Justfile struct {
 	Fallback bool              // an unknown recipe is looked for in the folders above
 }
 
-type justKey string
-
 // Just reads a justfile.
 func Just(p *project.Project, file string) *Justfile {
-	return remember(p, justKey(file), func() *Justfile {
+	return remember(p, memoKey{"just", file}, func() *Justfile {
 		j := &Justfile{Names: Names{File: file}, Modules: map[string]string{}, Plain: map[string]bool{}}
 		j.read(p, file, map[string]bool{})
 		return j

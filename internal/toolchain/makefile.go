@@ -10,11 +10,9 @@ import (
 // MakefileNames are the files that make looks for, in its order.
 func MakefileNames() []string { return []string{"GNUmakefile", "makefile", "Makefile"} }
 
-type makeKey struct{ file, dir string }
-
 // Make returns the targets of a makefile that is run in dir.
 func Make(p *project.Project, file, dir string) *Names {
-	return remember(p, makeKey{file, dir}, func() *Names {
+	return remember(p, memoKey{"make", file, dir}, func() *Names {
 		m := &makeReader{p: p, dir: dir, names: &Names{File: file, Open: Text(p, file) == ""}, seen: map[string]bool{}}
 		m.variables = map[string]string{"CURDIR": ".", "PWD": "."}
 		m.read(file)
@@ -56,13 +54,12 @@ func (m *makeReader) read(file string) {
 				m.addHiddenRule(line)
 			}
 		case keyword == "include" || keyword == "-include" || keyword == "sinclude":
-			if strings.Contains(rest, "ENV") && m.expand(rest) == "*" { // $(ENV_FILE)
+			if strings.Contains(rest, "ENV") && m.expand(rest) == "*" { // $(ENV_FILE) holds only settings
 				continue
 			}
 			for name := range strings.FieldsSeq(m.expand(rest)) {
 				m.include(name, keyword != "include")
 			}
-		case keyword == "ifeq" || keyword == "ifneq" || keyword == "else" || keyword == "vpath":
 		default:
 			m.statement(line)
 		}
@@ -152,8 +149,9 @@ func (m *makeReader) expand(text string) string {
 		end := referenceEnd(after)
 		value, known := m.variables[strings.Trim(after[:end], "(){}")]
 		text = after[end:]
-		attached := strings.TrimRight(before, " \t") == before && before != "" || text != "" && text[0] != ' '
-		if !known || attached && strings.Contains(value, " ") {
+		continuesWord := before != "" && strings.TrimRight(before, " \t") == before
+		inWord := continuesWord || text != "" && text[0] != ' '
+		if !known || inWord && strings.Contains(value, " ") {
 			value = "*"
 		}
 		out.WriteString(value)
@@ -195,26 +193,19 @@ func (m *makeReader) include(name string, optional bool) {
 
 // includedFiles takes an unknown folder, as in $(ROOT)/rules.mk, to be any folder.
 func (m *makeReader) includedFiles(name string) (files []string) {
-	star := strings.LastIndexByte(name, '*')
-	if star < 0 {
-		if file := Find(m.p, m.dir, name); file != "" && !path.IsAbs(name) {
-			files = append(files, file)
-		}
-		return files
-	}
-	if base := path.Base(name); !strings.Contains(base, "*") {
-		for _, file := range Named(m.p, base) {
-			if strings.HasSuffix("/"+file, path.Join("/", name[star+1:])) {
+	anyFolder, anyBase := strings.Contains(path.Dir(name), "*"), strings.Contains(path.Base(name), "*")
+	switch {
+	case anyFolder && !anyBase:
+		tail := path.Join("/", name[strings.LastIndexByte(name, '*')+1:])
+		for _, file := range Named(m.p, path.Base(name)) {
+			if strings.HasSuffix("/"+file, tail) {
 				files = append(files, file)
 			}
 		}
-	} else if tree, _ := m.p.Tree(); path.Ext(base) != "" && !strings.Contains(path.Dir(name), "*") {
-		dir := path.Join(m.dir, path.Dir(name))
-		for _, child := range tree.Children(dir) {
-			if Match(base, child) {
-				files = append(files, path.Join(dir, child))
-			}
-		}
+	case anyBase && !anyFolder && path.Ext(name) != "":
+		files = glob(m.p, m.dir, name)
+	case !anyBase && !path.IsAbs(name) && Find(m.p, m.dir, name) != "":
+		files = []string{path.Join(m.dir, name)}
 	}
 	return files
 }

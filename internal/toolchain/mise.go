@@ -1,31 +1,28 @@
 package toolchain
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/project"
 )
 
-type miseKey string
-
 // Mise returns the tasks that mise offers in dir, from its folder and those
 // above. File is "" if the repository has neither a config nor a task folder.
 func Mise(p *project.Project, dir string) *Names {
-	return remember(p, miseKey(dir), func() *Names {
+	return remember(p, memoKey{"mise", dir}, func() *Names {
 		names := new(Names)
 		for _, at := range project.Upward(dir) {
 			sources := []string{"mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks"}
 			for _, file := range miseConfigs(p, at) {
-				if names.File == "" {
-					names.File = file
-				}
+				names.File = cmp.Or(names.File, file)
 				config := Load(p, file)
 				names.Open, names.Sources = names.Open || !config.Exists(), append(names.Sources, file)
 				addMiseTable(names, config.Get("tasks"))
 				for _, include := range config.Get("task_config", "includes").Texts() {
-					names.Open = names.Open ||
-						p.Kind(path.Join(at, include)) != project.File && p.Kind(path.Join(at, include)) != project.Dir
+					kind := p.Kind(path.Join(at, include))
+					names.Open = names.Open || kind != project.File && kind != project.Dir
 					sources = append(sources, include)
 				}
 			}
@@ -38,15 +35,10 @@ func Mise(p *project.Project, dir string) *Names {
 }
 
 func miseConfigs(p *project.Project, dir string) (files []string) {
-	tree, _ := p.Tree()
-	for _, glob := range []string{"mise*.toml", ".mise*.toml", "mise/config*.toml", ".mise/config*.toml",
-		".config/mise*.toml", ".config/mise/*.toml", ".config/mise/conf.d/*.toml"} {
-		folder := path.Join(dir, path.Dir(glob))
-		for _, child := range tree.Children(folder) {
-			if Match(path.Base(glob), child) {
-				files = append(files, path.Join(folder, child))
-			}
-		}
+	const patterns = "mise*.toml .mise*.toml mise/config*.toml .mise/config*.toml .config/mise*.toml " +
+		".config/mise/*.toml .config/mise/conf.d/*.toml"
+	for pattern := range strings.FieldsSeq(patterns) {
+		files = append(files, glob(p, dir, pattern)...)
 	}
 	return files
 }
@@ -65,9 +57,7 @@ func addMiseSource(p *project.Project, names *Names, source string) {
 	}
 	tree, _ := p.Tree()
 	for _, file := range tree.Under(source) {
-		if names.File == "" {
-			names.File = source
-		}
+		names.File = cmp.Or(names.File, source)
 		if path.Ext(file.Path) == ".toml" {
 			addMiseSource(p, names, file.Path)
 		}

@@ -1,11 +1,11 @@
 package toolchain
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -19,8 +19,7 @@ const PackageFile = "package.json"
 // binaries that they declare themselves.
 func Dependencies(p *project.Project, files []string) (names []string) {
 	for _, file := range files {
-		for _, key := range []string{"dependencies", "devDependencies", "optionalDependencies", "peerDependencies",
-			"bin"} {
+		for key := range strings.FieldsSeq("dependencies devDependencies optionalDependencies peerDependencies bin") {
 			names = append(names, Load(p, file).Get(key).Keys()...)
 		}
 	}
@@ -32,16 +31,19 @@ func Dependencies(p *project.Project, files []string) (names []string) {
 type Workspace struct {
 	Dir     string
 	members map[string]bool // the package.json of each, without the root's
-	// Dependencies are those of the root and of every member.
-	Dependencies func() []string
 }
 
-type workspaceKey string
+// Dependencies are those of the root and of every member.
+func (w *Workspace) Dependencies(p *project.Project) []string {
+	return remember(p, memoKey{"dependencies", w.Dir}, func() []string {
+		return Dependencies(p, slices.AppendSeq([]string{Find(p, w.Dir, PackageFile)}, maps.Keys(w.members)))
+	})
+}
 
 // NodeWorkspace returns the nearest workspace at or above dir, or nil.
 func NodeWorkspace(p *project.Project, dir string) *Workspace {
 	for _, at := range project.Upward(dir) {
-		workspace := remember(p, workspaceKey(at), func() *Workspace { return workspaceAt(p, at) })
+		workspace := remember(p, memoKey{"workspace", at}, func() *Workspace { return workspaceAt(p, at) })
 		if workspace != nil {
 			return workspace
 		}
@@ -63,16 +65,13 @@ func workspaceAt(p *project.Project, dir string) *Workspace {
 	}
 	workspace := &Workspace{Dir: dir, members: map[string]bool{}}
 	for _, file := range Named(p, PackageFile) {
-		isMember := func(glob string) bool {
-			return doublestar.MatchUnvalidated(path.Join(dir, glob, PackageFile), file)
+		isMember := func(pattern string) bool {
+			return doublestar.MatchUnvalidated(path.Join(dir, pattern, PackageFile), file)
 		}
 		if path.Dir(file) != dir && slices.ContainsFunc(globs, isMember) {
 			workspace.members[file] = true
 		}
 	}
-	workspace.Dependencies = sync.OnceValue(func() []string {
-		return Dependencies(p, slices.AppendSeq([]string{Find(p, dir, PackageFile)}, maps.Keys(workspace.members)))
-	})
 	return workspace
 }
 
@@ -82,12 +81,11 @@ type Package struct {
 	Unreadable      bool
 }
 
-type packagesKey struct{ workspace *Workspace }
-
-// Packages lists a workspace's packages, its root among them. For nil it lists
-// all in the repository, as pnpm searches without a workspace.
-func Packages(p *project.Project, workspace *Workspace) []Package {
-	return remember(p, packagesKey{workspace}, func() (packages []Package) {
+// Packages lists the packages of dir's workspace, its root among them. Without a
+// workspace it lists all in the repository, as pnpm searches then.
+func Packages(p *project.Project, dir string) []Package {
+	workspace := NodeWorkspace(p, dir)
+	return remember(p, memoKey{"packages", cmp.Or(workspace, &Workspace{}).Dir}, func() (packages []Package) {
 		for _, file := range Named(p, PackageFile) {
 			if workspace == nil || path.Dir(file) == workspace.Dir || workspace.members[file] {
 				data := Load(p, file)
@@ -96,50 +94,4 @@ func Packages(p *project.Project, workspace *Workspace) []Package {
 		}
 		return packages
 	})
-}
-
-// Lock is a file that ties a folder to a package manager.
-type Lock struct{ Manager, File string }
-
-// NodeLocks returns what ties the nearest locked folder at or above dir to a
-// manager. The packageManager field outranks lock files.
-func NodeLocks(p *project.Project, dir string) []Lock {
-	for _, at := range project.Upward(dir) {
-		file := Find(p, at, PackageFile)
-		if manager, _, _ := strings.Cut(Load(p, file).Get("packageManager").Text(), "@"); manager != "" {
-			return []Lock{{manager, file}}
-		}
-		locks := locksIn(p, at, Lock{"pnpm", "pnpm-lock.yaml"}, Lock{"yarn", "yarn.lock"}, Lock{"bun", "bun.lock"},
-			Lock{"bun", "bun.lockb"}, Lock{"npm", "package-lock.json"}, Lock{"npm", "npm-shrinkwrap.json"})
-		if len(locks) > 0 || file != "" && !isWorkspaceMember(p, file) {
-			return locks
-		}
-	}
-	return nil
-}
-
-func isWorkspaceMember(p *project.Project, file string) bool {
-	workspace := NodeWorkspace(p, path.Dir(path.Dir(file)))
-	return workspace != nil && workspace.members[file]
-}
-
-// PythonLocks returns the lock files of the Python project that dir is in.
-func PythonLocks(p *project.Project, dir string) []Lock {
-	for _, at := range project.Upward(dir) {
-		locks := locksIn(p, at, Lock{"uv", "uv.lock"}, Lock{"poetry", "poetry.lock"}, Lock{"pdm", "pdm.lock"},
-			Lock{"pipenv", "Pipfile.lock"})
-		if len(locks) > 0 || Find(p, at, "pyproject.toml") != "" {
-			return locks
-		}
-	}
-	return nil
-}
-
-func locksIn(p *project.Project, dir string, known ...Lock) (found []Lock) {
-	for _, lock := range known {
-		if file := Find(p, dir, lock.File); file != "" {
-			found = append(found, Lock{lock.Manager, file})
-		}
-	}
-	return found
 }

@@ -7,11 +7,9 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 )
 
-type noxKey string
-
 // Nox returns the sessions of a noxfile, without their Python or parameter suffixes.
 func Nox(p *project.Project, file string) *Names {
-	return remember(p, noxKey(file), func() *Names {
+	return remember(p, memoKey{"nox", file}, func() *Names {
 		names := &Names{File: file}
 		decorator := ""
 		for line := range strings.Lines(Text(p, file)) {

@@ -11,12 +11,10 @@ import (
 // RakefileNames are the files that rake looks for, in its order.
 func RakefileNames() []string { return []string{"rakefile", "Rakefile", "rakefile.rb", "Rakefile.rb"} }
 
-type rakeKey string
-
 // Rake returns the tasks of a Rakefile and of the rakelib folder beside it. A
 // Rakefile is a program, so anything that may define tasks out of sight leaves it Open.
 func Rake(p *project.Project, file string) *Names {
-	return remember(p, rakeKey(file), func() *Names {
+	return remember(p, memoKey{"rake", file}, func() *Names {
 		names := &Names{File: file}
 		readRake(names, Text(p, file))
 		tree, _ := p.Tree()
@@ -94,9 +92,10 @@ func tasksOfLibrary(library string) string {
 	case "standard/rake":
 		return "standard standard:*"
 	case "rake", "bundler", "bundler/setup", "rubygems", "fileutils", "json", "yaml", "pathname", "open3", "tmpdir",
-		"time", "date", "erb",
-		"rake/testtask", "minitest/test_task", "rspec/core/rake_task", "rubocop/rake_task", "yard", "rdoc/task":
+		"time", "date", "erb":
 		return ""
+	case "rake/testtask", "minitest/test_task", "rspec/core/rake_task", "rubocop/rake_task", "yard", "rdoc/task":
+		return "" // tasksOfCall finds what they define
 	}
 	return "*"
 }
@@ -117,16 +116,17 @@ func tasksOfCall(callee, argument string) string {
 		return "*"
 	default:
 		code := callee + argument
-		for _, sign := range []string{"Task.new", "_task", "load ", "load(", "import ", "{ task", "| task",
-			"require "} {
+		signs := []string{"Task.new", "_task", "load ", "load(", "import ", "{ task", "| task", "require "}
+		for _, sign := range signs {
 			if strings.Contains(code, sign) && callee != "desc" && callee != "puts" {
 				return "*"
 			}
 		}
 		return ""
 	}
-	if argument = strings.TrimSpace(argument); argument != "" && !strings.HasPrefix(argument, "do") &&
-		!strings.HasPrefix(argument, "{") {
+	argument = strings.TrimSpace(argument)
+	opensBlock := strings.HasPrefix(argument, "do") || strings.HasPrefix(argument, "{")
+	if argument != "" && !opensBlock {
 		name = rubyName(argument)
 	}
 	return name + " " + name + ":*"

@@ -16,11 +16,9 @@ func TaskfileNames() []string {
 // maxTasks stops includes that multiply one another. Real Taskfiles have hundreds.
 const maxTasks = 20_000
 
-type taskKey string
-
 // Task returns a Taskfile's tasks and aliases, with those that it includes.
 func Task(p *project.Project, file string) *Names {
-	return remember(p, taskKey(file), func() *Names {
+	return remember(p, memoKey{"task", file}, func() *Names {
 		r := taskReader{p: p, names: &Names{File: file}}
 		r.read([]string{file}, "")
 		return r.names

@@ -9,14 +9,12 @@ import (
 // maxExpansions bounds a generative name such as py3{11,12}-django{4,5}.
 const maxExpansions = 4096
 
-type toxKey string
-
 // Tox returns the factors that environment names may be made of: tox accepts
 // any hyphenated combination of those that its config mentions. It is nil if
 // there is no config in or above dir.
 func Tox(p *project.Project, dir string) *Names {
 	for _, at := range project.Upward(dir) {
-		if names := remember(p, toxKey(at), func() *Names { return toxAt(p, at) }); names != nil {
+		if names := remember(p, memoKey{"tox", at}, func() *Names { return toxAt(p, at) }); names != nil {
 			return names
 		}
 	}
@@ -42,8 +40,8 @@ func toxAt(p *project.Project, dir string) *Names {
 		config = Load(p, file)
 	}
 	listed := config.Get("env_list")
-	names := &Names{File: file, Open: !config.Exists() || len(listed.Texts()) < len(listed.Items()) ||
-		config.Get("env_base").Exists()}
+	generatesNames := len(listed.Texts()) < len(listed.Items()) || config.Get("env_base").Exists()
+	names := &Names{File: file, Open: !config.Exists() || generatesNames}
 	addFactors(names, strings.Join(append(listed.Texts(), config.Get("env").Keys()...), " "))
 	return names
 }

@@ -4,7 +4,6 @@ import (
 	"path"
 
 	"github.com/agentpack/agentpack/internal/shell"
-	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 const bunCommands = "add a audit build ci completions create c dedupe exec feedback help info init install i link " +
@@ -25,11 +24,9 @@ func resolveBun(f folder, program Word, args []Word) *fault {
 			return resolveTestFilters(f, program, rest)
 		case own && script.Text == "x":
 			return resolveNpx(f, program, rest)
-		case isScriptFile(script.Text) &&
-			!toolchain.Table(f.p, f.findUp(toolchain.PackageFile), "scripts").Has(script.Text):
+		case isScriptFile(script.Text) && !f.hasScript(script.Text):
 			return f.needPath(script, "script")
-		case script.Text != "" && len(f.children(script.Text+".*")) > 0 ||
-			f.find(path.Join(script.Text, "index.ts")) != "":
+		case len(f.children(script.Text+".*")) > 0, f.find(path.Join(script.Text, "index.ts")) != "":
 			return nil // a file without its extension
 		}
 		return f.runScript(run)

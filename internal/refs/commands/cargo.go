@@ -25,8 +25,8 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 	if !inList(cargoCommands, verb.Text) {
 		return f.needCargoAlias(verb)
 	}
-	file, missing := f.chooseManifest(program, a.Values("--manifest-path"), f.findUp(toolchain.CargoFile),
-		toolchain.CargoFile)
+	const manifest = toolchain.CargoFile
+	file, missing := f.chooseManifest(program, a.Values("--manifest-path"), f.findUp(manifest), manifest)
 	if file == "" {
 		return missing
 	}

@@ -6,6 +6,8 @@
 // each folder's package.json, and gives a fault where it is certainly absent. If
 // every folder gives one, the call is dead. The excuses then ask whether the
 // document really tells anyone to run it; what is left is a Problem.
+//
+// To add a tool, write a file like task.go and add its case to resolverFor.
 package commands
 
 import (
@@ -27,8 +29,7 @@ type checker struct {
 	starts []string // those and the folders above them
 }
 
-func newChecker(p *project.Project, doc *markdown.Document, names []string,
-	judge func(folder, []Word) *fault) *checker {
+func newChecker(p *project.Project, doc *markdown.Document, names []string, judge judge) *checker {
 	c := &checker{instructions: new(instructions), walker: walker{p: p, file: doc.File, judge: judge}, doc: doc}
 	if inPack, _ := p.InPack(doc.Path); !prose.IsTemplate(inPack) {
 		c.instructions = readInstructions(doc)
@@ -45,9 +46,9 @@ func newChecker(p *project.Project, doc *markdown.Document, names []string,
 }
 
 func (c *checker) check() (problems []Problem) {
-	lostUnder := markdown.None - 1 // the heading under which a cd led to some other project
+	lostUnder := map[int]bool{} // the headings under which a cd led to some other project
 	for _, s := range c.snippets {
-		heading := c.doc.Blocks[c.doc.BlockAt(s.Range.Start)].Heading
+		heading := blockOf(c.doc, s.Range).Heading
 		starts := c.starts
 		if c.isDeclared(s.Range) {
 			starts = []string{c.p.PackDir}
@@ -58,13 +59,12 @@ func (c *checker) check() (problems []Problem) {
 			dead, _ = c.walk(s, c.withNamedFolders(starts, s, dead))
 		}
 		for _, d := range dead {
-			if problem, ok := c.weigh(s, d); ok && (heading != lostUnder || c.isDeclared(s.Calls[d.index].Range)) {
+			isElsewhere := lostUnder[heading] && !c.isDeclared(s.Calls[d.index].Range)
+			if problem, ok := c.weigh(s, d); ok && !isElsewhere {
 				problems = append(problems, problem)
 			}
 		}
-		if lost {
-			lostUnder = heading
-		}
+		lostUnder[heading] = lostUnder[heading] || lost
 	}
 	return problems
 }

@@ -36,12 +36,12 @@ func resolveDeno(f folder, program Word, args []Word) *fault {
 // those of the workspace above.
 func (f folder) needDenoTask(program, name Word) *fault {
 	tasks := new(toolchain.Names)
+	tables := [][2]string{{toolchain.PackageFile, "scripts"}, {"deno.jsonc", "tasks"}, {"deno.json", "tasks"}}
 	for _, dir := range slices.Backward(project.Upward(f.dir)) {
-		for _, source := range [][2]string{{toolchain.PackageFile, "scripts"}, {"deno.jsonc", "tasks"},
-			{"deno.json", "tasks"}} {
-			if file := toolchain.Find(f.p, dir, source[0]); file != "" {
+		for _, table := range tables {
+			if file := toolchain.Find(f.p, dir, table[0]); file != "" {
 				tasks.File = file
-				tasks.Include(toolchain.Table(f.p, file, source[1]))
+				tasks.Include(toolchain.Table(f.p, file, table[1]))
 			}
 		}
 	}

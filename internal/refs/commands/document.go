@@ -54,7 +54,7 @@ func (in *instructions) addLabelled(doc *markdown.Document) {
 		for _, value := range in.outline.Fields(part) {
 			commands := value.Commands()
 			// A subheading over many commands is a topic, not a label.
-			isHeading := doc.Blocks[doc.BlockAt(value.Label.Start)].Kind == markdown.HeadingLine
+			isHeading := blockOf(doc, value.Label).Kind == markdown.HeadingLine
 			if len(commands) == 0 || len(commands) > 1 && isHeading {
 				continue
 			}
@@ -98,4 +98,8 @@ func namesTool(text string) bool {
 		strings.Contains(text, "&&")
 	isScript := strings.Contains(first, "./") || strings.HasSuffix(first, ".sh") || isScriptFolder(path.Dir(first))
 	return resolverFor(path.Base(first)) != nil || leadsUpToOne || isScript
+}
+
+func blockOf(doc *markdown.Document, r source.Range) markdown.Block {
+	return doc.Blocks[doc.BlockAt(r.Start)]
 }

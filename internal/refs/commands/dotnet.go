@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
@@ -15,13 +14,13 @@ func resolveDotnet(f folder, _ Word, args []Word) *fault {
 	if !inList("build test run restore publish pack clean watch format", verb.Text) {
 		return nil
 	}
-	needProject := func(word Word) *fault { return f.needPath(word, "project") }
-	return cmp.Or(firstFault(a.Values("--project --solution"), needProject), firstFault(rest, func(word Word) *fault {
-		isProject := inList(".sln .slnx .slnf .csproj .fsproj .vbproj", path.Ext(word.Text)) ||
-			strings.Contains(word.Text, "/")
-		if !isProject || inList("run watch", verb.Text) { // what follows these is the program's
-			return nil
+	projects := a.Values("--project --solution")
+	for _, word := range rest {
+		isFile := inList(".sln .slnx .slnf .csproj .fsproj .vbproj", path.Ext(word.Text))
+		isPassedOn := inList("run watch", verb.Text)
+		if !isPassedOn && (isFile || strings.Contains(word.Text, "/")) {
+			projects = append(projects, word)
 		}
-		return needProject(word)
-	}))
+	}
+	return firstFault(projects, func(word Word) *fault { return f.needPath(word, "project") })
 }

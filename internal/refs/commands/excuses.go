@@ -5,13 +5,12 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/refs/paths"
 	"github.com/agentpack/agentpack/internal/refs/prose"
-	"github.com/agentpack/agentpack/internal/source"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -22,7 +21,7 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	if c.isExcused(s, d) {
 		return Problem{}, false
 	}
-	problem := d.problem(c.doc.File, s)
+	problem := c.problem(s, d)
 	problem.Mild = (shown.mild || shown.doubtful && !d.moved) && !declared
 	if placeIsCertain := d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1); placeIsCertain {
 		return problem, true
@@ -42,7 +41,8 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	nearest := slices.MinFunc(sure, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	problem.Help = fmt.Sprintf("it works in %s: say so, or `cd` there first", describeDir(nearest))
 	part, _ := c.outline.At(call.Range.Start)
-	problem.Replacement, problem.Mild = "", !declared && !saysRoot && (part.Section != pack.Commands || !part.Exact)
+	inCommands := part.Section == pack.Commands && part.Exact
+	problem.Replacement, problem.Mild = "", !declared && !saysRoot && !inCommands
 	return problem, true
 }
 
@@ -51,16 +51,14 @@ func (c *checker) isExcused(s snippet, d deadCall) bool {
 	call, shown := s.Calls[d.index], d.likeliest()
 	declared := c.isDeclared(call.Range)
 	words := s.Range // a sentence speaks of a whole code span, and a fence of each line
-	if c.doc.Blocks[c.doc.BlockAt(words.Start)].Kind == markdown.Code {
+	if blockOf(c.doc, words).Kind == markdown.Code {
 		words = call.Range
 	}
+	hasInnocentReading := shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d)
+	isPlaceholder := prose.IsStandIn(path.Clean(shown.word.Text)) && (!declared || shown.path != "")
 	switch {
-	case shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d),
-		c.isAnotherProjects(s),
-		call.ChangesDir() && c.startsWithCloneName(shown),
-		!call.ChangesDir() && call.ReadsAsProse(),
-		prose.IsStandIn(path.Clean(shown.word.Text)) && (!declared || shown.path != ""),
-		isMadeEarlier(s.callsBefore(d.index), shown):
+	case hasInnocentReading, isPlaceholder, c.isAnotherProjects(s), isMadeEarlier(s.callsBefore(d.index), shown),
+		call.ChangesDir() && c.startsWithCloneName(shown), !call.ChangesDir() && call.ReadsAsProse():
 		return true
 	}
 	return prose.StanceOf(c.doc, words) != prose.Asserted
@@ -68,7 +66,7 @@ func (c *checker) isExcused(s snippet, d deadCall) bool {
 
 // isAnotherProjects spots a command in a paragraph about "the code-app repo".
 func (c *checker) isAnotherProjects(s snippet) bool {
-	block := c.doc.Blocks[c.doc.BlockAt(s.Range.Start)]
+	block := blockOf(c.doc, s.Range)
 	if block.Kind == markdown.Code || c.isDeclared(s.Range) {
 		return false
 	}
@@ -93,7 +91,7 @@ func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
 		return false
 	}
 	runsToolThere := s.Calls[next].LastCd == d.index && resolverFor(s.Calls[next].Program()) != nil
-	mayBeCloned := slices.ContainsFunc(s.callsBefore(d.index), func(call Call) bool { return call.Program() == "git" })
+	mayBeCloned := slices.ContainsFunc(s.callsBefore(d.index), func(call shell.Call) bool { return call.Program() == "git" })
 	if !runsToolThere || mayBeCloned || c.isProjectName(path.Clean(d.likeliest().word.Text)) {
 		return false
 	}
@@ -102,11 +100,11 @@ func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
 
 // lacksItsManifest spots a tool with nothing to read, where the document does
 // say that it is run here: after a cd, or among the root file's own commands.
-func (c *checker) lacksItsManifest(call Call, d deadCall) bool {
+func (c *checker) lacksItsManifest(call shell.Call, d deadCall) bool {
 	missing := d.likeliest()
-	// Many programs are called task.
-	return missing.path != "" && len(missing.manifests) > 0 && missing.word.Text != "task" &&
-		(d.moved || c.isIn(pack.Commands, call.Range) && slices.Contains(c.homes, c.p.PackDir))
+	isManifest := missing.path != "" && len(missing.manifests) > 0
+	runsHere := d.moved || c.isIn(pack.Commands, call.Range) && slices.Contains(c.homes, c.p.PackDir)
+	return isManifest && runsHere && missing.word.Text != "task" // many programs have that name
 }
 
 // isProjectName goes by the title and the manifests. The folder's own name would differ by machine.
@@ -115,30 +113,29 @@ func (c *checker) isProjectName(name string) bool {
 	names := []string{"project repo repository root", root.load(toolchain.PackageFile).Get("name").Text(),
 		root.load("pyproject.toml").Get("project", "name").Text(),
 		root.load(toolchain.CargoFile).Get("package", "name").Text(),
-		toolchain.Directive(toolchain.Text(c.p, root.find("go.mod")), "module")}
+		toolchain.Directive(c.p, root.find("go.mod"), "module")}
 	if len(c.doc.Headings) > 0 {
 		names = append(names, c.doc.Headings[0].Text)
 	}
 	plain := strings.NewReplacer("-", "", "_", "", " ", "")
-	return strings.Contains(plain.Replace(strings.ToLower(strings.Join(names, "/"))),
-		plain.Replace(strings.ToLower(name)))
+	all := plain.Replace(strings.ToLower(strings.Join(names, "/")))
+	return strings.Contains(all, plain.Replace(strings.ToLower(name)))
 }
 
 // callsBefore looks back about a screen, so that a long fence costs no more for each line.
-func (s snippet) callsBefore(index int) []Call { return s.Calls[max(index-40, 0):index] }
+func (s snippet) callsBefore(index int) []shell.Call { return s.Calls[max(index-40, 0):index] }
 
 // isMadeEarlier reports whether a line above may have made the missing path, as
 // mkdir, git clone, `-o` and a redirection do.
-func isMadeEarlier(earlier []Call, missing *fault) bool {
+func isMadeEarlier(earlier []shell.Call, missing *fault) bool {
 	if missing.path == "" {
 		return false
 	}
 	wanted := path.Clean(missing.word.Text)
-	return slices.ContainsFunc(earlier, func(call Call) bool {
+	creates := func(arg string) bool { return inList("-o new init", arg) || strings.Contains(arg, "create") }
+	return slices.ContainsFunc(earlier, func(call shell.Call) bool {
 		made := call.Writes
-		if resolverFor(call.Program()) == nil || slices.ContainsFunc(call.Args(), func(arg string) bool {
-			return inList("-o new init", arg) || strings.Contains(arg, "create")
-		}) {
+		if resolverFor(call.Program()) == nil || slices.ContainsFunc(call.Args(), creates) {
 			made = slices.Concat(made, call.Words[min(1, len(call.Words)):])
 		}
 		return !call.ChangesDir() && slices.ContainsFunc(made, func(word Word) bool {
@@ -153,64 +150,4 @@ func (c *checker) startsWithCloneName(missing *fault) bool {
 	first, rest, nested := strings.Cut(path.Clean(missing.word.Text), "/")
 	return nested && !inList(partNames, first) && len(paths.EndingIn(c.p, first)) == 0 &&
 		slices.Contains(paths.EndingIn(c.p, rest), rest)
-}
-
-// otherPlaces tries the other folders that have the same kind of manifest, or
-// that hold the missing path. The command may work in each possible one, and
-// each sure one spells its name out.
-func (c *checker) otherPlaces(call Call, missing *fault) (possible, sure []string) {
-	for _, name := range missing.manifests {
-		for _, file := range toolchain.Named(c.p, name) {
-			spelt := missing.doubtful || strings.Contains(toolchain.Text(c.p, file), missing.word.Text)
-			// JSON includes nothing, and a monorepo has hundreds of such files.
-			if !spelt && path.Ext(name) == ".json" || c.judge(folder{p: c.p, dir: path.Dir(file)}, call.Words) != nil {
-				continue
-			}
-			if possible = append(possible, path.Dir(file)); spelt {
-				sure = append(sure, path.Dir(file))
-			}
-		}
-	}
-	if len(missing.manifests) == 0 && missing.path != "" {
-		tail := strings.TrimPrefix(path.Join("/", missing.word.Text), "/")
-		for _, name := range paths.EndingIn(c.p, tail) {
-			sure = append(sure, path.Clean(strings.TrimSuffix(name, tail)))
-		}
-		possible = sure
-	}
-	return possible, sure
-}
-
-// maxContext is about a screen of text: a folder named further up is not the subject.
-const maxContext = 2000
-
-// isAboutItsParts spots a nested file, such as apps/AGENTS.md, that speaks for the projects below it.
-func (c *checker) isAboutItsParts(missing *fault, places []string) bool {
-	for _, name := range missing.manifests {
-		if toolchain.Find(c.p, c.homes[0], name) == "" {
-			places = slices.Concat(places, toolchain.Named(c.p, name))
-		}
-	}
-	return c.homes[0] != c.p.PackDir &&
-		slices.ContainsFunc(places, func(place string) bool { return strings.HasPrefix(place, c.homes[0]+"/") })
-}
-
-// namesOneOf reports whether the command's section or headings name one of the folders.
-func (c *checker) namesOneOf(places []string, call Call) bool {
-	heading := c.doc.Blocks[c.doc.BlockAt(call.Range.Start)].Heading
-	context := source.Range{Start: max(call.Range.Start-maxContext, 0),
-		End: min(c.doc.LineAt(call.Range.End).End, call.Range.End+maxContext)}
-	if heading != markdown.None {
-		context.Start = max(context.Start, c.doc.Headings[heading].Range.Start)
-	}
-	text := c.doc.Slice(context)
-	for ; heading > 0; heading = c.doc.Headings[heading].Parent {
-		text += " " + c.doc.Headings[heading].Text
-	}
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
-	})
-	return slices.ContainsFunc(places, func(place string) bool {
-		return slices.Contains(words, strings.ToLower(path.Base(place)))
-	})
 }

@@ -3,12 +3,11 @@ package commands
 import (
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/refs/paths"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -16,11 +15,11 @@ import (
 type fault struct {
 	word    Word
 	message string
-	advice  string        // what to do, if no candidate is near
-	nearby  []string      // the real names that word may have meant
-	guess   func() string // in place of nearby
+	advice  string   // what to do, if no candidate is near
+	nearby  []string // the real names that word may have meant
 
 	path      string   // the project path that is missing, which an ignore rule may excuse
+	gap       string   // the shortest part of path that is missing too, if word spells that path
 	manifests []string // the names of files that mark other folders where it may work
 	anchored  bool     // the path starts with a folder that exists
 	mild      bool     // see Problem.Mild
@@ -31,9 +30,9 @@ type fault struct {
 }
 
 // nearest is left until a fault is shown, since most are not.
-func (f *fault) nearest() string {
-	if f.guess != nil {
-		return f.guess()
+func (f *fault) nearest(p *project.Project) string {
+	if f.gap != "" {
+		return nearestPath(p, f.word.Text, f.gap, f.path[len(f.gap):])
 	}
 	return corrected(f.word.Text, f.nearby)
 }
@@ -85,12 +84,14 @@ func (f folder) needName(names *toolchain.Names, kind string, word Word) *fault 
 // like, which stand for names.
 func isJudgeableName(word Word) bool {
 	name := word.Text
-	return word.Literal && !inList("target recipe script task command cmd name pkg crate session", name) &&
-		strings.ContainsFunc(name, unicode.IsLower) && !strings.ContainsAny(name[len(name)-1:], ":-_.") &&
-		(!strings.Contains(name, "/") || name[0] == '@') &&
-		!strings.ContainsFunc(name, func(r rune) bool {
-			return r > unicode.MaxASCII || strings.ContainsRune(" ,*=", r)
-		})
+	if !word.Literal || !strings.ContainsFunc(name, unicode.IsLower) {
+		return false
+	}
+	isPlaceholder := inList("target recipe script task command cmd name pkg crate session", name)
+	isPrefix := strings.ContainsAny(name[len(name)-1:], ":-_.")
+	isChoice := strings.Contains(name, "/") && name[0] != '@'
+	isOdd := strings.ContainsAny(name, " ,*=") || len(name) != utf8.RuneCountInString(name)
+	return !isPlaceholder && !isPrefix && !isChoice && !isOdd
 }
 
 // noManifest is the fault of a tool that finds nothing to read. The first name is the usual one.
@@ -105,8 +106,7 @@ func (f folder) noManifest(program Word, names ...string) *fault {
 
 // chooseManifest returns the file that an option such as -f gives, or else the
 // one that was found. A given file that cannot be judged is "", with no fault.
-func (f folder) chooseManifest(program Word, given []Word, found string, names ...string) (file string,
-	missing *fault) {
+func (f folder) chooseManifest(program Word, given []Word, found string, names ...string) (string, *fault) {
 	switch {
 	case len(given) > 0:
 		return f.find(given[0].Text), f.needPath(given[0], "file")
@@ -121,101 +121,4 @@ func describeDir(dir string) string {
 		return "the repository root"
 	}
 	return dir + "/"
-}
-
-// locate turns a word into a project path, if it is one whose absence would mean something.
-func (f folder) locate(word Word) (name string, known bool) {
-	name = path.Join(f.dir, word.Text)
-	return name, word.Literal && word.Text != "" && !path.IsAbs(word.Text) && !strings.ContainsAny(word.Text, ":*?,") &&
-		name != ".." && !strings.HasPrefix(name, "../")
-}
-
-// needPath wants a file or a folder to exist.
-func (f folder) needPath(word Word, kind string) *fault {
-	name, known := f.locate(word)
-	if !known || f.p.Kind(name) != project.Missing {
-		return nil
-	}
-	gap := firstMissing(f.p, name)
-	absent := strings.Split(strings.TrimPrefix(name, path.Dir(gap)+"/"), "/")
-	if slices.ContainsFunc(absent, isOutputFolder) && (gap != name || kind == "folder") {
-		return nil
-	}
-	missing := &fault{word: word, message: fmt.Sprintf("there is no %s %q", kind, word.Text), path: name,
-		anchored: path.Dir(gap) != f.dir, advice: "correct the path, or remove the command"}
-	// A framework's plugin speaks of the entry point in its users' projects.
-	missing.doubtful = inList("artisan manage.py bin/rails bin/console", path.Clean(word.Text))
-	if f.dir != "." {
-		missing.message += " in " + describeDir(f.dir)
-	}
-	missing.guess = func() string { return nearestPath(f.p, word.Text, gap, name[len(gap):]) }
-	return missing
-}
-
-// nearestPath mends the one name at which a path leaves the tree: what
-// it names has moved deeper, or the name is misspelt.
-func nearestPath(p *project.Project, written, gap, rest string) string {
-	siblings := folder{p: p, dir: path.Dir(gap)}.children("*")
-	for i := range siblings {
-		siblings[i] = strings.TrimSuffix(siblings[i], "/")
-	}
-	wrong := path.Base(gap)
-	near, at := corrected(wrong, siblings), strings.LastIndex(written, wrong+rest)
-	if at < 0 {
-		return ""
-	}
-	for _, moved := range paths.EndingIn(p, wrong+rest) {
-		if below, ok := strings.CutPrefix(moved, path.Dir(gap)+"/"); ok {
-			return written[:at] + below
-		}
-	}
-	if near == "" || p.Kind(path.Join(path.Dir(gap), near, rest)) == project.Missing {
-		return ""
-	}
-	return written[:at] + near + written[at+len(wrong):]
-}
-
-// firstMissing returns the shortest part of a missing path that is missing too.
-func firstMissing(p *project.Project, name string) string {
-	for p.Kind(path.Dir(name)) == project.Missing {
-		name = path.Dir(name)
-	}
-	return name
-}
-
-// isOutputFolder spots what tools fill, even where no ignore rule says so.
-func isOutputFolder(name string) bool {
-	return project.IsFolder(name, project.Installed|project.Output) || inList("vendor env .env", name) ||
-		strings.HasSuffix(name, "venv") || strings.HasPrefix(name, "build-") || strings.HasPrefix(name, "cmake-build")
-}
-
-// looksLikePath tells a path from the other words that a tool takes.
-func looksLikePath(word Word) bool {
-	return strings.Contains(word.Text, "/") && word.Text[0] != '@' || isScriptFile(word.Text)
-}
-
-func isScriptFile(name string) bool {
-	return inList(".sh .bash .zsh .py .rb .pl .php .ps1 .js .mjs .cjs .ts .mts .tsx .bats", path.Ext(name))
-}
-
-// needPaths wants each operand that looks like a path to exist.
-func (f folder) needPaths(operands []Word) *fault {
-	return firstFault(operands, func(word Word) *fault {
-		if word = word.Before(":"); !looksLikePath(word) && !inList("test tests spec src", word.Text) {
-			return nil
-		}
-		return f.needTests(word)
-	})
-}
-
-// needTests is needPath for what a runner is pointed at. One file is often only an example.
-func (f folder) needTests(word Word) *fault {
-	if !isScriptFile(word.Text) {
-		return f.needPath(word, "folder or file")
-	}
-	missing := f.needPath(word, "file")
-	if missing != nil {
-		missing.mild = true
-	}
-	return missing
 }

@@ -45,8 +45,8 @@ func (f folder) needGoPackage(program, pattern Word) *fault {
 		return nil
 	}
 	if !strings.HasPrefix(dir, ".") { // an import path, which a nested module or a dependency may provide
-		prefix := toolchain.Directive(toolchain.Text(f.p, module), "module") + "/"
-		if !strings.HasPrefix(dir, prefix) || strings.Count(toolchain.Text(f.p, module), prefix) > 0 {
+		prefix := toolchain.Directive(f.p, module, "module") + "/"
+		if !strings.HasPrefix(dir, prefix) || strings.Contains(toolchain.Text(f.p, module), prefix) {
 			return nil
 		}
 		return folder{p: f.p, dir: path.Dir(module)}.needPath(target.Part(len(prefix), len(dir)), "package")
@@ -83,8 +83,8 @@ func (f folder) needSameModule(pattern Word, module, dir string) *fault {
 	}
 	work := f.findUp("go.work")
 	f.consult(work)
-	text := toolchain.Text(f.p, work)
-	if work != "" && (text == "" || slices.Contains(toolchain.GoModules(work, text), path.Dir(owner))) {
+	isUnreadable := work != "" && toolchain.Text(f.p, work) == ""
+	if isUnreadable || slices.Contains(toolchain.GoModules(f.p, work), path.Dir(owner)) {
 		return nil
 	}
 	missing := &fault{word: pattern, advice: "start the command with a `cd` to that module",

@@ -29,9 +29,8 @@ func resolveGradle(f folder, program Word, args []Word) *fault {
 		return firstFault(a.Operands, func(task Word) *fault {
 			project := task.Part(0, max(strings.LastIndexByte(task.Text, ':'), 0))
 			name := project.Text[strings.LastIndexByte(project.Text, ':')+1:]
-			// Capitals may be an abbreviation, as mAL is of my-awesome-library.
-			if !isJudgeableName(project) || name != strings.ToLower(name) || strings.Contains(settings, name) ||
-				name == "buildsrc" {
+			mayAbbreviate := name != strings.ToLower(name) // as mAL does my-awesome-library
+			if !isJudgeableName(project) || mayAbbreviate || name == "buildsrc" || strings.Contains(settings, name) {
 				return nil
 			}
 			return &fault{word: project, message: fmt.Sprintf("%s includes no project %q", file, project.Text),

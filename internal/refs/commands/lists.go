@@ -22,10 +22,7 @@ func union(a, b []string) []string {
 	return all
 }
 
-// Word goes by a short name, since nearly every line here speaks of one.
+// Word and inList go by short names, since nearly every line of a resolver has one.
 type Word = shell.Word
-
-// Call goes by a short name, as Word does.
-type Call = shell.Call
 
 func inList(list, word string) bool { return shell.InList(list, word) }

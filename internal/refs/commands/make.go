@@ -2,6 +2,7 @@ package commands
 
 import (
 	"path"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/shell"
@@ -15,10 +16,9 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 	}.Parse(args)
 	return f.inside(a.Values("-C --directory"), func(f folder) *fault {
 		given := a.Values("-f --file --makefile")
-		file, missing := f.chooseManifest(program, given, f.find(toolchain.MakefileNames()...), "Makefile", "makefile",
-			"GNUmakefile")
-		generators := []string{"CMakeLists.txt", "configure", "configure.ac", "Makefile.in", "Makefile.am",
-			"Makefile.PL"}
+		found := f.find(toolchain.MakefileNames()...)
+		file, missing := f.chooseManifest(program, given, found, "Makefile", "makefile", "GNUmakefile")
+		generators := strings.Fields("CMakeLists.txt configure configure.ac Makefile.in Makefile.am Makefile.PL")
 		switch {
 		case len(given) > 1 || a.Has("--version -v --help"):
 			return nil
@@ -30,22 +30,18 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 		targets := toolchain.Make(f.p, file, f.dir)
 		return firstFault(a.Operands, func(target Word) *fault {
 			missing := f.needName(targets, "target", target)
-			if missing == nil {
-				return nil
-			}
-			// A file is a target, and built-in rules make a program from its source.
-			name := target.Text
-			isFile := f.p.Kind(path.Join(f.dir, name)) == project.File ||
-				f.find(name+".c", name+".cc", name+".cpp") != ""
-			// A second "make" opens the next of several commands that are set in columns.
-			if isFile || name == program.Text {
-				return nil
-			}
 			// Computed names are files or arguments, so hardly "test" or "lint".
-			if targets.Computed && (target != a.Operands[0] || !inList(scriptWords, target.Text)) {
+			mayBeComputed := targets.Computed && (target != a.Operands[0] || !inList(scriptWords, target.Text))
+			opensNextColumn := target.Text == program.Text // of several commands that are set side by side
+			if missing == nil || mayBeComputed || opensNextColumn || f.needsNoRule(target.Text) {
 				return nil
 			}
 			return missing
 		})
 	})
+}
+
+// needsNoRule reports whether a target is a file, or a program that make's built-in rules build from its source.
+func (f folder) needsNoRule(target string) bool {
+	return f.p.Kind(path.Join(f.dir, target)) == project.File || f.find(target+".c", target+".cc", target+".cpp") != ""
 }

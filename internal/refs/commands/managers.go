@@ -21,7 +21,7 @@ func ManagerMismatches(p *project.Project, doc *markdown.Document, names []strin
 }
 
 func (f folder) needManager(words []Word) *fault {
-	words = Call{Words: words}.Unwrapped().Words
+	words = shell.Call{Words: words}.Unwrapped().Words
 	program := words[0]
 	if !installsDependencies(words) {
 		return nil
@@ -30,8 +30,8 @@ func (f folder) needManager(words []Word) *fault {
 	if !inList(toolchain.NodeManagers, program.Text) {
 		locks = toolchain.PythonLocks(f.p, f.dir)
 	}
-	if len(locks) == 0 || slices.ContainsFunc(locks,
-		func(lock toolchain.Lock) bool { return lock.Manager == program.Text }) {
+	isOwn := func(lock toolchain.Lock) bool { return lock.Manager == program.Text }
+	if len(locks) == 0 || slices.ContainsFunc(locks, isOwn) {
 		return nil
 	}
 	lock := locks[0]
@@ -43,10 +43,10 @@ func (f folder) needManager(words []Word) *fault {
 	if path.Base(source) == toolchain.PackageFile {
 		source = "packageManager in " + source
 	}
+	const message = "this installs with %s, but the project is locked to %s (%s)"
 	return &fault{word: program, lockedTo: lock.Manager,
-		message: fmt.Sprintf("this installs with %s, but the project is locked to %s (%s)", program.Text, lock.Manager,
-			source),
-		advice: fmt.Sprintf("write `%s`, or change the project over to %s", install, program.Text)}
+		message: fmt.Sprintf(message, program.Text, lock.Manager, source),
+		advice:  fmt.Sprintf("write `%s`, or change the project over to %s", install, program.Text)}
 }
 
 // installsDependencies leaves out `npm install NAME`, which is as often advice
@@ -72,9 +72,9 @@ func installsDependencies(words []Word) bool {
 // offersChoice reports whether the same line or fence also installs with
 // the right manager, as in "`pnpm install` or `npm install`".
 func (c *checker) offersChoice(problem Problem) bool {
-	block := c.doc.Blocks[c.doc.BlockAt(problem.Range.Start)].Range
+	block := blockOf(c.doc, problem.Range).Range
 	return slices.ContainsFunc(c.snippets, func(s snippet) bool {
-		return s.Range.Overlaps(block) && slices.ContainsFunc(s.Calls, func(call Call) bool {
+		return s.Range.Overlaps(block) && slices.ContainsFunc(s.Calls, func(call shell.Call) bool {
 			return call.Program() == problem.lockedTo && installsDependencies(call.Words)
 		})
 	})

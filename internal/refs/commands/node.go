@@ -20,9 +20,12 @@ type nodeRun struct {
 	orBinary        bool   // a dependency's binary will do
 }
 
+// selects reports whether the script runs in chosen packages, and not in the nearest one.
+func (run nodeRun) selects() bool { return len(run.filters) > 0 || run.recursive }
+
 func (f folder) runScript(run nodeRun) *fault {
-	file := f.findUp(toolchain.PackageFile)
-	if run.script.Text == "" {
+	file, name := f.findUp(toolchain.PackageFile), run.script.Text
+	if name == "" {
 		return nil
 	}
 	if file == "" && f.findUp("pnpm-workspace.yaml") == "" {
@@ -41,33 +44,35 @@ func (f folder) runScript(run nodeRun) *fault {
 		return resolveTestFilters(f, run.script, run.args)
 	}
 	if len(packages) > 1 {
-		missing.message = fmt.Sprintf("none of the %d selected packages has a script %q", len(packages),
-			run.script.Text)
+		missing.message = fmt.Sprintf("none of the %d selected packages has a script %q", len(packages), name)
 	}
 	if !run.orBinary {
 		return missing
 	}
-	if f.mayBeBinary(packages, run.script.Text) {
-		if len(run.filters) > 0 || run.recursive {
+	if f.mayBeBinary(packages, name) {
+		if run.selects() {
 			return nil
 		}
 		return f.run(append([]Word{run.script}, run.args...))
 	}
-	if strings.Contains(toolchain.Text(f.p, file), run.program.Text+" "+run.script.Text+" ") &&
-		!isUsualScriptName(run.script.Text) {
+	if !isUsualScriptName(name) && strings.Contains(toolchain.Text(f.p, file), run.program.Text+" "+name+" ") {
 		return nil // a script calls it, so it is a command that we do not know
 	}
 	// A package may give its binary any name, and the managers gain commands, so
 	// only a name of the kind that scripts have is surely dead.
-	missing.mild = !isUsualScriptName(run.script.Text)
-	return missing.doubtfulIf(missing.mild && len(run.script.Text) <= len("tsc")) // hardly a script
+	missing.mild = !isUsualScriptName(name)
+	return missing.doubtfulIf(missing.mild && len(name) <= len("tsc")) // hardly a script
+}
+
+func (f folder) hasScript(name string) bool {
+	return toolchain.Table(f.p, f.findUp(toolchain.PackageFile), "scripts").Has(name)
 }
 
 func (f folder) selectPackages(nearest string, run nodeRun) (packages []string, missing *fault) {
-	if len(run.filters) == 0 && !run.recursive {
+	if !run.selects() {
 		return []string{nearest}, nil
 	}
-	members, filters := toolchain.Packages(f.p, toolchain.NodeWorkspace(f.p, f.dir)), run.filters
+	members, filters := toolchain.Packages(f.p, f.dir), run.filters
 	if len(filters) == 0 {
 		filters = []Word{{Text: "*", Literal: true}}
 	}
@@ -119,7 +124,7 @@ func (f folder) mayBeBinary(packages []string, name string) bool {
 		return true
 	}
 	workspace := toolchain.NodeWorkspace(f.p, f.dir) // any member's binaries may be hoisted
-	return workspace != nil && slices.ContainsFunc(workspace.Dependencies(), provides)
+	return workspace != nil && slices.ContainsFunc(workspace.Dependencies(f.p), provides)
 }
 
 // scriptWords are the usual names of scripts and targets.
@@ -144,6 +149,8 @@ func resolveNpx(f folder, _ Word, args []Word) *fault {
 
 // workspaceRoot is the folder of the workspace that f is in, or f.
 func (f folder) workspaceRoot() folder {
-	f.dir = cmp.Or(toolchain.NodeWorkspace(f.p, f.dir), &toolchain.Workspace{Dir: f.dir}).Dir
+	if workspace := toolchain.NodeWorkspace(f.p, f.dir); workspace != nil {
+		f.dir = workspace.Dir
+	}
 	return f
 }

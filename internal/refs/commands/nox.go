@@ -23,10 +23,11 @@ func resolveNox(f folder, program Word, args []Word) *fault {
 	return firstFault(chosen, func(session Word) *fault {
 		// A session has variants: tests-3.12, tests(django='5').
 		session = session.Before("(")
-		if slices.ContainsFunc(sessions.List, func(name string) bool {
+		isVariantOf := func(name string) bool {
 			variant, ok := strings.CutPrefix(session.Text, name+"-")
 			return ok && strings.ContainsAny(variant, "0123456789")
-		}) {
+		}
+		if slices.ContainsFunc(sessions.List, isVariantOf) {
 			return nil
 		}
 		return f.needName(sessions, "session", session)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/agentpack/agentpack/internal/shell"
-	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
 func resolveNpm(f folder, program Word, args []Word) *fault {
@@ -40,10 +39,8 @@ func resolveNpm(f folder, program Word, args []Word) *fault {
 
 // notAnNpmCommand catches `npm build`, which is how the other managers run a script.
 func (f folder) notAnNpmCommand(verb Word) *fault {
-	file := f.findUp(toolchain.PackageFile)
-	if file == "" || !isJudgeableName(verb) || !isUsualScriptName(verb.Text) ||
-		inList("docs clean clean-install", verb.Text) ||
-		!toolchain.Table(f.p, file, "scripts").Has(verb.Text) {
+	mayBeCommand := !isUsualScriptName(verb.Text) || inList("docs clean clean-install", verb.Text)
+	if mayBeCommand || !isJudgeableName(verb) || !f.hasScript(verb.Text) {
 		return nil
 	}
 	return &fault{word: verb, message: fmt.Sprintf("npm has no command %q", verb.Text),

@@ -32,7 +32,7 @@ func resolvePnpm(f folder, program Word, args []Word) *fault {
 		case script.Text == "start" && f.findUp("server.js") != "": // its default
 			return nil
 		case isRun:
-		case script.Text == "exec" && len(run.filters) == 0 && !run.recursive:
+		case script.Text == "exec" && !run.selects():
 			return resolveNpx(f, program, rest)
 		case script.Text == "exec":
 			_, missing := f.selectPackages("", run)

@@ -65,7 +65,7 @@ func JudgeCard(p *project.Project, card *pack.Card) Verdict {
 	}
 	doc := card.Doc
 	r := written.Range
-	if block := doc.Blocks[doc.BlockAt(r.Start)]; block.Kind == markdown.Code {
+	if block := blockOf(doc, r); block.Kind == markdown.Code {
 		r = block.Range
 	}
 	s := snippet{Snippet: shell.Read(doc, r)}
@@ -79,7 +79,7 @@ func JudgeCard(p *project.Project, card *pack.Card) Verdict {
 	missing := folder{p: p, dir: p.PackDir}.inside([]Word{start}, func(f folder) *fault {
 		dead, _ := w.walk(s, []string{f.dir})
 		for _, d := range dead {
-			problems = append(problems, d.problem(doc.File, s))
+			problems = append(problems, w.problem(s, d))
 		}
 		return nil
 	})
@@ -118,13 +118,13 @@ func (d deadCall) likeliest() *fault {
 	return d.faults[max(i, 0)]
 }
 
-func (d deadCall) problem(file *source.File, s snippet) Problem {
+func (w *walker) problem(s snippet, d deadCall) Problem {
 	shown, words := d.likeliest(), s.Calls[d.index].Words
-	problem := Problem{File: file, Range: source.Range{Start: words[0].Range.Start, End: words[len(words)-1].Range.End},
-		Message: shown.message, Help: shown.advice, lockedTo: shown.lockedTo}
-	if near := shown.nearest(); near != "" {
+	command := source.Range{Start: words[0].Range.Start, End: words[len(words)-1].Range.End}
+	problem := Problem{File: w.file, Range: command, Message: shown.message, Help: shown.advice, lockedTo: shown.lockedTo}
+	if near := shown.nearest(w.p); near != "" {
 		problem.Help = `did you mean "` + near + `"?`
-		if file.Slice(shown.word.Range) == shown.word.Text && !strings.ContainsAny(near, " `'\"$;&|<>()") {
+		if w.file.Slice(shown.word.Range) == shown.word.Text && !strings.ContainsAny(near, " `'\"$;&|<>()") {
 			problem.Replaced, problem.Replacement = shown.word.Range, near
 		}
 	}

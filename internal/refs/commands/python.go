@@ -22,21 +22,15 @@ func resolvePytest(f folder, _ Word, args []Word) *fault {
 }
 
 func resolvePython(f folder, _ Word, args []Word) *fault {
-	for i, word := range args {
-		if word.Text != "-m" || i+1 == len(args) {
-			if !strings.HasPrefix(word.Text, "-") {
-				break
-			}
-			continue
-		}
-		if module := args[i+1]; !inList("pytest tox nox pip mypy ruff black flake8 pylint", module.Text) {
-			return f.needPythonModule(module)
-		}
-		return f.run(args[i+1:])
-	}
-	script, _ := shell.Options{Valued: "-W -X", Switches: "-u -B -O -I"}.ParseLeading(args).Subcommand()
-	if path.Ext(script.Text) == ".py" {
-		return f.needPath(script, "script")
+	a := shell.Options{Valued: "-W -X", Switches: "-u -B -O -I -m"}.ParseLeading(args)
+	first, _ := a.Subcommand()
+	switch {
+	case a.Has("-m") && inList("pytest tox nox pip mypy ruff black flake8 pylint", first.Text):
+		return f.run(a.Operands)
+	case a.Has("-m"):
+		return f.needPythonModule(first)
+	case path.Ext(first.Text) == ".py":
+		return f.needPath(first, "script")
 	}
 	return nil
 }

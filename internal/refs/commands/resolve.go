@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -12,7 +13,7 @@ import (
 type folder struct {
 	p   *project.Project
 	dir string
-	// consulted, if set, collects the manifests that a verdict rests on.
+	// consulted, if set, collects the manifests that left a name unjudged. The rule reports the unreadable ones.
 	consulted *[]string
 }
 
@@ -98,7 +99,7 @@ func resolverFor(program string) resolver {
 
 // run judges a whole command.
 func (f folder) run(words []Word) *fault {
-	words = Call{Words: words}.Unwrapped().Words
+	words = shell.Call{Words: words}.Unwrapped().Words
 	if len(words) == 0 || !words[0].Literal {
 		return nil
 	}
@@ -113,7 +114,7 @@ func (f folder) run(words []Word) *fault {
 }
 
 // inside follows options such as -C, then judges there.
-func (f folder) inside(moves []Word, judge func(folder) *fault) *fault {
+func (f folder) inside(moves []Word, then func(folder) *fault) *fault {
 	for _, move := range moves {
 		dir, known := f.locate(move)
 		if !known || f.p.Kind(dir) != project.Dir {
@@ -123,7 +124,7 @@ func (f folder) inside(moves []Word, judge func(folder) *fault) *fault {
 			return nil
 		}
 	}
-	return judge(f)
+	return then(f)
 }
 
 // isOpaque reports whether the folder is a submodule, whose files are not ours to list.
@@ -133,9 +134,9 @@ func (f folder) isOpaque() bool {
 }
 
 // firstFault judges words in turn.
-func firstFault(words []Word, judge func(Word) *fault) *fault {
+func firstFault(words []Word, check func(Word) *fault) *fault {
 	for _, word := range words {
-		if found := judge(word); found != nil {
+		if found := check(word); found != nil {
 			return found
 		}
 	}

@@ -48,9 +48,9 @@ func resolveInterpreter(f folder, program Word, args []Word) *fault {
 		return f.needPaths(shell.Options{}.Parse(a.Operands).Operands)
 	case program.Text == "tsx" && name == "watch":
 		return resolveInterpreter(f, program, rest)
-	case name == "artisan":
-	// These add an extension.
-	case !looksLikePath(script), path.Ext(name) == "" && inList("node tsx ts-node", program.Text):
+	case name != "artisan" && !looksLikePath(script):
+		return nil
+	case path.Ext(name) == "" && inList("node tsx ts-node", program.Text): // these add an extension
 		return nil
 	}
 	return f.needPath(script, "script")

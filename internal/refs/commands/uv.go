@@ -3,6 +3,7 @@ package commands
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/shell"
@@ -66,11 +67,8 @@ func (f folder) needPythonNames(names *toolchain.Names, kind string, words []Wor
 	hyphens := strings.NewReplacer("_", "-", ".", "-")
 	normal := func(name string) string { return strings.ToLower(hyphens.Replace(name)) }
 	return firstFault(words, func(word Word) *fault {
-		wanted := normal(word.Text)
-		for _, name := range names.List {
-			if normal(name) == wanted {
-				return nil
-			}
+		if slices.ContainsFunc(names.List, func(name string) bool { return normal(name) == normal(word.Text) }) {
+			return nil
 		}
 		return f.needName(names, kind, word)
 	})

@@ -10,12 +10,15 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
+// A judge finds the fault of a whole command in one folder, or nil.
+type judge func(folder, []Word) *fault
+
 // walker follows a snippet from each folder that it may start in. A call is
 // dead only if it fails in every one.
 type walker struct {
 	p     *project.Project
 	file  *source.File
-	judge func(folder, []Word) *fault
+	judge judge
 	// exact is set for what was run as one script. People also list alternatives
 	// in a fence, each meant from the start whatever cd came before.
 	exact bool
@@ -36,7 +39,8 @@ func (w *walker) walk(s snippet, starts []string) (dead []deadCall, lost bool) {
 		dirs := starts
 		if call.LastCd != shell.NoCall {
 			dirs = after[call.LastCd]
-			if (len(dirs) > 0 || startsOver(s.Calls, dead, call)) && !w.follows(s.Calls, call.LastCd, i) {
+			isInSight := len(dirs) > 0 || startsOver(s.Calls, dead, call)
+			if isInSight && !w.follows(s.Calls, call.LastCd, i) {
 				dirs = union(dirs, starts)
 			}
 		}
@@ -56,7 +60,7 @@ func (w *walker) walk(s snippet, starts []string) (dead []deadCall, lost bool) {
 }
 
 // startsOver spots a list of `cd x && …` lines, so that one dead cd does not hide the next.
-func startsOver(calls []Call, dead []deadCall, call Call) bool {
+func startsOver(calls []shell.Call, dead []deadCall, call shell.Call) bool {
 	if len(dead) == 0 || dead[len(dead)-1].index != call.LastCd || !call.ChangesDir() {
 		return false
 	}
@@ -65,7 +69,7 @@ func startsOver(calls []Call, dead []deadCall, call Call) bool {
 
 // follows reports whether a call surely runs after a cd: on its line, or below
 // a cd that stands alone, with no blank line or comment line in between.
-func (w *walker) follows(calls []Call, cd, call int) bool {
+func (w *walker) follows(calls []shell.Call, cd, call int) bool {
 	if w.exact || calls[cd].Statement == calls[call].Statement {
 		return true
 	}
@@ -75,7 +79,7 @@ func (w *walker) follows(calls []Call, cd, call int) bool {
 	return standsAlone && hasNoGap && !calls[call].ChangesDir()
 }
 
-func (w *walker) failsEverywhere(call Call, dirs []string) (faults []*fault) {
+func (w *walker) failsEverywhere(call shell.Call, dirs []string) (faults []*fault) {
 	for _, dir := range dirs {
 		found := w.judge(folder{w.p, dir, &w.consulted}, call.Words)
 		if found == nil {
@@ -89,7 +93,7 @@ func (w *walker) failsEverywhere(call Call, dirs []string) (faults []*fault) {
 // maxPlaces bounds the folders that a long fence of cd lines may lead to.
 const maxPlaces = 32
 
-func (w *walker) changeDir(cd Call, dirs []string) (to []string, faults []*fault) {
+func (w *walker) changeDir(cd shell.Call, dirs []string) (to []string, faults []*fault) {
 	destination, ok := cd.Destination()
 	if !ok || w.isOneOfMany(cd) {
 		return nil, nil
@@ -115,7 +119,7 @@ func (w *walker) changeDir(cd Call, dirs []string) (to []string, faults []*fault
 }
 
 // isOneOfMany spots `cd examples/chat  # or any other`.
-func (w *walker) isOneOfMany(cd Call) bool {
+func (w *walker) isOneOfMany(cd shell.Call) bool {
 	_, comment, _ := strings.Cut(w.file.Text[cd.Range.End:max(cd.Range.End, w.file.LineAt(cd.Range.End).End)], "#")
 	first, _, _ := strings.Cut(strings.ToLower(strings.TrimLeft(comment, " (")), " ")
 	return inList("or e.g. e.g., any", first) || strings.HasPrefix(first, "或")

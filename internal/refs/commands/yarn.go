@@ -7,7 +7,7 @@ import (
 )
 
 // yarnCommands are those of both Yarn 1 and its successors.
-const yarnCommands = "add audit autoclean bin cache check config constraints create dedupe dlx env explain " +
+const yarnCommands = "add audit autoclean bin cache check config constraints create dedupe dlx env exec explain " +
 	"generate-lock-entry global help import info init install licenses link list login logout npm outdated owner " +
 	"pack patch patch-commit plugin policies publish rebuild remove search set stage tag team unlink unplug up " +
 	"upgrade upgrade-interactive version versions why workspaces"
@@ -27,9 +27,6 @@ func resolveYarn(f folder, program Word, args []Word) *fault {
 	return f.inside(a.Values("--cwd"), func(f folder) *fault {
 		if a.Has("-T --top-level") {
 			f = f.workspaceRoot()
-		}
-		if !isRun && script.Text == "exec" {
-			return nil
 		}
 		run := nodeRun{program: program, script: script, args: rest, filters: filters, orBinary: true}
 		missing := f.runScript(run)
