@@ -35,6 +35,7 @@ func TestForbiddenCommandsAreHeldBackOnce(t *testing.T) {
 			"git reset --hard HEAD~1", "git checkout -- .", "git checkout store/round.go",
 			"cd store && git restore '*.go'",
 			"git restore -SW store", "git clean -fd", "git stash drop", "git branch -D old", "git switch -f main",
+			"git worktree remove --force ../old",
 			"rm -rf store", "bash -lc 'git reset -q --hard'", "rm -rf .git", "git checkout -- $files",
 		},
 		"Never read, print or commit a secret": {"cat .env", "cd store; grep -i token ../.env",
@@ -62,7 +63,7 @@ func TestEverydayCommandsAreNotHeldBack(t *testing.T) {
 		"git push", "git push -u origin fix", "git push --follow-tags", "git push -n -f", "git fetch -f",
 		"git add -f a",
 		"git reset HEAD~1", "git reset --soft main", "git checkout main", "git checkout -b store", "git checkout lib",
-		"git checkout $branch", "git restore go.mod",
+		"git checkout $branch", "git --version", "git worktree remove ../old", "git restore go.mod",
 		"git restore --staged .", "git checkout --theirs .", "git clean -nd", "git clean -fdX", "git stash",
 		"git stash pop",
 		"git branch -d old", "git commit -m 'Never git push -f'", "echo npm publish", "git log --grep='reset --hard'",
@@ -133,4 +134,21 @@ func TestWorkIsSavedEvenWhereNoRuleForbidsDiscardingIt(t *testing.T) {
 			t.Errorf("after %s, got %q", command, got)
 		}
 	}
+}
+
+func TestAHoldSaysWhatIsNotSaved(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "claude", "")
+	c.forbid("en")
+	c.Write(testrepo.Files{"store/server.pem": "x"})
+	c.refused(c.before(c.shell("git clean -fd")), "Not saved: store/server.pem.")
+}
+
+func TestWorkInANestedRepositoryIsSavedThere(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "claude", "")
+	c.forbid("en")
+	c.Git("init", "-q", "third")
+	c.Write(testrepo.Files{"third/draft.go": "x"})
+	c.refused(c.before(c.shell("git -C third clean -f")), "checkpoint restore", "third.\n")
 }

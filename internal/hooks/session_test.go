@@ -279,3 +279,42 @@ func TestOutsideGitNothingIsCounted(t *testing.T) {
 	c.fail(4)
 	c.quiet(c.stop())
 }
+
+func TestWithoutATestFieldTheCardsTestCounts(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "claude", "")
+	card := strings.Replace(c.Read(testrepo.State), "Directory: `.`", "Directory: `store`", 1)
+	c.Write(testrepo.Files{"AGENTS.md": "# Rules\n", testrepo.State: card})
+	c.quiet(c.run("go test ./model/...", 0, goPassed))
+	if saved := c.checkpoints(); len(saved) != 0 {
+		t.Fatalf("after a run in another folder, got %+v", saved)
+	}
+	c.quiet(c.run("cd store && go test ./model/...", 0, goPassed))
+	if saved := c.checkpoints(); len(saved) != 1 || saved[0].Note != "tests passed" {
+		t.Errorf("got %+v", saved)
+	}
+}
+
+func TestCopilotIsRemindedWhereItListens(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "claude", "[guard]\nsummary_interval = 1\n")
+	if out, err := c.raw("UserPromptSubmit", fields{"timestamp": 1, "prompt": "go"}); out != "" || err != nil {
+		t.Errorf("at the prompt it got %q, %v", out, err)
+	}
+	if out, _ := c.raw("PostToolUse", fields{"timestamp": 1, "tool_name": "view"}); !strings.Contains(out, "handoff") {
+		t.Errorf("after a call it got %q", out)
+	}
+}
+
+func TestASessionIsForgottenAfterThirtyDays(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "codex", "")
+	c.start("startup")
+	for _, days := range []time.Duration{29, 31} {
+		c.name, c.skipped = "claude", days*24*time.Hour
+		c.start("startup")
+		if heard := guard.LastHeard(c.Project().Git, "codex"); heard.IsZero() != (days > 30) {
+			t.Errorf("after %d days, it was last heard at %v", days, heard)
+		}
+	}
+}

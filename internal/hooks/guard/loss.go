@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/task/checkpoint"
@@ -60,8 +61,12 @@ func (g *guard) keepWork(loss risk) string {
 	if p != g.project {
 		where = " in " + printable(p.Root)
 	}
-	return fmt.Sprintf("The files that git does not ignore are saved: `agentpack checkpoint restore %s`%s.\n",
+	text := fmt.Sprintf("The files that git does not ignore are saved: `agentpack checkpoint restore %s`%s.\n",
 		saved.ID, where)
+	if len(saved.LeftOut) > 0 {
+		text += "Not saved: " + printable(display.List(saved.LeftOut, 5)) + ".\n"
+	}
+	return text
 }
 
 type statusKey struct{ root string }

@@ -41,22 +41,27 @@ func (g *guard) noteTests(tests testrun.Counts) bool {
 	return true
 }
 
-// ranTestCommand reports whether the call ran the whole Test field of AGENTS.md or,
-// without one, the card's last passing test.
+// ranTestCommand reports whether the call ran all of the project's test.
 func (g *guard) ranTestCommand() bool {
-	suite, err := testrun.PackSuite(g.project)
-	if !project.IsAbsent(err) && g.failed(err) {
-		return false
-	}
-	if suite.Command == "" {
-		if card := g.card(); card != nil {
-			last, _ := testrun.CardCommand(card)
-			suite.Command = last.Text
-		}
-	}
-	wanted := actionOf(Call{Effect: Runs, Command: suite.Command}, g.project.Abs(g.project.PackDir), "").commands
+	script, dir := g.testCommand()
+	wanted := actionOf(Call{Effect: Runs, Command: script}, g.project.Abs(dir), "").commands
 	wanted = slices.DeleteFunc(wanted, func(c command) bool { return onlyReads(c.words[0], c.words[1:]) }) // as cd does
 	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(c command) bool { return !g.ran(c) })
+}
+
+// testCommand is the Test field of AGENTS.md or, without one, the card's last passing test. It may be "".
+func (g *guard) testCommand() (script, dir string) {
+	suite, err := testrun.PackSuite(g.project)
+	if g.failed(err) || suite.Command != "" {
+		return suite.Command, g.project.PackDir
+	}
+	if card := g.card(); card != nil {
+		last, _ := testrun.CardCommand(card)
+		if dir, err := testrun.CardDirectory(g.project, card); err == nil { // lint reports one that is gone
+			return last.Text, dir
+		}
+	}
+	return "", ""
 }
 
 // ran reports whether the call had this command in its folder, with no option added that could leave a test out.
