@@ -74,7 +74,11 @@ func TestExistingInstructions(t *testing.T) {
 			files:   goProject(files{agentsMD: ownRules, claudeMD: "Plan first."}),
 			exactly: files{claudeMD: "Plan first.\n\n@AGENTS.md\n"},
 		},
-		"a pointer in prose": {files: files{claudeMD: "Read @AGENTS.md, then [begin](AGENTS.md).\n"}, holds: parts{claudeMD: {"\n\n@AGENTS.md\n"}}, stillBad: []string{"import-broken"}},
+		"an import in prose": {files: files{claudeMD: "Read @AGENTS.md, then begin.\n"}, kept: []string{claudeMD}},
+		"an import that is glued to prose": {
+			files: files{claudeMD: "Read the rules:@AGENTS.md, then [begin](AGENTS.md).\n"},
+			holds: parts{claudeMD: {"\n\n@AGENTS.md\n"}},
+		},
 		"an override":        {files: files{"AGENTS.override.md": "Be brief.\n"}, says: "in place of AGENTS.md"},
 		"two copies":         {files: files{agentsMD: "Be brief.\n", claudeMD: "Be brief.\n"}, says: "loads twice"},
 		"a nested AGENTS.md": {files: files{"api/AGENTS.md": "Be brief.\n"}, says: "such as api/AGENTS.md", kept: []string{"api/CLAUDE.md"}},

@@ -24,12 +24,9 @@ func (p *planner) pointers() {
 			p.noteNested()
 		}
 	}
-	if slices.Contains(p.options.Agents, agent.Gemini) {
-		// Its settings may name AGENTS.md already, and a pointer would then load it twice.
-		agents, _ := p.project.Resolve(p.project.AgentsPath())
-		if context, err := agent.Load(p.project, agent.Gemini, p.project.PackDir); err != nil || !context.Has(agents) {
-			p.point(agent.Gemini, project.GeminiFile)
-		}
+	// Gemini's settings may name AGENTS.md already, and a pointer would then load it twice.
+	if slices.Contains(p.options.Agents, agent.Gemini) && !agent.GeminiLoadsAgents(p.project) {
+		p.point(agent.Gemini, project.GeminiFile)
 	}
 }
 

@@ -204,11 +204,12 @@ func TestLeaseOfSteps(t *testing.T) {
 	eachClient(t, "[guard]\nmax_steps = 3\n", func(c *client) {
 		c.writeMany("a", 3)
 		for _, call := range []fields{c.writing("a.go", "x"), c.shell(goTest), c.shell("cat a > b"),
-			c.shell("agentpack handoff && make"), {"tool_name": "mcp__db__drop"}} {
+			c.shell("agentpack handoff && make"), {"tool_name": "mcp__db__drop"}, c.shell("mkdir a"),
+			c.shell("find . -delete"), c.shell("agentpack lint --fix")} {
 			c.refused(c.before(call), "lease", "guard.max_steps", "agentpack handoff")
 		}
 		for _, call := range []fields{
-			{"tool_name": "Read"}, c.shell("git diff | head -5"),
+			{"tool_name": "Read"}, c.shell("git diff | head -5"), c.shell("find . -name a"), c.shell("agentpack lint"),
 			c.shell("cd store && agentpack handoff --next 'a; b' 2>&1 | tail"),
 			c.shell("agentpack decide x"), c.writing(testrepo.State, "x"), c.shell("echo x >> " + testrepo.Decisions),
 		} {

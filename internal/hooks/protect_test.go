@@ -64,6 +64,8 @@ func TestWritesByShellCommands(t *testing.T) {
 	c := newClient(t, "claude", protectMigrations)
 	c.Write(testrepo.Files{"db/migrations/1.sql": "x", "db/seed.sql": "x", "out/test.pem": "x",
 		".gitignore": "out/\n", ".claude/settings.json": "{}"})
+	c.Symlink("alias", "db/migrations/1.sql")
+	c.Symlink("alias.pem", "db/seed.sql")
 	expand := strings.NewReplacer("@M", "db/migrations/1.sql", "@D", testrepo.Decisions, "@LOG",
 		c.Read(testrepo.Decisions), "@ROOT", c.Dir).Replace
 	for _, command := range []string{
@@ -79,7 +81,7 @@ func TestWritesByShellCommands(t *testing.T) {
 		"cat <<E > @M\n" + strings.Repeat("long\n", 9000) + "E",
 		"apply_patch <<'E'\n*** Begin Patch\n*** Delete File: @M\n*** End Patch\nE", "agentpack handoff; rm @M",
 		"cd db && apply_patch <<'E'\n*** Begin Patch\n*** Delete File: migrations/1.sql\n*** End Patch\nE",
-		"agentpack hooks uninstall",
+		"agentpack hooks uninstall", "rm -r d?", "touch db/migrations/*.new", "rm alias.pem",
 		"echo x > @D", "rm @D", "rm -rf docs", "sed -i s/a/b/ @D", "mv @D x.md", "echo x | tee @D",
 		"cat > @D <<'E'\n# Decisions\nE",
 	} {
@@ -95,6 +97,7 @@ func TestWritesByShellCommands(t *testing.T) {
 		`cd "$X" && rm @M`, "perl -Mstrict -ne print @M", "cat > notes.txt <<'E'\nrm @M\nE", "not ( shell",
 		"echo x >> @D", "cat >>@D <<'E'\n## x\nE", "echo x | tee -a @D", "sed -i '$a x' @D",
 		"cat > @D <<'E'\n@LOG" + newEntry + "E",
+		"rm alias", "agentpack hooks uninstall --help",
 		"git restore @D", "agentpack decide x --choice y", "cat > docs/handoff/STATE.md <<E\nx\nE",
 	} {
 		if got := c.before(c.shell(expand(command))); got.refused {
@@ -108,6 +111,8 @@ func TestToolsThatNameAFolderOrSeveralFiles(t *testing.T) {
 	c := newClient(t, "gemini", protectMigrations)
 	c.refused(c.before(fields{"tool_name": "run_shell_command",
 		"tool_input": fields{"command": "touch 1.sql", "dir_path": "db/migrations"}}), "guard.protect")
+	c.refused(c.before(fields{"tool_name": "run_shell_command",
+		"tool_input": fields{"command": "touch ../migrations/1.sql", "dir_path": c.Path("db/it's")}}), "guard.protect")
 	c.name = "codex"
 	c.refused(c.before(c.patch("*** Add File: a.go\n+x\n*** Update File: go.sum\n*** Move to: db/migrations/1.sql")),
 		"guard.protect")

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -53,4 +54,21 @@ func FuzzShellCommands(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAFailureIsGuessedWhereThereIsNoExitStatus(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("fine\n", maxCompared)
+	for output, want := range map[string]bool{
+		"Traceback (most recent call last):": true,
+		"a.c:1: error: no such type":         true,
+		"sh: lint: not found":                true,
+		long + "FAIL":                        true,
+		long + "FAIL\n" + long:               false,
+		"0 errors":                           false,
+	} {
+		if got := (Result{Output: output}).failed(false); got != want {
+			t.Errorf("%.40q: got %v", output, got)
+		}
+	}
 }
