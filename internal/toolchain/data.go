@@ -30,6 +30,13 @@ func Load(p *project.Project, name string) Data {
 	return data
 }
 
+// loadAll reads the files in parallel, as a monorepo has hundreds.
+func loadAll(p *project.Project, names []string) []Data {
+	all := make([]Data, len(names))
+	project.InParallel(len(names), func(i int) { all[i] = Load(p, names[i]) })
+	return all
+}
+
 // isData reports whether a file's name says that it is JSON, TOML or YAML.
 func isData(name string) bool { return shell.InList(".json .jsonc .toml .yml .yaml", path.Ext(name)) }
 

@@ -18,9 +18,9 @@ const PackageFile = "package.json"
 // Dependencies lists what package.json files depend on, in any way, and the
 // binaries that they declare themselves.
 func Dependencies(p *project.Project, files []string) (names []string) {
-	for _, file := range files {
+	for _, data := range loadAll(p, files) {
 		for key := range strings.FieldsSeq("dependencies devDependencies optionalDependencies peerDependencies bin") {
-			names = append(names, Load(p, file).Get(key).Keys()...)
+			names = append(names, data.Get(key).Keys()...)
 		}
 	}
 	slices.Sort(names)
@@ -86,11 +86,11 @@ type Package struct {
 func Packages(p *project.Project, dir string) []Package {
 	workspace := NodeWorkspace(p, dir)
 	return remember(p, memoKey{"packages", cmp.Or(workspace, &Workspace{}).Dir}, func() (packages []Package) {
-		for _, file := range Named(p, PackageFile) {
-			if workspace == nil || path.Dir(file) == workspace.Dir || workspace.members[file] {
-				data := Load(p, file)
-				packages = append(packages, Package{file, path.Dir(file), data.Get("name").Text(), !data.Exists()})
-			}
+		files := slices.DeleteFunc(slices.Clone(Named(p, PackageFile)), func(file string) bool {
+			return workspace != nil && path.Dir(file) != workspace.Dir && !workspace.members[file]
+		})
+		for i, data := range loadAll(p, files) {
+			packages = append(packages, Package{files[i], path.Dir(files[i]), data.Get("name").Text(), !data.Exists()})
 		}
 		return packages
 	})
