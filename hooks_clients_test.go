@@ -129,7 +129,7 @@ func TestStatusSaysWhetherTheClaudeClientTakesItsSettings(t *testing.T) {
 	for _, setting := range []string{
 		`"model": null`, `"Model": 3`, `"cleanupPeriodDays": "30"`, `"cleanupPeriodDays": 30`, `"effortLevel": 3`,
 		`"includeCoAuthoredBy": "false"`, `"statusLine": "date"`, `"enabledPlugins": ["a"]`, `"env": {"A": 1}`,
-		`"permissions": {"deny": "Bash"}`,
+		`"permissions": {"deny": "Bash"}`, `"statusLine": {"type": "command", "command": 3}`,
 	} {
 		m.Repo.Write(testrepo.Files{".claude/settings.json": strings.Replace(installed, "{", "{"+setting+",", 1)})
 		result := m.Run(clients.Run{Client: clients.Claude, Script: []clients.Step{clients.Say("Done.")}})

@@ -236,3 +236,29 @@ func TestOpenCode(t *testing.T) {
 	expectLeftOut(t, loaded, "a/CLAUDE.md", "hidden by a/AGENTS.md")
 	expectOrder(t, loaded, "a/AGENTS.md AGENTS.md docs/y.md opencode.json x.md")
 }
+
+func TestWhyAFileIsNotLoaded(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, files{
+		"AGENTS.md": "Be brief.\n", ".claude/rules/brief.md": "Be brief.", "style.mdc": "Use tabs.\n",
+		".claude/rules/huge.md": strings.Repeat("x", 4<<20+1), ".github/instructions/go.instructions.md": "x",
+	})
+	repo.Symlink(".claude/rules/style.md", "../../style.mdc")
+	claude := load(t, repo, Claude, ".")
+	expectOrder(t, claude, ".claude/rules/brief.md")
+	expectLeftOut(t, claude, "AGENTS.md", "the same as a rule")
+	expectLeftOut(t, claude, ".claude/rules/huge.md", "4 MiB")
+	expectLeftOut(t, claude, ".claude/rules/style.md", "extension")
+	expectLeftOut(t, load(t, repo, Copilot, "."), ".github/instructions/go.instructions.md", "applyTo")
+}
+
+func TestALongListOfLostSectionsDropsTheDeepest(t *testing.T) {
+	t.Parallel()
+	p := testrepo.New(t, files{"AGENTS.md": "# T\n\nText.\n\n## A\n\n### B\n\n#### C\n\n## D\n"}).Project()
+	for limit, want := range map[int]string{4: "A B C D", 3: "A B D", 1: "A D"} {
+		partly, wholly := File{Name: "AGENTS.md", Kept: len("# T\n\nTe")}.LostSections(p, limit)
+		if got := strings.Join(wholly, " "); partly != "T" || got != want {
+			t.Errorf("within %d: got %q and %q, want %q", limit, partly, got, want)
+		}
+	}
+}

@@ -119,3 +119,13 @@ func TestATeamsBranchHasItsOwnCardAndDecisions(t *testing.T) {
 		t.Errorf("a finished task is told as current: %+v", got)
 	}
 }
+
+func TestGeminisSubagentIsNotReminded(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "gemini", "")
+	c.quiet(c.send("", "PreCompress", fields{"trigger": "manual"}))
+	c.record(`{"type":"gemini","toolCalls":[{"name":"invoke_agent","status":"scheduled"}]}`)
+	c.quiet(c.run("ls", 0, ""))
+	c.record(`{"type":"gemini","toolCalls":[{"name":"invoke_agent","status":"success"}]}`)
+	c.told(c.run("pwd", 0, ""), c.brief())
+}

@@ -191,3 +191,14 @@ func TestASkillNeverHidesAUsersCommand(t *testing.T) {
 		t.Errorf("wrote %v, %v", written, err)
 	}
 }
+
+func TestInstallUpgradesAnotherVersionsPlugin(t *testing.T) {
+	t.Parallel()
+	r, a := testrepo.Pack(t, "en"), opencode()
+	r.Write(testrepo.Files{a.Settings: a.pluginFile(r.Project()).sign("// older\n")})
+	before := status(t, r, a)
+	install(t, r, a)
+	if after := status(t, r, a); len(before.Lacks) != 1 || !after.Present || len(after.Lacks) != 0 {
+		t.Errorf("got %+v, then %+v", before, after)
+	}
+}

@@ -146,7 +146,8 @@ func TestReviewBeforeTheFirstRiskyWrite(t *testing.T) {
 
 func FuzzEvents(f *testing.F) {
 	f.Add(`{"hook_event_name":"PreToolUse","tool_name":"apply_patch",` +
-		`"tool_input":{"command":"*** Begin Patch\n*** Update File: a\n@@ a\n-b\n+c\n*** End of File\n*** Move to: d"}}`)
+		`"tool_input":{"command":"*** Begin Patch\n*** Update File: a\n@@ a\n-b\n+c\n` +
+		`*** End of File\n*** Move to: d"}}`)
 	f.Add(`{"hook_event_name":"AfterTool","tool_name":"replace",` +
 		`"tool_input":{"file_path":"a","edits":[1,{"old_string":"a"}]},"tool_response":{"llmContent":[]}}`)
 	f.Fuzz(func(t *testing.T, input string) {

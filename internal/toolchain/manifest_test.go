@@ -15,11 +15,16 @@ import (
 // readers gives, for each hand-written parser, its file and how one name is defined there.
 func readers() []reader {
 	return []reader{
-		{"Makefile", "%s: dep # note\n\techo a: b\n", func(p *project.Project) *Names { return Make(p, "Makefile", ".") }},
-		{"justfile", "[private]\n%s arg='a:b':\n  echo a: b\n", func(p *project.Project) *Names { return &Just(p, "justfile").Names }},
-		{"Rakefile", "task %s: :dep do\n  sh 'a'\nend\n", func(p *project.Project) *Names { return Rake(p, "Rakefile") }},
-		{"noxfile.py", "@nox.session\ndef %s(s):\n    pass\n", func(p *project.Project) *Names { return Nox(p, "noxfile.py") }},
-		{"tox.ini", "[testenv:%s]\ncommands = a\n", func(p *project.Project) *Names { return toxINI("tox.ini", Text(p, "tox.ini")) }},
+		{"Makefile", "%s: dep # note\n\techo a: b\n",
+			func(p *project.Project) *Names { return Make(p, "Makefile", ".") }},
+		{"justfile", "[private]\n%s arg='a:b':\n  echo a: b\n",
+			func(p *project.Project) *Names { return &Just(p, "justfile").Names }},
+		{"Rakefile", "task %s: :dep do\n  sh 'a'\nend\n",
+			func(p *project.Project) *Names { return Rake(p, "Rakefile") }},
+		{"noxfile.py", "@nox.session\ndef %s(s):\n    pass\n",
+			func(p *project.Project) *Names { return Nox(p, "noxfile.py") }},
+		{"tox.ini", "[testenv:%s]\ncommands = a\n",
+			func(p *project.Project) *Names { return toxINI("tox.ini", Text(p, "tox.ini")) }},
 	}
 }
 
@@ -74,7 +79,8 @@ func TestGrowthAndCyclesAreBounded(t *testing.T) {
 		"Taskfile.yml": "includes: {self: Taskfile.yml}\ntasks: {a: x}\n",
 		"tox.ini":      "[tox]\nenvlist = " + strings.Repeat("{a,b}", 100) + "\n[testenv:a]\n",
 	}).Project()
-	for _, names := range []*Names{Make(p, "Makefile", "."), &Just(p, "justfile").Names, Task(p, "Taskfile.yml"), Tox(p, ".")} {
+	all := []*Names{Make(p, "Makefile", "."), &Just(p, "justfile").Names, Task(p, "Taskfile.yml"), Tox(p, ".")}
+	for _, names := range all {
 		if !names.Has("a") {
 			t.Errorf("%s gave %+v", names.File, names)
 		}

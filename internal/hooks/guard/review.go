@@ -58,7 +58,8 @@ func (g *guard) lastCheckpoint() string {
 	case latest == nil:
 		return "There is no checkpoint yet; `agentpack checkpoint save` makes one.\n"
 	}
-	return fmt.Sprintf("Last checkpoint: %s of %s (%s)\n", latest.ID, pack.FormatTime(latest.Time), printable(latest.Note))
+	when := pack.FormatTime(latest.Time)
+	return fmt.Sprintf("Last checkpoint: %s of %s (%s)\n", latest.ID, when, printable(latest.Note))
 }
 
 func needsReview(p *project.Project, name string) bool {

@@ -35,15 +35,18 @@ func TestDocuments(t *testing.T) {
 		{"a lone script among the commands", "", "## Commands\n- Test: './test.sh'", "«./test.sh»"},
 		{"a lone script elsewhere is a path", "", "See './test.sh'.", ""},
 		{"a prompt and its output", "", "'''console\n$ make gone\nmake other\n'''", "«make gone»"},
-		{"continuation lines", "", "- Then:\n\n  '''sh\n  CI=1 make check \\\n    gone # why\n  '''", `no target "gone"`},
+		{"continuation lines", "", "- Then:\n\n  '''sh\n  CI=1 make check \\\n    gone # why\n  '''",
+			`no target "gone"`},
 		{"after a line that is no shell", "", "'''sh\nThis (surely) prints\nmake gone\n'''", "«make gone»"},
-		{"remarks", "", "'''\nmake check (slow)\nmake check - all of it\nmake check    Checks things\nmake check // fast\n'''", ""},
+		{"remarks", "",
+			"'''\nmake check (slow)\nmake check - all of it\nmake check    Checks things\nmake check // fast\n'''", ""},
 		{"blanks", "", "'''sh\nmake <a target> [more targets here]\nmake target\npytest <file>\n'''", ""},
 		{"a sentence in a fence", "", "'''\nmake sure it builds\n'''", ""},
 		{"another language", "", "'''python\nmake gone\n'''", ""},
 		{"invalid shell", "", "'''sh\nnpm run \"build\n'''", "not valid shell"},
 		{"invalid shell after a label", "", "## Commands\n- Check: 'mytool (all'", "not valid shell"},
-		{"a loop after a label", "", "## Commands\n- Test:\n  '''sh\n  for d in $DIRS; do\n    make check\n  done\n  '''", ""},
+		{"a loop after a label", "",
+			"## Commands\n- Test:\n  '''sh\n  for d in $DIRS; do\n    make check\n  done\n  '''", ""},
 
 		{"negated", "", "There is no 'make gone'.", ""},
 		{"forbidden", "", "## Forbidden\n- 'make gone'", ""},
@@ -53,7 +56,8 @@ func TestDocuments(t *testing.T) {
 		{"the entry point of a plugin's users", "", "'''sh\nphp artisan migrate\n'''", ""},
 		{"one test file in a fence", "", "'''sh\npytest tests/test_orders.py\n'''", "mild «pytest"},
 		{"a tool with nothing to read, in passing", "", "Users run 'cargo build'.", ""},
-		{"a tool with nothing to read, as a command", "", "## Commands\n'''sh\ncargo build\n'''", "mild «cargo build» there is no Cargo.toml"},
+		{"a tool with nothing to read, as a command", "", "## Commands\n'''sh\ncargo build\n'''",
+			"mild «cargo build» there is no Cargo.toml"},
 
 		{"a cd holds", "", "'''sh\ncd web\nnpm run build\n'''", "web/package.json has no script"},
 		{"alternatives after a cd", "", "'''sh\ncd web && npm run dev\nmake check\ncd apps/a && make serve\n'''", ""},
@@ -64,13 +68,15 @@ func TestDocuments(t *testing.T) {
 		{"a folder that a clone makes", "", "'''sh\ngit clone $URL\ncd kit && make gone\n'''", ""},
 		{"a path that leaves out its folder", "", "Run 'pytest test_a.py'.", ""},
 		{"two commands in columns", "", "Run 'make check make check'.", ""},
-		{"a folder named earlier in the section", "", "# T\n## Start\nThe web part is separate.\n\nIt is slow.\n\nUse 'npm run dev'.", ""},
+		{"a folder named earlier in the section", "",
+			"# T\n## Start\nThe web part is separate.\n\nIt is slow.\n\nUse 'npm run dev'.", ""},
 		{"a slash that means or", "", "Run 'just lint/test'.", ""},
 		{"some other program called task", "", "## Commands\n'''sh\ntask list\n'''", ""},
 		{"a folder in the lead-in", "", "From 'web/':\n'''sh\nnpm run dev\n'''", ""},
 		{"a folder in a heading", "", "# T\n## Web\n### Start\n'''sh\nnpm run dev\n'''", ""},
 		{"no folder named", "", "'''sh\nnpm run dev\n'''", "mild «npm run dev»"},
-		{"the root named", "", "From the repository root:\n'''sh\nnpm run dev\n'''", "«npm run dev» package.json has no script"},
+		{"the root named", "", "From the repository root:\n'''sh\nnpm run dev\n'''",
+			"«npm run dev» package.json has no script"},
 		{"no folder named, in a sentence", "", "Start it with 'npm run dev'.", "mild «npm run dev»"},
 		{"one test file in a sentence", "", "Run 'pytest tests/test_orders.py'.", "mild «pytest"},
 		{"a dead cd in a sentence", "", "Run 'cd dashboard && npm run build'.", "mild «cd dashboard»"},
@@ -85,7 +91,8 @@ func TestDocuments(t *testing.T) {
 		for _, text := range []string{text, testrepo.AsWindows(text)} {
 			found := broken(t, p, cmp.Or(c.file, "AGENTS.md"), text)
 			got := strings.Join(found, "\n")
-			if len(found) != min(len(c.want), 1) || !strings.Contains(got, c.want) || strings.HasPrefix(got, "mild") != strings.HasPrefix(c.want, "mild") {
+			isAsMild := strings.HasPrefix(got, "mild") == strings.HasPrefix(c.want, "mild")
+			if len(found) != min(len(c.want), 1) || !strings.Contains(got, c.want) || !isAsMild {
 				t.Errorf("%s (%q):\n got: %s\nwant: %s", c.name, text, got, c.want)
 			}
 		}
@@ -95,7 +102,8 @@ func TestDocuments(t *testing.T) {
 func TestAComputedTargetMayBeAnyFileButNoUsualName(t *testing.T) {
 	t.Parallel()
 	p := testrepo.Plain(t, testrepo.Files{"Makefile": "$(shell ls cmd):\n\tgo build\n"}).Project()
-	if found := broken(t, p, "AGENTS.md", "Run `make tided` and `make lint`.\n"); len(found) != 1 || !strings.Contains(found[0], "lint") {
+	found := broken(t, p, "AGENTS.md", "Run `make tided` and `make lint`.\n")
+	if len(found) != 1 || !strings.Contains(found[0], "lint") {
 		t.Errorf("got %q", found)
 	}
 }
@@ -103,7 +111,8 @@ func TestAComputedTargetMayBeAnyFileButNoUsualName(t *testing.T) {
 func TestOneDeadCdDoesNotHideTheNext(t *testing.T) {
 	t.Parallel()
 	p := testrepo.Plain(t, monorepo()).Project()
-	if found := broken(t, p, "AGENTS.md", "```sh\ncd backend && make a\ncd web && npm run gone\n```\n"); len(found) != 2 {
+	const text = "```sh\ncd backend && make a\ncd web && npm run gone\n```\n"
+	if found := broken(t, p, "AGENTS.md", text); len(found) != 2 {
 		t.Errorf("got %q", found)
 	}
 }
@@ -111,12 +120,15 @@ func TestOneDeadCdDoesNotHideTheNext(t *testing.T) {
 func TestExactlyTheDeadLinesAreReported(t *testing.T) {
 	t.Parallel()
 	p := testrepo.Plain(t, monorepo()).Project()
-	lines := []string{"make gone", "make check", "", "# it's a comment", "(cd web && npm run dev)", "echo <value> | cat", "Output (3 lines)", "  CI=1 make check  # 说明"}
+	lines := []string{"make gone", "make check", "", "# it's a comment", "(cd web && npm run dev)",
+		"echo <value> | cat", "Output (3 lines)", "  CI=1 make check  # 说明"}
 	seeded.Check(t, func(rt *rapid.T) {
 		fence := rapid.SliceOfN(rapid.SampledFrom(lines), 0, 15).Draw(rt, "fence")
 		found := broken(t, p, "AGENTS.md", "```sh\n"+strings.Join(fence, "\n")+"\n```\n")
 		dead := slices.DeleteFunc(slices.Clone(fence), func(line string) bool { return line != "make gone" })
-		if !slices.EqualFunc(found, dead, func(problem, line string) bool { return strings.HasPrefix(problem, "«"+line+"»") }) {
+		if !slices.EqualFunc(found, dead, func(problem, line string) bool {
+			return strings.HasPrefix(problem, "«"+line+"»")
+		}) {
 			rt.Fatalf("%q gave %q", fence, found)
 		}
 	})
@@ -124,7 +136,8 @@ func TestExactlyTheDeadLinesAreReported(t *testing.T) {
 
 // FuzzCommands relies on Slice, which panics on a range outside the document.
 func FuzzCommands(f *testing.F) {
-	for _, seed := range []string{"make -C web a", "cd web && npm run 'x' | tail", "just a::b/c", "pytest a/b.py::c <x", "cargo t -Fa,b", "a=$(b `c`) {d}"} {
+	for _, seed := range []string{"make -C web a", "cd web && npm run 'x' | tail", "just a::b/c", "pytest a/b.py::c <x",
+		"cargo t -Fa,b", "a=$(b `c`) {d}"} {
 		f.Add(seed)
 	}
 	p := testrepo.Plain(f, monorepo()).Project()

@@ -91,7 +91,8 @@ func (c *checker) entersMissingProject(s snippet, d deadCall) bool {
 		return false
 	}
 	runsToolThere := s.Calls[next].LastCd == d.index && resolverFor(s.Calls[next].Program()) != nil
-	mayBeCloned := slices.ContainsFunc(s.callsBefore(d.index), func(call shell.Call) bool { return call.Program() == "git" })
+	isGit := func(call shell.Call) bool { return call.Program() == "git" }
+	mayBeCloned := slices.ContainsFunc(s.callsBefore(d.index), isGit)
 	if !runsToolThere || mayBeCloned || c.isProjectName(path.Clean(d.likeliest().word.Text)) {
 		return false
 	}

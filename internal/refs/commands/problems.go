@@ -121,7 +121,8 @@ func (d deadCall) likeliest() *fault {
 func (w *walker) problem(s snippet, d deadCall) Problem {
 	shown, words := d.likeliest(), s.Calls[d.index].Words
 	command := source.Range{Start: words[0].Range.Start, End: words[len(words)-1].Range.End}
-	problem := Problem{File: w.file, Range: command, Message: shown.message, Help: shown.advice, lockedTo: shown.lockedTo}
+	problem := Problem{File: w.file, Range: command, Message: shown.message, Help: shown.advice}
+	problem.lockedTo = shown.lockedTo
 	if near := shown.nearest(w.p); near != "" {
 		problem.Help = `did you mean "` + near + `"?`
 		if w.file.Slice(shown.word.Range) == shown.word.Text && !strings.ContainsAny(near, " `'\"$;&|<>()") {

@@ -92,9 +92,12 @@ func TestAgainstTools(t *testing.T) {
 	}
 	eachProject(t, func(t *testing.T, files testrepo.Files, cases []toolCase) {
 		repo := testrepo.Plain(t, files)
-		repo.Env = append(repo.Env, "npm_config_offline=true", "npm_config_update_notifier=false", "UV_OFFLINE=1", "CARGO_NET_OFFLINE=true",
-			"YARN_ENABLE_NETWORK=0", "YARN_ENABLE_TELEMETRY=0", "GOPROXY=off", "GOFLAGS=", "MISE_OFFLINE=1", "MISE_TRUSTED_CONFIG_PATHS="+repo.Dir, "DENO_NO_UPDATE_CHECK=1", "DOTNET_CLI_TELEMETRY_OPTOUT=1",
-			"POETRY_VIRTUALENVS_IN_PROJECT=true", "VIRTUALENV_NO_PERIODIC_UPDATE=1", "COMPOSER_DISABLE_NETWORK=1", "GRADLE_OPTS=-Dorg.gradle.daemon=false")
+		repo.Env = append(repo.Env, "npm_config_offline=true", "npm_config_update_notifier=false", "UV_OFFLINE=1",
+			"CARGO_NET_OFFLINE=true",
+			"YARN_ENABLE_NETWORK=0", "YARN_ENABLE_TELEMETRY=0", "GOPROXY=off", "GOFLAGS=", "MISE_OFFLINE=1",
+			"MISE_TRUSTED_CONFIG_PATHS="+repo.Dir, "DENO_NO_UPDATE_CHECK=1", "DOTNET_CLI_TELEMETRY_OPTOUT=1",
+			"POETRY_VIRTUALENVS_IN_PROJECT=true", "VIRTUALENV_NO_PERIODIC_UPDATE=1", "COMPOSER_DISABLE_NETWORK=1",
+			"GRADLE_OPTS=-Dorg.gradle.daemon=false")
 		for name, text := range files {
 			if strings.HasPrefix(text, "#!") {
 				if err := os.Chmod(repo.Path(name), 0o755); err != nil {
