@@ -83,7 +83,9 @@ func (ls lives) goBack(turnover *git.Turnover, age int) bool {
 // forerunners picks the removed instruction files that an added one may continue:
 // the only one, or those from its folder or from a folder of the same name.
 func forerunners(added string, removed []string) []string {
-	files := slices.DeleteFunc(slices.Clone(removed), func(name string) bool { return !project.IsInstructionName(name) })
+	files := slices.DeleteFunc(slices.Clone(removed), func(name string) bool {
+		return !project.IsInstructionName(name)
+	})
 	if len(files) == 1 {
 		return files
 	}

@@ -50,7 +50,7 @@ func (l *Log) renames(removals []Removal) map[string][]string {
 		}
 		key := removal.Commit
 		if key == "" {
-			key = l.indexKey(removal.Parent, func(file git.ListedFile) string { return file.Path + "\x00" + file.Object })
+			key = l.indexKey(removal.Parent, func(file git.ListedFile) string { return file.Object + file.Path })
 		}
 		keys[removal.Commit] = key
 		if answer, known := l.answers.Get(key); known {

@@ -96,14 +96,15 @@ func (l *Log) add(removal Removal) {
 
 // Of returns the removal of a path that is missing now.
 func (l *Log) Of(name string) (Removal, bool) {
-	removal, found := l.byPath[name]
-	if tree, _ := l.project.Tree(); len(l.turnovers) > 0 {
-		_, isFile := tree.File(name)
-		if isFile || len(tree.Under(name)) > 0 { // deleted on the disk, and not yet in the index
-			removal, found = Removal{Path: name, IsFolder: !isFile, Turnover: l.turnovers[0]}, true
-		}
+	if len(l.turnovers) == 0 || l.project.Kind(name) != project.Missing {
+		return Removal{}, false
 	}
-	return removal, found && l.project.Kind(name) == project.Missing
+	tree, _ := l.project.Tree() // the caller has it
+	if _, isFile := tree.File(name); isFile || len(tree.Under(name)) > 0 {
+		return Removal{Path: name, IsFolder: !isFile, Turnover: l.turnovers[0]}, true // deleted on the disk alone
+	}
+	removal, found := l.byPath[name]
+	return removal, found
 }
 
 // Named lists the paths with this last name that were removed, newest first. Some may be back.

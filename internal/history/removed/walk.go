@@ -110,6 +110,7 @@ func decode(commit, text string) git.Turnover {
 	files := fields[3:]
 	gap := slices.Index(files, "")
 	return git.Turnover{
-		Commit: commit, Parent: fields[0], Date: fields[1], Subject: fields[2], Added: files[:gap], Removed: files[gap+1:],
+		Commit: commit, Parent: fields[0], Date: fields[1], Subject: fields[2],
+		Added: files[:gap], Removed: files[gap+1:],
 	}
 }

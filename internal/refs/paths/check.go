@@ -36,12 +36,18 @@ type Dead struct {
 	Removal *removed.Removal
 	Repair  Repair
 
-	start string // the folder that it is most likely read from
-	tail  string // Path, cleaned
+	start  string   // the folder that it is most likely read from
+	tail   string   // Path, cleaned
+	starts []string // the folders that it may be read from, whatever the prose says
 }
 
 // Place returns the project path that the reference most likely means.
-func (d *Dead) Place() string { return path.Join(d.start, d.tail) }
+func (d *Dead) Place() string {
+	if d.Removal != nil {
+		return d.Removal.Path
+	}
+	return path.Join(d.start, d.tail)
+}
 
 // Verdict is what Check found.
 type Verdict struct {
@@ -55,19 +61,23 @@ func Check(p *project.Project, docs []*Document) (Verdict, error) {
 	if _, err := p.Tree(); err != nil {
 		return Verdict{}, err
 	}
-	var checkers []*checker
+	checkers := make([]*checker, len(docs))
+	project.InParallel(len(docs), func(i int) { checkers[i] = newChecker(p, docs[i]) })
 	asking := map[string][]string{}
-	for _, doc := range docs {
-		if c := newChecker(p, doc); len(c.suspects) > 0 {
-			checkers = append(checkers, c)
-			if slices.ContainsFunc(c.suspects, func(d *Dead) bool { return isSaved(p, d) }) {
-				asking[doc.Path] = doc.Names
-			}
+	for _, c := range checkers {
+		if slices.ContainsFunc(c.suspects, func(d *Dead) bool { return isSaved(p, d) }) {
+			asking[c.doc.Path] = c.doc.Names
 		}
 	}
-	log := removed.Read(p, asking)
-	complete := prove(log, checkers)
+	// Shapes need no history, so they are judged while it is read.
+	var log *removed.Log
+	jobs := []func(){
+		func() { log = removed.Read(p, asking) },
+		func() { project.InParallel(len(docs), func(i int) { checkers[i].judgeShapes() }) },
+	}
+	project.InParallel(len(jobs), func(i int) { jobs[i]() })
 
+	complete := prove(log, checkers)
 	verdict := Verdict{Unproven: log.Cut || !complete}
 	for _, c := range checkers {
 		verdict.Dead = append(verdict.Dead, c.dead()...)
@@ -99,7 +109,7 @@ func newChecker(p *project.Project, doc *Document) *checker {
 	}
 	for _, ref := range doc.references() {
 		d := &Dead{Reference: ref, Doc: doc, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
-		if !c.resolves(c.startsOf(d), d.tail) || c.isOnlyAbove(d) {
+		if d.starts = c.startsOf(d); !c.resolves(d.starts, d.tail) || c.isOnlyAbove(d) {
 			c.suspects = append(c.suspects, d)
 		} else if strings.Contains(ref.Path, "/") && c.resolves(c.homes, d.tail) {
 			c.live, c.mapFits = c.live+1, c.mapFits || ref.InMap
@@ -115,7 +125,6 @@ func (c *checker) isOnlyAbove(d *Dead) bool {
 
 // dead returns the suspects that have evidence against them.
 func (c *checker) dead() []Dead {
-	c.judgeShapes()
 	var found []Dead
 	for _, d := range c.suspects {
 		if (d.Plain || d.Removal != nil) && (len(found) == 0 || !d.isDrawnUnder(found[len(found)-1])) {
@@ -129,7 +138,6 @@ func (c *checker) dead() []Dead {
 	return found
 }
 
-// startsOf returns the folders that a reference may start from, whatever the prose says.
 func (c *checker) startsOf(d *Dead) []string {
 	switch {
 	case d.Form == Link && path.IsAbs(d.Path):

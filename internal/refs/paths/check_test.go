@@ -121,6 +121,17 @@ func TestShapeAlone(t *testing.T) {
 			"├── later.md  # (planned)\n└── «jobs/»\n    └── a.go\n~~~"},
 		{"in ASCII with icons", "", "# Map\n\n~~~sh\nweb/\n|-- 📁 src/\n|   '-- 📄 «gone.ts»\n|-- app/\n~~~"},
 		{"indented", "", "# Map\n\n~~~\nstore/\n  sql/\n  «gone/»\n«jobs/»\n~~~"},
+		{"several tops", "", "# Map\n\n~~~\n«jobs/»\n└── a.go\n«工具/»\n*.go\n~~~\n\n~~~\n«api/»\n~~~\n\n" +
+			"~~~sh\njobs/\nweb/\n~~~"},
+		{"what a map does not list", "", "# Map\n\n- 'Cache', 'a.b', '/api/v1/', '.env.example', 'a.go/b.go'\n" +
+			"- has 'sql/' and a.txt\n- **cache**\n- '-a/b.go' 'a.com/b.go' 'www.a/b.go' 'a//b.go' '1/2/' '~a/b.go'"},
+		{"a series of entries", "", "# Map\n\n- 'web/', '«jobs/»' and '«api/»' hold 'cache/'"},
+		{"excuses in other sentences", "", "Read 'store/a.go' if present. See 'store/b.go' upstream. " +
+			"Both 'store/a.go' and 'store/b.go' help, as [it](«store/a.go») does.\n\n# Map\n\n- '«store/a.go»'"},
+		{"lists of other things", "", "- 'web/'\n- 'jobs/'\n- 'jobs/a.md'\n- 'GEMINI.md'\n- jobs/CLAUDE.md"},
+		{"products and customs", "", "'guide.md' 'App.ts.map'"},
+		{"odd links", "", "[a](//a/b.md) [b](~/b.md) [c](%zz.md) [d](«/a.md») [e](«/docs/a.md»). We moved [f](«f.md»)."},
+		{"a template of this project", "templates/go/AGENTS.md", "'../../store/' '../../web/' '../../docs/' '«store/a.go»'"},
 		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

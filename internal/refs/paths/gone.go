@@ -28,9 +28,23 @@ func prove(log *removed.Log, checkers []*checker) bool {
 	for i, d := range asked {
 		if len(answers[i].Before) > 0 && d.stillClaims(answers[i]) {
 			d.Removal = &questions[i].Removal
+			d.start = d.startFor(d.Removal.Path)
 		}
 	}
 	return complete
+}
+
+// startFor returns the folder from which a reference leads to place.
+func (d *Dead) startFor(place string) string {
+	for _, start := range d.starts {
+		if path.Join(start, d.tail) == place {
+			return start
+		}
+	}
+	if above, found := strings.CutSuffix(place, d.tail); found {
+		return path.Clean(above)
+	}
+	return "" // it climbs out of a folder that the prose names
 }
 
 // word is what to look for in another version of the document.
@@ -59,7 +73,7 @@ func isSaved(p *project.Project, d *Dead) bool {
 	return err == nil && len(removed.LinesWith(saved.Text, d.word())) > 0
 }
 
-// removalOf returns the removed path that a suspect most likely meant, and sets its start.
+// removalOf returns the removed path that a suspect most likely meant.
 func (c *checker) removalOf(log *removed.Log, d *Dead) (removed.Removal, bool) {
 	var gone []removed.Removal // newest first
 	for _, name := range slices.Concat(c.listedAs(d), log.Named(path.Base(d.tail))) {
@@ -76,10 +90,9 @@ func (c *checker) removalOf(log *removed.Log, d *Dead) (removed.Removal, bool) {
 	}
 	// While another path fits it as well, it takes the very place that the text gives.
 	isAmbiguous := c.isShortForm(d)
-	for _, start := range slices.Concat(c.startsOf(d), c.foldersNamed(names)) {
+	for _, start := range slices.Concat(d.starts, c.foldersNamed(names)) {
 		i := slices.IndexFunc(gone, func(r removed.Removal) bool { return r.Path == path.Join(start, d.tail) })
 		if i >= 0 && (!isAmbiguous || !d.isTrueOfNamesake(gone[i])) {
-			d.start = start
 			return gone[i], true
 		}
 	}
@@ -89,7 +102,6 @@ func (c *checker) removalOf(log *removed.Log, d *Dead) (removed.Removal, bool) {
 	for _, removal := range gone {
 		above := strings.TrimSuffix(removal.Path, d.tail)
 		if endsIn(removal.Path, d.tail) && !project.IsInFolder(above+"file", project.NotOwn) {
-			d.start = path.Clean(above)
 			return removal, true
 		}
 	}
@@ -105,7 +117,7 @@ func (c *checker) listedAs(d *Dead) []string {
 			break
 		}
 	}
-	for _, start := range c.startsOf(d) {
+	for _, start := range d.starts {
 		listed = appendNew(listed, path.Join(start, d.tail))
 	}
 	return listed

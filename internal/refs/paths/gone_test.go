@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,6 +40,8 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
 			"It writes '«rates.json»'.",
 		"namesakes":     "'«util.go»' '«go.mod»' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
+		"foreign":       "Upstream has '«proxy.go»' too. 'pip install proxy.go' 'pnpm add proxy.go'",
+		"places":        "[a](«app.toml»)\n\n~~~\nrepo/\n├── «app.toml»\n└── pkg/\n~~~",
 		"ignored since": "'gen/api.go' '«keep/lost.go»'",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -201,4 +204,58 @@ func TestWarmEqualsCold(t *testing.T) {
 			t.Fatalf("warm:\n%scold:\n%s%v", warm, cold, err)
 		}
 	})
+}
+
+func TestClonesThatLackHistory(t *testing.T) {
+	t.Parallel()
+	const text = "a.go and b.go"
+	repo := committed(t, text, "lib/a.go lib/b.go")
+	for _, name := range []string{"lib/a.go", "lib/b.go"} {
+		repo.Remove(name)
+		repo.Append("AGENTS.md", "\n")
+		repo.Commit("Remove")
+	}
+	repo.Git("config", "uploadpack.allowFilter", "true")
+	for option, want := range map[string]string{
+		"--depth=1": text, "--depth=2": "a.go and «b.go»", "--filter=blob:none": text, "--filter=tree:0": text,
+	} {
+		clone := repo.Clone(option)
+		for range 2 { // cold, then warm
+			expectMarked(t, clone.Project(), "AGENTS.md", want)
+			doc, _ := document("AGENTS.md", text)
+			if verdict, _ := Check(clone.Project(), []*Document{doc}); !verdict.Unproven {
+				t.Errorf("%s: the verdict passes for a full one", option)
+			}
+		}
+	}
+}
+
+func TestRepairs(t *testing.T) {
+	t.Parallel()
+	text := "`split/` `most/` `few/` `src/empty.go` `src/sp.go` `src/CLAUDE.md` [src/l.go](src/l.go) [it](src/l.go)" +
+		"\n\n~~~\nsrc/\n├── near.go\n└── far.go\n~~~"
+	repo := committed(t, text, `split/a split/b most/a most/b most/c few/a few/b src/sp.go src/l.go src/near.go
+		src/far.go src/keep lib/CLAUDE.md`)
+	repo.Write(testrepo.Files{"src/empty.go": ""})
+	repo.Commit("Add")
+	for from, to := range map[string]string{
+		"split/a": "x/a", "split/b": "y/b", "most/a": "m/a", "most/b": "m/b", "most/c": "c2", "few/a": "f/a",
+		"src/empty.go": "src/other.go", "src/sp.go": "src/s p.go", "src/l.go": "src/l2.go",
+		"src/near.go": "src/near2.go", "src/far.go": "lib/far2.go",
+	} {
+		repo.Write(testrepo.Files{to: repo.Read(from)})
+		repo.Remove(from)
+	}
+	repo.Remove("few/b")
+	repo.Commit("Move")
+	var got []string
+	for _, d := range check(t, repo.Project(), "AGENTS.md", text) {
+		got = append(got, fmt.Sprintf("%s>%s>%s>%t", d.Path, d.Repair.Path, d.Repair.Text, d.Repair.Sure))
+	}
+	want := strings.Split("split/>>>false,most/>m>m/>false,few/>>>false,src/empty.go>>>false,"+
+		"src/sp.go>src/s p.go>>false,src/CLAUDE.md>>>false,src/l.go>src/l2.go>src/l2.go>false,"+
+		"src/l.go>src/l2.go>src/l2.go>true,near.go>src/near2.go>near2.go>false,far.go>lib/far2.go>>false", ",")
+	if !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
 }

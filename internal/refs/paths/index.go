@@ -37,16 +37,11 @@ func indexOf(p *project.Project) *index {
 
 func newIndex(tree *project.Tree) *index {
 	x := &index{byStem: make(map[string][]string, len(tree.Files)/2)}
-	previous := ""
 	for _, file := range tree.Files {
 		x.add(file.Path)
-		// The list is sorted, so a folder is new unless the previous file was in it.
-		end := strings.LastIndexByte(file.Path, '/')
-		for end > 0 && !strings.HasPrefix(previous, file.Path[:end+1]) {
-			x.add(file.Path[:end])
-			end = strings.LastIndexByte(file.Path[:end], '/')
-		}
-		previous = file.Path
+	}
+	for _, folder := range tree.Folders()[1:] { // the first is the root
+		x.add(folder)
 	}
 	return x
 }

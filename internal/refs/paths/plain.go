@@ -27,9 +27,7 @@ func (c *checker) judgeShapes() {
 		}
 		// A link that is denied or past still cannot be followed.
 		d.Plain = stance == prose.Asserted || d.Form == Link && (stance == prose.Negated || stance == prose.Past)
-		if d.Removal == nil {
-			d.start = start
-		}
+		d.start = start
 	}
 	// A path that one sentence creates or makes optional is excused in the others too.
 	for _, d := range c.suspects {
@@ -39,9 +37,8 @@ func (c *checker) judgeShapes() {
 
 // plainStart returns the folder that a suspect is read from, if its shape leaves no doubt that it is a path.
 func (c *checker) plainStart(d *Dead) string {
-	starts := c.startsOf(d)
 	if d.Form == Link {
-		return c.linkStart(d, starts)
+		return c.linkStart(d, d.starts)
 	}
 	if d.Form == Code || !d.isFileOrFolder() {
 		return ""
@@ -50,7 +47,7 @@ func (c *checker) plainStart(d *Dead) string {
 	if inFull := d.isOwnEntry() && strings.Contains(d.Path, "/"); !inFull && c.isShortForm(d) {
 		return ""
 	}
-	start := c.startByShape(d, starts)
+	start := c.startByShape(d, d.starts)
 	if start == "" && (d.Form != Span || !d.isWrittenByHand()) {
 		return ""
 	}
@@ -77,7 +74,7 @@ func (c *checker) startByShape(d *Dead, starts []string) string {
 			return start
 		}
 	}
-	if other := sole(indexOf(c.project).matching(d.tail, d.isOtherCaseOf)); other != "" && isCode(d.tail) {
+	if other := sole(indexOf(c.project).matching(d.tail, d.isOtherCaseOf)); other != "" {
 		if start := path.Dir(other); c.differsInCase(d, path.Join(start, d.tail)) {
 			return start
 		}
@@ -97,7 +94,7 @@ func (d *Dead) isWrittenByHand() bool {
 
 // isOtherCaseOf spots Bool.go for any folder's bool.go. Node.js and README.md are names of products and customs.
 func (d *Dead) isOtherCaseOf(listed string) bool {
-	return strings.EqualFold(path.Base(listed), d.Path) && !hasWord("js md", extension(d.Path))
+	return strings.EqualFold(path.Base(listed), d.Path) && isCode(d.Path) && !hasWord("js md", extension(d.Path))
 }
 
 // isUnderPlural spots test/unit/ where the project has tests/unit/.
@@ -153,7 +150,8 @@ func (c *checker) isMadeUp(d *Dead, place string) bool {
 		dir = path.Dir(dir)
 	}
 	absent, name := strings.TrimPrefix(place, dir+"/"), path.Base(place)
-	isPersonal := strings.Contains(name, ".local.") || strings.Contains(name, ".override.") || strings.HasPrefix(name, ".env")
+	isPersonal := strings.Contains(name, ".local.") || strings.Contains(name, ".override.") ||
+		strings.HasPrefix(name, ".env")
 	isOutput := project.IsInFolder(absent+"/file", project.Installed|project.Output|project.Vendored)
 	return prose.IsStandIn(absent) && !d.isOwnEntry() || isOutput || isPersonal
 }

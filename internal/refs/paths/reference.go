@@ -46,10 +46,14 @@ func (r Reference) isOwnEntry() bool { return r.Entry && r.InOwnMap }
 
 func (r Reference) isFolder() bool { return strings.HasSuffix(r.Path, "/") }
 
+func (d *Dead) labelStart() int {
+	return max(strings.LastIndexByte(d.Doc.Text[:d.Range.Start], '['), 0)
+}
+
 func (d *Dead) stance() prose.Stance {
 	whole := d.Range
 	if d.Form == Link { // its label is a title, not prose
-		whole.Start = max(strings.LastIndexByte(d.Doc.Text[:whole.Start], '['), 0)
+		whole.Start = d.labelStart()
 	}
 	return prose.StanceOf(d.Doc.Document, whole)
 }
@@ -137,6 +141,7 @@ func (d *Document) opensEntry(block *markdown.Block, offset int) bool {
 		starts = block.Lines[:1]
 	}
 	i, _ := slices.BinarySearchFunc(starts, offset, func(r source.Range, offset int) int { return r.End - 1 - offset })
+	isText := func(r rune) bool { return isAlphanumeric(r) || r == '`' }
 	return i < len(starts) && starts[i].Contains(offset) &&
-		!strings.ContainsFunc(d.Text[starts[i].Start:offset], func(r rune) bool { return isAlphanumeric(r) || r == '`' })
+		!strings.ContainsFunc(d.Text[starts[i].Start:offset], isText)
 }

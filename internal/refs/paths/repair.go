@@ -34,7 +34,7 @@ type Repair struct {
 func addRepairs(p *project.Project, log *removed.Log, dead []Dead) {
 	var places []string
 	for _, d := range dead {
-		if d.Removal != nil || isSaved(p, &d) {
+		if isSaved(p, &d) {
 			places = append(places, d.Place())
 		}
 	}
@@ -62,9 +62,10 @@ func (d *Dead) isRepairSure() bool {
 	if d.Form != Link && (d.Form == Code || d.Form == Drawn || !strings.Contains(d.tail, "/")) {
 		return false
 	}
-	isRetired := func(name string) bool {
-		return hasWord("archive archived deprecated legacy old", strings.Trim(name, "._"))
+	if d.Form == Link && strings.Contains(d.Doc.Text[d.labelStart():d.Range.Start], path.Base(d.tail)) {
+		return false // the label would go on spelling the old path
 	}
+	isRetired := func(name string) bool { return hasWord("archive archived deprecated legacy old", name) }
 	isMoved := d.Repair.Cause == Renamed && d.Removal != nil
 	return d.Repair.Cause == WrongCase || isMoved && !slices.ContainsFunc(strings.Split(d.Repair.Path, "/"), isRetired)
 }
@@ -76,7 +77,7 @@ func namesake(p *project.Project, place string) string {
 	if extension(name) != "" {
 		found = cmp.Or(found, sole(indexOf(p).endingIn(name)))
 	}
-	if found == "" || project.IsInstructionName(name) || p.Kind(found) == project.Missing {
+	if project.IsInstructionName(name) || found == place {
 		return ""
 	}
 	return found
@@ -87,6 +88,8 @@ func (d *Dead) spell(target string) string {
 	relative, _ := filepath.Rel(d.start, target) // both are relative to the root, so it cannot fail
 	text := filepath.ToSlash(relative)
 	switch {
+	case d.start == "":
+		return ""
 	case d.Form == Drawn && !strings.EqualFold(path.Dir(text), path.Dir(d.tail)):
 		return "" // the line belongs on another branch
 	case path.IsAbs(d.Path):

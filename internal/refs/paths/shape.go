@@ -12,7 +12,7 @@ const maxPath = 260
 // pathIn returns the start of a word if that is shaped like a path. Of a pattern
 // such as src/api/*.ts, it is the folder.
 func pathIn(word string) (string, bool) {
-	if len(word) > maxPath || strings.ContainsAny(word, " \t\r\n") {
+	if len(word) > maxPath {
 		return "", false
 	}
 	name := withoutLocation(cutAny(word, "#"))
@@ -22,10 +22,13 @@ func pathIn(word string) (string, bool) {
 			return "", false
 		}
 	}
-	ok := strings.ContainsFunc(name, unicode.IsLetter) && !strings.ContainsAny(name[:1], "@-+") && !strings.Contains(name, "//") && !startsWithHost(name) &&
-		!strings.ContainsFunc(name, func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("/._-+[]()", r) }) &&
-		!strings.HasSuffix(name, ")")
-	return name, ok
+	isOdd := func(r rune) bool { return !isAlphanumeric(r) && !strings.ContainsRune("/._-+[]()", r) }
+	if !strings.ContainsFunc(name, unicode.IsLetter) || strings.ContainsFunc(name, isOdd) {
+		return "", false
+	}
+	isURL := strings.Contains(name, "//") || startsWithHost(name)
+	isFlagOrCall := name[0] == '-' || strings.HasSuffix(name, ")")
+	return name, !isURL && !isFlagOrCall
 }
 
 // withoutLocation drops the ":12", ":main" or "::test_one" after a file's name.
@@ -50,30 +53,37 @@ func isAlphanumeric(r rune) bool {
 // startsWithHost spots a URL or a module path such as example.com/x.
 func startsWithHost(name string) bool {
 	first, _, _ := strings.Cut(name, "/")
-	return strings.HasPrefix(first, "www.") || path.Ext(first) != first && hasWord("com org net io dev ai cn co app in", strings.TrimPrefix(path.Ext(first), "."))
+	ending := strings.TrimPrefix(path.Ext(first), ".")
+	return strings.HasPrefix(first, "www.") ||
+		first != "."+ending && hasWord("com org net io dev ai cn co app in", ending)
 }
 
 // The extensions that make a word a file's name. Any other dot is more likely
 // a version or a member, as in core/crud.ListQuery. A header counts as data,
 // because a lone stdio.h is seldom the project's own.
 const (
-	codeExtensions = "go rs py pyi rb ts tsx mts cts js jsx mjs cjs vue svelte astro java kt kts scala groovy cs fs c cc cpp cxx hpp m mm swift php ex exs erl " +
-		"hs ml clj dart lua zig nim jl pl sol sh bash ps1 bat proto graphql prisma sql tf css scss less erb md mdx mdc rst adoc"
-	dataExtensions = "h json jsonc json5 jsonl yaml yml toml ini cfg conf xml html txt csv lock mod sum gradle properties csproj sln slnx props cmake mk nix " +
-		"tmpl tpl j2 ipynb png jpg jpeg gif svg webp ico pdf example plist gemspec rake bats"
+	codeExtensions = "go rs py pyi rb ts tsx mts cts js jsx mjs cjs vue svelte astro java kt kts scala groovy cs fs " +
+		"c cc cpp cxx hpp m mm swift php ex exs erl hs ml clj dart lua zig nim jl pl sol sh bash ps1 bat " +
+		"proto graphql prisma sql tf css scss less erb md mdx mdc rst adoc"
+	dataExtensions = "h json jsonc json5 jsonl yaml yml toml ini cfg conf xml html txt csv lock mod sum gradle " +
+		"properties csproj sln slnx props cmake mk nix tmpl tpl j2 ipynb png jpg jpeg gif svg webp ico pdf " +
+		"example plist gemspec rake bats"
 )
 
 // extension returns a file name's extension if it is a known one.
 func extension(name string) string {
 	ext := strings.TrimPrefix(path.Ext(name), ".")
-	if lower := strings.ToLower(ext); ext != "" && (ext == lower || lower == "md") && (hasWord(codeExtensions, lower) || hasWord(dataExtensions, lower)) {
-		return lower
+	if ext == "MD" {
+		return "md"
+	}
+	if ext != "" && (hasWord(codeExtensions, ext) || hasWord(dataExtensions, ext)) {
+		return ext
 	}
 	return ""
 }
 
 func isCode(name string) bool {
-	return extension(name) != "" && hasWord(codeExtensions, extension(name))
+	return hasWord(codeExtensions, extension(name))
 }
 
 // isBuildFile accepts a name such as Makefile or Dockerfile.

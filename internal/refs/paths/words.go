@@ -86,7 +86,7 @@ func trimWord(file *source.File, r source.Range) source.Range {
 	if r.Len() <= 0 {
 		return r
 	}
-	isChinese := func(r rune) bool { return r >= utf8.RuneSelf && unicode.Is(unicode.Han, r) }
+	isChinese := func(r rune) bool { return unicode.Is(unicode.Han, r) }
 	text := strings.TrimLeft(file.Slice(r), "*")
 	if rest := strings.TrimLeftFunc(text, isChinese); !strings.HasPrefix(rest, "/") {
 		text = rest

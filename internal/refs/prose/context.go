@@ -46,14 +46,15 @@ func endsSentence(doc *markdown.Document, offset int) bool {
 	switch doc.Text[offset] {
 	case '.', '!', '?':
 		tail = strings.TrimLeft(tail, "*_)")
-		if tail != "" && tail[0] > ' ' || strings.HasSuffix(head, "e.g.") || strings.HasSuffix(head, "E.g.") || strings.HasSuffix(head, "i.e.") {
+		isAbbreviation := isOneOf(head[max(len(head)-len("e.g."), 0):], "e.g.|E.g.|i.e.")
+		if tail != "" && tail[0] > ' ' || isAbbreviation {
 			return false
 		}
 	case '\n': // lines that each open with a mark or a bold label are a list in all but syntax
 		next, _ := utf8.DecodeRuneInString(tail)
 		return strings.HasPrefix(tail, "**") || strings.ContainsRune("❌✅✓✗🚫•", next)
 	default:
-		if doc.Text[offset] < utf8.RuneSelf || !strings.HasSuffix(head, "。") && !strings.HasSuffix(head, "！") && !strings.HasSuffix(head, "？") {
+		if last, _ := utf8.DecodeLastRuneInString(head); !strings.ContainsRune("。！？", last) {
 			return false
 		}
 	}

@@ -17,7 +17,8 @@ const (
 
 	conditions cues = "if|unless|optional|optionally|falls back|looks for|defaults to|若|如果|可选"
 
-	pastVerbs      cues = "deleted|removed|renamed|moved|formerly|previously|used to|was|replaces|replaced|deprecated|删除|移除|废弃|以前"
+	pastVerbs cues = "deleted|removed|renamed|moved|formerly|previously|used to|was|" +
+		"replaces|replaced|deprecated|删除|移除|废弃|以前"
 	pastAdjectives cues = "old|former|legacy|旧|原"
 	pastEnds       cues = "to|into|by|with|now|in|see|use|→|为|到"
 
@@ -37,16 +38,19 @@ const branches cues = "branch|branches|分支"
 
 // Words that follow a reference.
 const (
-	absences       cues = "not exist|doesn't exist|no longer|is gone|does not work|不存在|不再"
-	provisos       cues = "if it exists|if exists|if present|if available|if any|when present|( optional|存在时|是否存在|如存在|若存在|如有|如果有|可选"
-	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|is now|moved to|已删除|已移除|已废弃|已迁移"
-	products       cues = "will be|generated|is created|created by|not yet|( planned|( new|gitignored|not committed|自动生成|由§生成|待创建"
-	wrongMarks     cues = "❌|✗"
+	absences cues = "not exist|doesn't exist|no longer|is gone|does not work|不存在|不再"
+	provisos cues = "if it exists|if exists|if present|if available|if any|when present|( optional|" +
+		"存在时|是否存在|如存在|若存在|如有|如果有|可选"
+	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|is now|moved to|" +
+		"已删除|已移除|已废弃|已迁移"
+	products cues = "will be|generated|is created|created by|not yet|( planned|( new|gitignored|not committed|" +
+		"自动生成|由§生成|待创建"
+	wrongMarks cues = "❌|✗"
 )
 
 // Words that make a whole sentence or section about some other tree.
-const elsewhere cues = "upstream|another repo|another repository|separate repo|separate repository|§ repo|§ repository|" +
-	"your project|your app|user's project|target project|上游|用户项目|目标项目"
+const elsewhere cues = "upstream|another repo|another repository|separate repo|separate repository|" +
+	"§ repo|§ repository|your project|your app|user's project|target project|上游|用户项目|目标项目"
 
 // Headings, labels, column titles and comments.
 const (

@@ -86,7 +86,9 @@ func (l *folderList) read(r source.Range, title bool) {
 }
 
 func (l *folderList) readWords(text string, title bool) {
-	words := strings.FieldsFunc(text, func(r rune) bool { return !isWordStart(r) && !strings.ContainsRune("/._-@~", r) })
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return !isWordStart(r) && !strings.ContainsRune("/._-@~", r)
+	})
 	for i, word := range words {
 		word = strings.TrimRight(word, ".")
 		named := i+1 < len(words) && isOneOf(strings.TrimRight(words[i+1], "."), "directory|folder|package|crate")

@@ -38,7 +38,8 @@ func writeWords(out *strings.Builder, text string) {
 		case isWordStart(r):
 			word = strings.TrimRight(text[:wordEnd(text)], "._")
 			size = len(word)
-			if word = strings.ToLower(strings.ReplaceAll(word, "’", "'")); strings.ContainsAny(word, "/._") && word != "e.g" && word != "i.e" {
+			word = strings.ToLower(strings.ReplaceAll(word, "’", "'"))
+			if strings.ContainsAny(word, "/._") && word != "e.g" && word != "i.e" {
 				word = "§"
 			}
 		case unicode.IsSpace(r) || strings.ContainsRune("*_`[]>#.\"'“”\uFE0F", r):
@@ -59,7 +60,8 @@ func isWordStart(r rune) bool {
 }
 
 func wordEnd(text string) int {
-	if end := strings.IndexFunc(text, func(r rune) bool { return !isWordStart(r) && !strings.ContainsRune("/._-'’", r) }); end >= 0 {
+	endsWord := func(r rune) bool { return !isWordStart(r) && !strings.ContainsRune("/._-'’", r) }
+	if end := strings.IndexFunc(text, endsWord); end >= 0 {
 		return end
 	}
 	return len(text)
