@@ -141,8 +141,13 @@ func (r *Repo) Sizes(ids []string) (map[string]int, error) {
 
 // IsBlob reports whether id names the blob that holds the parts, joined.
 func IsBlob(id string, parts ...[]byte) bool {
+	return BlobID(len(id) == hex.EncodedLen(sha256.Size), parts...) == id
+}
+
+// BlobID returns the name that git gives the parts, joined.
+func BlobID(usesSHA256 bool, parts ...[]byte) string {
 	hash := sha1.New()
-	if len(id) == hex.EncodedLen(sha256.Size) {
+	if usesSHA256 {
 		hash = sha256.New()
 	}
 	size := 0
@@ -153,5 +158,5 @@ func IsBlob(id string, parts ...[]byte) bool {
 	for _, part := range parts {
 		hash.Write(part)
 	}
-	return hex.EncodeToString(hash.Sum(nil)) == id
+	return hex.EncodeToString(hash.Sum(nil))
 }

@@ -3,9 +3,7 @@ package fingerprint
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha1"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io/fs"
 	"os"
@@ -132,11 +130,5 @@ func readWithoutGit(full string, info fs.FileInfo, usesSHA256 bool) content {
 			data = text
 		}
 	}
-	hash := sha1.New()
-	if usesSHA256 {
-		hash = sha256.New()
-	}
-	_, _ = fmt.Fprintf(hash, "blob %d\x00", len(data)) // a hash never fails
-	_, _ = hash.Write(data)
-	return contentOf(hex.EncodeToString(hash.Sum(nil)))
+	return contentOf(git.BlobID(usesSHA256, data))
 }
