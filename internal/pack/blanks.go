@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -100,7 +99,8 @@ func asValue(doc *markdown.Document, blank source.Range) (source.Range, bool) {
 	if strings.HasPrefix(after, "(<") || strings.HasSuffix(before, ">):") {
 		return blank, false // a pattern, as in <type>(<scope>): <subject>
 	}
-	closes := strings.Trim(after, ".。 ") == "" || hasAnyPrefix(after, "|", "，", "；", "（", "(", ", ", "; ", "<!--") ||
+	closes := strings.Trim(after, ".。 ") == "" ||
+		hasAnyPrefix(after, "|", "，", "；", "（", "(", ", ", "; ", "<!--") ||
 		hasAnyPrefix(strings.TrimLeft(after, ":： "), "<", "`<")
 	return blank, (opensLine || followsLabel) && closes
 }
@@ -111,12 +111,4 @@ func namesCode(inner string) bool {
 	component := 'A' <= inner[0] && inner[0] <= 'Z' && letters(inner) == strings.ToLower(inner) &&
 		inner != strings.ToUpper(inner) && fieldIndex()[letters(inner)] == nil
 	return component || hasAnySuffix(inner, ".h", ".hpp") || hasAnyPrefix(inner, "script setup", "style scoped")
-}
-
-func hasAnyPrefix(text string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
-}
-
-func hasAnySuffix(text string, suffixes ...string) bool {
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
 }

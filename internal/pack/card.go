@@ -40,35 +40,9 @@ func (c *Card) Stamp() (Stamp, bool) {
 
 // Field returns a field from the section that it belongs to.
 func (c *Card) Field(field Field) (Value, bool) {
-	for _, section := range CardSections() {
-		if slices.Contains(section.Fields(), field) {
-			part, _ := c.Find(section)
-			return c.Fields(part).Get(field)
-		}
-	}
-	return Value{}, false
+	part, _ := c.Find(field.Section())
+	return c.Fields(part).Get(field)
 }
-
-// Branch returns the branch that the card was written on, or "".
-func (c *Card) Branch() string {
-	value, ok := c.Field(Branch)
-	if !ok {
-		return ""
-	}
-	var name string
-	// A code span holds the whole name, which may have a comma or brackets in it.
-	if spans := c.Doc.SpansIn(value.Range); len(spans) > 0 && spans[0].Outer.Start == value.Range.Start {
-		name = spans[0].Text
-	} else if words := strings.FieldsFunc(value.Text(), endsName); len(words) > 0 && !IsNone(value.Text()) {
-		name = words[0]
-	}
-	if name == "HEAD" || strings.EqualFold(name, "detached") {
-		return ""
-	}
-	return name
-}
-
-func endsName(r rune) bool { return strings.ContainsRune(" ,;()，；（）。", r) }
 
 // NoTestYet reports whether the last passing test's section says that there is none.
 func (c *Card) NoTestYet() bool {

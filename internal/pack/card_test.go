@@ -170,3 +170,22 @@ func FuzzCard(f *testing.F) {
 		}
 	})
 }
+
+func TestTheMostExactStampCounts(t *testing.T) {
+	card := ReadCard(parse(t, "# S (updated 2027-01-01)\n\nLast updated: 2027-01-02 09:00 +08:00\n"))
+	if stamp, _ := card.Stamp(); stamp.Date != "2027-01-02" || len(card.Stamps) != 2 {
+		t.Errorf("got %s of %d", stamp.Date, len(card.Stamps))
+	}
+}
+
+func TestTheLinesOfAFenceAreOneTestCommand(t *testing.T) {
+	for lines, want := range map[string]string{
+		"make db\nmake test":         "make db && make test",
+		"cd api\nmake db\nmake test": "(cd api && make db) && (cd api && make test)",
+	} {
+		card := ReadCard(parse(t, "## Last passing test\n\nCommand:\n\n```sh\n"+lines+"\n```\n"))
+		if got, _ := card.TestCommand(); got.Text != want {
+			t.Errorf("%q gives %q", lines, got.Text)
+		}
+	}
+}

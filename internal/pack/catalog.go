@@ -101,10 +101,9 @@ func attempts(name string) []string {
 	const most = 8 // a remark has few separators, and a hostile line has thousands
 	all := []string{name}
 	for i, char := range name {
-		if i > 0 && len(all) < most && strings.ContainsRune("(（:：,，;；—", char) {
+		opensRemark := strings.ContainsRune("(（:：,，;；—", char) || strings.HasPrefix(name[i:], " - ")
+		if i > 0 && len(all) < most && opensRemark {
 			all = append(all, strings.TrimSpace(name[:i]))
-		} else if len(all) < most && strings.HasPrefix(name[i:], " - ") {
-			all = append(all, name[:i])
 		}
 	}
 	slices.Reverse(all[1:])

@@ -82,9 +82,7 @@ func (o Outline) TestCommands() []Written {
 
 // testParts returns the sections that may give a test command, best first.
 func (o Outline) testParts() []Part {
-	parts := slices.Concat(o.All(Commands), o.All(Testing))
-	slices.SortStableFunc(parts, func(a, b Part) int { return rank(a) - rank(b) })
-	return parts
+	return putFirst(slices.Concat(o.All(Commands), o.All(Testing)), isOwnCommands)
 }
 
 // mainCommand returns the command of a Test field, if it surely gives one.
@@ -97,10 +95,10 @@ func mainCommand(value Value, part Part) (Written, bool) {
 		return commands[i], true
 	}
 	if len(commands) > 0 && value.onLabelLine() || len(commands) == 1 && !commands[0].Bare {
-		return commands[0], rank(part) == 0
+		return commands[0], isOwnCommands(part)
 	}
 	// Under the pack's own label, a fence or a list of steps needs no known runner.
-	if len(commands) > 1 && value.Exact && rank(part) == 0 {
+	if len(commands) > 1 && value.Exact && isOwnCommands(part) {
 		return commands[0], true
 	}
 	return Written{}, false
@@ -120,8 +118,8 @@ func (o Outline) findTestCommands() []Written {
 		others = append(unlabelled, others...)
 	}
 	if len(labelled) == 0 {
-		labelled = others
-		slices.SortStableFunc(labelled, func(a, b Written) int { return unlabelledRank(a) - unlabelledRank(b) })
+		slices.SortStableFunc(others, func(a, b Written) int { return a.Range.Start - b.Range.Start })
+		labelled = putFirst(others, runsTests)
 	}
 	seen := map[source.Range]bool{}
 	return slices.DeleteFunc(labelled, func(w Written) bool {
@@ -131,19 +129,13 @@ func (o Outline) findTestCommands() []Written {
 	})
 }
 
-func rank(part Part) int {
-	if part.Section == Commands && part.Exact {
-		return 0
-	}
-	return 1
-}
+// isOwnCommands reports whether a part is Commands under agentpack's own title.
+func isOwnCommands(part Part) bool { return part.Section == Commands && part.Exact }
 
-// unlabelledRank keeps the source order, with whatever names no runner last.
-func unlabelledRank(w Written) int {
-	if runsTests(w) {
-		return w.Range.Start
-	}
-	return w.Range.Start + 1<<30
+// putFirst moves to the front all that pass the test, and otherwise keeps the order.
+func putFirst[T any](all []T, test func(T) bool) []T {
+	first := slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !test(item) })
+	return append(first, slices.DeleteFunc(all, test)...)
 }
 
 func runsTests(w Written) bool { return shell.RunsTests(w.Text) }

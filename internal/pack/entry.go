@@ -97,7 +97,7 @@ func newTableRow(doc *markdown.Document, row markdown.Block) *Entry {
 // readFields reads what stands below the first line.
 func (e *Entry) readFields() {
 	body := source.Range{Start: e.Doc.NextLineStart(e.Head.End), End: e.Range.End}
-	e.Fields = append(e.Fields, ReadFields(e.Doc, body, between(Choice, Status))...)
+	e.Fields = append(e.Fields, readValues(e.Doc, body, between(Choice, Status))...)
 	if e.Kind == Keyed && e.Date.Range.Len() == 0 {
 		e.Date, _ = FindTimestamp(e.Doc.File, labelledLine(e.Doc, e.Range, "date", "日期"))
 	}
@@ -107,7 +107,7 @@ func (e *Entry) readFields() {
 func labelledLine(doc *markdown.Document, r source.Range, labels ...string) source.Range {
 	at := r.Start
 	for line := range strings.Lines(doc.Slice(r)) {
-		if colon := strings.IndexAny(line[:min(len(line), longestLabel/3)], ":："); colon > 0 &&
+		if colon := strings.IndexAny(line[:min(len(line), shortLabel)], ":："); colon > 0 &&
 			slices.Contains(labels, letters(line[:colon])) {
 			value := strings.TrimLeft(line[colon:], ":：")
 			return doc.Trim(source.Range{Start: at + len(line) - len(value), End: at + len(line)})

@@ -3,7 +3,6 @@ package pack
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 )
@@ -35,7 +34,7 @@ func (e *Entry) Statements() []Statement {
 			continue
 		}
 		// The opening words are enough, and let the line that has them grow.
-		opening := statement.Says[:min(len(statement.Says), longestLabel/3)]
+		opening := statement.Says[:min(len(statement.Says), shortLabel)]
 		switch {
 		case block.Kind == markdown.HeadingLine && !block.Range.Contains(e.Head.Start):
 			statement.Under, subheading, leadIn = "", statement.Says, ""
@@ -83,7 +82,7 @@ func isDirective(html string) bool {
 // isUpdateStamp spots a footer's "Last updated: …".
 func isUpdateStamp(text string) bool {
 	opening := strings.TrimPrefix(letters(text), "last")
-	return len(text) < longestLabel && (strings.HasPrefix(opening, "updated") || strings.HasPrefix(opening, "最后更新"))
+	return len(text) < longestLabel && hasAnyPrefix(opening, "updated", "最后更新")
 }
 
 // fillsWithStatus reports whether a status field leaves nothing else in
@@ -115,13 +114,13 @@ func withoutStatusLine(text string) string {
 	var kept []string
 	dropping := false
 	for line := range strings.SplitSeq(text, "\n") {
-		label, _, labelled := strings.Cut(strings.Replace(line, "：", ":", 1), ":")
+		label, labelled := cutLabel(line)
 		// Below the first line, only its capital tells "Superseded by" from a wrapped sentence.
 		supersededBy := len(kept) == 0 && saysSupersededBy(line) || strings.HasPrefix(line, "Superseded by")
 		switch {
 		case supersededBy || labelled && labelIs(label, Status):
 			dropping = true
-		case labelled && len(label) < longestLabel/3:
+		case labelled && len(label) < shortLabel:
 			dropping = false
 		}
 		if !dropping {
@@ -130,29 +129,3 @@ func withoutStatusLine(text string) string {
 	}
 	return strings.Join(kept, "\n")
 }
-
-// Squeeze removes from comparable text what rewrapping or another input method
-// changes: runs of white space become one space, or none beside CJK text or a
-// colon, and full-width punctuation becomes ASCII. Code spans stay exact.
-func Squeeze(text string) string {
-	var out strings.Builder
-	out.Grow(len(text))
-	inCode, spaced, previous := false, false, ':'
-	for _, char := range text {
-		if !inCode && unicode.IsSpace(char) {
-			spaced = true
-			continue
-		}
-		if !inCode {
-			char = narrow(char)
-		}
-		if spaced && !isWide(previous) && !isWide(char) && !strings.ContainsRune(":,;", previous) {
-			out.WriteByte(' ')
-		}
-		out.WriteRune(char)
-		inCode, spaced, previous = inCode != (char == '`'), false, char
-	}
-	return out.String()
-}
-
-func isWide(r rune) bool { return 0x2E80 <= r && r <= 0x9FFF }

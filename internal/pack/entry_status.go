@@ -47,7 +47,8 @@ func withoutStruckText(text string) string {
 func retires(status string) bool {
 	return opensWithWord(status,
 		"superseded", "superceded", "replaced", "deprecated", "obsolete", "withdrawn", "rejected", "reversed",
-		"reverted", "revoked", "retired", "abandoned", "取代", "替代", "推翻", "废弃", "弃用", "作废", "撤回", "否决", "拒绝",
+		"reverted", "revoked", "retired", "abandoned",
+		"取代", "替代", "推翻", "废弃", "弃用", "作废", "撤回", "否决", "拒绝",
 	) || saysSupersededBy(status) || saysSupersededBy("已"+status)
 }
 
@@ -59,12 +60,12 @@ func isStatusWord(text string) bool {
 func opensWithWord(text string, words ...string) bool {
 	text = strings.TrimLeftFunc(text, func(r rune) bool { return !isWordRune(r) || r == '已' || r == '被' })
 	first := text[:len(text)-len(strings.TrimLeftFunc(text, isWordRune))]
-	return slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(letters(first), word) })
+	return hasAnyPrefix(letters(first), words...)
 }
 
 func saysSupersededBy(line string) bool {
 	opening := letters(line[:min(len(line), longestLabel)])
-	return strings.HasPrefix(opening, "supersededby") || strings.HasPrefix(opening, "supercededby") ||
+	return hasAnyPrefix(opening, "supersededby", "supercededby") ||
 		strings.HasPrefix(opening, "已被") && strings.Contains(line, "取代")
 }
 

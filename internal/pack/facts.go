@@ -62,6 +62,9 @@ type Attempt struct {
 	Text     string   // all that the card says of it, but its fingerprint
 }
 
+// Truncated reports whether more tests may have failed than the card names.
+func (a *Attempt) Truncated() bool { return len(a.Failures) >= MaxFailures }
+
 // ReadFacts finds the tool's lines in a card.
 func ReadFacts(c *Card) Facts {
 	var facts Facts
@@ -127,7 +130,7 @@ func FindOwned(c *Card, l OwnedLabel) (OwnedLine, bool) {
 			if block.Kind != markdown.Paragraph {
 				continue
 			}
-			name, _, _ := strings.Cut(strings.Replace(c.Doc.Slice(block.Lines[0]), "：", ":", 1), ":")
+			name, _ := cutLabel(c.Doc.Slice(block.Lines[0]))
 			if name = strings.Trim(name, "*_ "); !strings.EqualFold(name, l.English) && name != l.Chinese {
 				continue
 			}
@@ -159,6 +162,3 @@ func (line OwnedLine) withComment(doc *markdown.Document) OwnedLine {
 func IsToken(text string) bool {
 	return len(text) > 3 && (text[0] == 'v' || text[0] == 'V') && '1' <= text[1] && text[1] <= '9' && text[2] == ':'
 }
-
-// Truncated reports whether more tests may have failed than the card names.
-func (a *Attempt) Truncated() bool { return len(a.Failures) >= MaxFailures }

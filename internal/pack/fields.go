@@ -13,6 +13,9 @@ import (
 // longestLabel is in bytes, and leaves room for emphasis and a short remark.
 const longestLabel = 72
 
+// shortLabel is the most bytes before a colon that pass for a label, and not for part of a sentence.
+const shortLabel = 24
+
 // Value is a field as a document has it: "Label: value" on a line or in a list
 // item, a table row, or a subheading with the text below it.
 type Value struct {
@@ -60,8 +63,8 @@ func (values Values) Overlap(r source.Range) bool {
 	return slices.ContainsFunc(values, func(v Value) bool { return r.Contains(v.Label.Start) || r.Overlaps(v.Range) })
 }
 
-// ReadFields finds the wanted fields in a range of whole blocks.
-func ReadFields(doc *markdown.Document, body source.Range, wanted []Field) Values {
+// readValues finds the wanted fields in a range of whole blocks.
+func readValues(doc *markdown.Document, body source.Range, wanted []Field) Values {
 	reader := fieldReader{doc: doc, wanted: wanted, blocks: doc.BlocksIn(body)}
 	for i, block := range reader.blocks {
 		switch block.Kind {
@@ -150,7 +153,7 @@ func (r *fieldReader) opensField(block markdown.Block, line source.Range) bool {
 		return true
 	}
 	label, _, ok := strings.Cut(strings.Replace(r.doc.Slice(line), "：", ": ", 1), ": ")
-	return ok && block.Item == markdown.None && len(label) < longestLabel/3
+	return ok && block.Item == markdown.None && len(label) < shortLabel
 }
 
 // runOn extends a value over the rest of its list item or, if it is empty, over
@@ -214,7 +217,8 @@ func (r *fieldReader) readHeading(block markdown.Block, body source.Range) {
 func (r *fieldReader) splitSharedLines() Values {
 	r.wanted = slices.DeleteFunc(slices.Clone(r.wanted), func(field Field) bool {
 		_, found := r.values.Get(field)
-		return found || field >= Supersedes || field == Doing || field == Progress || field == Symptom
+		needsOwnLine := slices.Contains([]Field{Doing, Progress, Symptom, Supersedes, Amends, Status}, field)
+		return found || needsOwnLine
 	})
 	if len(r.wanted) == 0 {
 		return r.values

@@ -1,6 +1,3 @@
-// Package pack is the one reading of the pack's files, for rules and writers
-// alike: their sections, labelled fields, timestamps and decisions, in English
-// and Chinese.
 package pack
 
 import (
@@ -73,10 +70,23 @@ func LanguageOf(doc *markdown.Document) Language {
 			known += vote
 		}
 	}
-	if known > 0 || known == 0 && all > 0 {
+	if known > 0 || known == 0 && all > 0 && !isJapanese(doc.Text) {
 		return Chinese
 	}
 	return English
+}
+
+// isJapanese goes by kana, of which a Chinese text quotes only a few.
+func isJapanese(text string) bool {
+	han, kana := 0, 0
+	for _, r := range text {
+		if isHan(r) {
+			han++
+		} else if unicode.In(r, unicode.Hiragana, unicode.Katakana) {
+			kana++
+		}
+	}
+	return 5*kana > han
 }
 
 func isHan(r rune) bool { return r >= 0x2E80 && unicode.Is(unicode.Han, r) }

@@ -74,8 +74,8 @@ func (r *logReader) openSection(index int) bool {
 	if block.Heading == 0 && isLogTitle(entry) {
 		return true
 	}
-	if entry.Kind == Topic && r.section != nil && r.section == r.last() &&
-		heading.Level > r.section.Heading().Level && !r.section.namesTheLog() {
+	followsEntry := r.section != nil && r.section == r.last() && !r.section.namesTheLog()
+	if entry.Kind == Topic && followsEntry && heading.Level > r.section.Heading().Level { // its subheading
 		return false
 	}
 	if entry.Kind == Topic && (entry.namesTheLog() || explainsTheLog(heading.Text)) {
@@ -99,11 +99,10 @@ func explainsTheLog(heading string) bool {
 	name := key(heading)
 	exact := []string{
 		"format", "entryformat", "template", "entrytemplate", "about", "purpose", "legend", "index", "contents",
-		"tableofcontents", "格式", "模板", "说明", "使用说明", "目录", "索引",
+		"tableofcontents", "howtouse", "格式", "模板", "说明", "使用说明", "目录", "索引",
 	}
-	opens := func(words string) bool { return strings.HasPrefix(name, words) }
-	return slices.Contains(exact, name) || name == "howtouse" ||
-		slices.ContainsFunc([]string{"howtousethis", "howtoread", "howtoadd", "howthis", "aboutthis"}, opens)
+	return slices.Contains(exact, name) ||
+		hasAnyPrefix(name, "howtousethis", "howtoread", "howtoadd", "howthis", "aboutthis")
 }
 
 // addText gives a block to its heading's entry. Below a row it stands alone.
@@ -112,7 +111,7 @@ func (r *logReader) addText(block markdown.Block) {
 	case r.section == nil || block.Kind == markdown.ThematicBreak:
 	case r.section == r.last():
 		r.section.Range.End = block.Range.End
-	case !isInvisible(r.doc, block):
+	case !IsInvisible(r.doc, block):
 		r.entries = append(r.entries, newNote(r.doc, block))
 	}
 }
@@ -154,7 +153,7 @@ func (r *logReader) isGroupOfDecisions() bool {
 		return true
 	}
 	name := key(r.section.Title)
-	isGroup := name == "" || strings.HasSuffix(name, "decisions") || strings.HasSuffix(name, "决策")
+	isGroup := name == "" || hasAnySuffix(name, "decisions", "决策")
 	return r.section.namesTheLog() || r.section.Kind == Topic && isGroup
 }
 
@@ -171,5 +170,6 @@ func (r *logReader) isTableOfDecisions(header int) bool {
 	hasChoice := slices.ContainsFunc(cells, func(cell source.Range) bool { return labelIs(doc.Slice(cell), Choice) })
 	firstRow := doc.Blocks[min(header+1, len(doc.Blocks)-1)]
 	hasIDs := firstRow.Kind == markdown.TableRow && leadingID(doc.PlainText(firstRow)) != ""
-	return hasChoice || hasIDs || slices.Contains([]string{"id", "adr", "date", "编号", "日期"}, key(doc.Slice(cells[0])))
+	opensWithKey := slices.Contains([]string{"id", "adr", "date", "编号", "日期"}, key(doc.Slice(cells[0])))
+	return hasChoice || hasIDs || opensWithKey
 }

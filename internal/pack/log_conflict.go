@@ -39,7 +39,8 @@ func SettledLog(doc *markdown.Document, ancestor string) (string, error) {
 	places := placesOf(settled)
 	for _, p := range merged {
 		if err == nil && p.isEntry && !holds(places, p) {
-			err = fmt.Errorf("%s: the two sides' entries would run into each other; resolve its conflict by hand", doc.Path)
+			err = fmt.Errorf("%s: the two sides' entries would run into each other; "+
+				"resolve its conflict by hand", doc.Path)
 		}
 	}
 	return doc.Text[:doc.Start()] + text.String(), err

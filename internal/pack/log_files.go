@@ -21,11 +21,11 @@ type LogLayout struct {
 	Team bool
 }
 
-// LayoutOf returns the layout of the project's log.
-func LayoutOf(p *project.Project) LogLayout { return LogLayout{p.DecisionsPath(), p.Config.Team} }
+// layoutOf returns the layout of the project's log.
+func layoutOf(p *project.Project) LogLayout { return LogLayout{p.DecisionsPath(), p.Config.Team} }
 
-// TeamDir is the folder for the decisions that a team's branches make.
-func (l LogLayout) TeamDir() string { return path.Join(path.Dir(l.Path), "decisions") }
+// teamDir is the folder for the decisions that a team's branches make.
+func (l LogLayout) teamDir() string { return path.Join(path.Dir(l.Path), "decisions") }
 
 // IsArchive reports whether name is a DECISIONS-*.md beside the log at logPath.
 func IsArchive(logPath, name string) bool {
@@ -43,7 +43,7 @@ func (l LogLayout) IsEntryFile(name string) bool {
 		return true
 	}
 	// What `decide` wrote stays in the log if the team setting is taken back.
-	inTeamDir := path.Ext(l.Path) != "" && strings.HasPrefix(name, l.TeamDir()+"/")
+	inTeamDir := path.Ext(l.Path) != "" && strings.HasPrefix(name, l.teamDir()+"/")
 	return inTeamDir && (l.Team || isNamedByDate(path.Base(name)))
 }
 
@@ -70,7 +70,7 @@ func isNamedByDate(base string) bool {
 // IsLogFile reports whether a project path belongs to the decision log, or would
 // if it were written. It goes by the name alone, and follows the log's own symlink.
 func IsLogFile(p *project.Project, name string) bool {
-	layout := LayoutOf(p)
+	layout := layoutOf(p)
 	if name == layout.Path || IsArchive(layout.Path, name) || layout.IsEntryFile(name) {
 		return true
 	}
@@ -84,7 +84,7 @@ func IsLogFolder(p *project.Project) bool {
 	if _, err := p.Read(p.DecisionsPath()); !project.IsAbsent(err) {
 		return false
 	}
-	names, _ := listFolder(p, p.DecisionsPath()) // LogFiles reports the error
+	names, _ := ListFolder(p, p.DecisionsPath()) // LogFiles reports the error
 	return len(names) > 0 || path.Ext(p.DecisionsPath()) == ""
 }
 
@@ -98,41 +98,33 @@ type (
 // their folders, since listing a large tree would cost `decide` and the hooks more than all else.
 func LogFiles(p *project.Project) ([]string, error) {
 	names, err := project.MemoSaved(p, savedLogFilesKey{}, func() ([]string, error) { return savedLogFiles(p) })
-	names, layout := slices.Clone(names), LayoutOf(p)
+	names, layout := slices.Clone(names), layoutOf(p)
 	for name := range p.Buffers() {
 		if (IsArchive(layout.Path, name) || layout.IsEntryFile(name)) && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
-	var archives, entryFiles []string
-	for _, name := range names {
-		if IsArchive(layout.Path, name) {
-			archives = append(archives, name)
-		} else {
-			entryFiles = append(entryFiles, name)
-		}
-	}
 	if _, err := p.Read(layout.Path); !project.IsAbsent(err) {
-		archives = append(archives, layout.Path)
+		names = slices.Insert(names, 0, layout.Path)
 	}
-	return append(archives, entryFiles...), err
+	return putFirst(names, func(name string) bool { return IsArchive(layout.Path, name) }), err
 }
 
 // savedLogFiles lists the archives and the entry files.
 func savedLogFiles(p *project.Project) ([]string, error) {
-	layout := LayoutOf(p)
+	layout := layoutOf(p)
 	if IsLogFolder(p) {
 		return entryFilesUnder(p, layout.Path)
 	}
 	archives, err := Archives(p)
-	entryFiles, entryErr := entryFilesUnder(p, layout.TeamDir())
+	entryFiles, entryErr := entryFilesUnder(p, layout.teamDir())
 	return append(archives, entryFiles...), errors.Join(err, entryErr)
 }
 
 // Archives lists the DECISIONS-*.md files beside the log.
 func Archives(p *project.Project) ([]string, error) {
-	names, err := listFolder(p, path.Dir(p.DecisionsPath()))
+	names, err := ListFolder(p, path.Dir(p.DecisionsPath()))
 	return slices.DeleteFunc(names, func(name string) bool { return !IsArchive(p.DecisionsPath(), name) }), err
 }
 
@@ -142,7 +134,7 @@ func entryFilesUnder(p *project.Project, dir string) ([]string, error) {
 		return nil, nil
 	}
 	var names []string
-	layout := LayoutOf(p)
+	layout := layoutOf(p)
 	add := func(inDir string) {
 		if name := path.Join(dir, inDir); layout.IsEntryFile(name) {
 			names = append(names, name)
@@ -167,8 +159,8 @@ func entryFilesUnder(p *project.Project, dir string) ([]string, error) {
 	return names, err
 }
 
-// listFolder returns the project paths of what a folder holds, and none if it is no folder.
-func listFolder(p *project.Project, dir string) ([]string, error) {
+// ListFolder returns the project paths of what a folder holds, and none if it is no folder.
+func ListFolder(p *project.Project, dir string) ([]string, error) {
 	target, err := p.Resolve(dir)
 	if project.IsAbsent(err) {
 		return nil, nil
@@ -200,7 +192,7 @@ func LoadLog(p *project.Project, name string) (*Log, error) {
 	if doc.Garbled() {
 		return nil, fmt.Errorf("%s is not UTF-8; save it as UTF-8", doc.Path)
 	}
-	if LayoutOf(p).IsEntryFile(name) {
+	if layoutOf(p).IsEntryFile(name) {
 		return ReadEntryFile(doc), nil
 	}
 	return ReadLog(doc), nil

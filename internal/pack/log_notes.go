@@ -13,7 +13,7 @@ func (e *Entry) cutFooter() []*Entry {
 	blocks := e.Doc.BlocksIn(e.Range)
 	kept := len(blocks)
 	for i := kept - 1; i > 0 && blocks[i].Kind != markdown.HeadingLine && !e.hasFieldIn(blocks[i]); i-- {
-		if blocks[i].Kind == markdown.ThematicBreak || i == kept-1 && isInvisible(e.Doc, blocks[i]) {
+		if blocks[i].Kind == markdown.ThematicBreak || i == kept-1 && IsInvisible(e.Doc, blocks[i]) {
 			kept = i
 		}
 	}
@@ -23,7 +23,7 @@ func (e *Entry) cutFooter() []*Entry {
 	e.Range.End = blocks[kept-1].Range.End
 	var notes []*Entry
 	for _, block := range blocks[kept:] {
-		if !isInvisible(e.Doc, block) {
+		if !IsInvisible(e.Doc, block) {
 			notes = append(notes, newNote(e.Doc, block))
 		}
 	}
@@ -34,8 +34,8 @@ func (e *Entry) hasFieldIn(block markdown.Block) bool {
 	return slices.ContainsFunc(e.Fields, func(field Value) bool { return block.Range.Contains(field.Label.Start) })
 }
 
-// isInvisible reports whether a block shows no words when it is rendered.
-func isInvisible(doc *markdown.Document, block markdown.Block) bool {
+// IsInvisible reports whether a block shows no words when it is rendered.
+func IsInvisible(doc *markdown.Document, block markdown.Block) bool {
 	text := doc.Trim(block.Range)
 	isComment := block.Kind == markdown.HTML && doc.InComment(text.Start) && doc.InComment(text.End-1)
 	return isComment || block.Kind == markdown.LinkDefinition || block.Kind == markdown.ThematicBreak

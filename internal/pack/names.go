@@ -99,3 +99,43 @@ func keys(text string) []string {
 	latin := strings.Join(strings.FieldsFunc(whole, isHan), "")
 	return []string{whole, han, latin}
 }
+
+// Squeeze removes from comparable text what rewrapping or another input method
+// changes: runs of white space become one space, or none beside CJK text or a
+// colon, and full-width punctuation becomes ASCII. Code spans stay exact.
+func Squeeze(text string) string {
+	var out strings.Builder
+	out.Grow(len(text))
+	inCode, spaced, previous := false, false, ':'
+	for _, char := range text {
+		if !inCode && unicode.IsSpace(char) {
+			spaced = true
+			continue
+		}
+		if !inCode {
+			char = narrow(char)
+		}
+		if spaced && !isWide(previous) && !isWide(char) && !strings.ContainsRune(":,;", previous) {
+			out.WriteByte(' ')
+		}
+		out.WriteRune(char)
+		inCode, spaced, previous = inCode != (char == '`'), false, char
+	}
+	return out.String()
+}
+
+func isWide(r rune) bool { return 0x2E80 <= r && r <= 0x9FFF }
+
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+func hasAnySuffix(text string, suffixes ...string) bool {
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(text, suffix) })
+}
+
+// cutLabel parts a line at its first colon, which may be a full-width one.
+func cutLabel(line string) (label string, found bool) {
+	label, _, found = strings.Cut(strings.Replace(line, "：", ":", 1), ":")
+	return label, found
+}

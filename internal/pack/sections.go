@@ -43,7 +43,7 @@ func readOutline(doc *markdown.Document, card bool) Outline {
 	var open []int // the parts whose bodies hold the present heading
 	var past []source.Range
 	if card {
-		past = archives(doc)
+		past = pastSections(doc)
 	}
 	for _, heading := range doc.Headings {
 		start := doc.Blocks[heading.Block].Range.Start
@@ -195,7 +195,7 @@ func (o Outline) Text(part Part) string {
 // Fields reads the labelled values of a part.
 // In a card, those that another tool generates are not the card's own.
 func (o Outline) Fields(part Part) Values {
-	return slices.DeleteFunc(ReadFields(o.Doc, part.Body, part.Section.Fields()), func(v Value) bool {
+	return slices.DeleteFunc(readValues(o.Doc, part.Body, part.Section.Fields()), func(v Value) bool {
 		return part.Section.InCard() && o.Doc.InGenerated(v.Label.Start)
 	})
 }

@@ -33,7 +33,7 @@ type Stamp struct {
 }
 
 // FormatTime writes a moment in the form that is read back exactly.
-func FormatTime(t time.Time) string { return t.Format(TimeLayout) }
+func FormatTime(t time.Time) string { return t.Format("2006-01-02 15:04 -07:00") }
 
 // CardTitle is the text of STATE.md's first heading. by may be any text.
 func CardTitle(l Language, t time.Time, by string) string {
@@ -107,7 +107,7 @@ func (c *Card) readStamps() []Stamp {
 
 // labelledDates finds lines such as "Last updated: …", above the first section and below it.
 func (c *Card) labelledDates() (above, below []Stamp) {
-	doc, past := c.Doc, archives(c.Doc)
+	doc, past := c.Doc, pastSections(c.Doc)
 	_, hasTitle := c.Title()
 	for i, block := range doc.Blocks {
 		isAbove := block.Heading == markdown.None || block.Heading == 0 && hasTitle ||
@@ -174,7 +174,8 @@ func hasUpdateLabel(line string, preamble bool) bool {
 		return false
 	}
 	switch label := letters(line); strings.TrimSuffix(strings.TrimSuffix(label, "at"), "on") {
-	case "lastupdated", "lastupdate", "lastmodified", "更新于", "更新时间", "更新日期", "最后更新", "最后更新于", "最后更新时间", "最近更新", "上次更新":
+	case "lastupdated", "lastupdate", "lastmodified",
+		"更新于", "更新时间", "更新日期", "最后更新", "最后更新于", "最后更新时间", "最近更新", "上次更新":
 		return true
 	case "updated", "modified", "date", "asof", "timestamp", "更新", "日期":
 		return preamble
@@ -190,7 +191,8 @@ func stampAfterUpdated(file *source.File, line source.Range, place StampPlace) (
 		return Stamp{}, false
 	}
 	before := letters(file.Text[line.Start:stamp.Range.Start])
-	return stamp, hasAnySuffix(before, "updated", "updatedat", "updatedon", "lastupdate", "更新于", "更新时间", "最后更新")
+	return stamp, hasAnySuffix(before,
+		"updated", "updatedat", "updatedon", "lastupdate", "更新于", "更新时间", "最后更新")
 }
 
 func stampIn(file *source.File, line source.Range, place StampPlace) (Stamp, bool) {

@@ -4,13 +4,9 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/source"
 )
-
-// TimeLayout is the form that agentpack writes and recommends.
-const TimeLayout = "2006-01-02 15:04 -07:00"
 
 // Timestamp is a date, perhaps with a time and a zone.
 type Timestamp struct {
@@ -121,8 +117,8 @@ func (c *cursor) clock() (clock time.Duration, possible, ok bool) {
 	c.try(func() bool { return (chinese || c.accept(":")) && c.into(&second, 1, 2) })
 	c.accept("秒")
 	c.try(func() bool { return c.accept(".") && c.into(new(int), 1, 9) })
-	c.try(func() bool { return c.skip(" \u202F") && c.acceptWord("am", "a.m.") && set(&morning) })
-	c.try(func() bool { return c.skip(" \u202F") && c.acceptWord("pm", "p.m.") && set(&afternoon) })
+	morning = c.try(func() bool { return c.skip(" \u202F") && c.acceptWord("am", "a.m.") }) || morning
+	afternoon = c.try(func() bool { return c.skip(" \u202F") && c.acceptWord("pm", "p.m.") }) || afternoon
 	if afternoon && hour < 12 {
 		hour += 12
 	} else if morning && hour == 12 {
@@ -130,11 +126,6 @@ func (c *cursor) clock() (clock time.Duration, possible, ok bool) {
 	}
 	clock = time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute + time.Duration(second)*time.Second
 	return clock, clock <= 24*time.Hour && minute < 60 && second <= 60, true
-}
-
-func set(flag *bool) bool {
-	*flag = true
-	return true
 }
 
 // yearLast recognises 02/01/2027, 2 Jan 2027 and January 2, 2027, only to refuse them.
@@ -158,84 +149,3 @@ func (c *cursor) yearLast() bool {
 	year, ok := c.number(4, 4)
 	return ok && year >= 1970
 }
-
-// cursor reads text as if it were in lower case and had no full-width forms.
-type cursor struct {
-	text string
-	at   int
-}
-
-func (c *cursor) peek() (rune, int) {
-	char, size := utf8.DecodeRuneInString(c.text[c.at:])
-	return unicode.ToLower(narrow(char)), size
-}
-
-// try keeps what read consumed only if it succeeds.
-func (c *cursor) try(read func() bool) bool {
-	start := c.at
-	ok := read()
-	if !ok {
-		c.at = start
-	}
-	return ok
-}
-
-// skip passes any of the characters. It always succeeds, so that it can be chained.
-func (c *cursor) skip(chars string) bool {
-	for char, size := c.peek(); size > 0 && strings.ContainsRune(chars, char); char, size = c.peek() {
-		c.at += size
-	}
-	return true
-}
-
-func (c *cursor) accept(options ...string) bool {
-	start := c.at
-next:
-	for _, option := range options {
-		c.at = start
-		for _, want := range option {
-			char, size := c.peek()
-			if char != want {
-				continue next
-			}
-			c.at += size
-		}
-		return true
-	}
-	c.at = start
-	return false
-}
-
-func (c *cursor) acceptWord(options ...string) bool {
-	return c.try(func() bool { return c.accept(options...) && c.word() == "" })
-}
-
-// word reads ASCII letters, as written.
-func (c *cursor) word() string {
-	start := c.at
-	for c.at < len(c.text) && 'a' <= c.text[c.at]|0x20 && c.text[c.at]|0x20 <= 'z' {
-		c.at++
-	}
-	return c.text[start:c.at]
-}
-
-func (c *cursor) number(fewest, most int) (value int, ok bool) {
-	ok = c.into(&value, fewest, most)
-	return value, ok
-}
-
-// into reads a whole run of digits, if its length is within the bounds.
-func (c *cursor) into(value *int, fewest, most int) bool {
-	start, digits, total := c.at, 0, 0
-	for char, size := c.peek(); isDigit(char) && digits <= most; char, size = c.peek() {
-		c.at, digits, total = c.at+size, digits+1, total*10+int(char-'0')
-	}
-	if digits < fewest || digits > most {
-		c.at = start
-		return false
-	}
-	*value = total
-	return true
-}
-
-func isDigit(r rune) bool { return '0' <= r && r <= '9' }

@@ -1,6 +1,7 @@
 package pack
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -82,8 +83,8 @@ var sectionNames = [...]names{
 	CurrentDiff: {"Current diff", "当前 diff 摘要", "diff|diff summary|current diff summary|changes|current changes|" +
 		"changed files|files changed|当前 diff|diff 摘要|当前改动|改动摘要|变更摘要"},
 	LastTest: {"Last passing test", "最近一次通过的测试", "last passing tests|last passed test|latest passing test|" +
-		"last test|last test run|last green test|test evidence|最近通过的测试|上次通过的测试|最后一次通过的测试|" +
-		"最近一次测试"},
+		"last test|last test run|last green test|test evidence|最近通过的测试|上次通过的测试|" +
+		"最后一次通过的测试|最近一次测试"},
 	Blockers: {"Blockers", "已知失败 / 卡点", "blocker|blocked|known failures|known issues|" +
 		"known failures / blockers|blockers / known failures|已知失败|卡点|已知失败与卡点|已知失败和卡点|已知问题|" +
 		"阻塞|阻塞项"},
@@ -205,6 +206,12 @@ func (s Section) Fields() []Field {
 		return between(Symptom, Suspect)
 	}
 	return nil
+}
+
+// Section returns the section of a card that holds the field, which must be one of a card's.
+func (f Field) Section() Section {
+	sections := CardSections()
+	return sections[slices.IndexFunc(sections, func(s Section) bool { return slices.Contains(s.Fields(), f) })]
 }
 
 // RequiredTestFields lists what the last passing test must give.

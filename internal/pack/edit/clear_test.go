@@ -22,7 +22,7 @@ func newTask(goal string) Update {
 func TestANewTaskKeepsOnlyWhatLasts(t *testing.T) {
 	failed := write(t, write(t, `# Tides
 
-## Goal: OLD
+## Goal: the OLD task
 
 - Not doing: OLD
 - Status: finished

@@ -31,7 +31,8 @@ func slug(title string) string {
 func (a Appender) teamFile(catalog *pack.Catalog, title, fields string) (name, text string) {
 	text = "# " + a.heading(catalog, title) + "\n\n" + fields
 	sum := sha256.Sum256([]byte(text))
-	return fmt.Sprintf("%s/%s-%s-%x.md", a.Project.DecisionsDir(), a.Now.Format(time.DateOnly), slug(title), sum[:3]), text
+	name = fmt.Sprintf("%s-%s-%x.md", a.Now.Format(time.DateOnly), slug(title), sum[:3])
+	return path.Join(a.Project.DecisionsDir(), name), text
 }
 
 // numbered is a name cut at its first number, as "adr-", "0007" and "-use-files".

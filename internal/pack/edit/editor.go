@@ -30,11 +30,6 @@ func (e *editor) onRequest(step func()) {
 	e.requested = false
 }
 
-// lostLines returns the replaced lines that the card no longer has.
-func (e *editor) lostLines() []string {
-	return LinesNotIn(e.replaced, e.Doc.Text)
-}
-
 // LinesNotIn returns, trimmed, those of the lines that say something and that none of the texts has.
 func LinesNotIn(lines []string, texts ...string) []string {
 	held := map[string]bool{}
@@ -87,10 +82,7 @@ func (e *editor) section(section pack.Section) pack.Part {
 	if part, ok := e.Find(section); ok {
 		return part
 	}
-	level := 2
-	if len(e.Parts) > 0 {
-		level = e.Parts[0].Heading.Level
-	}
+	level := e.sectionLevel()
 	heading := strings.Repeat("#", level) + " " + section.Title(e.language)
 	comesAfter := func(p pack.Part) bool { return p.Section > section && p.Heading.Level <= level }
 	if i := slices.IndexFunc(e.Parts, comesAfter); i >= 0 {
@@ -106,13 +98,23 @@ func (e *editor) section(section pack.Section) pack.Part {
 	return part
 }
 
+// sectionLevel is that of the card's outermost sections. A lone one may be a subsection of unrelated text.
+func (e *editor) sectionLevel() int {
+	const usual = 2
+	if len(e.Parts) == 0 {
+		return usual
+	}
+	outermost := slices.MinFunc(e.Parts, func(a, b pack.Part) int { return a.Heading.Level - b.Heading.Level }).Heading
+	if len(e.Parts) == 1 && outermost.Parent != markdown.None && e.Doc.Headings[outermost.Parent].Level >= usual {
+		return usual
+	}
+	return outermost.Level
+}
+
 // content returns the blocks of a part that say something, but not those that another tool generates.
 func (e *editor) content(part pack.Part) []markdown.Block {
 	return slices.DeleteFunc(slices.Clone(e.Doc.BlocksIn(part.Body)), func(block markdown.Block) bool {
-		text := e.Doc.Trim(block.Range)
-		isComment := e.Doc.InComment(text.Start) && e.Doc.InComment(text.End-1)
-		isLayout := block.Kind == markdown.ThematicBreak || block.Kind == markdown.LinkDefinition
-		return isComment || isLayout || e.Doc.InGenerated(text.Start) || e.IsFooter(block)
+		return pack.IsInvisible(e.Doc, block) || e.Doc.InGenerated(e.Doc.Trim(block.Range).Start) || e.IsFooter(block)
 	})
 }
 

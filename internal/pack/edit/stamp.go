@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
@@ -20,15 +21,16 @@ func (e *editor) stamp(now time.Time, by string) {
 	remark := whole[strings.IndexAny(whole, "(（"):]
 	title, hasTitle := e.Title()
 	text := e.Doc.Slice(title.Range)
-	own := max(strings.Index(text, "(updated "), strings.Index(text, "(Updated "), strings.Index(text, "（更新于"))
+	opening := max(strings.Index(text, "(updated "), strings.Index(text, "(Updated "), strings.Index(text, "（更新于"))
 	closing := strings.LastIndexAny(text, ")）")
+	hasOwnRemark := opening >= 0 && closing > opening
 	stamps := slices.DeleteFunc(slices.Clone(e.Stamps), func(s pack.Stamp) bool { return s.Place == pack.InSection })
 
 	var edits []source.Edit
 	switch {
-	case own >= 0 && closing > own:
+	case hasOwnRemark:
 		end := len(text) - len(strings.TrimLeft(text[closing:], ")）"))
-		old := source.Range{Start: title.Range.Start + own, End: title.Range.Start + end}
+		old := source.Range{Start: title.Range.Start + opening, End: title.Range.Start + end}
 		edits = append(edits, source.Edit{Range: old, Text: remark})
 	case len(stamps) > 0:
 	case hasTitle:
@@ -43,7 +45,8 @@ func (e *editor) stamp(now time.Time, by string) {
 	}
 	for _, stamp := range stamps {
 		switch {
-		case stamp.Place == pack.InTitle && own >= 0 && closing > own:
+		case stamp.Place == pack.InTitle && hasOwnRemark:
+		case stamp.Place == pack.InFooter && len(stamps) > 1 && e.datesAnEvent(stamp):
 		case stamp.Place == pack.InFrontMatter:
 			edits = append(edits, source.Edit{Range: stamp.Range, Text: now.Format(time.RFC3339)})
 		default:
@@ -56,4 +59,9 @@ func (e *editor) stamp(now time.Time, by string) {
 		}
 	}
 	e.apply(edits...)
+}
+
+// datesAnEvent spots "Last updated: 2026-04-24 after the release", which a new date would make false.
+func (e *editor) datesAnEvent(stamp pack.Stamp) bool {
+	return stamp.By.Len() == 0 && strings.ContainsFunc(e.Doc.Text[stamp.Range.End:stamp.Line.End], unicode.IsLetter)
 }

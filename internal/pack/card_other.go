@@ -9,8 +9,8 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-// archives returns the stretches of a card that tell of the past, each with its heading.
-func archives(doc *markdown.Document) []source.Range {
+// pastSections returns the stretches of a card that tell of the past, each with its heading.
+func pastSections(doc *markdown.Document) []source.Range {
 	var past []source.Range
 	for i, heading := range doc.Headings {
 		isTitle := i == 0 && heading.Body.End >= len(doc.Text)
@@ -22,7 +22,7 @@ func archives(doc *markdown.Document) []source.Range {
 }
 
 // EndOfPresent is where a section can be added: the end of the card, or the start
-// of its footer or of an archive that closes it.
+// of its footer or of a past section that closes it.
 func (c *Card) EndOfPresent() int {
 	end := len(c.Doc.Text)
 	if last := len(c.Doc.Blocks) - 1; last > 0 && c.IsFooter(c.Doc.Blocks[last]) {
@@ -30,7 +30,7 @@ func (c *Card) EndOfPresent() int {
 			end = c.Doc.Blocks[last-1].Range.Start
 		}
 	}
-	for _, past := range slices.Backward(archives(c.Doc)) {
+	for _, past := range slices.Backward(pastSections(c.Doc)) {
 		if past.End >= end && !c.Doc.InGenerated(past.Start) {
 			end = min(end, past.Start)
 		}
@@ -70,10 +70,10 @@ func within(ranges []source.Range, offset int) bool {
 }
 
 // Other returns what the card says now outside the sections that agentpack knows:
-// for each heading, the text directly under it. Stamps and archives are left out.
+// for each heading, the text directly under it. Stamps and past sections are left out.
 // The parts have no Section, and one above the first heading has no Heading.
 func (c *Card) Other() []Part {
-	skipped := archives(c.Doc)
+	skipped := pastSections(c.Doc)
 	var parts []Part
 	for _, block := range c.Doc.Blocks {
 		_, isKnown := c.At(block.Range.Start)

@@ -45,7 +45,8 @@ func (e *Entry) Links() []Link {
 func (e *Entry) withoutTextBelow(name source.Range) source.Range {
 	block := e.Doc.Blocks[e.Doc.BlockAt(name.Start)]
 	name.End = min(name.End, block.Range.End)
-	if next := e.Doc.NextLineStart(name.Start); block.Item != markdown.None && next < name.End && e.Doc.Text[next] > ' ' {
+	next := e.Doc.NextLineStart(name.Start)
+	if block.Item != markdown.None && next < name.End && e.Doc.Text[next] > ' ' {
 		name.End = e.Doc.LineAt(name.Start).End
 	}
 	return name
@@ -58,13 +59,14 @@ type UnclearName struct {
 }
 
 // Resolve returns the one entry that a link names, or why there is none. from is the
-// entry that holds the link, or nil for a draft. past may add the entries that were
+// entry that holds the link, or nil for a draft. sealed may add the entries that were
 // once sealed, since a link can name one whose removal was amended.
-func (c *Catalog) Resolve(link Link, from *Entry, past *Catalog) (*Entry, *UnclearName) {
+func (c *Catalog) Resolve(link Link, from *Entry, sealed *Catalog) (*Entry, *UnclearName) {
 	found := c.findDecisions(link.Name, from)
-	if len(found) == 0 && past != nil {
+	if len(found) == 0 && sealed != nil {
 		// One entry may have been sealed in several wordings.
-		found = slices.CompactFunc(past.Find(link.Name, from), func(a, b *Entry) bool { return a.Name() == b.Name() })
+		haveOneName := func(a, b *Entry) bool { return a.Name() == b.Name() }
+		found = slices.CompactFunc(sealed.Find(link.Name, from), haveOneName)
 	}
 	said := fmt.Sprintf("%s %q", link.Field.Label(English), display.Shorten(link.Name, 120))
 	switch {
