@@ -21,6 +21,24 @@ type cardText struct {
 	test    string // what Last passing test says, with its time
 }
 
+// presentCard is the card as it is now, which need not be committed.
+type presentCard struct {
+	*pack.Card
+	*cardText
+	facts pack.Facts
+}
+
+func present(card *pack.Card) presentCard {
+	return presentCard{card, markdown.Derive(card.Doc, readCardText), pack.ReadFacts(card)}
+}
+
+// hasOtherBase reports whether someone without the tool has written another
+// Base commit into the card, and left the old fingerprint in it.
+func (card presentCard) hasOtherBase() bool {
+	named := card.BaseCommit()
+	return named != "" && !strings.HasPrefix(named, card.facts.Base)
+}
+
 // cardAt returns nil for a commit that has no card.
 func (r *cardReader) cardAt(c *Commit) *cardText {
 	id := r.cardBlob(c)

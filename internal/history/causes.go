@@ -39,19 +39,12 @@ func (e *explanation) filesBy(want cause) []string {
 	return names
 }
 
-// presentCard is the card as it is now, which need not be committed.
-type presentCard struct {
-	*pack.Card
-	*cardText
-	facts pack.Facts
-}
-
 // explain gives the cause for each of the work files that differ from the card's record.
 func (r *Reader) explain(past *cardHistory, card presentCard, differing fileSet) *explanation {
 	// A handoff that is not committed yet covers the commit that it was made on.
 	updates := slices.DeleteFunc(r.Commits(card.facts.Base), func(c *Commit) bool { return !r.Reached.Has(c) })
 	handoff, isStored := past.handoffOf(card.cardText)
-	byHand := isStored && !sameText(handoff.cardText, card.cardText) || card.isTakenOver()
+	byHand := isStored && !sameText(handoff.cardText, card.cardText) || card.hasOtherBase()
 	isNew := !past.isCommitted(card.cardText)
 	switch {
 	case !isNew:
@@ -63,12 +56,12 @@ func (r *Reader) explain(past *cardHistory, card presentCard, differing fileSet)
 	if len(updates) > 0 {
 		e.from = updates[0]
 	}
-	if !byHand || !isStored {
-		e.causes = r.causes(card, differing, e.from, e.later)
-	} else {
+	if byHand && isStored { // the fingerprint is older than the last update
 		afterHandoff := r.workAfter([]*Commit{handoff.commit}, differing, false)
 		e.causes = r.causes(card, differing, handoff.commit, afterHandoff)
 		e.retested = handoff.test != card.test
+	} else {
+		e.causes = r.causes(card, differing, e.from, e.later)
 	}
 	stillUncovered := e.later.files()
 	for name, why := range e.causes {
@@ -94,7 +87,7 @@ func (r *Reader) causes(card presentCard, differing fileSet, handoff *Commit, la
 	causes, inLaterWork := map[string]cause{}, later.files()
 	var afterHandoff, fromBase fileSet
 	if handoff != nil && len(inLaterWork) < len(differing) {
-		afterHandoff, fromBase = r.changedFiles(handoff.ID, r.Head.ID), r.slidUnder(card, handoff)
+		afterHandoff, fromBase = r.changedFiles(handoff.ID, r.Head.ID), r.changedByNewBase(card, handoff)
 	}
 	for name := range differing {
 		switch {
@@ -117,9 +110,9 @@ func (r *Reader) changedFiles(from, to string) fileSet {
 	return files
 }
 
-// slidUnder returns the files that the base changed beneath a handoff: a rebase
-// or a squash puts the card's commit on a newer base than it was written on.
-func (r *Reader) slidUnder(card presentCard, handoff *Commit) fileSet {
+// changedByNewBase returns the files that the base changed between the writing of a handoff and
+// its commit: a rebase or a squash puts that commit on a newer base than it was written on.
+func (r *Reader) changedByNewBase(card presentCard, handoff *Commit) fileSet {
 	writtenOnDefault := card.Branch() == cmp.Or(r.Base.defaultName, chooseBase(r.Project, "").current)
 	if wasReplayed := handoff.Committed.After(handoff.Authored); writtenOnDefault && !wasReplayed {
 		return nil // what lies beneath it is its author's own work
@@ -128,38 +121,38 @@ func (r *Reader) slidUnder(card presentCard, handoff *Commit) fileSet {
 	if !r.Base.OnDefault && handoff == r.Base.MergeBase {
 		below.Add(handoff)
 	}
-	var now *Commit
+	var newBase *Commit
 	for _, c := range r.Base.Line {
 		if below.Has(c) {
-			now = c
+			newBase = c
 		}
 	}
 	record := card.facts.Record
-	if now == nil || record.Anchor() == "" {
+	if newBase == nil || record.Anchor() == "" {
 		return nil
 	}
-	then := r.baseOfRecord(card.facts, now)
-	if then == "" {
+	oldBase := r.baseOfRecord(card.facts, newBase)
+	if oldBase == "" {
 		return nil
 	}
 	files := fileSet{}
-	for _, change := range r.treeChanges(then, now.ID, r.Project.PackDir) {
+	for _, change := range r.treeChanges(oldBase, newBase.ID, r.Project.PackDir) {
 		// After a fast-forward, the branch's own earlier commits lie beneath it too.
 		files[change.Path] = !record.Holds(change)
 	}
-	if len(files) > 0 && git.ShortID(then) == git.ShortID(record.Anchor()) {
+	if len(files) > 0 && git.ShortID(oldBase) == git.ShortID(record.Anchor()) {
 		// The record marks all that the branch had changed, so any other change of its own came later.
-		for name := range r.changedFiles(now.ID, handoff.ID) {
+		for name := range r.changedFiles(newBase.ID, handoff.ID) {
 			files[name] = files[name] && record.Marks(name)
 		}
 	}
 	return files
 }
 
-// baseOfRecord returns the last commit up to now that the handoff already had, or "" if this clone cannot tell.
-func (r *Reader) baseOfRecord(facts pack.Facts, now *Commit) string {
+// baseOfRecord returns the last commit up to newBase that the handoff already had, or "" if this clone cannot tell.
+func (r *Reader) baseOfRecord(facts pack.Facts, newBase *Commit) string {
 	had := r.Ancestors(r.Commits(facts.Record.Anchor(), facts.Base)...)
-	if c := r.newestInBoth(had, r.Ancestors(now)); c != nil {
+	if c := r.newestInBoth(had, r.Ancestors(newBase)); c != nil {
 		return c.ID
 	}
 	// A large branch is anchored at its own tip, which a rebase leaves outside the graph.

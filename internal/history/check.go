@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
 	"github.com/agentpack/agentpack/internal/project"
@@ -48,10 +47,6 @@ func (h *History) staleness(work laterWork) Staleness {
 	return Staleness{work.commits, work.more}
 }
 
-func present(card *pack.Card) presentCard {
-	return presentCard{card, markdown.Derive(card.Doc, readCardText), pack.ReadFacts(card)}
-}
-
 // CheckCard holds a card against the commits, and never looks at the working tree's other
 // files. What it reads is remembered, so typing in an editor starts no process.
 func (h *History) CheckCard(card *pack.Card, now time.Time) (CardStatus, error) {
@@ -71,20 +66,22 @@ func (h *History) CheckCard(card *pack.Card, now time.Time) (CardStatus, error) 
 
 // checkKey is all of a card that checkWork depends on.
 type checkKey struct {
-	past              *cardHistory
-	committed         bool
-	says              string // only of a committed card, since each keystroke changes it
-	handoff, test     string
-	isTakenOver, pass bool
+	past                             *cardHistory
+	says                             string // only of a committed card, since each keystroke changes it
+	handoff, test                    string
+	committed, hasOtherBase, hasPass bool
 }
 
 func (past *cardHistory) checkWork(card presentCard) (CardStatus, error) {
 	_, hasPass := card.TestCommand()
-	key := checkKey{past, past.isCommitted(card.cardText), "", card.handoff, card.test, card.isTakenOver(), hasPass}
-	if _, isStored := past.handoffOf(card.cardText); key.committed {
+	key := checkKey{
+		past: past, handoff: card.handoff, test: card.test,
+		committed: past.isCommitted(card.cardText), hasOtherBase: card.hasOtherBase(), hasPass: hasPass,
+	}
+	if key.committed {
 		key.says = card.says
-	} else if !isStored || !card.facts.HasRecord {
-		return CardStatus{Uncommitted: true}, nil
+	} else if _, isStored := past.handoffOf(card.cardText); !isStored || !card.facts.HasRecord {
+		return CardStatus{Uncommitted: true}, nil // no commit has a fingerprint to hold it to
 	}
 	return project.MemoSaved(past.Project, key, func() (CardStatus, error) {
 		r := past.Reader()
@@ -92,7 +89,7 @@ func (past *cardHistory) checkWork(card presentCard) (CardStatus, error) {
 		differing, isExact := r.differingAtHead(card)
 		if len(differing) > 0 {
 			e := r.explain(past, card, differing)
-			// An inexact list has bystanders of each change, so it shows only what has no other cause.
+			// An inexact list may hold unchanged files, so it counts only if no file has another cause.
 			if files := e.filesBy(unrecorded); isExact || len(files) == len(differing) {
 				status.Unrecorded, status.Inexact = files, !isExact
 			}
@@ -101,7 +98,7 @@ func (past *cardHistory) checkWork(card presentCard) (CardStatus, error) {
 			}
 		}
 		if !isExact {
-			differing = nil
+			differing = nil // any file may be stale
 		}
 		if key.committed {
 			work := r.workOutside(r.coveredOrOnBase(past.updates), differing)

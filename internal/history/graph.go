@@ -103,19 +103,19 @@ func (s CommitSet) Add(tips ...*Commit) {
 	}
 }
 
-// Newest returns a commit that passes the test and has no descendant that does, or nil.
-func (g *Graph) Newest(test func(*Commit) bool) *Commit {
+// newestInBoth returns the merge base of two sets, or nil if they share nothing.
+func (g *Graph) newestInBoth(a, b CommitSet) *Commit {
 	for _, c := range slices.Backward(g.Order) {
-		if test(c) {
+		if a.Has(c) && b.Has(c) {
 			return c
 		}
 	}
 	return nil
 }
 
-// newestInBoth returns the merge base of two sets, or nil if they share nothing.
-func (g *Graph) newestInBoth(a, b CommitSet) *Commit {
-	return g.Newest(func(c *Commit) bool { return a.Has(c) && b.Has(c) })
+// MergeBase returns the last commit that two have in common, or nil.
+func (g *Graph) MergeBase(a, b *Commit) *Commit {
+	return g.newestInBoth(g.Ancestors(a), g.Ancestors(b))
 }
 
 // IsShallow reports whether the clone ends before the history does.

@@ -17,44 +17,18 @@
 // Open lists the commits once and finds the base; package seal builds on that too.
 // FindCard and Locate place the branch. CheckCard judges the commits, for lint, and
 // SinceCard makes the same judgement of the working tree.
+//
+// To follow a verdict of "stale", read updates.go for which commits really updated the
+// card, work.go for the work that they do not cover, and check.go, which joins the two.
+// causes.go says why each other file differs from the card's fingerprint.
 package history
 
 import (
 	"cmp"
-	"errors"
-	"strings"
 
 	"github.com/agentpack/agentpack/internal/config"
-	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
 )
-
-// Why there is no history to judge. Neither is a fault.
-var (
-	ErrNoRepository = errors.New("not a git repository")
-	ErrNoCommits    = errors.New("the repository has no commits yet")
-)
-
-// IsAbsent reports whether err means that there is no history at all.
-func IsAbsent(err error) bool { return errors.Is(err, ErrNoRepository) || errors.Is(err, ErrNoCommits) }
-
-// Unavailable is history that a verdict needs and this clone does not have.
-type Unavailable struct {
-	Reason, Help string
-	InConfig     bool // the fault is the value of decisions.since
-}
-
-func (u *Unavailable) Error() string { return u.Reason }
-
-func (h *History) endsBefore(what string) *Unavailable {
-	return &Unavailable{Reason: "this shallow clone ends before " + what, Help: h.ShallowHelp}
-}
-
-// IsUnreadable reports whether err means only that the history is absent or unavailable.
-func IsUnreadable(err error) bool {
-	_, unavailable := errors.AsType[*Unavailable](err)
-	return unavailable || IsAbsent(err)
-}
 
 // History is the commits of one pack, and where HEAD stands among them. It never changes once it is open.
 type History struct {
@@ -106,6 +80,9 @@ func open(p *project.Project, want request) (*History, error) {
 	})
 }
 
+// objectReader opens a Reader that lists no commits, and so answers only for objects.
+func objectReader(p *project.Project) *Reader { return (&History{Project: p}).Reader() }
+
 // Settings returns History.Settings, or the project's own if there is no history.
 func Settings(p *project.Project, base string) *config.Config {
 	if p.Git == nil || chooseBase(p, base).isPlainlyDefault() || NeverHadPack(p, base) {
@@ -149,7 +126,7 @@ func NeverHadPack(p *project.Project, base string) bool {
 		return true
 	}
 	never, _ := project.MemoSaved(p, neverHadPackKey(base), func() (bool, error) {
-		r := (&History{Project: p}).Reader()
+		r := objectReader(p)
 		found := false
 		for _, tip := range r.possibleTips(chooseBase(p, base)) {
 			for _, name := range names {
@@ -159,21 +136,4 @@ func NeverHadPack(p *project.Project, base string) bool {
 		return r.Close() == nil && !found, nil
 	})
 	return never
-}
-
-// errNoObject is how a partial clone shows, which lists commits whose files it lacks.
-var errNoObject = errors.New("an object is missing")
-
-func explainPartialClone(err error) error {
-	lacksObject := errors.Is(err, errNoObject)
-	if failure, ok := errors.AsType[*git.Error](err); ok {
-		lacksObject = strings.Contains(failure.Stderr, "promisor") || strings.Contains(failure.Stderr, "lazy fetching")
-	}
-	if !lacksObject {
-		return err
-	}
-	return &Unavailable{
-		Reason: "this partial clone lacks earlier versions of the files",
-		Help:   "fetch them with `git fetch --refetch --no-filter`; in CI, remove the checkout's `filter`",
-	}
 }

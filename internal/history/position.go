@@ -24,7 +24,7 @@ func Locate(p *project.Project) (Position, error) {
 	case IsAbsent(err):
 		return at, nil
 	case IsUnreadable(err):
-		r := (&History{Project: p}).Reader()
+		r := objectReader(p)
 		at.Shared = r.Resolve("HEAD")
 		at.DiffStart, err = at.Shared, r.Close()
 	case err == nil:

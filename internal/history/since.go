@@ -57,11 +57,12 @@ func SinceCard(p *project.Project, card *pack.Card, snapshot *fingerprint.Snapsh
 	c := &comparison{&Changes{Branch: card.Branch()}, p, present(card), snapshot}
 	facts := c.card.facts
 	// A card that has lost its record does not say which version wrote it.
-	if c.snapshot = snapshot.Like(facts.Record); facts.HasWork && !facts.HasRecord && facts.Work != snapshot.Work {
+	mayBeVersion1 := facts.HasWork && !facts.HasRecord && facts.Work != snapshot.Work
+	if c.snapshot = snapshot.Like(facts.Record); mayBeVersion1 {
 		c.snapshot = snapshot.WithoutModes()
 	}
 	isSameWork := facts.Work == c.snapshot.Work
-	c.ByContent = facts.HasWork && (isSameWork || !c.card.isTakenOver())
+	c.ByContent = facts.HasWork && (isSameWork || !c.card.hasOtherBase())
 	err := c.findBaseCommit()
 	switch {
 	case err != nil:
@@ -70,7 +71,8 @@ func SinceCard(p *project.Project, card *pack.Card, snapshot *fingerprint.Snapsh
 	case !isSameWork:
 		err = c.compareContent()
 	case facts.HasRecord:
-		if difference := c.snapshot.Diff(facts.Record, listedFiles(p, card), snapshot.Status.Head); difference.Exact {
+		difference := c.snapshot.Diff(facts.Record, listedFiles(p, card), snapshot.Status.Head)
+		if difference.Exact {
 			_, c.Documents = c.splitWork(difference.Changes)
 		}
 	}
@@ -84,11 +86,12 @@ func (c *comparison) findBaseCommit() error {
 	if c.project.Git == nil {
 		return nil
 	}
-	if c.BaseCommit = baseCommit(c.card.Card); strings.HasPrefix(c.snapshot.Status.Head, c.BaseCommit) { // or it is empty
+	c.BaseCommit = c.card.BaseCommit()
+	if strings.HasPrefix(c.snapshot.Status.Head, c.BaseCommit) { // true of an empty one too
 		c.From = c.BaseCommit
 		return nil
 	}
-	r := (&History{Project: c.project}).Reader()
+	r := objectReader(c.project)
 	if c.BaseLost = r.Resolve(c.BaseCommit) == ""; !c.BaseLost {
 		c.From = c.BaseCommit
 	}
@@ -165,7 +168,7 @@ func (c *comparison) difference(past *cardHistory) fingerprint.Difference {
 
 // beingMerged returns the files that a merge of the base brings and has yet to commit.
 func (r *Reader) beingMerged() fileSet {
-	before := r.newestInBoth(r.Reached, r.Ancestors(r.Base.MergeBase))
+	before := r.MergeBase(r.Head, r.Base.MergeBase)
 	if before == nil || before == r.Base.MergeBase {
 		return nil
 	}

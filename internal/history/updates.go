@@ -34,11 +34,10 @@ func (r *cardReader) realUpdates() []*Commit {
 
 // cardSources returns the commits that c has its card from, unless it wrote new text.
 func (r *cardReader) cardSources(c *Commit) (sources []*Commit, isUpdate bool) {
-	id := r.cardBlob(c)
 	switch {
-	case id == "" || c.Boundary:
+	case r.cardBlob(c) == "" || c.Boundary:
 		return nil, false
-	case slices.ContainsFunc(c.Parents, func(parent *Commit) bool { return r.cardBlob(parent) == id }),
+	case r.inheritsCard(c),
 		slices.ContainsFunc(c.Parents, func(parent *Commit) bool { return sameText(r.cardAt(parent), r.cardAt(c)) }),
 		c.IsMerge() && r.onlyCombines(c):
 		return c.Parents, false
@@ -51,6 +50,12 @@ func (r *cardReader) cardSources(c *Commit) (sources []*Commit, isUpdate bool) {
 		return c.Parents, false
 	}
 	return []*Commit{earlier}, false // the updates in between are undone
+}
+
+// inheritsCard reports whether a parent of c has the very same card.
+func (r *cardReader) inheritsCard(c *Commit) bool {
+	id := r.cardBlob(c)
+	return slices.ContainsFunc(c.Parents, func(parent *Commit) bool { return r.cardBlob(parent) == id })
 }
 
 // onlyCombines reports whether each line of a merge's card is from one of its parents.
@@ -74,8 +79,7 @@ func (r *cardReader) cardWriters(tips ...*Commit) []*Commit {
 		if !ancestors.Has(c) || r.branchCard == nil && len(c.Changes) == 0 {
 			continue
 		}
-		id := r.cardBlob(c)
-		if id != "" && !slices.ContainsFunc(c.Parents, func(parent *Commit) bool { return r.cardBlob(parent) == id }) {
+		if r.cardBlob(c) != "" && !r.inheritsCard(c) {
 			writers = append(writers, c)
 		}
 	}
@@ -126,7 +130,8 @@ func (r *cardReader) setback() (*Commit, *cardText) {
 				continue
 			}
 			olderStamp := card.stamp.Date != "" && replaced.stamp.Earliest.After(card.stamp.Latest)
-			if olderStamp || i == 0 && c.IsMerge() && r.hadCard(parent, id) {
+			mergedAnOldCard := i == 0 && c.IsMerge() && r.hadCard(parent, id)
+			if olderStamp || mergedAnOldCard {
 				return c, replaced
 			}
 		}

@@ -52,13 +52,13 @@ type culprits map[*part]map[string][]decision
 
 func (known culprits) changedBy(p *part) map[string][]decision {
 	if known[p] == nil {
-		r := newRecord()
-		r.advance(difference{added: p.removed}, r.newStep(nil))
-		r.advance(p.difference, r.newStep(p.commit))
+		s := newLogState()
+		s.advance(difference{added: p.removed}, s.newStep(nil))
+		s.advance(p.difference, s.newStep(p.commit))
 		known[p] = map[string][]decision{}
-		for _, i := range r.rewritten {
-			name := r.decisions[i].wordings[0].Name()
-			known[p][name] = append(known[p][name], r.decisions[i])
+		for _, i := range s.rewritten {
+			name := s.decisions[i].wordings[0].Name()
+			known[p][name] = append(known[p][name], s.decisions[i])
 		}
 	}
 	return known[p]

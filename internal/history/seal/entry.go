@@ -48,6 +48,33 @@ func (e *entry) isSealable() bool {
 func (e *entry) statementsNotIn(others []*entry) []pack.Statement {
 	return slices.DeleteFunc(slices.Clone(e.statements), func(own pack.Statement) bool {
 		holds := func(theirs pack.Statement) bool { return theirs.Says == own.Says || continues(theirs, own) }
-		return slices.ContainsFunc(others, func(other *entry) bool { return slices.ContainsFunc(other.statements, holds) })
+		hasIt := func(other *entry) bool { return slices.ContainsFunc(other.statements, holds) }
+		return slices.ContainsFunc(others, hasIt)
 	})
+}
+
+// difference is the entries that went and came between two versions. An edited entry is in both lists.
+type difference struct{ removed, added []*entry }
+
+// add takes in two versions of one file, less the entries that both start and end with.
+func (d *difference) add(before, after []*entry) {
+	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
+		before, after = before[1:], after[1:]
+	}
+	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
+	d.removed, d.added = append(d.removed, before...), append(d.added, after...)
+}
+
+// net leaves out the entries that only moved, or changed their formatting.
+func (d difference) net() difference {
+	without := func(entries, others []*entry) []*entry {
+		keys := make(map[string]bool, len(others))
+		for _, e := range others {
+			keys[e.key] = true
+		}
+		return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return keys[e.key] })
+	}
+	return difference{without(d.removed, d.added), without(d.added, d.removed)}
 }

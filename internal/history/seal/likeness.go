@@ -37,7 +37,7 @@ func pairUp(n, m int, score func(i, j int) float64) map[int]int {
 	return chosen
 }
 
-// The scores of kinship, to which the likeness of the two texts is added.
+// The scores of matchScore, to which the likeness of the two texts is added.
 const (
 	sameKind    = 1
 	sameBody    = 2
@@ -45,8 +45,8 @@ const (
 	sameHeading = 6
 )
 
-// kinship scores how surely e is the sealed entry in other words. It is 0 for another decision.
-func kinship(sealed, e *entry) float64 {
+// matchScore says how surely e is the sealed entry in other words. It is 0 for another decision.
+func matchScore(sealed, e *entry) float64 {
 	if len(e.statements) == 0 || len(sealed.statements) == 0 || sealed.hasHeading != e.hasHeading {
 		return 0
 	}

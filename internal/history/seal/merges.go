@@ -21,29 +21,32 @@ type shortenedTopic struct {
 	lost []pack.Statement
 }
 
-// lossInMerge must be asked while the record is still at the base's commit before the merge.
-func (r *record) lossInMerge(v *versions, base, side, merge *history.Commit) loss {
+// lossInMerge must be asked while the state is still at the base's commit before the merge.
+func (s *logState) lossInMerge(v *versions, base, side, merge *history.Commit) loss {
 	found := loss{side: side}
 	toMerge := v.between(side, merge)
 	missing := slices.DeleteFunc(toMerge.removed, func(e *entry) bool {
-		_, wasOnBase := r.copies[e.key]
+		_, wasOnBase := s.copies[e.key]
 		return wasOnBase || !e.isSealable()
 	})
 	if len(missing) == 0 {
 		return found
 	}
-	onSide := v.between(v.fork(base, side), side)
+	onSide := v.between(v.MergeBase(base, side), side)
 	for _, e := range missing {
 		var namesake *entry
-		if i := slices.IndexFunc(toMerge.added, func(kept *entry) bool { return kinship(e, kept) >= sameHeading }); i >= 0 {
+		hasItsHeading := func(kept *entry) bool { return matchScore(e, kept) >= sameHeading }
+		if i := slices.IndexFunc(toMerge.added, hasItsHeading); i >= 0 {
 			namesake = toMerge.added[i]
 		}
+		isItsOriginal := func(old *entry) bool { return matchScore(old, e) > 0 }
 		switch {
 		case !slices.ContainsFunc(onSide.added, e.saysTheSame): // the side began with it
 		case namesake != nil && e.MayGrow():
-			found.topics = append(found.topics, shortenedTopic{namesake, e.statementsNotIn(append(onSide.removed, namesake))})
-		case namesake != nil && r.copies[namesake.key] > 0: // a stacked branch's draft of what has landed since
-		case slices.ContainsFunc(onSide.removed, func(old *entry) bool { return kinship(old, e) > 0 }): // a rewrite, undone
+			lost := e.statementsNotIn(append(onSide.removed, namesake))
+			found.topics = append(found.topics, shortenedTopic{namesake, lost})
+		case namesake != nil && s.copies[namesake.key] > 0: // a stacked branch's draft of what has landed since
+		case slices.ContainsFunc(onSide.removed, isItsOriginal): // the side's rewrite, which the merge undid
 		default:
 			found.entries = append(found.entries, e)
 		}
@@ -52,27 +55,27 @@ func (r *record) lossInMerge(v *versions, base, side, merge *history.Commit) los
 }
 
 // advanceWith takes the step to a commit as if the base had held what its merge lost.
-func (r *record) advanceWith(losses []loss, diff difference, c *history.Commit) (at *step, changed bool) {
+func (s *logState) advanceWith(losses []loss, diff difference, c *history.Commit) (at *step, changed bool) {
 	sideSteps := make([]*step, len(losses))
 	for i, loss := range losses {
-		sideSteps[i] = r.newStep(loss.side)
-		r.advance(difference{added: loss.entries}, sideSteps[i])
+		sideSteps[i] = s.newStep(loss.side)
+		s.advance(difference{added: loss.entries}, sideSteps[i])
 		diff.removed = append(diff.removed, loss.entries...)
 	}
-	at = r.newStep(c)
-	changed = r.advance(diff, at)
+	at = s.newStep(c)
+	changed = s.advance(diff, at)
 	for i, loss := range losses {
 		for _, topic := range loss.topics {
-			index, isSealed := r.holder(topic.kept)
+			index, isSealed := s.holder(topic.kept)
 			if !isSealed || len(topic.lost) == 0 {
 				continue
 			}
-			d := r.decisions[index]
+			d := s.decisions[index]
 			for _, statement := range topic.lost {
 				d.blocks = append(slices.Clip(d.blocks), block{{statement, sideSteps[i]}, {since: at}})
 			}
-			r.set(index, d)
-			r.excuse()
+			s.set(index, d)
+			s.excuse()
 			changed = true
 		}
 	}

@@ -13,7 +13,7 @@ import (
 // fraction of a second for each, and dates are in whole seconds.
 const rebaseGap = 2 * time.Second
 
-// replay takes the record along the base's first parents. A branch lands as one step,
+// replay takes the state along the base's first parents. A branch lands as one step,
 // whether by a merge, a squash or a rebase, so it is free to revise its own entries.
 func (l *Log) replay(v *versions) {
 	base := l.Base
@@ -25,7 +25,7 @@ func (l *Log) replay(v *versions) {
 	steps := stepsOf(line)
 	v.readAhead(steps)
 
-	l.record = newRecord()
+	l.state = newLogState()
 	files := filesOfLog{}
 	var previous *history.Commit
 	for _, commits := range steps {
@@ -40,10 +40,10 @@ func (l *Log) replay(v *versions) {
 		}
 		var losses []loss
 		for _, side := range sides {
-			losses = append(losses, l.record.lossInMerge(v, previous, side, c))
+			losses = append(losses, l.state.lossInMerge(v, previous, side, c))
 		}
 		diff := files.update(v, previous, c)
-		at, changed := l.record.advanceWith(losses, diff, c)
+		at, changed := l.state.advanceWith(losses, diff, c)
 		switch {
 		case changed && replacesPushed:
 			at.parts = v.partsInPlaceOf(previous)

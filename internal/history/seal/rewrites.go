@@ -40,16 +40,16 @@ func (l *Log) Rewrites(p *project.Project) ([]Rewrite, error) {
 		present[i] = l.known.find(read)
 		byKey[present[i].key] = read
 	}
-	record := l.record.clone()
-	at := record.newStep(nil)
-	if record.advance(difference{l.atBase, present}, at) {
+	state := l.state.clone()
+	at := state.newStep(nil)
+	if state.advance(difference{l.atBase, present}, at) {
 		at.parts = append([]part{{difference: difference{l.atHead, present}.net()}}, l.branch...)
 	}
 
 	var rewrites []Rewrite
 	replayed := culprits{}
-	for _, i := range record.rewritten {
-		d := record.decisions[i]
+	for _, i := range state.rewritten {
+		d := state.decisions[i]
 		for _, change := range d.rewrites() {
 			sealed := d.before(change)
 			if isCaughtInConflict(p, sealed.entry) {
@@ -57,8 +57,9 @@ func (l *Log) Rewrites(p *project.Project) ([]Rewrite, error) {
 			}
 			commit, edits := replayed.find(d, change)
 			rewrite := Rewrite{
-				Sealed: sealed.Entry, SealedIn: d.sealedIn(change).commit.Commit, WordedIn: sealed.since.commit.Commit,
-				Removed: d.isRemovedBy(change), Edits: readable(edits), Restorable: d.isRestoredBy(sealed.entry, change),
+				Sealed: sealed.Entry, Edits: readable(edits),
+				SealedIn: d.sealedIn(change).commit.Commit, WordedIn: sealed.since.commit.Commit,
+				Removed: d.isRemovedBy(change), Restorable: d.isRestoredBy(sealed.entry, change),
 			}
 			if commit != nil {
 				rewrite.ChangedIn = commit.Commit

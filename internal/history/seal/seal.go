@@ -14,8 +14,10 @@
 // until its blocks have an earlier text again, or an Amends line excuses it. After
 // commit 3 there are two rewrites, after commit 4 one, and after commit 5 none.
 //
-// Read decision.go for one entry's blocks, record.go for a whole log, and replay.go for
-// which commits are steps. versions.go and entries.go only make reading them quick.
+// A step is a commit on the base, or a whole branch as it lands. Read replay.go for the
+// steps, state.go for how entries are told from step to step, decision.go for one entry's
+// blocks, and rewrites.go for the verdict. merges.go finds what a merge lost, and
+// culprit.go the commit to name. parse.go and readahead.go only make reading quick.
 package seal
 
 import (
@@ -30,7 +32,7 @@ import (
 type Log struct {
 	*history.History
 
-	record      *record         // as of the merge base
+	state       *logState       // as of the merge base
 	atBase      []*entry        // the log there
 	atHead      []*entry        // the log in HEAD
 	branch      []part          // the commits between the two
@@ -61,7 +63,7 @@ func (l *Log) LogUnavailable() *history.Unavailable { return l.unavailable }
 
 // IsSealed reports whether the base has the entry as it now reads.
 func (l *Log) IsSealed(e *pack.Entry) bool {
-	return l.record != nil && l.record.copies[l.known.find(e).key] > 0
+	return l.state != nil && l.state.copies[l.known.find(e).key] > 0
 }
 
 // openIfAny is for callers that can do without a history: where there is none to
@@ -86,7 +88,7 @@ func Sealed(p *project.Project, base string) (*pack.Catalog, error) {
 		if log == nil {
 			return pack.NewCatalog(nil), err
 		}
-		catalog, _ := log.record.catalog()
+		catalog, _ := log.state.catalog()
 		return catalog, nil
 	})
 }
@@ -107,7 +109,7 @@ func Unsealed(p *project.Project) ([]*pack.Entry, error) {
 // was rewritten on the base before it was adopted, or "" if it needs none.
 func AdoptionPoint(p *project.Project) (string, error) {
 	log, err := openIfAny(p, "")
-	if log == nil || len(log.record.rewritten) == 0 {
+	if log == nil || len(log.state.rewritten) == 0 {
 		return "", err
 	}
 	return log.lastChange.ID, nil

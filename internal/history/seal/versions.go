@@ -1,22 +1,15 @@
 package seal
 
 import (
-	"bytes"
-	"cmp"
 	"maps"
 	"slices"
 
-	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/source"
 )
-
-// manyVersions is where asking for sizes, which takes a process, starts to cost
-// less than unpacking each version.
-const manyVersions = 40
 
 // mainFile is the name under which the log and its archives count as one file.
 const mainFile = ""
@@ -32,21 +25,11 @@ type versions struct {
 func newVersions(r *history.Reader) *versions {
 	v := &versions{Reader: r, entryReader: newEntryReader(), byBlob: map[string]logVersion{}}
 	p := r.Project
-	paths := map[string]bool{p.DecisionsPath(): true, p.FromPack(r.Settings.Decisions.Path): true}
-	if target, err := p.Resolve(p.DecisionsPath()); err == nil {
-		paths[target] = true
+	paths := r.LogPaths()
+	if target, err := p.Resolve(p.DecisionsPath()); err == nil && target != p.DecisionsPath() {
+		paths = append(paths, target)
 	}
-	for _, c := range r.Order {
-		for _, change := range c.Changes {
-			if change.Path != p.ConfigPath() || change.New == "" {
-				continue
-			}
-			if former, err := config.Parse(source.New(change.Path, r.Object(change.New).Content)); err == nil {
-				paths[p.FromPack(former.Decisions.Path)] = true
-			}
-		}
-	}
-	for path := range paths {
+	for _, path := range paths {
 		v.layouts = append(v.layouts, pack.LogLayout{Path: path, Team: p.Config.Team || r.Settings.Team})
 	}
 	return v
@@ -124,35 +107,6 @@ func (v *versions) between(from, to *history.Commit) (diff difference) {
 	return diff.net()
 }
 
-// fork returns the last commit that two have in common, or nil.
-func (v *versions) fork(a, b *history.Commit) *history.Commit {
-	ofA, ofB := v.Ancestors(a), v.Ancestors(b)
-	return v.Newest(func(c *history.Commit) bool { return ofA.Has(c) && ofB.Has(c) })
-}
-
-// add takes in two versions of one file, less the entries that both start and end with.
-func (d *difference) add(before, after []*entry) {
-	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
-		before, after = before[1:], after[1:]
-	}
-	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
-		before, after = before[:len(before)-1], after[:len(after)-1]
-	}
-	d.removed, d.added = append(d.removed, before...), append(d.added, after...)
-}
-
-// net leaves out the entries that only moved, or changed their formatting.
-func (d difference) net() difference {
-	without := func(entries, others []*entry) []*entry {
-		keys := make(map[string]bool, len(others))
-		for _, e := range others {
-			keys[e.key] = true
-		}
-		return slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return keys[e.key] })
-	}
-	return difference{without(d.removed, d.added), without(d.added, d.removed)}
-}
-
 // read returns the entries of a file's blobs.
 func (v *versions) read(name string, blobs []string) (all logVersion) {
 	for _, id := range slices.Backward(blobs) { // archives first
@@ -176,75 +130,4 @@ func (v *versions) entryFile(name, id string) (*markdown.Document, error) {
 		return v.Project.Markdown(name)
 	}
 	return markdown.Parse(source.New(name, v.Blob(id)))
-}
-
-// readAhead reads the main file's versions newest first, since the newest holds
-// nearly all the entries of the others.
-func (v *versions) readAhead(steps [][]*history.Commit) {
-	var blobs []string
-	for _, commits := range slices.Backward(steps) {
-		c := commits[len(commits)-1]
-		needed := v.LogBlobs(c)
-		if c.IsMerge() {
-			needed = append(needed, v.LogBlobs(c.Parents[1])...)
-		}
-		for _, id := range needed {
-			if _, isListed := v.byBlob[id]; !isListed {
-				blobs, v.byBlob[id] = append(blobs, id), logVersion{}
-			}
-		}
-	}
-	var sizes map[string]int
-	if len(blobs) > manyVersions {
-		var err error
-		sizes, err = v.Project.Git.Sizes(blobs)
-		v.Err = cmp.Or(v.Err, err)
-	}
-	var text shrinkingText
-	for _, id := range blobs {
-		if size, isKnown := sizes[id]; !isKnown || !text.shrinkTo(id, size) {
-			text.replace([]byte(v.Blob(id)))
-		}
-		v.byBlob[id] = v.readLog(text.bytes)
-	}
-}
-
-// shrinkingText follows a log back in time. An older version is nearly always
-// the newer one less a piece at the place where the log grows, and a blob's ID
-// proves such a guess several times faster than git can unpack the blob.
-type shrinkingText struct {
-	bytes []byte
-	// The log grows after its first head bytes, or else before its last tail bytes.
-	head, tail int
-	atHead     bool
-}
-
-// shrinkTo reports whether it has become the blob.
-func (t *shrinkingText) shrinkTo(id string, size int) bool {
-	gap := len(t.bytes) - size
-	for range 2 {
-		start := size - t.tail
-		if t.atHead {
-			start = t.head
-		}
-		if gap > 0 && 0 <= start && start <= size && git.IsBlob(id, t.bytes[:start], t.bytes[start+gap:]) {
-			t.bytes = append(t.bytes[:start], t.bytes[start+gap:]...)
-			return true
-		}
-		t.atHead = !t.atHead
-	}
-	return false
-}
-
-// replace learns the place from the first line in which the two versions differ.
-func (t *shrinkingText) replace(older []byte) {
-	same := 0
-	for same < min(len(older), len(t.bytes)) && older[same] == t.bytes[same] {
-		same++
-	}
-	same = bytes.LastIndexByte(older[:same], '\n') + 1
-	if len(older) < len(t.bytes) && bytes.HasSuffix(t.bytes, older[same:]) {
-		t.head, t.tail = same, len(older)-same
-	}
-	t.bytes = older
 }

@@ -189,3 +189,17 @@ func (h *History) LogBlobs(c *Commit) []string {
 	}
 	return withoutEmpty(blobs)
 }
+
+// LogPaths returns each place that a config has given the log, in the working tree or in any commit.
+func (h *History) LogPaths() []string {
+	names := []string{h.Project.Config.Decisions.Path}
+	for _, c := range h.Order {
+		if c.settings != nil && !slices.Contains(names, c.settings.Decisions.Path) {
+			names = append(names, c.settings.Decisions.Path)
+		}
+	}
+	for i, name := range names {
+		names[i] = h.Project.FromPack(name)
+	}
+	return names
+}

@@ -38,7 +38,7 @@ func TestRewritesAreTheEditsThatStand(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		var entries []*modelEntry
 		var sealed []*entry
-		reader, record, amendments, serial := newEntryReader(), newRecord(), "", 0
+		reader, state, amendments, serial := newEntryReader(), newLogState(), "", 0
 		amended := map[string]bool{} // lines whose past an amendment may have touched
 		fresh := func() string { serial++; return fmt.Sprintf("Line %d", serial) }
 		for range rapid.IntRange(1, 25).Draw(t, "commits") {
@@ -74,11 +74,11 @@ func TestRewritesAreTheEditsThatStand(t *testing.T) {
 			var diff difference
 			version := reader.readLog([]byte(text + amendments)).entries
 			diff.add(sealed, version)
-			record.advance(diff, record.newStep(nil))
+			state.advance(diff, state.newStep(nil))
 			sealed = version
 			got := 0
-			for _, i := range record.rewritten {
-				got += len(record.decisions[i].rewrites())
+			for _, i := range state.rewritten {
+				got += len(state.decisions[i].rewrites())
 			}
 			if got != want {
 				t.Fatalf("%d rewrites, want %d, after %q:\n%s", got, want, action, text+amendments)

@@ -61,13 +61,13 @@ func FuzzEntryReader(f *testing.F) {
 	f.Add(log, strings.Replace(log, "Choice: a", "Choice: b", 1))
 	f.Add("| a |\n|-|\n| 1 |\n| 2 |\n| 3 |", "| a |\n|-|\n| 1 |\n|\n")
 	f.Fuzz(func(t *testing.T, original, edited string) {
-		reader, record := newEntryReader(), newRecord()
+		reader, state := newEntryReader(), newLogState()
 		first, second := reader.readLog([]byte(original)).entries, reader.readLog([]byte(edited)).entries
-		record.advance(difference{added: first}, record.newStep(nil))
-		sealed := len(record.decisions)
-		record.advance(difference{first, second}, record.newStep(nil))
-		record.advance(difference{second, first}, record.newStep(nil))
-		for _, d := range record.decisions[:sealed] {
+		state.advance(difference{added: first}, state.newStep(nil))
+		sealed := len(state.decisions)
+		state.advance(difference{first, second}, state.newStep(nil))
+		state.advance(difference{second, first}, state.newStep(nil))
+		for _, d := range state.decisions[:sealed] {
 			if !d.before(nil).MayGrow() && len(d.rewrites()) > 0 {
 				t.Errorf("restoring %q does not undo its rewrite", d.wordings[0].key)
 			}

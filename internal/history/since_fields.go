@@ -13,7 +13,8 @@ import (
 // compareFields serves a card that was written without the tool, by what its Workspace
 // and its Current diff say. It cannot see a second edit to a file that was already uncommitted.
 func (c *comparison) compareFields() error {
-	if c.Unverifiable = c.Branch == "" && c.BaseCommit == "" || c.project.Git == nil; c.project.Git == nil {
+	c.Unverifiable = c.project.Git == nil || c.Branch == "" && c.BaseCommit == ""
+	if c.project.Git == nil {
 		return nil
 	}
 	past, err := pastOf(c.project, c.card.Doc.Path)
@@ -106,16 +107,11 @@ func within(paths []string, name string) bool {
 
 // pendingFiles returns the project paths that Uncommitted names, and whether it claims any work at all.
 func (c *comparison) pendingFiles() (names []string, claimed bool) {
-	words := fieldWords(c.card.Card, pack.Uncommitted)
-	if len(words) == 0 || slices.Contains([]string{"no", "clean", "0", "否", "干净"}, strings.ToLower(words[0])) {
-		return nil, false
+	names, claimed = c.card.UncommittedFiles()
+	for i, name := range names {
+		names[i] = c.project.FromPack(name)
 	}
-	for _, word := range words {
-		if strings.ContainsAny(word, "./") && !strings.ContainsAny(word, "*{") && word != "e.g" {
-			names = append(names, c.project.FromPack(word))
-		}
-	}
-	return names, true
+	return names, claimed
 }
 
 // listedFiles returns the project paths that Current diff lists.
@@ -125,36 +121,4 @@ func listedFiles(p *project.Project, card *pack.Card) []string {
 		names = append(names, p.FromPack(line.Path))
 	}
 	return names
-}
-
-// baseCommit returns the commit that the card names, or "".
-func baseCommit(card *pack.Card) string {
-	const fewestDigits = 7
-	for _, word := range fieldWords(card, pack.BaseCommit) {
-		if id := strings.ToLower(word); len(id) >= fewestDigits && strings.Trim(id, "0123456789abcdef") == "" {
-			return id
-		}
-	}
-	return ""
-}
-
-// isTakenOver reports whether someone without the tool has moved the card to
-// another commit, and left the old fingerprint in it.
-func (card presentCard) isTakenOver() bool {
-	named := baseCommit(card.Card)
-	return named != "" && !strings.HasPrefix(named, card.facts.Base)
-}
-
-// fieldWords splits a field of the card's Workspace. One that says nothing, or "none", has no words.
-func fieldWords(card *pack.Card, field pack.Field) []string {
-	value, ok := card.Field(field)
-	if !ok || pack.SaysNothing(value.Text()) || pack.IsNone(value.Text()) {
-		return nil
-	}
-	isSeparator := func(c rune) bool { return strings.ContainsRune(" ,;:()，；：、。（）", c) }
-	words := strings.FieldsFunc(value.Text(), isSeparator)
-	for i, word := range words {
-		words[i] = strings.TrimSuffix(word, ".")
-	}
-	return words
 }
