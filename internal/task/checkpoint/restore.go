@@ -209,7 +209,7 @@ func (r *restorer) apply(changes []git.TreeChange) error {
 	for _, change := range changes {
 		obstacle := ""
 		if change.Old.Mode == "" {
-			obstacle = r.disk.makeRoom(change.New.Path)
+			obstacle = r.disk.makeRoom(change.New.Path, r.undoes(change))
 		}
 		if obstacle != "" {
 			r.Spared = append(r.Spared, Spared{change.New.Path, obstacle})

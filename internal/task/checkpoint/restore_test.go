@@ -121,6 +121,18 @@ func TestNestedRepositoriesAreLeftAlone(t *testing.T) {
 	expectDisk(t, repo, files{"lib/a": "executable=false theirs"})
 }
 
+func TestUndoReachesIntoAFolderThatBecameARepository(t *testing.T) {
+	t.Parallel()
+	repo := committed(t, files{"lib/old.c": "1"})
+	saved := save(t, repo)
+	repo.Write(files{"lib/new.c": "mine"})
+	repo.Git("init", "-q", "lib")
+	restore(t, repo, restore(t, repo, saved.ID).Before.ID)
+	if got := repo.Read("lib/new.c"); got != "mine" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestDecisionsAreNeverTakenOut(t *testing.T) {
 	t.Parallel()
 	const archive = "docs/handoff/DECISIONS-2026.md"

@@ -110,8 +110,9 @@ func (w *workTree) prune(dir string) {
 }
 
 // makeRoom prepares a path that the present snapshot does not hold. Whatever is
-// there was not saved, so it returns what is in the way rather than touch it.
-func (w *workTree) makeRoom(name string) (obstacle string) {
+// there was not saved, so it returns what is in the way rather than touch it. Only an
+// undo may write inside another repository, to put back what a restore took from there.
+func (w *workTree) makeRoom(name string, isUndo bool) (obstacle string) {
 	parts := strings.Split(name, "/")
 	inGitDir := slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, ".git") })
 	if inGitDir || !filepath.IsLocal(name) {
@@ -130,7 +131,7 @@ func (w *workTree) makeRoom(name string) (obstacle string) {
 			return "it could not be saved first: it is ignored, secret, very large or just written"
 		case !info.IsDir():
 			return at + " is in the way, and no checkpoint has it"
-		case w.Git.Submodule(at) != nil:
+		case !isUndo && w.Git.Submodule(at) != nil:
 			return at + " is now a repository of its own"
 		}
 	}
