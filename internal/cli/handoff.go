@@ -177,11 +177,12 @@ func checkText(name, text string) error {
 	refuse := func(fault, help string) error {
 		return fmt.Errorf("%s %s, so nothing was written; %s", name, fault, help)
 	}
-	switch found := secret.Find(text); {
+	isCommand := name == "--test" // it runs as it is given, and the card shows it with its credentials hidden
+	switch refusal := secret.Refusal(text); {
 	case strings.TrimSpace(text) == "": // usually a shell variable that was not set; it would erase what the card says
 		return refuse("is empty", `to say that there is nothing, give "none"`)
-	case len(found) > 0:
-		return refuse("holds a credential ("+found[0].Kind+")", "name the variable that holds this secret instead")
+	case refusal != "" && (!isCommand || len(secret.Find(text)) > 0):
+		return refuse(refusal, "name the variable that holds this secret instead, or reword it if it is none")
 	case len(text) > maxFlagText:
 		return refuse(fmt.Sprintf("is longer than %d KiB", maxFlagText>>10), "keep the detail in a file, and name that")
 	}

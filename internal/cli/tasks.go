@@ -96,12 +96,13 @@ func tasksJSON(tasks []tasklist.Task) any {
 	}
 	rows := []row{}
 	for _, t := range tasks {
-		r := row{secret.Redact(t.Goal), t.Status.String(), t.Branch, t.File, secret.Redact(t.By), t.Day, []string{}}
+		hide := secret.Redact
+		r := row{hide(t.Goal), t.Status.String(), hide(t.Branch), hide(t.File), hide(t.By), t.Day, []string{}}
 		if t.IsExact {
 			r.Updated = t.Updated.Format(time.RFC3339)
 		}
 		for _, step := range t.Next {
-			r.Next = append(r.Next, secret.Redact(step))
+			r.Next = append(r.Next, hide(step))
 		}
 		rows = append(rows, r)
 	}

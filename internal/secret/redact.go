@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,6 +13,22 @@ const redacted = "[redacted]"
 // Redact replaces all that may be a credential with "[redacted]". Call it before
 // text is cut or quoted, since a part of a credential is not recognised.
 func Redact(text string) string { return replace(text, findHidden(text, &keyReader{})) }
+
+// Refusal says why text that a person typed cannot be stored as it is, or "" if it can.
+// Whatever is stored goes through Redact, which must not change their words unasked.
+func Refusal(text string) string {
+	if found := Find(text); len(found) > 0 {
+		return "holds a credential (" + found[0].Kind + ")"
+	}
+	for _, text := range []string{text, strings.Join(strings.Fields(text), " ")} { // it may be stored on one line
+		if hidden := findHidden(text, &keyReader{}); len(hidden) > 0 {
+			before := text[:hidden[0].Start]
+			wordStart := strings.LastIndexAny(strings.TrimRight(before, " \t\r\n\"'"), " \t\r\n") + 1
+			return fmt.Sprintf("holds what reads as a credential (%q)", before[wordStart:]+"…")
+		}
+	}
+	return ""
+}
 
 func replace(text string, hidden []source.Range) string {
 	var edits []source.Edit

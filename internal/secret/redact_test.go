@@ -30,6 +30,11 @@ func leaks() []string {
 		"Authorization: Basic " + body[:16], "https://" + body[:30] + "@git.test/x",
 		"postgres://app:" + body[:6] + "123@db/x",
 		"app:" + short + "@tcp(db:3306)/x", "curl -s -u me:" + short + " h.test", "mysql -u root -p" + short,
+		"REDIS_PASSWORD_2=" + short, "SECRET_FOR_CI=" + short, "ENV APP_SECRET " + short, "<token>" + short + "</token>",
+		"amqp://u:" + short + "/+b@mq.test/v", `"redis:\/\/:` + short + `@h"`, "to=%3Ftoken%3D" + short,
+		"Set-Cookie: sid=" + short + "; Secure", "HTTP_AUTHORIZATION=Basic " + short, "数据库密码：" + short,
+		"machine h.test login me password " + short, "AccountName=a;AccountKey=" + body[:40] + "==;",
+		"APP_SECRET=a;" + short, `{"password": "a\"` + short + `"}`, "DB_PASS={" + short,
 		"数据库password：" + short + "。", "sshpass -p " + short + " ssh h", "redis-cli -h h -a " + short,
 	}
 }
@@ -54,7 +59,8 @@ func TestOrdinaryOutputIsLeftAlone(t *testing.T) {
 		"Invalid password: too short",
 		"login(password=password, token=self.token)", "token := sha256(x)", `if password == "" {`, "MAX_TOKENS=4096",
 		"cache key: linux-x64", "SORT_KEY=name", "--password-file pw1.txt", "Authorization: Bearer $TOKEN",
-		"mkdir -p build",
+		"mkdir -p build", "TOKEN_URL=https://h.test/oauth2", "PASSWORD_MIN_LENGTH=12", "DB_PASSWORD is not set",
+		`getenv("API_TOKEN") or "x"`, `["APP_SECRET", "B"]`, "http://localhost:4873/@scope/a", "--token <token> now", "密码：见保险库",
 		"=== RUN   TestHTTPServerHandlesV2RequestsWithTLSAndALPNWhenTheClientIsSlowToRead",
 		"/Users/Bob/Projects/MyApp2/Sources/MyAppCore/Networking/HTTPClient", strings.Repeat("9f86d081", 8),
 		"\x1b[32mok\x1b[0m", `print("Password: " + name)`, "Set `DB_PASSWORD=` first",
@@ -62,6 +68,17 @@ func TestOrdinaryOutputIsLeftAlone(t *testing.T) {
 		if got := Redact(text); got != text {
 			t.Errorf("%q is shown as %q", text, got)
 		}
+	}
+}
+
+func TestWhatWouldBeHiddenIsRefusedAndNotRepeated(t *testing.T) {
+	for _, text := range append(leaks(), "the password:\n"+body[:11]) {
+		if refusal := Refusal(text); refusal == "" || strings.Contains(refusal, body[:6]) {
+			t.Errorf("%q: got %q", text, refusal)
+		}
+	}
+	if got := Refusal("set $DB_PASSWORD first"); got != "" {
+		t.Errorf("got %q", got)
 	}
 }
 

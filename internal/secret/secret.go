@@ -6,7 +6,7 @@
 //	DB_PASSWORD=hunter2       no                              DB_PASSWORD=[redacted]
 //	DB_PASSWORD=$PASSWORD     no                              unchanged
 //
-// Find is for findings and refusals. All that is printed goes through Redact, Mask or a Writer.
+// Find is for findings. All that is printed goes through Redact, Mask or a Writer.
 package secret
 
 import (

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -27,13 +28,18 @@ var (
 	secretNames = []string{
 		"password", "passwd", "passphrase", "_pass", "_pwd", "_pw", "secret", "token", "apikey", "api_key", "api-key",
 		"secretkey", "secret_key", "secret-key", "access_key", "accesskey", "access-key",
-		"private_key", "secret_key_base",
+		"private_key", "secret_key_base", "accountkey",
 	}
 	// doubtfulNames also name cache keys, working folders and counts of passed tests.
 	doubtfulNames = []string{
 		"key", "pwd", "pass", "auth", "sig", "signature", "credentials", "session", "sessionid", "_pat",
 	}
 )
+
+// hasSecretWord spots a variable such as DB_PASSWORD_PROD, which is as doubtful as DB_PASSWORD_FILE.
+func hasSecretWord(name string) bool {
+	return containsAny(name, "PASSWORD_", "SECRET_", "TOKEN_", "API_KEY_")
+}
 
 func endsWithAny(name string, endings ...string) bool {
 	return slices.ContainsFunc(endings, func(ending string) bool {
@@ -67,18 +73,24 @@ func readAssignment(text string, start, end int) assignment {
 	}
 	signs := text[end : len(text)-len(strings.TrimLeft(text[end:], "\\\"'] \t:：=>"))]
 	isFlag := strings.HasPrefix(name, "--")
-	assigns := (isFlag || strings.ContainsAny(signs, ":：=")) && !containsAny(signs, "==", `""`, "''")
-	if !assigns || !endsWithAny(name, secretNames...) && !endsWithAny(name, doubtfulNames...) {
+	inCapitals := !strings.ContainsFunc(name[max(len(name)-2, 0):], unicode.IsLower)
+	isVariable := inCapitals && strings.Contains(name, "_") // a space is enough after ENV or setenv
+	isTag := signs == ">" && strings.HasSuffix(text[:start], "<")
+	assigns := (isFlag || isVariable || isTag || strings.ContainsAny(signs, ":：=")) &&
+		!containsAny(signs, "==", `""`, "''")
+	if !assigns || !endsWithAny(name, secretNames...) && !endsWithAny(name, doubtfulNames...) && !hasSecretWord(name) {
 		return assignment{}
 	}
 	inQuery := start > 0 && strings.ContainsAny(text[start-1:start], "?&;")
-	inCapitals := isUpperCase(name[len(name)-2:])
-	a := assignment{name: name, valueStart: end + len(signs), ends: " \t\r\n\"'`;"}
+	a := assignment{name: name, valueStart: end + len(signs), ends: " \t\r\n\"'`"}
 	a.setting = strings.TrimRight(signs, `\"'`) == "=" && (inCapitals || inQuery || isFlag)
-	if a.quoted = endsWithAny(signs, `"`, "'"); a.quoted {
+	closesQuote := !strings.ContainsAny(signs, ":：= \t")
+	if a.quoted = endsWithAny(signs, `"`, "'") && !closesQuote; a.quoted {
 		a.ends = "\r\n" + signs[len(signs)-1:]
-	} else if !inCapitals {
-		a.ends += "&,，。"
+	} else if isTag {
+		a.ends = "\r\n<"
+	} else if !inCapitals || !endsWithAny(name, secretNames...) {
+		a.ends += ";&,，。"
 	}
 	return a
 }
@@ -86,8 +98,12 @@ func readAssignment(text string, start, end int) assignment {
 // value returns at most limit bytes of it.
 func (a assignment) value(text string, limit int) string {
 	value := text[a.valueStart:min(a.valueStart+limit, len(text))]
-	if end := strings.IndexAny(value, a.ends); end >= 0 {
-		value = strings.TrimRight(value[:end], `\`)
+	searched := value
+	if isInString := strings.HasSuffix(text[:a.valueStart], `\"`); a.quoted && !isInString {
+		searched = strings.NewReplacer(`\\`, "..", `\"`, "..").Replace(value)
+	}
+	if end := strings.IndexAny(searched, a.ends); end >= 0 {
+		value = strings.TrimRight(value[:end], `\;`)
 	}
 	value, _, _ = strings.Cut(value, `\n`)
 	return value
@@ -98,7 +114,7 @@ func (a assignment) isSecret(value string) bool {
 	case isPlaceholder(value):
 		return false
 	case !endsWithAny(a.name, secretNames...):
-		isPlace := strings.HasPrefix(value, "/") || strings.HasSuffix(value, ".json")
+		isPlace := strings.HasPrefix(value, "/") || strings.HasSuffix(value, ".json") || strings.Contains(value, "://")
 		isLongKey := endsWithAny(a.name, "_key", "-key") && len(value) >= shortestToken
 		return (a.setting || isLongKey) && looksGenerated(value) && !isPlace
 	case endsWithAny(a.name, "token"): // parsers say "unexpected token: 'else'"
@@ -118,16 +134,17 @@ func looksGenerated(value string) bool {
 // isPlaceholder accepts variables, blanks, what is hidden already, and the values that manuals use.
 func isPlaceholder(value string) bool {
 	lower := strings.ToLower(strings.TrimRight(value, ".,:)"))
-	if strings.Trim(lower, "x*.…01") == "" || strings.ContainsAny(lower[:1], "<[{") {
+	if strings.Trim(lower, "x*.…01") == "" {
 		return true
 	}
+	isBlank := strings.ContainsAny(lower[:1], "<[{") && (strings.ContainsAny(lower, ">]}") || !looksGenerated(value[1:]))
 	isVariable := lower[0] == '$' && !looksEncoded(value) || lower[0] == '%' && strings.HasSuffix(lower, "%") ||
 		containsAny(lower, "${", "$(")
 	isInstruction := strings.HasPrefix(lower, "your") && isPlainWords(lower)
 	usual := []string{"true", "false", "none", "null", "nil", "test", "postgres", "root", "pass", "password", "secret",
 		"token", "changeme", "example", "dummy", "%s", "%v"}
 	isHidden := containsAny(lower, redacted, "***")
-	return isVariable || isInstruction || isHidden || slices.Contains(usual, lower)
+	return isBlank || isVariable || isInstruction || isHidden || slices.Contains(usual, lower)
 }
 
 // patterns hide their one group. Each is tried only on the lines that hold its cue.
@@ -137,6 +154,14 @@ var patterns = []struct {
 }{
 	{"eyJ", lazily(`eyJ([\w-]{8,}\.[\w-]*\.[\w.-]{8,}[\w-])`)}, // a JWT
 	{"uthorization", lazily(`uthorization[\\"'\]]*\s*[:=]\W{0,4}(?i:bearer|basic|token|apikey) +([\w+/=.~-]{6,})`)},
+	{"AUTHORIZATION", lazily(`AUTHORIZATION\W+(?i:bearer|basic|token) +([\w+/=.~-]{6,})`)},
+	{"ookie: ", lazily(`(?:Cookie|-cookie): +([\w.-]+=[^\r\n"']+)`)},
+	{"machine ", lazily(`machine \S+ +login \S+ +password +(\S+)`)}, // .netrc
+	{"%3D", lazily(`(?i:password|secret|token|api_?key)%3D([\w.~-]{6,})`)},
+	{"密", lazily(`(?:密码|密钥)\s*[:：=]\s*([!-~]{3,}\d[!-~]{2,}|[!-~]{6,}\d)`)},
+	// A login that findLogins cannot read: its slashes are escaped, or its password has one and is no port.
+	{`:\/\/`, lazily(`:\\/\\/[\w.-]*:([^\s@"'\\]+)@`)},
+	{"://", lazily(`://[\w.-]*:(\d*[A-Za-z+][\w+=-]*/[\w+/=-]*)@\w`)},
 	{"Bearer ", lazily(`Bearer +([\w+/=.~-]{20,})`)},
 	{"@tcp(", lazily(`\w:([^\s:@]+)@tcp\(`)},
 	{"curl ", lazily(`curl .*?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)`)},

@@ -43,9 +43,8 @@ type Added struct{ Name, File string }
 // Append adds the draft to the log, and changes no byte that is there.
 func (a Appender) Append(draft Draft) (Added, error) {
 	for _, text := range slices.Concat([]string{draft.Title}, draft.Supersedes, draft.Amends, draft.values()) {
-		if matches := secret.Find(text); len(matches) > 0 {
-			return Added{}, fmt.Errorf(
-				"nothing was written: the text holds a credential (%s); name where it is kept instead", matches[0].Kind)
+		if refusal := secret.Refusal(text); refusal != "" {
+			return Added{}, fmt.Errorf("nothing was written: the text %s; name where it is kept instead", refusal)
 		}
 	}
 	if a.OnTeamBranch || pack.IsLogFolder(a.Project) {

@@ -152,7 +152,7 @@ func (r *Report) sayf(english, chinese string, args ...any) string {
 }
 
 func (r *Report) drift(kind Kind, paths []string, english, chinese string, args ...any) {
-	r.Drift = append(r.Drift, Drift{kind, r.sayf(english, chinese, args...), append([]string{}, paths...)})
+	r.Drift = append(r.Drift, Drift{kind, r.sayf(english, chinese, args...), safe(paths)})
 }
 
 func (r *Report) note(english, chinese string, args ...any) {

@@ -62,7 +62,7 @@ func (r *Report) Summary() Summary {
 		s.Drift[i].Message = display.Line(s.Drift[i].Message)
 	}
 	for _, commit := range r.Commits {
-		s.Commits = append(s.Commits, Commit{commit.ID, display.Line(commit.Subject), r.pathsOf(commit)})
+		s.Commits = append(s.Commits, Commit{commit.ID, display.Line(commit.Subject), safe(r.pathsOf(commit))})
 	}
 	if run := r.Rerun; run != nil {
 		s.Test = &Test{

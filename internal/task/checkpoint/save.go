@@ -50,8 +50,8 @@ func saveChanges(p *project.Project, note string, now time.Time, automatic bool)
 // SaveNamed is the save that a person asks for. It makes a checkpoint even of
 // unchanged files, so that its note is kept, and nothing pushes it out.
 func SaveNamed(p *project.Project, note string, now time.Time) (*Checkpoint, error) {
-	if found := secret.Find(note); len(found) > 0 {
-		return nil, fmt.Errorf("the note holds a credential (%s), so nothing was saved; leave it out", found[0].Kind)
+	if refusal := secret.Refusal(note); refusal != "" {
+		return nil, fmt.Errorf("the note %s, so nothing was saved; leave it out", refusal)
 	}
 	return saveWith(p, func(s *store) (*Checkpoint, error) {
 		present, err := s.snapshot(p, cache{}, nil)
