@@ -134,6 +134,14 @@ func TestReleasedCheckpointsMoveWithTheirIDs(t *testing.T) {
 	}
 }
 
+func TestAHandoffLeavesNoReleasedCheckpointToPush(t *testing.T) {
+	r := openReleased(t, "en")
+	r.expect("handoff --no-test")
+	if refs := r.Git("for-each-ref", "refs/agentpack"); refs != "" {
+		t.Errorf("a push would still carry %s", refs)
+	}
+}
+
 func TestReleasedHookSettingsStillWork(t *testing.T) {
 	r := openReleased(t, "en")
 	settings := map[string]string{

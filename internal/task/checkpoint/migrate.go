@@ -17,9 +17,13 @@ import (
 //	refs/agentpack/worktrees/WORKTREE/STORE/NUMBER
 const oldRefs = "refs/agentpack/"
 
-// migrate moves all of those into stores, with their IDs, and deletes the refs.
-// None becomes automatic, since the commits do not say which were named.
-func migrate(repo *git.Repo) error {
+// Migrate moves all of those into stores, with their IDs, and deletes the refs.
+// None becomes automatic, since the commits do not say which were named. Commands
+// that write call it even if they need no checkpoint, so that it comes before a push.
+func Migrate(repo *git.Repo) error {
+	if repo == nil {
+		return nil
+	}
 	refs, err := repo.CommitRefs(oldRefs)
 	refs = slices.DeleteFunc(refs, func(ref git.CommitRef) bool {
 		return !strings.Contains(ref.Message, "\nAgentpack-Checkpoint: 1\n")
