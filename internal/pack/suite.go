@@ -66,7 +66,10 @@ func (s *Suite) lacksFolderOf(written Written) bool {
 // choice. Any other command may be harmful, so it must be plainly a step.
 func (s *Suite) addField(value Value) {
 	entries := entriesOf(value)
-	isSuite := func(e entry) bool { return shell.RunsTests(e.Text) && !e.isChoice() }
+	isSuite := func(e entry) bool {
+		namesSuite := shell.InList("unit integration e2e", e.Text[strings.LastIndexByte(e.Text, ' ')+1:]) && !e.SetsUp
+		return (shell.RunsTests(e.Text) || namesSuite && strings.Contains(e.Text, " ")) && !e.isChoice()
+	}
 	main := slices.IndexFunc(entries, isSuite)
 	if main < 0 {
 		main = slices.IndexFunc(entries, func(e entry) bool { return !e.isChoice() && !e.SetsUp })
@@ -102,8 +105,9 @@ func inFence(doc *markdown.Document, r source.Range) bool {
 type entry struct {
 	Written
 	before, after string
-	inAside       bool // in parentheses
-	inList        bool // on a line of its own in a fence
+	sentence      string // the rest of its sentence, if no other command is in that
+	inAside       bool   // in parentheses
+	inList        bool   // on a line of its own in a fence
 }
 
 func entriesOf(value Value) (entries []entry) {
@@ -112,20 +116,34 @@ func entriesOf(value Value) (entries []entry) {
 		if !shell.IsRunnable(written.Text) && !written.SetsUp && !shell.HasBlank(written.Text) {
 			continue
 		}
-		gap := doc.Text[min(from, written.Range.Start):written.Range.Start]
+		gap := plainly(doc.Text[min(from, written.Range.Start):written.Range.Start])
 		e := entry{Written: written, before: gap, inList: inFence(doc, written.Range)}
 		if len(entries) > 0 {
 			last := &entries[len(entries)-1]
 			last.after, e.before = splitGap(gap)
+			last.sentence = restOfSentence(gap)
 			opens, closes := strings.LastIndexAny(gap, "(（"), strings.LastIndexAny(gap, ")）\n")
 			e.inAside = opens > closes || last.inAside && closes < 0
 		}
 		entries, from = append(entries, e), written.Range.End
 	}
 	if len(entries) > 0 {
-		entries[len(entries)-1].after, _ = splitGap(doc.Text[from:max(from, value.Range.End)] + "\n")
+		last, rest := &entries[len(entries)-1], plainly(doc.Text[from:max(from, value.Range.End)])+"\n"
+		last.after, _ = splitGap(rest)
+		last.sentence = restOfSentence(rest)
 	}
 	return entries
+}
+
+// plainly puts one word in the place of each phrase that means it.
+func plainly(text string) string {
+	return strings.NewReplacer("e.g.", "eg", "e.g", "eg", "do not", "don't", "must not", "don't",
+		"after that", "then", "` before `", "` then `", "还需要", "再").Replace(strings.ToLower(text))
+}
+
+func restOfSentence(gap string) string {
+	gap = strings.ReplaceAll(gap, ". ", "\n")
+	return gap[:max(strings.IndexAny(gap, "。\n"), 0)]
 }
 
 // splitGap shares out the words between two commands at the end of the first one's clause.
@@ -147,14 +165,14 @@ func (e entry) isChoice() bool {
 		occasion = "eg example single specific one individual if when unless optional optionally instead " +
 			"alternatively same alias equivalent watch debug coverage update windows " +
 			"例如 比如 示例 单个 单独 指定 某个 如果 可选 等同 等价 监听 调试 覆盖率 更新"
-		leadIn = "or never not don't avoid runs calls wraps which via like needs requires after before " +
-			"或 不要 禁止 勿 别用 即 需要 之前"
+		leadIn = "or not runs calls wraps which via like needs requires after before 或 即 需要 之前"
+		ban    = "never don't avoid forbidden ask permission 不要 不得 不能 不准 禁止 严禁 勿 别用 别跑 先问"
 		// These never end, or change what the tests expect.
 		variants = "watch ui debug headed update updatesnapshot u"
 	)
 	return e.inAside || shell.HasBlank(e.Text) || strings.Contains(e.Text, "path/to") || hasWord(e.Text, variants) ||
 		hasWord(e.before+" "+e.after, occasion) || hasWord(e.before, leadIn) || strings.Trim(e.before, "` ") == "/" ||
-		strings.Contains(e.after, "# or ")
+		strings.Contains(e.after, "# or ") || hasWord(e.before+" "+e.sentence, ban)
 }
 
 // followsOn reports whether a command is given as the next step after the one before it.
@@ -165,7 +183,7 @@ func (e entry) followsOn() bool {
 }
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ReplaceAll(strings.ToLower(text), "e.g", "eg"), func(r rune) bool {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
 		return !unicode.IsLetter(r) && r != '\''
 	})
 }

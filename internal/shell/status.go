@@ -115,6 +115,8 @@ func (f *maskFinder) statement(stmt *syntax.Stmt, mask Mask) {
 		f.noteOptions(stmt)
 		if doesWork(stmt) {
 			f.add(stmt, mask)
+		} else if call, ok := cmd.(*syntax.CallExpr); ok {
+			f.substitutions(call, mask)
 		}
 		if timed, ok := cmd.(*syntax.TimeClause); ok && timed.Stmt != nil && mask.Cause == 0 {
 			f.statement(timed.Stmt, mask)
@@ -127,11 +129,31 @@ func (f *maskFinder) statement(stmt *syntax.Stmt, mask Mask) {
 		f.pair(cmd, mask)
 	case *syntax.IfClause:
 		f.branches(cmd, mask)
+	case *syntax.CaseClause:
+		for _, item := range cmd.Items {
+			f.list(item.Stmts, mask)
+		}
+	case *syntax.FuncDecl: // each call of it answers for its last status
+		f.statement(cmd.Body, Mask{})
 	case *syntax.ForClause:
 		f.loop(cmd.Do, cmd.DonePos, stmt.End(), mask)
 	case *syntax.WhileClause:
 		f.loop(cmd.Do, cmd.DonePos, stmt.End(), mask)
 	}
+}
+
+// substitutions follows tests into $(...). An assignment passes their status on, and `echo` does not.
+func (f *maskFinder) substitutions(call *syntax.CallExpr, mask Mask) {
+	if len(call.Args) > 0 {
+		mask = mask.or(Followed, call.Pos(), call.End(), true)
+	}
+	syntax.Walk(call, func(node syntax.Node) bool {
+		inner, ok := node.(*syntax.CmdSubst)
+		if ok && !inner.Backquotes && len(inner.Stmts) > 0 && RunsTests(f.source(inner.Stmts[len(inner.Stmts)-1])) {
+			f.list(inner.Stmts, mask)
+		}
+		return !ok
+	})
 }
 
 func (f *maskFinder) source(stmt *syntax.Stmt) string {

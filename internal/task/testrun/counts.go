@@ -38,14 +38,16 @@ const (
 
 // reader takes output as it streams, in constant memory.
 type reader struct {
-	line     []byte
-	lastLine string // the last that was not blank
+	line []byte
 
 	findings
 	goReader
 	// ranUncounted means that Gradle ran a test task, for which it prints no counts.
 	ranUncounted bool
 	fromCache    bool
+	// For unittest: whether its progress showed a pass, and so how many of the tests that it ran may be skips.
+	showedPass   bool
+	mayBeSkipped int
 }
 
 // findings is what the output says, apart from the tests and packages that Go passed.
@@ -74,7 +76,6 @@ func (r *reader) endLine() {
 	if line == "" {
 		return
 	}
-	r.lastLine = line
 	if !r.readGo(line) && !r.readCaches(line) {
 		r.readOthers(strings.TrimSpace(line))
 	}

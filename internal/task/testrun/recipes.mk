@@ -15,5 +15,7 @@ agentpack.install = $(eval agentpack.flags := $(.SHELLFLAGS))$(eval \
 endif
 
 # Make expands GPATH once it has read every makefile, when SHELL is final.
-GPATH = $(if $(agentpack.shell),,$(eval agentpack.shell := $(SHELL))$(agentpack.install))
+# The relay's note of `true` shows that this Make is watched, even if it runs no recipe.
+agentpack.note = $(if $(call agentpack.relay,$(agentpack.shell)),$(shell true))
+GPATH = $(if $(agentpack.shell),,$(eval agentpack.shell := $(SHELL))$(agentpack.install)$(agentpack.note))
 unexport GPATH

@@ -26,6 +26,8 @@ var (
 	relayMakefile string
 )
 
+const watchesRecipes = true
+
 // scratchFolder finds a place whose programs may run, and whose name Make can take.
 func scratchFolder() (string, error) {
 	const mayExecute = 1
@@ -50,7 +52,7 @@ func scratchFolder() (string, error) {
 // watchRecipes answers the relay until stop is called.
 func (w watcher) watchRecipes(env environment, dir string) (_ environment, stop func(), err error) {
 	fill := strings.NewReplacer("@DIR@", w.dir, "@SHELL@", quoted(scriptShell(env, dir)),
-		"@TOLERATED@", fmt.Sprint(shell.Tolerated))
+		"@TOLERATED@", fmt.Sprint(shell.Tolerated), "@NOTED@", fmt.Sprint(maxNoted))
 	err = errors.Join(
 		os.WriteFile(w.file("relay"), []byte(fill.Replace(relayScript)), 0o700),
 		os.WriteFile(w.file("relay.mk"), []byte(fill.Replace(relayMakefile)), 0o600),

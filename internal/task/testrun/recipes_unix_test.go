@@ -36,17 +36,21 @@ func TestRecipes(t *testing.T) {
 	t.Parallel()
 	// In each, CHECK is tried as a command that passes and as one that fails.
 	for makefile, onFailure := range map[string]Outcome{
-		"t:\n\tCHECK 2>&1 | tee log":                            Failed,
-		"t:\n\t@CHECK; echo done":                               Failed,
-		"t:\n\tCHECK & sh -c true & wait":                       Failed,
-		"t:\n\tfor s in 'CHECK' true; do \\\n\t eval $$s; done": Failed,
-		"t:\n\tCHECK || true":                                   Unproven,
-		".SILENT:\nt:\n\t-CHECK":                                Unproven,
-		"t:\n\t$(MAKE) u\nu:\n\tCHECK | cat":                    Failed,
-		"SHELL := bash\nt:\n\t[[ 1 ]] && CHECK | cat":           Failed,
-		"export\n.SHELLFLAGS := -ec\nt:\n\tCHECK | cat":         Failed,
-		"t:\n\tyes | head -1\n\t-rm gone\n\tCHECK | cat":        Failed,
-		"V := $(shell false | cat)\nt:\n\tCHECK":                Failed,
+		"t:\n\tCHECK 2>&1 | tee log":                                                             Failed,
+		"t:\n\t@CHECK; echo done":                                                                Failed,
+		"t:\n\tCHECK & sh -c true & wait":                                                        Failed,
+		"t:\n\tfor s in 'CHECK' true; do \\\n\t eval $$s; done":                                  Failed,
+		"t:\n\tcase a in a) CHECK | cat;; esac":                                                  Failed,
+		"t:\n\tgo_on() { CHECK; echo done; }; go_on":                                             Failed,
+		"t:\n\tout=$$(CHECK test); echo $$out":                                                   Failed,
+		"t:\n\techo \"$$(CHECK test)\"":                                                          Failed,
+		"t:\n\tCHECK || true":                                                                    Unproven,
+		".SILENT:\nt:\n\t-CHECK":                                                                 Unproven,
+		"t:\n\t$(MAKE) u\nu:\n\tCHECK | cat":                                                     Failed,
+		"SHELL := bash\nt:\n\t[[ 1 ]] && CHECK | cat":                                            Failed,
+		"export\n.SHELLFLAGS := -ec\nt:\n\tCHECK | cat":                                          Failed,
+		"t:\n\tyes | head -1\n\t-rm gone\n\tCHECK | cat":                                         Failed,
+		"V := $(shell false | cat)\nt:\n\tCHECK":                                                 Failed,
 		"t:\n\ttest $(firstword $(MAKEFILE_LIST)) = Makefile\n\tCHECK\nMakefile: ;\n%:\n\tfalse": Failed,
 	} {
 		for check, want := range map[string]Outcome{"sh ok.sh": Passed, "sh bad.sh": onFailure} {
@@ -54,13 +58,19 @@ func TestRecipes(t *testing.T) {
 			expectRun(t, testrepo.Files{"Makefile": text, "ok.sh": "true", "bad.sh": "false"}, "make", want)
 		}
 	}
+	for _, command := range []string{"make -s none", "make -C . none && echo ok", "make -sn real", "make later"} {
+		expectRun(t, testrepo.Files{"Makefile": "none:\nreal:\n\tfalse\nlater:\n\t@echo TODO; exit 0\n"}, command, Empty)
+	}
+	expectRun(t, testrepo.Files{"Makefile": "none:\nreal:\n\ttest -d .\n"}, "make real none", Passed)
+	expectRun(t, testrepo.Files{"Makefile": "override .SHELLFLAGS = -ec\nt:\n\ttest -d .\n"}, "make", Passed)
 	expectRun(t, testrepo.Files{"Makefile": "verify:\n\tfalse\n", "verify/a": ""}, "make verify", Empty)
 	expectRun(t, testrepo.Files{"Makefile": "t:\n\t-sh -c false\n\t@echo '# pass 1'\n"}, "make", Passed)
 }
 
 func TestNpmScripts(t *testing.T) {
 	t.Parallel()
-	for script, want := range map[string]Outcome{"false | cat": Failed, "[[ 1 ]] && sh -c true | cat": Passed} {
+	for script, want := range map[string]Outcome{"false | cat": Failed, "echo none yet && exit 0": Empty, "": Empty,
+		"[[ 1 ]] && sh -c true | cat": Passed} {
 		text, _ := json.Marshal(map[string]any{"scripts": map[string]string{"test": script}})
 		expectRun(t, testrepo.Files{"package.json": string(text), ".npmrc": "script-shell = bash\n"}, "npm test", want,
 			"npm_config_update_notifier=false")
@@ -78,6 +88,9 @@ func TestA(t *testing.T) { if os.Getenv("MODE") == "skip" { t.Skip() } }`}
 	expectRun(t, files, "go test -vet=off . && go test -vet=off .", Passed, "GOFLAGS=-tags=mine")
 	expectRun(t, files, "go test -vet=off .", Empty, "GOFLAGS=-tags=mine", "MODE=skip")
 	expectRun(t, files, "go test -vet=off .", Empty, "GOFLAGS=-tags=mine", "MODE=early")
+	files["Makefile"] = "export GOFLAGS := -tags=mine -vet=off\nt:\n\tgo test .\n"
+	expectRun(t, files, "make && make", Passed)
+	expectRun(t, files, "make", Empty, "MODE=skip")
 }
 
 func TestWatchingChangesNothing(t *testing.T) {

@@ -2,6 +2,8 @@ package testrun
 
 import "os"
 
+const watchesRecipes = false
+
 func scratchFolder() (string, error) { return os.MkdirTemp("", scratchPrefix) }
 
 // watchRecipes leaves Make and npm alone: here they start cmd, whose scripts are not shell.

@@ -122,6 +122,6 @@ func runWatched(ctx context.Context, bash string, request Request) (Result, erro
 	if err != nil {
 		return Result{}, fmt.Errorf("the tests removed agentpack's temporary folder: %w", err)
 	}
-	result.Outcome = result.judge(request.Command, notes, &output)
+	result.Outcome = result.judge(request.Command, notes)
 	return result, nil
 }

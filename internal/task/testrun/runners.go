@@ -87,8 +87,14 @@ func (r *reader) readOthers(line string) {
 	case first == "Ran" && strings.HasPrefix(value, "test") && strings.Contains(value, " in "): // unittest
 		ran, _ := number(word)
 		r.tests.count("passed", ran)
+		r.mayBeSkipped = ran
+		if r.showedPass { // a class that skips itself counts among the skipped, and not among those that ran
+			r.mayBeSkipped, r.showedPass = max(ran-1, 0), false
+		}
 	case (first == "OK" || first == "FAILED") && strings.HasPrefix(rest, "("):
 		r.readUnittestVerdict(strings.Trim(rest, "()"))
+	case strings.HasSuffix(line, ") ... ok"), strings.Trim(line, ".s") == "" && strings.Contains(line, "."):
+		r.showedPass = true
 	case saysNoTests(line):
 		r.tests.Seen = true
 	default:
@@ -101,6 +107,9 @@ func (r *reader) readUnittestVerdict(verdict string) {
 	for part := range strings.SplitSeq(verdict, ", ") {
 		word, value, _ := strings.Cut(part, "=")
 		if n, ok := number(value); ok && r.tests.count(word, n) {
+			if word == "skipped" {
+				n = min(n, r.mayBeSkipped)
+			}
 			r.tests.Passed = max(r.tests.Passed-n, 0)
 		}
 	}
@@ -120,14 +129,9 @@ func isPytestSummary(line string) bool {
 	return isCount && (new(Counts).count(outcome, n) || ranNone)
 }
 
-// isIdleMake reports whether Make ran no recipe, as when a folder has the name of a target that is not phony.
-func isIdleMake(line string) bool {
-	rest, ok := strings.CutPrefix(line, "make: ")
-	return ok && (strings.HasPrefix(rest, "Nothing to be done for") || strings.HasSuffix(rest, "' is up to date."))
-}
-
 func saysNoTests(line string) bool {
-	if isIdleMake(line) {
+	rest, isMake := strings.CutPrefix(line, "make: ")
+	if isMake && (strings.HasPrefix(rest, "Nothing to be done for") || strings.HasSuffix(rest, "' is up to date.")) {
 		return strings.Contains(line, "test'") || strings.Contains(line, "tests'")
 	}
 	line = strings.TrimLeft(strings.TrimPrefix(line, "[INFO]"), "= ")

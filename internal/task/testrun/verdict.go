@@ -32,7 +32,7 @@ type Result struct {
 }
 
 // judge decides a run that ended by itself.
-func (r *Result) judge(command string, notes []note, output *reader) Outcome {
+func (r *Result) judge(command string, notes []note) Outcome {
 	if r.ExitCode != 0 || r.Failed > 0 {
 		return Failed
 	}
@@ -55,27 +55,31 @@ func (r *Result) judge(command string, notes []note, output *reader) Outcome {
 		return outcome
 	case r.FromCache:
 		return Cached
-	case r.Passed == 0 && (r.Seen || ranNothing(command, notes, output)), r.Packages && leftEarly(command):
+	case r.Passed == 0 && (r.Seen || ranNothing(command, notes)), r.Packages && leftEarly(command):
 		return Empty
 	}
 	return Passed
 }
 
-// ranNothing spots the empty runs that only the command and its output together show.
-func ranNothing(command string, notes []note, output *reader) bool {
-	calls, _ := shell.Split(command)
-	if len(calls) == 0 {
-		return false
+// ranNothing reports whether Make or npm was asked for the tests, and ran no script
+// or only placeholders, such as `echo "none yet"`.
+func ranNothing(command string, notes []note) bool {
+	// npm hands over no script that is empty or absent.
+	isWatched := watchesRecipes && (strings.HasPrefix(command, "npm ") || strings.Contains(command, "--if-present"))
+	scripts := []string{command}
+	for _, n := range notes {
+		if n.cause == 0 {
+			isWatched, scripts = true, append(scripts, n.command)
+		}
 	}
-	last := calls[len(calls)-1].Unwrapped()
-	args := last.Args()
-	switch {
-	case slices.Contains(args, "--if-present"):
-		return len(notes) == 0 && output.lastLine == ""
-	case last.Program() == "make":
-		return isIdleMake(output.lastLine) || slices.Contains(args, "-n") || slices.Contains(args, "--dry-run")
+	doesSomething := func(call shell.Call) bool {
+		return !shell.InList("make npm pnpm yarn cd echo printf true : exit", call.Program())
 	}
-	return false
+	return isWatched && !slices.ContainsFunc(scripts, func(script string) bool {
+		calls, err := shell.Split(script)
+		isUnknown := err != nil || len(script) >= maxNoted || strings.ContainsAny(script, "$`")
+		return isUnknown || slices.ContainsFunc(calls, doesSomething)
+	})
 }
 
 // leftEarly is for a run in which Go named no test. If the command is a plain
@@ -83,7 +87,7 @@ func ranNothing(command string, notes []note, output *reader) bool {
 func leftEarly(command string) bool {
 	calls, _ := shell.Split(command)
 	calls = slices.DeleteFunc(calls, shell.Call.ChangesDir)
-	return len(calls) == 1 && calls[0].Program() == "go" && !strings.Contains(command, "GOFLAGS")
+	return len(calls) == 1 && calls[0].Program() == "go"
 }
 
 // ProvesPass judges a run that someone else made, from its command and its output.

@@ -22,10 +22,13 @@ type watcher struct{ dir string }
 
 // A note is one entry of the log.
 type note struct {
-	cause   shell.Cause // zero if it only says that npm or its like ran a script
+	cause   shell.Cause // zero if it only says that Make or npm ran this script
 	status  int
 	command string
 }
+
+// maxNoted is how much of a script its note holds. A longer write might mix with that of a parallel job.
+const maxNoted = 500
 
 // unseen is the status of a command that could not be watched to its end.
 const unseen = -1
@@ -83,12 +86,16 @@ func (w watcher) watched(script string) string {
 	return first + source.Apply(script, edits)
 }
 
-// rerunOption turns off a cache of results that no variable turns off. It goes after the word.
+// rerunOption turns off a cache of results where the environment cannot. It goes after the word.
 func rerunOption(call shell.Call) (after shell.Word, option string) {
+	args := call.Args()
+	isTest := len(call.Words) > 1 && call.Words[1].Text == "test"
 	switch program := path.Base(call.Program()); {
+	case program == "go" && isTest && !strings.Contains(strings.Join(args, " "), "test -C"): // -C must come first
+		return call.Words[1], "-count=1 -v" // a GOFLAGS that the project sets hides the settings file
 	case shell.InList("gradle gradlew", program):
 		return call.Words[0], "--rerun-tasks"
-	case shell.InList("bazel bazelisk", program) && len(call.Words) > 1 && call.Words[1].Text == "test":
+	case shell.InList("bazel bazelisk", program) && isTest:
 		return call.Words[1], "--cache_test_results=no"
 	}
 	return shell.Word{}, ""
