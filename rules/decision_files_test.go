@@ -121,6 +121,13 @@ func TestPushedDecisionsStaySealed(t *testing.T) {
 			s.Commit("Restore")
 			s.finds()
 		},
+		"whatever the remote is called": func(s *story) {
+			s = pushed(s)
+			s.Git("remote", "rename", "origin", "forge")
+			s.Replace(testrepo.Decisions, "Cache it is", "Cache it was")
+			s.Git("commit", "--quiet", "--all", "--amend", "--no-edit")
+			s.finds(rewritten + "*Cache*changed")
+		},
 		"through a rebase that drops it": func(s *story) {
 			s = pushed(s)
 			s.Commit("Later")

@@ -26,9 +26,25 @@ func (r *Repo) symbolicRef(dir, name string) string {
 	return ""
 }
 
+// Remotes names the remotes whose branches are the project's own: origin and upstream
+// or, in a clone that has neither, the first in its config. It starts no process.
+func (r *Repo) Remotes() []string {
+	usual := []string{"origin", "upstream"}
+	config, _ := os.ReadFile(filepath.Join(r.sharedDir(), "config"))
+	var names []string
+	for _, section := range strings.Split(string(config), `[remote "`)[1:] {
+		name, _, _ := strings.Cut(section, `"`)
+		names = append(names, name)
+	}
+	if len(names) == 0 || slices.ContainsFunc(usual, func(name string) bool { return slices.Contains(names, name) }) {
+		return usual
+	}
+	return names[:1]
+}
+
 // DefaultBranches returns the names that the default branch may have, the likeliest first.
 func (r *Repo) DefaultBranches() []string {
-	const origin = "refs/remotes/origin/"
+	origin := "refs/remotes/" + r.Remotes()[0] + "/"
 	if recorded := strings.TrimPrefix(r.symbolicRef(r.sharedDir(), origin+"HEAD"), origin); recorded != "" {
 		return append([]string{recorded}, usualDefaults()...)
 	}

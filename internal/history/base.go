@@ -67,31 +67,37 @@ func withoutEmpty(names []string) []string {
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
 }
 
-func remoteRefs(name string) []string {
-	return []string{"refs/remotes/origin/" + name, "refs/remotes/upstream/" + name}
+func remoteRefs(repo *git.Repo, name string) (refs []string) {
+	for _, remote := range repo.Remotes() {
+		refs = append(refs, "refs/remotes/"+remote+"/"+name)
+	}
+	return refs
 }
 
 // branchRefs are the refs that hold a branch: the remotes' copies, then the local one.
-func branchRefs(name string) []string {
+func branchRefs(repo *git.Repo, name string) []string {
 	if name == "" {
 		return nil
 	}
-	return append(remoteRefs(name), "refs/heads/"+name)
+	return append(remoteRefs(repo, name), "refs/heads/"+name)
 }
 
 // flagRevs lets --base name a branch that, as in most CI checkouts, only a remote has.
-func (b baseChoice) flagRevs() []string { return append([]string{b.flag}, branchRefs(b.flag)...) }
+func (b baseChoice) flagRevs(repo *git.Repo) []string {
+	return append([]string{b.flag}, branchRefs(repo, b.flag)...)
+}
 
 // possibleTips lists HEAD and whatever might turn out to be the base, so that the
 // listing need not wait until that is settled. What a user or a CI system wrote
 // is resolved first, since git would read "a..b" as a range.
 func (r *Reader) possibleTips(choice baseChoice) []string {
 	tips := []string{"HEAD", "MERGE_HEAD"}
-	for _, revision := range slices.Concat(choice.flagRevs(), []string{choice.forkPoint}, choice.targetRevs) {
+	repo := r.Project.Git
+	for _, revision := range slices.Concat(choice.flagRevs(repo), []string{choice.forkPoint}, choice.targetRevs) {
 		tips = append(tips, r.Resolve(revision))
 	}
 	for _, name := range choice.defaults {
-		tips = append(tips, branchRefs(name)...)
+		tips = append(tips, branchRefs(repo, name)...)
 	}
 	return withoutEmpty(tips)
 }
@@ -101,7 +107,7 @@ func (r *Reader) findBase(choice baseChoice) (*Base, error) {
 	defaultName, defaultTips := r.defaultBranch(choice)
 	named := cmp.Or(choice.flag, choice.target)
 	base := &Base{Name: cmp.Or(named, defaultName), Tips: defaultTips, defaultName: defaultName}
-	base.pushed = r.Commits(remoteRefs(defaultName)...)
+	base.pushed = r.Commits(remoteRefs(r.Project.Git, defaultName)...)
 	if named != "" {
 		tip, err := r.namedTip(choice)
 		if err != nil {
@@ -139,7 +145,7 @@ func (r *Reader) namedTip(choice baseChoice) (*Commit, error) {
 		Help:   r.ShallowHelp,
 	}
 	if choice.flag != "" {
-		revisions, missing = choice.flagRevs(), &Unavailable{
+		revisions, missing = choice.flagRevs(r.Project.Git), &Unavailable{
 			Reason: fmt.Sprintf("--base %q names no commit in this clone", choice.flag),
 			Help:   "check its spelling, or fetch it; in CI, " + cmp.Or(choice.fullHistory, GitHubFullHistory),
 		}
@@ -153,18 +159,18 @@ func (r *Reader) namedTip(choice baseChoice) (*Commit, error) {
 func (r *Reader) namesOtherBranch(revision, current string) bool {
 	name := strings.TrimPrefix(revision, "origin/")
 	isPlainName := name != "HEAD" && !strings.ContainsAny(name, "~^@:")
-	return name != current && isPlainName && len(r.Commits(branchRefs(name)...)) > 0
+	return name != current && isPlainName && len(r.Commits(branchRefs(r.Project.Git, name)...)) > 0
 }
 
 // defaultBranch returns its name, and each copy of it: the local one may be behind the remote's, or ahead.
 func (r *Reader) defaultBranch(choice baseChoice) (string, []*Commit) {
 	for _, name := range choice.defaults {
-		tips := r.Commits(branchRefs(name)...)
+		tips := r.Commits(branchRefs(r.Project.Git, name)...)
 		if len(tips) == 0 && name != choice.current {
 			continue
 		}
 		if choice.defaultBranch == "" && r.wasRenamedToMain(name) {
-			return "main", r.Commits(branchRefs("main")...)
+			return "main", r.Commits(branchRefs(r.Project.Git, "main")...)
 		}
 		return name, tips
 	}
@@ -177,7 +183,8 @@ func (r *Reader) wasRenamedToMain(name string) bool {
 	if name == "main" {
 		return false
 	}
-	old, main := r.Commits(remoteRefs(name)...), r.Commits(remoteRefs("main")...)
+	repo := r.Project.Git
+	old, main := r.Commits(remoteRefs(repo, name)...), r.Commits(remoteRefs(repo, "main")...)
 	if len(old) == 0 || len(main) == 0 || !main[0].leadsFrom(old[0]) {
 		return false
 	}

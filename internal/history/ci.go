@@ -44,7 +44,7 @@ func readGitLab(p *project.Project) pipeline {
 	name, diffBase := p.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"), p.Getenv("CI_MERGE_REQUEST_DIFF_BASE_SHA")
 	if run.target = cmp.Or(name, diffBase); run.target != "" {
 		tip := p.Getenv("CI_MERGE_REQUEST_TARGET_BRANCH_SHA")
-		run.targetRevs = append([]string{tip, diffBase}, branchRefs(name)...)
+		run.targetRevs = append([]string{tip, diffBase}, branchRefs(p.Git, name)...)
 	}
 	return run
 }
@@ -77,7 +77,8 @@ func readGitHub(p *project.Project) pipeline {
 	name := cmp.Or(p.Getenv("GITHUB_BASE_REF"), event.PullRequest.Base.Ref, queueTarget)
 	if run.target = cmp.Or(name, queue.BaseSHA, event.PullRequest.Base.SHA); run.target != "" {
 		// A pull request's base.sha can be older than the test merge, so the branch comes first.
-		run.targetRevs = append(append([]string{queue.BaseSHA}, branchRefs(name)...), event.PullRequest.Base.SHA)
+		run.targetRevs = append([]string{queue.BaseSHA}, branchRefs(p.Git, name)...)
+		run.targetRevs = append(run.targetRevs, event.PullRequest.Base.SHA)
 	}
 	return run
 }

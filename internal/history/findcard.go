@@ -182,7 +182,7 @@ func (r *Reader) namesOfHead(branch string, needed bool) []string {
 // and is no old name of this one.
 func (r *Reader) belongsToOther(card, cardBranch string, names []string) bool {
 	holdsCard := func(ref string) bool { return r.Object(ref+":"+card).ID != "" }
-	if len(names) == 0 || !slices.ContainsFunc(branchRefs(cardBranch), holdsCard) {
+	if len(names) == 0 || !slices.ContainsFunc(branchRefs(r.Project.Git, cardBranch), holdsCard) {
 		return false
 	}
 	entries, err := r.Project.Git.BranchReflog(names[0])
