@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
@@ -30,7 +31,29 @@ func (e *editor) setFact(field pack.Field, text string) {
 	for _, span := range e.Doc.SpansIn(source.Range{Start: value.Range.Start, End: end}) {
 		end = max(end, span.Outer.End) // a span that a formatter wrapped
 	}
-	e.setValue(value, end, text)
+	old := e.Doc.Text[value.Range.Start:max(value.Range.Start, min(value.Range.End, end))]
+	isLiteral := field == pack.Command || field == pack.Directory || field == pack.Time ||
+		field == pack.Branch && !strings.Contains(old, " ")
+	if !isLiteral && hasRemark(old) {
+		e.onRequest(func() { e.setValue(value, end, text) })
+	} else {
+		e.setValue(value, end, text)
+	}
+}
+
+// hasRemark reports whether a fact has words that the tool does not write there. Those are saved before they go.
+func hasRemark(fact string) bool {
+	const ours = "passed failed skipped exit status counted by package not run and more " +
+		"none a git repository detached HEAD yes no commit commits to push file files " +
+		"通过 失败 跳过 退出码 按包计 未运行 另有 条 无 不是 仓库 已分离 是 否 个提交待推送 个文件"
+	for i, part := range strings.Split(fact, "`") {
+		words := strings.FieldsFunc(part, func(r rune) bool { return !unicode.IsLetter(r) })
+		isRemark := func(word string) bool { return !slices.Contains(strings.Fields(ours), word) }
+		if inCode := i%2 == 1; !inCode && slices.ContainsFunc(words, isRemark) {
+			return true
+		}
+	}
+	return false
 }
 
 // setCode is setFact for a command or a name. A value that already gives it is
