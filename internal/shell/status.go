@@ -44,10 +44,14 @@ func Masks(text string) []Mask {
 	return finder.found
 }
 
-// MaskedStatus returns a mask that is plain from the text alone. A pipe comes
-// last, since `set -o pipefail` would not cure the others.
+// PlainMasks returns the masks that are plain from the text alone.
+func PlainMasks(text string) []Mask {
+	return slices.DeleteFunc(Masks(text), func(mask Mask) bool { return mask.mayBeMeant })
+}
+
+// MaskedStatus returns one of the PlainMasks. A pipe comes last, since `set -o pipefail` would not cure the others.
 func MaskedStatus(text string) (Mask, bool) {
-	masks := slices.DeleteFunc(Masks(text), func(mask Mask) bool { return mask.mayBeMeant })
+	masks := PlainMasks(text)
 	if len(masks) == 0 {
 		return Mask{}, false
 	}

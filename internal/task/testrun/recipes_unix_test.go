@@ -67,6 +67,19 @@ func TestRecipes(t *testing.T) {
 	expectRun(t, testrepo.Files{"Makefile": "t:\n\t-sh -c false\n\t@echo '# pass 1'\n"}, "make", Passed)
 }
 
+func TestScriptFiles(t *testing.T) {
+	t.Parallel()
+	for script, want := range map[string]Outcome{
+		"sh tests.sh | tee log":                  Unproven,
+		"sh tests.sh &\nwait":                    Unproven,
+		"set -o pipefail\nsh tests.sh | tee log": Passed,
+		"sh tests.sh '# pass 1' | tee log":       Passed,
+		"uname | tee log\nsh tests.sh":           Passed,
+	} {
+		expectRun(t, testrepo.Files{"ci/all.sh": script, "tests.sh": `echo "$1"`}, "bash ./ci/all.sh", want)
+	}
+}
+
 func TestNpmScripts(t *testing.T) {
 	t.Parallel()
 	for script, want := range map[string]Outcome{"false | cat": Failed, "echo none yet && exit 0": Empty, "": Empty,
@@ -95,7 +108,7 @@ func TestA(t *testing.T) { if os.Getenv("MODE") == "skip" { t.Skip() } }`}
 
 func TestWatchingChangesNothing(t *testing.T) {
 	t.Parallel()
-	w := watcher{t.TempDir()}
+	w := watcher{dir: t.TempDir()}
 	commands := []string{"false", "expr 1", "expr 0 2>&1", "A=1 printenv A", "! expr 1", "(expr 0)", "{ expr 2; false; }",
 		"sh -c 'expr 0 | cat; expr \"$0\"' x", "for i in 0 1; do expr $i; done", "cd gone", "set -e", "cat <<E\nx\nE\nexpr 3"}
 	seeded.Check(t, func(t *rapid.T) {

@@ -81,7 +81,7 @@ func runWatched(ctx context.Context, bash string, request Request) (Result, erro
 		return Result{}, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // the verdict does not depend on it
-	w, env := watcher{dir}, environment(request.Env)
+	w, env := watcher{dir, request.Dir}, environment(request.Env)
 	if env == nil {
 		env = os.Environ()
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/safefile"
 	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -18,7 +19,10 @@ import (
 //
 // The script does what it did before, so an honest one passes as it stands.
 // Turning on pipefail instead would fail such lines as `yes | ./configure`.
-type watcher struct{ dir string }
+type watcher struct {
+	dir     string // holds its own files
+	workDir string // where the run starts
+}
 
 // A note is one entry of the log.
 type note struct {
@@ -68,6 +72,9 @@ func (w watcher) watched(script string) string {
 		if word, option := rerunOption(command); option != "" {
 			edits = append(edits, source.Insert(word.Range.End, " "+option))
 		}
+		for _, tests := range w.lostInFile(command) {
+			first += w.logging(shell.Tolerated, unseen, tests) + "; "
+		}
 		inner, ok := command.InnerScript()
 		if canLog := inner.Literal && !shell.InList("sudo doas", call.Program()); ok && canLog {
 			edits = append(edits, source.Edit{Range: inner.Range, Text: quoted(w.watched(inner.Text))})
@@ -84,6 +91,26 @@ func (w watcher) watched(script string) string {
 		edits = append(edits, source.Insert(mask.Command.Start, "{ "), source.Insert(mask.Command.End, onFailure))
 	}
 	return first + source.Apply(script, edits)
+}
+
+// lostInFile returns the tests that a script file pipes or leaves in the background. The file
+// runs as it is, since it may read its own path, so only their output can show that they passed.
+func (w watcher) lostInFile(call shell.Call) (tests []string) {
+	name := call.Program()
+	if shell.InList("sh bash", name) && len(call.Words) > 1 {
+		name = call.Words[1].Text
+	}
+	if path.Ext(name) != ".sh" {
+		return nil
+	}
+	script, _ := safefile.Read(w.workDir, name) // one that is elsewhere answers with its status
+	for _, mask := range shell.PlainMasks(script) {
+		command := script[mask.Command.Start:mask.Command.End]
+		if mask.Cause != shell.Followed && mask.Cause != shell.Tolerated && shell.RunsTests(command) {
+			tests = append(tests, command)
+		}
+	}
+	return tests
 }
 
 // rerunOption turns off a cache of results where the environment cannot. It goes after the word.
