@@ -156,6 +156,9 @@ func TestReleasedHookSettingsStillWork(t *testing.T) {
 			t.Errorf("%s is told: %s", agent, out)
 		}
 	}
+	if refs := r.Git("for-each-ref", "refs/agentpack"); refs != "" {
+		t.Errorf("after a session's start, a push would still carry %s", refs)
+	}
 	// Installing over the old settings must give what a fresh install gives: no hook twice, and none left out.
 	r.expect("hooks install --agent claude --agent codex --agent gemini")
 	fresh := openReleased(t, "zh")

@@ -24,6 +24,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/pack/fingerprint"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/task/checkpoint"
 )
 
 // guard is the judging of one event.
@@ -61,6 +62,7 @@ func Judge(p *project.Project, e Event, settings []string, now time.Time) (Verdi
 		})
 		if e.Kind == Start {
 			forgetOldSessions(p.Git, now)
+			g.failed(checkpoint.Migrate(p.Git))
 		}
 		if !g.failed(err) || errors.Is(err, errCorrupt) {
 			return verdict, errors.Join(g.faults...)
