@@ -121,6 +121,14 @@ func TestPushedDecisionsStaySealed(t *testing.T) {
 			s.Commit("Restore")
 			s.finds()
 		},
+		"on a branch that starts from the amend": func(s *story) {
+			s = pushed(s)
+			s.Replace(testrepo.Decisions, "Cache it is", "Cache it was")
+			s.Git("commit", "--quiet", "--all", "--amend", "--no-edit")
+			s.Git("switch", "--quiet", "--create", "next")
+			s.decide("Queue")
+			s.finds(rewritten + "*Cache*changed")
+		},
 		"whatever the remote is called": func(s *story) {
 			s = pushed(s)
 			s.Git("remote", "rename", "origin", "forge")

@@ -124,6 +124,9 @@ func (r *Reader) findBase(choice baseChoice) (*Base, error) {
 	if !isDefaultBranch && !isDetachedOnDefault && len(base.Tips) > 0 {
 		if r.meet(base) {
 			base.IsPullRequest = named != ""
+			if named == "" && slices.Contains(r.Commits("refs/heads/"+defaultName), base.MergeBase) {
+				base.Dropped = r.dropped(choice, base) // the branch starts from whatever was done to the local copy
+			}
 			return base, nil
 		}
 		if r.IsShallow() {
@@ -214,7 +217,7 @@ func (r *Reader) dropped(choice baseChoice, base *Base) []*Commit {
 	if _, rebasing := r.Project.Git.Rebasing(); rebasing {
 		return nil
 	}
-	hasDiverged := func(tip *Commit) bool { return !r.Reached.Has(tip) && !r.Ancestors(tip).Has(r.Head) }
+	hasDiverged := func(tip *Commit) bool { return !r.Reached.Has(tip) && !r.Ancestors(tip).Has(base.MergeBase) }
 	var dropped []*Commit
 	namesCommit := choice.flag != "" && !r.namesOtherBranch(choice.flag, base.defaultName)
 	if namesCommit && !r.Reached.Has(base.Tips[0]) && !r.Ancestors(base.pushed...).Has(base.Tips[0]) {
@@ -224,7 +227,7 @@ func (r *Reader) dropped(choice baseChoice, base *Base) []*Commit {
 	if len(diverged) == 0 {
 		return dropped
 	}
-	entries, err := r.Project.Git.BranchReflog(choice.current)
+	entries, err := r.Project.Git.BranchReflog(base.defaultName)
 	r.fail(err)
 	onceHere := r.Ancestors()
 	for _, entry := range entries {

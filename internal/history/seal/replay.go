@@ -18,8 +18,8 @@ const rebaseGap = 2 * time.Second
 func (l *Log) replay(v *versions) {
 	base := l.Base
 	line := base.Line
-	if len(base.Dropped) > 0 { // what was pushed counts, and HEAD is held against it
-		line = append(base.Dropped[0].FirstParents(), l.Head)
+	if len(base.Dropped) > 0 { // what was pushed counts, and what replaced it is held against it
+		line = append(base.Dropped[0].FirstParents(), base.MergeBase)
 	}
 	line = l.afterAdoption(v, line)
 	steps := stepsOf(line)
@@ -34,7 +34,7 @@ func (l *Log) replay(v *versions) {
 		if previous != nil && c.IsMerge() {
 			sides = c.Parents[1:]
 		}
-		replacesPushed := previous != nil && c == l.Head && len(base.Dropped) > 0
+		replacesPushed := previous != nil && c == base.MergeBase && len(base.Dropped) > 0
 		if replacesPushed {
 			sides = base.Dropped[1:]
 		}
