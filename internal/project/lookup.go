@@ -2,7 +2,6 @@ package project
 
 import (
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -34,13 +33,13 @@ func (p *Project) Kind(name string) Kind {
 	if err != nil {
 		return Unknown
 	}
-	if file, ok := tree.File(target); ok && p.isPresent(file) {
+	if file, ok := tree.File(target); ok && tree.isPresent(file) {
 		if file.Mode == git.ModeSubmodule {
 			return Dir
 		}
 		return File
 	}
-	if target == "." || slices.ContainsFunc(tree.Under(target), p.isPresent) {
+	if target == "." || slices.ContainsFunc(tree.Under(target), tree.isPresent) {
 		return Dir
 	}
 	if mode, found := tree.oddAbove(target); found && mode != "" {
@@ -62,10 +61,7 @@ func (p *Project) follow(tree *Tree, name string) (string, error) {
 }
 
 // isPresent leaves out a tracked file that has been deleted but not yet staged.
-func (p *Project) isPresent(file git.ListedFile) bool {
-	if tree, _ := p.Tree(); file.Sparse || !tree.unseen[file.Path] {
-		return true
-	}
-	_, err := os.Lstat(p.Abs(file.Path)) // the disk may spell its name in another letter case
-	return err == nil
+func (t *Tree) isPresent(file git.ListedFile) bool {
+	_, isDeleted := slices.BinarySearch(t.Deleted, file.Path)
+	return !isDeleted
 }

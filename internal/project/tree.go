@@ -17,9 +17,10 @@ import (
 // on build output or on a file system that ignores letter case.
 type Tree struct {
 	Files []git.ListedFile // sorted by path; a submodule is one entry
+	// Deleted holds, in order, those of Files that are gone from the disk and not yet from the index.
+	Deleted []string
 
-	odd    map[string]string // the modes of the few entries that are not plain tracked files
-	unseen map[string]bool   // tracked files that may have been deleted
+	odd map[string]string // the modes of the few entries that are not plain tracked files
 }
 
 // Tree lists the project once. Outside git it walks the disk.
@@ -60,11 +61,11 @@ func (p *Project) list() (*Tree, error) {
 	if err != nil || p.staged {
 		return tree, err
 	}
-	untracked, unseen, err := p.lookAtDisk(tree)
+	untracked, deleted, err := p.lookAtDisk(tree)
 	if len(untracked) > 0 {
 		tree = newTree(append(files, untracked...))
 	}
-	tree.unseen = unseen
+	tree.Deleted = deleted
 	return tree, err
 }
 

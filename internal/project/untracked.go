@@ -12,25 +12,27 @@ import (
 // maxStrangers keeps git's command line short. With more, git is asked about the whole tree.
 const maxStrangers = 100
 
-// lookAtDisk returns the untracked files that are not ignored, and the tracked ones that it did not see.
+// lookAtDisk returns the untracked files that are not ignored, and the tracked ones that are gone from the disk.
 //
 // Git's own search for untracked files takes longer than all else in a lint, on one core. So the tracked
 // folders are read here, on every core, and git is asked only about the names that are strange to the
 // index. Mostly there are none.
-func (p *Project) lookAtDisk(tracked *Tree) (untracked []git.ListedFile, unseen map[string]bool, err error) {
+func (p *Project) lookAtDisk(tracked *Tree) (untracked []git.ListedFile, deleted []string, err error) {
 	folders := tracked.Folders()
 	seen, strangersIn := make([]bool, len(tracked.Files)), make([][]string, len(folders))
 	InParallel(len(folders), func(i int) { strangersIn[i] = p.readFolder(tracked, folders[i], seen) })
 
-	unseen = map[string]bool{}
 	for i, file := range tracked.Files {
-		if !seen[i] {
-			unseen[file.Path] = true
+		if seen[i] || file.Sparse {
+			continue
+		}
+		if _, err := os.Lstat(p.Abs(file.Path)); err != nil { // the disk may spell its name in another letter case
+			deleted = append(deleted, file.Path)
 		}
 	}
 	strangers := slices.Concat(strangersIn...)
 	if len(strangers) == 0 {
-		return nil, unseen, nil
+		return nil, deleted, nil
 	}
 	// A new .gitignore may take back what the tracked ones ignore.
 	isRules := func(name string) bool { return path.Base(name) == ".gitignore" }
@@ -38,7 +40,7 @@ func (p *Project) lookAtDisk(tracked *Tree) (untracked []git.ListedFile, unseen 
 		strangers = nil
 	}
 	untracked, err = p.Git.ListUntracked(strangers)
-	return untracked, unseen, err
+	return untracked, deleted, err
 }
 
 // readFolder marks the tracked files that a folder holds, and returns what else it holds that no rule ignores.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/secret"
-	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -17,6 +16,8 @@ const (
 	maxShown = 200
 	// Real lines reach 47 KB, so a snippet shows only the bytes near the finding.
 	snippetContext, snippetFocus = 60, 120
+	// maskContext reaches from the last line of the longest private key in use to its first.
+	maskContext = 4 << 10
 )
 
 func writeConcise(out io.Writer, result *lint.Result, options Options) error {
@@ -34,12 +35,8 @@ func writeConcise(out io.Writer, result *lint.Result, options Options) error {
 
 func writeText(out io.Writer, result *lint.Result, options Options) error {
 	var text strings.Builder
-	masked := map[*source.File]string{}
 	for _, d := range result.Findings[:min(len(result.Findings), maxShown)] {
-		if _, ok := masked[d.File]; !ok {
-			masked[d.File] = secret.Mask(d.File.Text)
-		}
-		writeFinding(&text, d, masked[d.File], options.Palette)
+		writeFinding(&text, d, options.Palette)
 	}
 	if hidden := len(result.Findings) - maxShown; hidden > 0 {
 		fmt.Fprintf(&text, "%d more not shown; --format concise lists them all.\n", hidden)
@@ -57,14 +54,14 @@ func (p Palette) severity(s lint.Severity) func(string) string {
 	return p.Warn
 }
 
-func writeFinding(out *strings.Builder, d lint.Diagnostic, masked string, p Palette) {
+func writeFinding(out *strings.Builder, d lint.Diagnostic, p Palette) {
 	paint := p.severity(d.Severity)
 	number := strconv.Itoa(d.File.LineNumber(d.Range.Start))
 	margin := strings.Repeat(" ", len(number))
 	fmt.Fprintf(out, "%s %s\n", paint(d.Severity.String()+"["+d.Rule+"]:"), p.Bold(display.Line(d.Message)))
 	fmt.Fprintf(out, "%s%s %s\n", margin, p.Dim("-->"), location(d))
 	if d.Range.Len() > 0 {
-		before, focus, after := snippet(d, masked)
+		before, focus, after := snippet(d)
 		fmt.Fprintf(out, "%s %s%s%s\n", p.Dim(number+" |"), before, focus, after)
 		fmt.Fprintf(out, "%s %s%s\n", p.Dim(margin+" |"), strings.Repeat(" ", display.Width(before)), paint(strings.Repeat("^", max(display.Width(focus), 1))))
 	}
@@ -78,13 +75,17 @@ func writeFinding(out *strings.Builder, d lint.Diagnostic, masked string, p Pale
 }
 
 // snippet splits the finding's first line around the part to underline.
-func snippet(d lint.Diagnostic, masked string) (before, focus, after string) {
+func snippet(d lint.Diagnostic) (before, focus, after string) {
 	line := d.File.LineAt(d.Range.Start)
 	start := min(max(d.Range.Start, line.Start), line.End)
 	end := min(max(d.Range.End, start), line.End, d.File.RuneStart(start+snippetFocus))
 	from := max(line.Start, d.File.RuneStart(start-snippetContext))
 	to := min(line.End, d.File.RuneStart(end+snippetContext))
-	before, focus, after = display.Line(masked[from:start]), display.Line(masked[start:end]), display.Line(masked[end:max(to, end)])
+	// A credential is known by what stands near it, and masking the whole of a long file would take a while.
+	near := d.File.LineAt(max(line.Start-maskContext, 0)).Start
+	masked := secret.Mask(d.File.Text[near:d.File.LineAt(min(line.End+snippetContext, len(d.File.Text))).End])
+	show := func(start, end int) string { return display.Line(masked[start-near : end-near]) }
+	before, focus, after = show(from, start), show(start, end), show(end, max(to, end))
 	if from > line.Start {
 		before = "…" + before
 	}
