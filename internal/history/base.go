@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
-	"github.com/agentpack/agentpack/internal/project"
 )
 
 // Base is the branch that HEAD's work is measured against: the one that --base
@@ -32,76 +31,6 @@ type Base struct {
 	pushed      []*Commit // the remotes' copies of the default branch
 }
 
-// baseChoice is all that can be known of the base before git is asked.
-type baseChoice struct {
-	pipeline
-	flag     string   // --base
-	current  string   // the branch that is checked out or being rebased; empty if none is
-	defaults []string // the names that the default branch may have, the likeliest first
-}
-
-type baseChoiceKey string
-
-func chooseBase(p *project.Project, flag string) baseChoice {
-	choice, _ := project.MemoSaved(p, baseChoiceKey(flag), func() (baseChoice, error) {
-		choice := baseChoice{pipeline: readPipeline(p), flag: flag}
-		rebased, _ := p.Git.Rebasing()
-		choice.current = cmp.Or(p.Git.Branch(), rebased, choice.branch)
-		names := p.Git.DefaultBranches()
-		// Git never updates origin/HEAD, so after a rename it still names master.
-		if choice.current == "main" && git.IsUsualDefault(names[0]) {
-			names = []string{"main"}
-		}
-		choice.defaults = withoutEmpty(append([]string{choice.defaultBranch}, names...))
-		return choice, nil
-	})
-	return choice
-}
-
-// isPlainlyDefault is true if the names alone show that HEAD is on the default branch.
-func (b baseChoice) isPlainlyDefault() bool {
-	return b.flag == "" && b.target == "" && b.current == b.defaults[0]
-}
-
-func withoutEmpty(names []string) []string {
-	return slices.DeleteFunc(names, func(name string) bool { return name == "" })
-}
-
-func remoteRefs(repo *git.Repo, name string) (refs []string) {
-	for _, remote := range repo.Remotes() {
-		refs = append(refs, "refs/remotes/"+remote+"/"+name)
-	}
-	return refs
-}
-
-// branchRefs are the refs that hold a branch: the remotes' copies, then the local one.
-func branchRefs(repo *git.Repo, name string) []string {
-	if name == "" {
-		return nil
-	}
-	return append(remoteRefs(repo, name), "refs/heads/"+name)
-}
-
-// flagRevs lets --base name a branch that, as in most CI checkouts, only a remote has.
-func (b baseChoice) flagRevs(repo *git.Repo) []string {
-	return append([]string{b.flag}, branchRefs(repo, b.flag)...)
-}
-
-// possibleTips lists HEAD and whatever might turn out to be the base, so that the
-// listing need not wait until that is settled. What a user or a CI system wrote
-// is resolved first, since git would read "a..b" as a range.
-func (r *Reader) possibleTips(choice baseChoice) []string {
-	tips := []string{"HEAD", "MERGE_HEAD"}
-	repo := r.Project.Git
-	for _, revision := range slices.Concat(choice.flagRevs(repo), []string{choice.forkPoint}, choice.targetRevs) {
-		tips = append(tips, r.Resolve(revision))
-	}
-	for _, name := range choice.defaults {
-		tips = append(tips, branchRefs(repo, name)...)
-	}
-	return withoutEmpty(tips)
-}
-
 // findBase returns an *Unavailable if the base was named and is not in this clone.
 func (r *Reader) findBase(choice baseChoice) (*Base, error) {
 	defaultName, defaultTips := r.defaultBranch(choice)
@@ -118,11 +47,12 @@ func (r *Reader) findBase(choice baseChoice) (*Base, error) {
 
 	holdsHead := func(tip *Commit) bool { return tip.leadsFrom(r.Head) }
 	// The default branch's name means little if HEAD is to be merged elsewhere, as from a fork.
-	goesElsewhere := (choice.target != "" || r.namesOtherBranch(choice.flag, defaultName)) && !holdsHead(base.Tips[0])
+	hasOtherTarget := choice.target != "" || r.namesOtherBranch(choice.flag, defaultName)
+	goesElsewhere := hasOtherTarget && !holdsHead(base.Tips[0])
 	isDefaultBranch := choice.current != "" && choice.current == defaultName && !goesElsewhere
 	isDetachedOnDefault := choice.current == "" && named == "" && slices.ContainsFunc(defaultTips, holdsHead)
 	if !isDefaultBranch && !isDetachedOnDefault && len(base.Tips) > 0 {
-		if r.meet(base) {
+		if r.findMergeBase(base) {
 			base.IsPullRequest = named != ""
 			if named == "" && slices.Contains(r.Commits("refs/heads/"+defaultName), base.MergeBase) {
 				base.Dropped = r.dropped(choice, base) // the branch starts from whatever was done to the local copy
@@ -194,8 +124,8 @@ func (r *Reader) wasRenamedToMain(name string) bool {
 	return main[0] != old[0] || git.IsUsualDefault(name)
 }
 
-// meet sets MergeBase and Line, and reports false if HEAD shares nothing with the base.
-func (r *Reader) meet(base *Base) bool {
+// findMergeBase sets MergeBase and Line, and reports false if HEAD shares nothing with the base.
+func (r *Reader) findMergeBase(base *Base) bool {
 	here := r.Ancestors(append(r.Commits("MERGE_HEAD"), r.Head)...)
 	if base.MergeBase = r.newestInBoth(here, r.Ancestors(base.Tips...)); base.MergeBase == nil {
 		return false

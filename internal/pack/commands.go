@@ -44,6 +44,11 @@ func (v Value) Commands() []Written {
 
 func (v Value) onLabelLine() bool { return v.Range.Start <= v.doc.LineAt(v.Label.Start).End }
 
+func inFence(doc *markdown.Document, r source.Range) bool {
+	index := doc.BlockAt(r.Start)
+	return index != markdown.None && doc.Blocks[index].Kind == markdown.Code
+}
+
 func commandsIn(doc *markdown.Document, r source.Range) []Written {
 	var found []Written
 	for _, span := range doc.SpansIn(r) {

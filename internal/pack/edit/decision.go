@@ -42,7 +42,7 @@ type Added struct{ Name, File string }
 
 // Append adds the draft to the log, and changes no byte that is there.
 func (a Appender) Append(draft Draft) (Added, error) {
-	for _, text := range slices.Concat([]string{draft.Title}, draft.Supersedes, draft.Amends, draft.values()) {
+	for _, text := range draft.texts() {
 		if refusal := secret.Refusal(text); refusal != "" {
 			return Added{}, fmt.Errorf("nothing was written: the text %s; name where it is kept instead", refusal)
 		}
@@ -67,12 +67,12 @@ func (a Appender) Append(draft Draft) (Added, error) {
 	return added, err
 }
 
-func (d Draft) values() []string {
-	var values []string
+func (d Draft) texts() []string {
+	texts := slices.Concat([]string{d.Title}, d.Supersedes, d.Amends)
 	for _, field := range pack.RequiredDecisionFields() {
-		values = append(values, d.Fields[field])
+		texts = append(texts, d.Fields[field])
 	}
-	return values
+	return texts
 }
 
 // extend returns the entry's name, and the log with the entry at its end.
@@ -157,8 +157,8 @@ func (a Appender) fieldLines(catalog *pack.Catalog, draft Draft) (string, error)
 	return lines, nil
 }
 
-func resolve(catalog *pack.Catalog, field pack.Field, name string, past *pack.Catalog) (*pack.Entry, error) {
-	target, unclear := catalog.Resolve(pack.Link{Field: field, Name: name}, nil, past)
+func resolve(catalog *pack.Catalog, field pack.Field, name string, sealed *pack.Catalog) (*pack.Entry, error) {
+	target, unclear := catalog.Resolve(pack.Link{Field: field, Name: name}, nil, sealed)
 	if unclear != nil {
 		return nil, fmt.Errorf("nothing was written: %s; %s", unclear.Message, unclear.Help)
 	}

@@ -10,17 +10,13 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-func sectionOf(field pack.Field) pack.Section {
-	sections := pack.CardSections()
-	return sections[slices.IndexFunc(sections, func(s pack.Section) bool { return slices.Contains(s.Fields(), field) })]
-}
-
 // setFact writes a field that the tool owns. Only the value's first line is the
 // tool's: what a person wrote below it stays.
 func (e *editor) setFact(field pack.Field, text string) {
 	value, ok := e.Field(field)
 	// A near label, as in "Base: main", is a person's own line, so the fact gets another.
-	if !ok || !value.Exact && sectionOf(field) == pack.Workspace && field != pack.Uncommitted && field != pack.Branch {
+	isPersonsLine := !value.Exact && (field == pack.BaseCommit || field == pack.Pushed)
+	if !ok || isPersonsLine {
 		e.addField(field, text)
 		return
 	}
@@ -100,7 +96,7 @@ func (e *editor) setValue(value pack.Value, end int, text string) {
 
 // addField puts a new field in its usual place among those that are there.
 func (e *editor) addField(field pack.Field, text string) {
-	section := sectionOf(field)
+	section := field.Section()
 	line := field.Label(e.language) + e.language.Colon() + text
 	var earlier, later []markdown.Block
 	for _, value := range e.Fields(e.section(section)) {

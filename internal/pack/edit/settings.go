@@ -22,7 +22,7 @@ type Setting struct {
 
 // ForField sets one field.
 func ForField(field pack.Field, text string) Setting {
-	return Setting{section: sectionOf(field), field: field, isField: true, text: text}
+	return Setting{section: field.Section(), field: field, isField: true, text: text}
 }
 
 // Adding adds an item to a section.
