@@ -55,3 +55,10 @@ func withoutBlanks(text string) string {
 		text = after
 	}
 }
+
+// IsUnfilledField reports whether a line is one of agentpack's own labels with a value that says nothing.
+func IsUnfilledField(line string) bool {
+	label, value, _ := strings.Cut(strings.Map(narrow, line), ":")
+	isOurs := slices.ContainsFunc(fieldIndex()[letters(label)], func(m meaning) bool { return m.exact })
+	return isOurs && SaysNothing(value)
+}

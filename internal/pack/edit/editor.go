@@ -40,7 +40,8 @@ func LinesNotIn(lines []string, texts ...string) []string {
 	}
 	var missing []string
 	for _, line := range lines {
-		if line = strings.TrimSpace(line); !held[line] && !pack.SaysNothing(line) && !pack.IsPointer(line) {
+		line = strings.TrimSpace(line)
+		if !held[line] && !pack.SaysNothing(line) && !pack.IsPointer(line) && !pack.IsUnfilledField(line) {
 			missing = append(missing, line)
 		}
 	}
