@@ -19,16 +19,20 @@ func parse(t interface{ Fatal(...any) }, text string) *markdown.Document {
 
 func TestHeadingsAsPeopleWriteThem(t *testing.T) {
 	for _, heading := range []string{
-		"# commands", "### COMMANDS ###", "## 4. Commands", "## 4.2 🔧 **Commands** (from the root)", "## IV. Commands", "## 四、常用命令",
-		"## 4️⃣ 常用命令（必读）", "## Commands / 常用命令", "## 常用命令 Commands", "## Ｃｏｍｍａｎｄｓ：", "## Development Commands", "Commands\n---",
-		"##\u00A0Commands", "##\u3000常用命令", "## Build and Test", "## 【常用命令】", "## Step 4: Commands", "## Commands — run these", "## [Commands](#commands)", "## `Commands`",
+		"# commands", "### COMMANDS ###", "## 4. Commands", "## 4.2 🔧 **Commands** (from the root)", "## IV. Commands",
+		"## 四、常用命令",
+		"## 4️⃣ 常用命令（必读）", "## Commands / 常用命令", "## 常用命令 Commands", "## Ｃｏｍｍａｎｄｓ：",
+		"## Development Commands", "Commands\n---",
+		"##\u00A0Commands", "##\u3000常用命令", "## Build and Test", "## 【常用命令】", "## Step 4: Commands",
+		"## Commands — run these", "## [Commands](#commands)", "## `Commands`",
 		"## :rocket: Commands", "## Commands {#run}",
 	} {
 		if _, ok := ReadAgents(parse(t, heading+"\n\ntext\n")).Find(Commands); !ok {
 			t.Errorf("%q is not read as Commands", heading)
 		}
 	}
-	for _, heading := range []string{"## Slash commands we removed", "```\n## Commands\n```", "<!--\n## Commands\n-->", "> ## Commands"} {
+	for _, heading := range []string{"## Slash commands we removed", "```\n## Commands\n```", "<!--\n## Commands\n-->",
+		"> ## Commands"} {
 		if _, ok := ReadAgents(parse(t, heading+"\n\ntext\n")).Find(Commands); ok {
 			t.Errorf("%q is read as Commands", heading)
 		}
@@ -37,8 +41,10 @@ func TestHeadingsAsPeopleWriteThem(t *testing.T) {
 
 func TestEmptySections(t *testing.T) {
 	for body, empty := range map[string]bool{
-		"": true, "<!-- fill in -->": true, "-\n-": true, "-\r\n\r\n1.\r": true, "---": true, "### Later": true, "### Workspace\n\nmain": true,
-		"None": false, "- 无": false, "### Later\n\ntext": false, "<!-- a --> text": false, "```\nx\n```": false,
+		"": true, "<!-- fill in -->": true, "-\n-": true, "-\r\n\r\n1.\r": true, "---": true, "### Later": true,
+		"### Workspace\n\nmain": true,
+		"None":                  false, "- 无": false, "### Later\n\ntext": false, "<!-- a --> text": false,
+		"```\nx\n```": false,
 	} {
 		missing := ReadCard(parse(t, "## Goal\n\n"+body+"\n")).Missing([]Section{Goal})
 		if (len(missing) == 1) != empty {
@@ -78,11 +84,14 @@ func TestStampPlaces(t *testing.T) {
 	for _, opening := range []string{
 		"# State (updated 2026-06-13)", "---\nlast_updated: \"2026-06-13T21:10:30.787Z\"\n---\n# State",
 		"# State\n\n**Last updated:** 2026-06-13 (Europe/Berlin, UTC+2)", "# State\n\n_Last update: 2026-06-13 — text_",
-		"# 状态\n\n- 更新日期：2026-06-13", "> 最后更新：**2026-06-13 15:20 (+08:00)**", "## Goal\n\nx\n\n---\n\nLast updated 2026-06-13",
+		"# 状态\n\n- 更新日期：2026-06-13", "> 最后更新：**2026-06-13 15:20 (+08:00)**",
+		"## Goal\n\nx\n\n---\n\nLast updated 2026-06-13",
 		"# State\n\n| Key | Value |\n|---|---|\n| Updated | 2026-06-13 |",
-		"# Tides\n\n## Current state (updated 2026-06-13)", "# State\n\nOwner: Li · Last updated: 2026-06-13", "# Launch on 2031-01-01 09:00 Z\n\nLast updated: 2026-06-13",
+		"# Tides\n\n## Current state (updated 2026-06-13)", "# State\n\nOwner: Li · Last updated: 2026-06-13",
+		"# Launch on 2031-01-01 09:00 Z\n\nLast updated: 2026-06-13",
 	} {
-		if stamp, _ := ReadCard(parse(t, opening+"\n\n## Blockers\n\n- Updated: 2020-01-01 lockfile\n")).Stamp(); stamp.Date != "2026-06-13" {
+		if stamp, _ := ReadCard(parse(t, opening+"\n\n## Blockers\n\n"+
+			"- Updated: 2020-01-01 lockfile\n")).Stamp(); stamp.Date != "2026-06-13" {
 			t.Errorf("%q: %+v", opening, stamp)
 		}
 	}
@@ -90,7 +99,8 @@ func TestStampPlaces(t *testing.T) {
 
 func TestNoTestYet(t *testing.T) {
 	for body, want := range map[string]bool{
-		"None yet.": true, "- 暂无": true, "No test has passed yet.": true, "- Command: none": true, "_None_ (no tests exist)": true,
+		"None yet.": true, "- 暂无": true, "No test has passed yet.": true, "- Command: none": true,
+		"_None_ (no tests exist)":       true,
 		"There is no passing test yet.": true, "目前还没有测试通过": true,
 		"- Command: `go test`": false, "- Result: none failed": false, "Tested, works": false,
 	} {
@@ -102,10 +112,12 @@ func TestNoTestYet(t *testing.T) {
 
 func TestTestCommands(t *testing.T) {
 	for text, want := range map[string]string{
-		"## Commands\n- Install: `npm ci`\n- Test: `npm run spec`\n- Other: `npm test`":            "npm run spec",
-		"## 常用命令\n- 单测：npm test（很快）":                                                               "npm test",
-		"## Commands\n- Test: in `api/`, run `go test ./...`":                                      "go test ./...",
-		"## Commands\n```sh\ncd api\nmake build\nmake test-watch\nmake test  # all\n```":           "cd api && make test",
+		"## Commands\n- Install: `npm ci`\n- Test: `npm run spec`\n- Other: `npm test`": "npm run spec",
+		"## 常用命令\n" +
+			"- 单测：npm test（很快）": "npm test",
+		"## Commands\n- Test: in `api/`, run `go test ./...`": "go test ./...",
+		"## Commands\n```sh\ncd api\nmake build\nmake test-watch\nmake test  # all\n" +
+			"```": "cd api && make test",
 		"## Development commands\n- `uv sync --group test`\n\n## Testing\nRun `uv run pytest -q`.": "uv run pytest -q",
 		"## Commands\n### Test\n```\n./check.sh\n```":                                              "./check.sh",
 		"## Commands\n- Test: None yet\n- Run: `go run .`":                                         "",
@@ -123,13 +135,19 @@ func TestTestCommands(t *testing.T) {
 
 func TestBlanks(t *testing.T) {
 	for text, want := range map[string][]string{
-		"- Test: <command>": {"<command>"}, "- Test: `<command>`": {"`<command>`"}, "- 运行时：<如 Node 22>": {"<如 Node 22>"},
-		"1. <first step>": {"<first step>"}, "- 分支：<名称>，基线提交：＜提交＞": {"<名称>", "＜提交＞"}, "```sh\n<test command>\n```": {"<test command>"},
+		"- Test: <command>": {"<command>"}, "- Test: `<command>`": {"`<command>`"},
+		"- 运行时：<如 Node 22>": {"<如 Node 22>"},
+		"1. <first step>":   {"<first step>"}, "- 分支：<名称>，基线提交：＜提交＞": {"<名称>", "＜提交＞"},
+		"```sh\n<test command>\n```": {"<test command>"},
 		"- `<file>`: <what and why>": {"`<file>`", "<what and why>"}, "- **Doing:** <summary>.": {"<summary>"},
-		"- Test: `go test <pkg>`": nil, "Use Result<T>": nil, "- Docs: <https://example.com>": nil, "<br>": nil, "- Mail: <a@example.com>": nil,
-		"<details>\n<summary>More</summary>\n</details>": nil, "<rules>\nBe brief.\n</rules>": nil, "<!-- <command> -->": nil,
-		"- `pkg/<name>/` holds one plugin": nil, "- Limit: <5 s, >1 s": nil, `- Doing: \<tag>`: nil, "- Use `<Button>`": nil, "- `<Button>`: the only button": nil,
-		"- Commits: <type>(<scope>): <subject>": nil, "- Wrapper: `<Suspense>`": nil, "- Header: `<stdio.h>`": nil, "- Test: `<Command>`": {"`<Command>`"},
+		"- Test: `go test <pkg>`": nil, "Use Result<T>": nil, "- Docs: <https://example.com>": nil, "<br>": nil,
+		"- Mail: <a@example.com>":                        nil,
+		"<details>\n<summary>More</summary>\n</details>": nil, "<rules>\nBe brief.\n</rules>": nil,
+		"<!-- <command> -->":               nil,
+		"- `pkg/<name>/` holds one plugin": nil, "- Limit: <5 s, >1 s": nil, `- Doing: \<tag>`: nil,
+		"- Use `<Button>`": nil, "- `<Button>`: the only button": nil,
+		"- Commits: <type>(<scope>): <subject>": nil, "- Wrapper: `<Suspense>`": nil, "- Header: `<stdio.h>`": nil,
+		"- Test: `<Command>`": {"`<Command>`"},
 	} {
 		doc := parse(t, text+"\n")
 		var got []string
@@ -143,7 +161,8 @@ func TestBlanks(t *testing.T) {
 }
 
 func FuzzCard(f *testing.F) {
-	f.Add("# State (updated 2027-01-02 14:30 Z, by x)\n## Last passing test\n- Command: `a`，目录：b\n- Time:\n  ```\n  x\n  ```\n")
+	f.Add("# State (updated 2027-01-02 14:30 Z, by x)\n## Last passing test\n- Command: `a`，目录：b\n- Time:\n" +
+		"  ```\n  x\n  ```\n")
 	f.Add("## Commands\n| Test | Run |\n|-|-|\n| a | `<b>` |\n### Test\n    make test\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		doc, err := markdown.Parse(source.New("", text))

@@ -24,12 +24,13 @@ func listed(entries []*Entry, all bool) (titles []string) {
 func TestWhatAReaderWouldList(t *testing.T) {
 	const table = "| Plan | Cost |\n|-|-|\n| Small | 1 |\n"
 	for text, want := range map[string]string{
-		"# Decisions (updated 2027-01-02)\n## Cache\nOn disk.\n## 2027-01-03 Queue\nx":       "Cache; Queue",
-		"# Cache\nintro\n# Queue\nIn memory.\n## 2027-01-03 Locks\nx":                        "Queue; Locks",
-		"# Log\n## How to read this\nx\n### Context\ny\n## D-1 Cache\nx":                     "D-1 Cache",
-		"# Log\n## Backend\nOur servers.\n### D-1 Cache\nx\n\n---\n_The end._":               "D-1 Cache",
-		"# Log\n## Hosting\n" + table + "## D-1 Cache\n" + table:                             "Hosting; D-1 Cache",
-		"# Log\n## 二期\n| 编号 | 决定 | 原因 |\n|-|-|-|\n| 1 | 用队列 | 快 |\n\n备注。":                    "1 | 用队列",
+		"# Decisions (updated 2027-01-02)\n## Cache\nOn disk.\n## 2027-01-03 Queue\nx": "Cache; Queue",
+		"# Cache\nintro\n# Queue\nIn memory.\n## 2027-01-03 Locks\nx":                  "Queue; Locks",
+		"# Log\n## How to read this\nx\n### Context\ny\n## D-1 Cache\nx":               "D-1 Cache",
+		"# Log\n## Backend\nOur servers.\n### D-1 Cache\nx\n\n---\n_The end._":         "D-1 Cache",
+		"# Log\n## Hosting\n" + table + "## D-1 Cache\n" + table:                       "Hosting; D-1 Cache",
+		"# Log\n## 二期\n| 编号 | 决定 | 原因 |\n|-|-|-|\n| 1 | 用队列 | 快 |\n\n" +
+			"备注。": "1 | 用队列",
 		"# Log\n## Spring\n| # | What |\n|-|-|\n| D-1 | Cache |\n## Key decisions\n" + table: "D-1 | Cache; Small | 1",
 		"# Log\n## 2027\n- 2027-01-02: Cache\n- 2027-01-03: Queue":                           "Cache; Queue",
 		"# Log\n| ID | Title |\n|-|-|\n| D-1 | Cache |\n\n## D-1 Cache\nx":                   "D-1 Cache",
@@ -69,8 +70,10 @@ func TestStatusGoesByItsFirstWord(t *testing.T) {
 // Whatever stands around a decision, and however the file is saved, it is listed once and says the same.
 func TestEveryEntryIsListedAmongAnyOthers(t *testing.T) {
 	forms := []string{
-		"## 2027-01-02 N%d\n\n- Choice: a\n", "## D-1%[1]d N%[1]d\n\nText.\n\n### Why\n\nBecause.\n", "## N%d\n\n- Use files.\n",
-		"## Table\n\n| ID | Decision |\n|-|-|\n| 7 | N%d |\n", "## 2026\n\n- 2026-01-02: N%d\n", "## N%d (2027/1/2)\n\n```\n## x\n```\n",
+		"## 2027-01-02 N%d\n\n- Choice: a\n", "## D-1%[1]d N%[1]d\n\nText.\n\n### Why\n\nBecause.\n",
+		"## N%d\n\n- Use files.\n",
+		"## Table\n\n| ID | Decision |\n|-|-|\n| 7 | N%d |\n", "## 2026\n\n- 2026-01-02: N%d\n",
+		"## N%d (2027/1/2)\n\n```\n## x\n```\n",
 	}
 	fillers := []string{"", "\n---\n", "\n<!-- note -->\n", "\n## Format\n\nKeep it short.\n"}
 	seeded.Check(t, func(t *rapid.T) {
@@ -103,16 +106,18 @@ func TestFolderOfADRs(t *testing.T) {
 		".agentpack.toml":          "[decisions]\npath = 'doc/adr/'\n",
 		"doc/adr/README.md":        "# Index\n\n- one\n",
 		"doc/adr/0000-template.md": "# Title\n\nStatus: Proposed\n",
-		"doc/adr/0001-files.md":    "# 1. Use files\n\nDate: 2026-03-04\n\n## Decision\n\nFiles.\n\n## Update (2026-05-06)\n\nx\n",
-		"doc/adr/0002-locks.md":    "---\nstatus: \"deprecated\"\ndate: 2026-04-05\n---\n# Lock them\n\nx\n",
-		"doc/adr/ui/0003-tabs.md":  "---\ntitle: Use tabs\n---\n## Context\n\nx\n",
+		"doc/adr/0001-files.md": "# 1. Use files\n\nDate: 2026-03-04\n\n## Decision\n\nFiles.\n\n" +
+			"## Update (2026-05-06)\n\nx\n",
+		"doc/adr/0002-locks.md":   "---\nstatus: \"deprecated\"\ndate: 2026-04-05\n---\n# Lock them\n\nx\n",
+		"doc/adr/ui/0003-tabs.md": "---\ntitle: Use tabs\n---\n## Context\n\nx\n",
 	}).Project()
 	catalog, err := LoadDecisions(p)
 	var got []string
 	for _, s := range Summarise(catalog, true) {
 		got = append(got, fmt.Sprint(s.Date, " ", s.Title, " ", s.InForce))
 	}
-	if want := []string{"2026-03-04 1. Use files true", "2026-04-05 Lock them false", " Use tabs true"}; !slices.Equal(got, want) {
+	if want := []string{"2026-03-04 1. Use files true", "2026-04-05 Lock them false",
+		" Use tabs true"}; !slices.Equal(got, want) {
 		t.Fatalf("got %q, %v", got, err)
 	}
 	for _, name := range []string{"2", "ADR-0002", "0002-locks", "0002-locks.md", "lock them"} {
@@ -127,7 +132,8 @@ func TestFilesOfTheLog(t *testing.T) {
 		"docs/decisions/2027-01-02-a.md": {true, true}, "docs/decisions/by-hand.md": {false, true},
 		"docs/decisions/README.md": {}, "docs/decisions/a.png": {}, "docs/2027-01-02-a.md": {},
 	} {
-		got := [2]bool{LogLayout{"docs/LOG.md", false}.IsEntryFile(name), LogLayout{"docs/LOG.md", true}.IsEntryFile(name)}
+		got := [2]bool{LogLayout{"docs/LOG.md", false}.IsEntryFile(name),
+			LogLayout{"docs/LOG.md", true}.IsEntryFile(name)}
 		if got != want {
 			t.Errorf("%s: %v", name, got)
 		}

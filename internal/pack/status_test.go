@@ -51,7 +51,8 @@ func TestSaysNothing(t *testing.T) {
 		"", "None.", "- **None**", "N/A", "暂无。", "<file>", "`<file>`: <why>", "＜目标＞",
 		"None yet. Once one passes, list its Command, Directory, Result and Time here.",
 	}
-	something := []string{"None: the database is down", "无（等审批）", "Nonesuch", "`<Suspense>`", "<details>", "use <T>", "?"}
+	something := []string{"None: the database is down", "无（等审批）", "Nonesuch", "`<Suspense>`", "<details>",
+		"use <T>", "?"}
 	for _, text := range slices.Concat(nothing, something) {
 		if got := SaysNothing(text); got != slices.Contains(nothing, text) {
 			t.Errorf("SaysNothing(%q) = %v", text, got)

@@ -19,11 +19,14 @@ func TestSpellingsOfOneMoment(t *testing.T) {
 	want := time.Date(2027, 1, 2, 6, 30, 0, 0, time.UTC)
 	for _, text := range []string{
 		"2027-01-02 14:30 +08:00", "2027-01-02T14:30:00+0800", "2027/1/2 14:30 +08", "2027.01.02 14:30 UTC+8",
-		"2027-01-02 14:30，UTC+8，by codex", "2027-01-02 14:30 GMT +8", `"2027-01-02T06:30:00.000Z"`, "2027-01-02t06:30z",
+		"2027-01-02 14:30，UTC+8，by codex", "2027-01-02 14:30 GMT +8", `"2027-01-02T06:30:00.000Z"`,
+		"2027-01-02t06:30z",
 		"2027年1月2日 14:30 北京时间", "北京时间 2027-01-02 14:30", "2027 年 1 月 2 日 星期六 下午2点30分（北京时间）",
-		"２０２７－０１－０２　１４：３０　＋０８：００", "**2027-01-02 14:30 (+08:00)**", "2027-01-02 14:30 Asia/Shanghai",
+		"２０２７－０１－０２　１４：３０　＋０８：００", "**2027-01-02 14:30 (+08:00)**",
+		"2027-01-02 14:30 Asia/Shanghai",
 		"2027-01-02 07:30 (Europe/Berlin, UTC+1)", "2027-01-02 14:30 CST (UTC+8)", "2027-01-02 (Sat) at 2:30 pm HKT",
-		"2027-01-02 12:00 UTC+5:30", "2027-01-01 22:30 −08:00", "2027-01-02 03:30 America/Argentina/Buenos_Aires", "2027-01-02 06:30 utc",
+		"2027-01-02 12:00 UTC+5:30", "2027-01-01 22:30 −08:00", "2027-01-02 03:30 America/Argentina/Buenos_Aires",
+		"2027-01-02 06:30 utc",
 	} {
 		got, ok := find(text)
 		if !ok || !got.HasTime || !got.HasZone || !got.Earliest.Equal(want) || got.Latest.Sub(want) >= time.Minute {
@@ -46,7 +49,8 @@ func TestVagueTimestampsSpanTheirReadings(t *testing.T) {
 		{"2027-01-02 (Europe/Berlin, UTC+1)", "01-01 23:00", "01-02 22:59", false, true},
 	} {
 		got, _ := find(c.text)
-		if got.Earliest.Format("01-02 15:04") != c.earliest || got.Latest.Format("01-02 15:04") != c.latest || got.HasTime != c.hasTime || got.HasZone != c.hasZone {
+		if got.Earliest.Format("01-02 15:04") != c.earliest || got.Latest.Format("01-02 15:04") != c.latest ||
+			got.HasTime != c.hasTime || got.HasZone != c.hasZone {
 			t.Errorf("%q: %+v", c.text, got)
 		}
 	}
@@ -54,8 +58,10 @@ func TestVagueTimestampsSpanTheirReadings(t *testing.T) {
 
 func TestRefusedTimestamps(t *testing.T) {
 	for text, problem := range map[string]string{
-		"2027-02-30": "real date", "2027-13-01 10:00": "real date", "2027-01-02 25:00 Z": "time of day", "2027-01-02 10:61": "time of day",
-		"2027-01-02 10:00 +25:00": "offset", "02/01/2027 10:00": "start with the year", "2.1.2027": "start with the year",
+		"2027-02-30": "real date", "2027-13-01 10:00": "real date", "2027-01-02 25:00 Z": "time of day",
+		"2027-01-02 10:61":        "time of day",
+		"2027-01-02 10:00 +25:00": "offset", "02/01/2027 10:00": "start with the year",
+		"2.1.2027":        "start with the year",
 		"January 2, 2027": "start with the year", "2nd Jan 2027": "start with the year",
 	} {
 		if got, ok := find("updated " + text); !ok || !strings.Contains(got.Problem, problem) {
@@ -85,7 +91,8 @@ func FuzzTimestamp(f *testing.F) {
 	f.Add("2027-01-02 14:30，UTC+8")
 	f.Add("2027年1月2日 下午2点 (Europe/Berlin)")
 	f.Fuzz(func(t *testing.T, text string) {
-		if got, ok := find(text); ok && (got.Range.Len() <= 0 || got.Range.End > len(text) || got.Latest.Before(got.Earliest)) {
+		if got, ok := find(text); ok && (got.Range.Len() <= 0 || got.Range.End > len(text) ||
+			got.Latest.Before(got.Earliest)) {
 			t.Fatalf("%+v", got)
 		}
 	})

@@ -31,9 +31,11 @@ func TestReadingVersionsInTurnChangesNothing(t *testing.T) {
 		{"# Decisions\n\n", "## Topic %d\n\n- a\n\n"},
 		{"# Decisions\n\n", "- 2026-12-01 Number %d\n"},
 	}
-	strays := []string{"  more\n", "- Status: gone\n", "\n```\n", "\n<!--\n", "-->\n", "---\n", "\n", "\n---\n\nEnd.\n\n", "\n### Notes\n\nx\n\n"}
+	strays := []string{"  more\n", "- Status: gone\n", "\n```\n", "\n<!--\n", "-->\n", "---\n", "\n",
+		"\n---\n\nEnd.\n\n", "\n### Notes\n\nx\n\n"}
 	seeded.Check(t, func(t *rapid.T) {
-		form, newline := rapid.SampledFrom(forms).Draw(t, "form"), rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
+		form, newline := rapid.SampledFrom(forms).Draw(t, "form"),
+			rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
 		var pieces []string
 		for n := range 8 {
 			pieces = append(pieces, fmt.Sprintf(form.entry, n))
@@ -41,7 +43,8 @@ func TestReadingVersionsInTurnChangesNothing(t *testing.T) {
 		reader := newEntryReader()
 		for n := range 8 {
 			text := []byte(strings.ReplaceAll(form.opening+strings.Join(pieces, ""), "\n", newline))
-			if got, want := wordings(reader.readLog(text)), wordings(newEntryReader().readLog(text)); !slices.Equal(got, want) {
+			if got, want := wordings(reader.readLog(text)),
+				wordings(newEntryReader().readLog(text)); !slices.Equal(got, want) {
 				t.Fatalf("%s\n got %q\nwant %q", text, got, want)
 			}
 			switch at := rapid.IntRange(0, len(pieces)-1).Draw(t, "at"); rapid.IntRange(0, 3).Draw(t, "edit") {
@@ -57,7 +60,8 @@ func TestReadingVersionsInTurnChangesNothing(t *testing.T) {
 }
 
 func FuzzEntryReader(f *testing.F) {
-	const log = "# D\n\n## 2026-12-01 A\n\n- Choice: a\n\n## D-2 B\nb\n\n---\n## C\nc\n## 2026-12-02 D\n- Reason: r\n- Amends: A\n"
+	const log = "# D\n\n## 2026-12-01 A\n\n- Choice: a\n\n## D-2 B\nb\n\n---\n## C\nc\n## 2026-12-02 D\n- Reason: r\n" +
+		"- Amends: A\n"
 	f.Add(log, strings.Replace(log, "Choice: a", "Choice: b", 1))
 	f.Add("| a |\n|-|\n| 1 |\n| 2 |\n| 3 |", "| a |\n|-|\n| 1 |\n|\n")
 	f.Fuzz(func(t *testing.T, original, edited string) {

@@ -41,7 +41,8 @@ func TestWouldRewrite(t *testing.T) {
 			log + "\n## 2026-12-21 New\n\n- Choice: x\n": nil,
 			strings.Replace(log, "finer", "coarser", 1):  {"Store heights in millimetres"},
 		} {
-			if got := names(must(seal.WouldRewrite(repo.Project(), testrepo.Decisions, text))); !slices.Equal(got, want) {
+			if got := names(must(seal.WouldRewrite(repo.Project(), testrepo.Decisions, text))); !slices.Equal(got,
+				want) {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}
@@ -79,7 +80,8 @@ func TestAdoptionPointAndSealedEntries(t *testing.T) {
 // A long history is checked by blob IDs, which must not let a version slip by.
 func TestLongLog(t *testing.T) {
 	t.Parallel()
-	for place, index := range map[string]func(int) int{"end": func(n int) int { return n }, "top": func(int) int { return 0 }, "middle": func(n int) int { return n / 2 }} {
+	for place, index := range map[string]func(int) int{"end": func(n int) int { return n },
+		"top": func(int) int { return 0 }, "middle": func(n int) int { return n / 2 }} {
 		r := testrepo.New(t, nil)
 		var stream strings.Builder
 		var entries []string
@@ -88,9 +90,11 @@ func TestLongLog(t *testing.T) {
 			if n == 31 {
 				entries = slices.DeleteFunc(entries, func(e string) bool { return strings.Contains(e, "Number 30") })
 			}
-			entries = slices.Insert(entries, index(len(entries)), fmt.Sprintf("\n## 2026-12-01 Number %d\n\n- Choice: %d\n", n, n))
+			entries = slices.Insert(entries, index(len(entries)),
+				fmt.Sprintf("\n## 2026-12-01 Number %d\n\n- Choice: %d\n", n, n))
 			text = "# Decisions\n" + strings.Join(entries, "")
-			fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter T <t@example.com> %d +0000\ndata 2\n%02d\nM 100644 inline %s\ndata %d\n%s\n",
+			fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter T <t@example.com> %d +0000\ndata 2\n%02d\n"+
+				"M 100644 inline %s\ndata %d\n%s\n",
 				1797790000+n, n, testrepo.Decisions, len(text), text)
 		}
 		r.Write(testrepo.Files{".git/stream": stream.String(), testrepo.Decisions: text})

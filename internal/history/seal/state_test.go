@@ -42,9 +42,11 @@ func TestRewritesAreTheEditsThatStand(t *testing.T) {
 		amended := map[string]bool{} // lines whose past an amendment may have touched
 		fresh := func() string { serial++; return fmt.Sprintf("Line %d", serial) }
 		for range rapid.IntRange(1, 25).Draw(t, "commits") {
-			action := rapid.SampledFrom([]string{"add", "grow", "edit", "edit", "drop", "undo", "amend", "shuffle"}).Draw(t, "action")
+			action := rapid.SampledFrom([]string{"add", "grow", "edit", "edit", "drop", "undo", "amend",
+				"shuffle"}).Draw(t, "action")
 			if action == "add" || len(entries) == 0 {
-				entries = append(entries, &modelEntry{name: fresh(), isTopic: rapid.Bool().Draw(t, "topic"), lines: [][]string{{fresh()}}})
+				entries = append(entries, &modelEntry{name: fresh(), isTopic: rapid.Bool().Draw(t, "topic"),
+					lines: [][]string{{fresh()}}})
 				action = ""
 			}
 			e := rapid.SampledFrom(entries).Draw(t, "entry")
@@ -92,8 +94,10 @@ func TestEditsPairTheRightLines(t *testing.T) {
 		before, after string
 		want          []Edit
 	}{
-		{"- Reason: slow\n- Keep logs\n", "- Ask Li\n- Reason: 太慢\n- Keep logs\n", []Edit{{Was: "Reason: slow", Now: "Reason: 太慢"}, {Now: "Ask Li"}}},
-		{"- 缓存五分钟\n- 使用队列\n", "- 使用两个队列\n", []Edit{{Was: "缓存五分钟"}, {Was: "使用队列", Now: "使用两个队列"}}},
+		{"- Reason: slow\n- Keep logs\n", "- Ask Li\n- Reason: 太慢\n- Keep logs\n",
+			[]Edit{{Was: "Reason: slow", Now: "Reason: 太慢"}, {Now: "Ask Li"}}},
+		{"- 缓存五分钟\n- 使用队列\n", "- 使用两个队列\n",
+			[]Edit{{Was: "缓存五分钟"}, {Was: "使用队列", Now: "使用两个队列"}}},
 		{"- Use files\n", "- Ask Li\n", []Edit{{Was: "Use files"}, {Now: "Ask Li"}}},
 		{"Pros:\n- a\n\nCons:\n- b\n", "Pros:\n- a\n- b\n\nCons:\n", []Edit{{"b", "b", true}}},
 	} {

@@ -34,8 +34,9 @@ func TestStampsAsOtherCardsKeepThem(t *testing.T) {
 func TestUnfilledFieldsAreNoLoss(t *testing.T) {
 	for text, lost := range map[string]int{
 		"## Goal\n\n- Doing: None yet\n- Status: None yet\n\n## Workspace\n\n- Pushed: None yet\n": 0,
-		"## 目标\n\n- **本轮要完成：** 暂无\n- 本轮不做：暂无\n\n## 工作区\n\n- 已推送：暂无\n":                              0,
-		"## Goal\n\n- Not doing: none, until Lee answers\n- Leaks found: none\n":                   2,
+		"## 目标\n\n- **本轮要完成：** 暂无\n- 本轮不做：暂无\n\n## 工作区\n\n" +
+			"- 已推送：暂无\n": 0,
+		"## Goal\n\n- Not doing: none, until Lee answers\n- Leaks found: none\n": 2,
 	} {
 		if replaced := update(t, text, newTask("moon")).Replaced; len(replaced) != lost {
 			t.Errorf("%q loses %q", text, replaced)

@@ -62,7 +62,8 @@ func expectParts(t *testing.T, text string, parts ...string) {
 }
 
 func TestEmptyTextBecomesAWholeCard(t *testing.T) {
-	got := write(t, "", observed(passes, ForField(pack.Doing, "tides"), ForSection(pack.NextSteps, "moon"), ForSection(pack.NextSteps, "sun")))
+	got := write(t, "", observed(passes, ForField(pack.Doing, "tides"), ForSection(pack.NextSteps, "moon"),
+		ForSection(pack.NextSteps, "sun")))
 	want := strings.ReplaceAll(`# Current state (updated 2027-01-02 12:00 +00:00, by kim)
 
 ## Goal
@@ -111,22 +112,38 @@ None.
 func TestFormsThatPeopleKeep(t *testing.T) {
 	const now = "2027-01-02 12:00 +00:00"
 	for name, c := range map[string][]string{ // the card, then what the result must hold, or with "!" must not
-		"own title":      {"# Tides: status\n", "# Tides: status (updated " + now + ", by kim)\n"},
-		"blank title":    {"# Current state (updated <time>, by <name>) WIP\n", "# Current state (updated " + now + ", by kim) WIP\n"},
-		"stamp line":     {"# Status\n\n_Last update: 2026-06-03 — tides_\n", "# Status\n\n_Last update: " + now + " — tides_\n"},
-		"front matter":   {"---\nlast_updated: \"2026-03-03T21:10:30.787Z\"\n---\n\n## Goal\n\nx\n", "---\nlast_updated: \"2027-01-02T12:00:00Z\"\n---\n\n## Goal\n\nx\n"},
-		"bold labels":    {"### Workspace\n\n* **Branch:** old\n* **Pushed**: yes <!-- why -->\n", "* **Branch:** `topic`\n* Base commit: ", "* **Pushed**: no <!-- why -->\n", "\n### Blockers\n"},
-		"remark":         {"## Workspace\n\n- Branch: `topic` (never rebase it)\n  - shared with Lee\n- Base: main\n", "`topic` (never rebase it)\n  - shared with Lee\n", "- Base: main\n"},
-		"table":          {"## Workspace\n\n| Field | Value |\n|---|---|\n| Branch | old |\n", "| Branch | `topic` |\n\n- Base commit: "},
-		"fenced command": {"## Last passing test\n\n- Command:\n\n  ```sh\n  old\n  ```\n\n- Notes: no database\n", "- Command: `make test`\n", "- Notes: no database\n", "!```"},
-		"fresh":          {"## Last passing test\n\nNone yet. Once one passes, list its Command, Directory, Result and Time here.\n", "## Last passing test\n\n- Command: "},
-		"reason":         {"## Last passing test\n\nNone yet: the database is down.\n", "None yet: the database is down.\n\n- Command: "},
-		"blanks":         {"## Current diff\n\n- <file>\n\n## Last passing test\n\n- Command: <command>\n", "!<file>", "!<command>"},
-		"diff notes":     {"## Current diff\n\n- `old.go` (added)\n- `gone.go` (added): why\n- a.go：因为\n- and 3 more files\n", "## Current diff\n\n- `gone.go` (added): why\n- a.go：因为\n\n"},
-		"own attempt":    {"## Last passing test\n\n- Last attempt: by hand\n- Last attempt: `x` failed; fingerprint `v1:1` ask Lee\n", "- Last attempt: by hand\n", "- ask Lee\n", "!`x`"},
-		"loose list":     {"## Workspace\n\n- Branch: old\n\n- Pushed: no\n", "`topic`\n\n- Base commit: `0123456789`\n\n- Pushed: no\n\n- Uncommitted"},
-		"only Notes":     {"## Last passing test\n\n* Notes: mocked\n", "## Last passing test\n\n* Command: ", "+00:00\n* Notes: mocked\n"},
-		"later version":  {"## Workspace\n\n- Fingerprint: `v9:abc` <!-- v9:abc -->\n", "!v9:"},
+		"own title": {"# Tides: status\n", "# Tides: status (updated " + now + ", by kim)\n"},
+		"blank title": {"# Current state (updated <time>, by <name>) WIP\n", "# Current state (updated " + now +
+			", by kim) WIP\n"},
+		"stamp line": {"# Status\n\n_Last update: 2026-06-03 — tides_\n", "# Status\n\n_Last update: " + now +
+			" — tides_\n"},
+		"front matter": {"---\nlast_updated: \"2026-03-03T21:10:30.787Z\"\n---\n\n## Goal\n\nx\n",
+			"---\nlast_updated: \"2027-01-02T12:00:00Z\"\n---\n\n## Goal\n\nx\n"},
+		"bold labels": {"### Workspace\n\n* **Branch:** old\n* **Pushed**: yes <!-- why -->\n",
+			"* **Branch:** `topic`\n* Base commit: ", "* **Pushed**: no <!-- why -->\n", "\n### Blockers\n"},
+		"remark": {"## Workspace\n\n- Branch: `topic` (never rebase it)\n  - shared with Lee\n- Base: main\n",
+			"`topic` (never rebase it)\n  - shared with Lee\n", "- Base: main\n"},
+		"table": {"## Workspace\n\n| Field | Value |\n|---|---|\n| Branch | old |\n",
+			"| Branch | `topic` |\n\n- Base commit: "},
+		"fenced command": {"## Last passing test\n\n- Command:\n\n  ```sh\n  old\n  ```\n\n- Notes: no database\n",
+			"- Command: `make test`\n", "- Notes: no database\n", "!```"},
+		"fresh": {"## Last passing test\n\n" +
+			"None yet. Once one passes, list its Command, Directory, Result and Time here.\n",
+			"## Last passing test\n\n- Command: "},
+		"reason": {"## Last passing test\n\nNone yet: the database is down.\n",
+			"None yet: the database is down.\n\n- Command: "},
+		"blanks": {"## Current diff\n\n- <file>\n\n## Last passing test\n\n- Command: <command>\n", "!<file>",
+			"!<command>"},
+		"diff notes": {"## Current diff\n\n- `old.go` (added)\n- `gone.go` (added): why\n- a.go：因为\n" +
+			"- and 3 more files\n", "## Current diff\n\n- `gone.go` (added): why\n- a.go：因为\n\n"},
+		"own attempt": {"## Last passing test\n\n- Last attempt: by hand\n" +
+			"- Last attempt: `x` failed; fingerprint `v1:1` ask Lee\n", "- Last attempt: by hand\n", "- ask Lee\n",
+			"!`x`"},
+		"loose list": {"## Workspace\n\n- Branch: old\n\n- Pushed: no\n",
+			"`topic`\n\n- Base commit: `0123456789`\n\n- Pushed: no\n\n- Uncommitted"},
+		"only Notes": {"## Last passing test\n\n* Notes: mocked\n", "## Last passing test\n\n* Command: ",
+			"+00:00\n* Notes: mocked\n"},
+		"later version": {"## Workspace\n\n- Fingerprint: `v9:abc` <!-- v9:abc -->\n", "!v9:"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := write(t, c[0], observed(passes))
@@ -142,10 +159,13 @@ func TestFailureIsRecordedBesideTheLastPass(t *testing.T) {
 	failing := observed(fails)
 	failing.Work = 8
 	failed := write(t, write(t, "", observed(passes)), failing)
-	expectParts(t, failed, "- Result: 2 passed, 0 failed\n", "- Last attempt: `make test` failed (exit status 1; 2 passed, 1 failed), at 2027-01-02 12:00 +00:00; failing `TestTide`; ")
+	expectParts(t, failed, "- Result: 2 passed, 0 failed\n",
+		"- Last attempt: `make test` failed (exit status 1; 2 passed, 1 failed), "+
+			"at 2027-01-02 12:00 +00:00; failing `TestTide`; ")
 	// A formatter may wrap the line anywhere.
 	facts := pack.ReadFacts(read(t, strings.NewReplacer("; ", ";\n  ", " <!--", "\n  <!--").Replace(failed)))
-	if !facts.EvidenceStale() || !facts.HasRecord || facts.Attempt.Command != "make test" || !slices.Equal(facts.Attempt.Failures, []string{"TestTide"}) {
+	if !facts.EvidenceStale() || !facts.HasRecord || facts.Attempt.Command != "make test" ||
+		!slices.Equal(facts.Attempt.Failures, []string{"TestTide"}) {
 		t.Errorf("got %+v and %+v", facts, facts.Attempt)
 	}
 	expectParts(t, write(t, failed, observed(passes)), "!Last attempt", "07`\n\n## Blockers")
@@ -155,7 +175,8 @@ func TestFailureIsRecordedBesideTheLastPass(t *testing.T) {
 }
 
 func TestSettings(t *testing.T) {
-	const before = "## Goal\n\n- Doing: old\n- Not doing: surges\n\n## Blockers\n\n- Symptom: old\n- Ruled out: the clock\n\n## Do not redo\n\n* the parser\n"
+	const before = "## Goal\n\n- Doing: old\n- Not doing: surges\n\n## Blockers\n\n- Symptom: old\n" +
+		"- Ruled out: the clock\n\n## Do not redo\n\n* the parser\n"
 	for argument, want := range map[string]string{
 		"goal=new":                    "- Doing: new\n- Not doing: surges\n",
 		"ruled-out=the moon":          "- Symptom: old\n- Ruled out: the moon\n",
@@ -172,8 +193,10 @@ func TestSettings(t *testing.T) {
 		}
 		expectParts(t, write(t, before, observed(passes, setting)), want)
 	}
-	expectParts(t, write(t, before, observed(passes, Adding(pack.DoNotRedo, "the parser"), Adding(pack.DoNotRedo, "the moon"))), "\n\n* the parser\n* the moon\n")
-	for argument, want := range map[string]string{"Blokers=x": `"Blockers"`, "Blockers": "gives no text", "Result=passed": "no section or field"} {
+	expectParts(t, write(t, before, observed(passes, Adding(pack.DoNotRedo, "the parser"),
+		Adding(pack.DoNotRedo, "the moon"))), "\n\n* the parser\n* the moon\n")
+	for argument, want := range map[string]string{"Blokers=x": `"Blockers"`, "Blockers": "gives no text",
+		"Result=passed": "no section or field"} {
 		if _, err := ParseSetting(argument); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", argument, err)
 		}
@@ -193,7 +216,8 @@ func TestLongDiffIsCounted(t *testing.T) {
 
 func TestUnclosedFenceIsRefused(t *testing.T) {
 	for _, text := range []string{"## Goal\n\n```\nx\n", "## Goal\n\n<!-- x\n"} {
-		if _, err := Write(read(t, text), observed(passes)); err == nil || !strings.Contains(err.Error(), "never closed") {
+		if _, err := Write(read(t, text), observed(passes)); err == nil ||
+			!strings.Contains(err.Error(), "never closed") {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
@@ -201,8 +225,10 @@ func TestUnclosedFenceIsRefused(t *testing.T) {
 
 func anyText() *rapid.Generator[string] {
 	bits := []string{
-		"\n", "\r\n", " ", "## ", "Next steps", "```", "`", "<!--", "-->", "$1", "- ", "1. ", ", ", "；", "Command: `true`", "Result: ok", "Not doing: x", "Ruled out: y",
-		"Branch: z", "Fingerprint: `v1:0000000000000001`", "<blank>", "@AGENTS.md", "<<<<<<< x", "---", "|", "\\", "中文", "word", "\x1b[31m",
+		"\n", "\r\n", " ", "## ", "Next steps", "```", "`", "<!--", "-->", "$1", "- ", "1. ", ", ", "；",
+		"Command: `true`", "Result: ok", "Not doing: x", "Ruled out: y",
+		"Branch: z", "Fingerprint: `v1:0000000000000001`", "<blank>", "@AGENTS.md", "<<<<<<< x", "---", "|", "\\",
+		"中文", "word", "\x1b[31m",
 	}
 	return rapid.Custom(func(t *rapid.T) string {
 		return strings.Join(rapid.SliceOfN(rapid.SampledFrom(bits), 1, 6).Draw(t, "bits"), "")
@@ -211,7 +237,8 @@ func anyText() *rapid.Generator[string] {
 
 func TestFlagTextForgesNothing(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		name := rapid.SampledFrom([]string{"Goal", "Workspace", "Current diff", "Last passing test", "Symptom", "Blockers", "Next steps", "Task rules"}).Draw(t, "name")
+		name := rapid.SampledFrom([]string{"Goal", "Workspace", "Current diff", "Last passing test", "Symptom",
+			"Blockers", "Next steps", "Task rules"}).Draw(t, "name")
 		shape := func(text string) string {
 			setting, _ := ParseSetting(name + "=" + text)
 			o := observed(fails, setting)
@@ -221,7 +248,8 @@ func TestFlagTextForgesNothing(t *testing.T) {
 			for _, part := range c.Parts {
 				fields += len(c.Fields(part))
 			}
-			return fmt.Sprint(len(c.Doc.Headings), len(c.Doc.Items), len(c.Doc.Comments), fields, c.NoTestYet(), pack.ReadFacts(c).Work)
+			return fmt.Sprint(len(c.Doc.Headings), len(c.Doc.Items), len(c.Doc.Comments), fields, c.NoTestYet(),
+				pack.ReadFacts(c).Work)
 		}
 		text := anyText().Draw(t, "text")
 		if name == "Blockers" && strings.Contains(text, "Ruled out") {
@@ -239,7 +267,8 @@ func TestProseIsKeptProperty(t *testing.T) {
 	for _, text := range cards {
 		cards = append(cards, write(t, text, observed(fails)))
 	}
-	forms := []string{"note %d  ", "- note %d: *x*", "  - note %d", "\n> note %d\n", "\n```\n- Branch: note %d\n```\n", "<!-- note %d -->", "\n### Note %d\n", "\n| a | b |\n|-|-|\n| note | %d |\n"}
+	forms := []string{"note %d  ", "- note %d: *x*", "  - note %d", "\n> note %d\n", "\n```\n- Branch: note %d\n```\n",
+		"<!-- note %d -->", "\n### Note %d\n", "\n| a | b |\n|-|-|\n| note | %d |\n"}
 	seeded.Check(t, func(t *rapid.T) {
 		lines := strings.Split(rapid.SampledFrom(cards).Draw(t, "card"), "\n")
 		var notes []string

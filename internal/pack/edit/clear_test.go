@@ -82,7 +82,8 @@ Neap: a low range.
 func TestOnlyTheCardsOwnStampIsRenewed(t *testing.T) {
 	const own, past = "2026-08-20", "2026-07-27"
 	for name, text := range map[string]string{
-		"sections":      "# S\n\nLast updated: 2026-08-20\n\n## One\n\nUpdated: 2026-07-27\n\n## Two\n\n- Date: 2026-07-27\n",
+		"sections": "# S\n\nLast updated: 2026-08-20\n\n## One\n\nUpdated: 2026-07-27\n\n## Two\n\n" +
+			"- Date: 2026-07-27\n",
 		"no stamp":      "# S\n\n## Release 1\n\nLast updated: 2026-07-27\n",
 		"no title":      "## Release 1 (2026-07-27)\n\nx\n\n## Release 2\n\ny\n",
 		"a list":        "# S\n\n- Updated: 2026-08-20\n- Updated: 2026-07-27\n",
@@ -95,7 +96,8 @@ func TestOnlyTheCardsOwnStampIsRenewed(t *testing.T) {
 		u := observed(passes, ForSection(pack.NextSteps, "moon"), Adding(pack.DoNotRedo, "sun"))
 		got := write(t, write(t, text, u), u)
 		stamp, _ := read(t, got).Stamp()
-		if strings.Count(got, past) != strings.Count(text, past) || strings.Contains(got, own) || stamp.Date != "2027-01-02" {
+		if strings.Count(got, past) != strings.Count(text, past) || strings.Contains(got, own) ||
+			stamp.Date != "2027-01-02" {
 			t.Errorf("%s:\n%s", name, got)
 		}
 	}
@@ -104,7 +106,8 @@ func TestOnlyTheCardsOwnStampIsRenewed(t *testing.T) {
 func TestACardInAnotherLayoutIsNotContradicted(t *testing.T) {
 	u := observed(passes)
 	u.Run = nil
-	got := write(t, "# Notes\n\n## Standing\n\nStuck on the vendor's key. All 300 tests pass.\n\n## History\n\nOld.\n", u)
+	got := write(t, "# Notes\n\n## Standing\n\nStuck on the vendor's key. All 300 tests pass.\n\n## History\n\nOld.\n",
+		u)
 	expectParts(t, got, "!None", "!No test has passed", "## Blockers\n\nSee the card's other sections.\n")
 	if !strings.HasSuffix(got, "\n\n## History\n\nOld.\n") || !read(t, got).NoTestYet() {
 		t.Errorf("got:\n%s", got)
@@ -126,7 +129,8 @@ func TestGeneratedTextIsNeverWrittenTo(t *testing.T) {
 	const block = "<!-- BEGIN TRACKER -->\n\n%s\n\n<!-- END TRACKER -->\n"
 	for _, place := range [][2]string{
 		{"## Next steps\n\n1. old\n\n", "1. theirs"}, {"## Workspace\n\n", "- Branch: theirs"},
-		{"## Current diff\n\n", "- `b.go` (added)"}, {"", "# Title\n\n## Next steps\n\n1. theirs"}, {"## Task rules\n\n", "x"},
+		{"## Current diff\n\n", "- `b.go` (added)"}, {"", "# Title\n\n## Next steps\n\n1. theirs"},
+		{"## Task rules\n\n", "x"},
 	} {
 		generated := fmt.Sprintf(block, place[1])
 		for _, u := range []Update{observed(passes, ForSection(pack.NextSteps, "new")), newTask("new")} {
@@ -136,18 +140,22 @@ func TestGeneratedTextIsNeverWrittenTo(t *testing.T) {
 }
 
 func TestNoneClearsTheNotesOfASectionWithFacts(t *testing.T) {
-	const before = "## Workspace\n\n- Branch: x\n- ask Lee\n\n## Current diff\n\n- `a.go`: the core\n- gone.go: why\n\nProse.\n"
-	written := update(t, before, observed(passes, ForSection(pack.CurrentDiff, "none"), ForSection(pack.Workspace, "无")))
+	const before = "## Workspace\n\n- Branch: x\n- ask Lee\n\n## Current diff\n\n- `a.go`: the core\n" +
+		"- gone.go: why\n\nProse.\n"
+	written := update(t, before, observed(passes, ForSection(pack.CurrentDiff, "none"),
+		ForSection(pack.Workspace, "无")))
 	expectParts(t, written.Doc.Text, "## Current diff\n\n- `a.go` (added)\n\n## Last", "- Branch: `topic`\n", "!Lee")
 	slices.Sort(written.Replaced)
-	if want := []string{"- `a.go`: the core", "- ask Lee", "- gone.go: why", "Prose."}; !slices.Equal(written.Replaced, want) {
+	if want := []string{"- `a.go`: the core", "- ask Lee", "- gone.go: why", "Prose."}; !slices.Equal(written.Replaced,
+		want) {
 		t.Errorf("replaced %q", written.Replaced)
 	}
 }
 
 func TestLastingSectionsKeepTheirLinks(t *testing.T) {
 	card := read(t, "## Goal\n\nx\n\n## Facts\n\n- see [a](../a.md), [b](https://example.com) and [c](#c)\n")
-	if got := Lasting(card, "tasks"); got != "## Verified facts\n\n- see [a](../../a.md), [b](https://example.com) and [c](#c)\n" {
+	if got := Lasting(card, "tasks"); got != "## Verified facts\n\n"+
+		"- see [a](../../a.md), [b](https://example.com) and [c](#c)\n" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -155,9 +163,11 @@ func TestLastingSectionsKeepTheirLinks(t *testing.T) {
 // Whatever is asked for, each line that a person wrote is still in the card or is reported as replaced.
 func TestNoLineIsLostUnreportedProperty(t *testing.T) {
 	cards := []string{testrepo.PackFiles(t, "en")[testrepo.State], testrepo.PackFiles(t, "zh")[testrepo.State]}
-	forms := []string{"note-%d.", "- note-%d.", "  - note-%d.", "\n> note-%d.\n", "\n```\nnote-%d.\n```\n", "<!-- note-%d. -->",
+	forms := []string{"note-%d.", "- note-%d.", "  - note-%d.", "\n> note-%d.\n", "\n```\nnote-%d.\n```\n",
+		"<!-- note-%d. -->",
 		"\n### note-%d.\n", "\n| a | b |\n|-|-|\n| c | note-%d. |\n"}
-	names := []string{"Goal", "Not doing", "Workspace", "Current diff", "Notes", "Symptom", "Blockers", "Next steps", "Done"}
+	names := []string{"Goal", "Not doing", "Workspace", "Current diff", "Notes", "Symptom", "Blockers", "Next steps",
+		"Done"}
 	seeded.Check(t, func(t *rapid.T) {
 		lines := strings.Split(rapid.SampledFrom(cards).Draw(t, "card"), "\n")
 		var notes []string

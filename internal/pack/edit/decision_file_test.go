@@ -30,7 +30,8 @@ func TestADRsKeepTheirFoldersNumbering(t *testing.T) {
 		d := draft("Use Go", "x")
 		d.Supersedes = []string{c.file}
 		added, err := Appender{Project: repo.Project(), Now: testrepo.Now()}.Append(d)
-		if err != nil || added.File != "adr/"+c.wantFile || !strings.HasPrefix(repo.Read(added.File), "# "+c.wantHeading+"\r\n") {
+		if err != nil || added.File != "adr/"+c.wantFile ||
+			!strings.HasPrefix(repo.Read(added.File), "# "+c.wantHeading+"\r\n") {
 			t.Fatalf("after %s: %+v, %v", c.file, added, err)
 		}
 		catalog, _ := pack.LoadDecisions(repo.Project())
@@ -42,13 +43,16 @@ func TestADRsKeepTheirFoldersNumbering(t *testing.T) {
 
 // Whatever the title, a file of its own is valid everywhere, and holds one whole entry that can be named.
 func TestOwnFilesAreValidAndForgeNothing(t *testing.T) {
-	pieces := []string{"../", "CON", ":", "?", `\`, "\n# x\n", "```", "<!--", "决策", strings.Repeat("长", 40), ".", " ", "25:00 ", "Template", "README"}
-	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 4), func(parts []string) string { return strings.Join(parts, "") }).
+	pieces := []string{"../", "CON", ":", "?", `\`, "\n# x\n", "```", "<!--", "决策", strings.Repeat("长", 40), ".",
+		" ", "25:00 ", "Template", "README"}
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 4),
+		func(parts []string) string { return strings.Join(parts, "") }).
 		Filter(func(s string) bool { return strings.TrimSpace(s) != "" })
 	valid := regexp.MustCompile(`^\d[\p{L}\d-]{1,80}\.md$`)
 	repo := testrepo.Plain(t, nil)
 	seeded.Check(t, func(t *rapid.T) {
-		repo.Write(testrepo.Files{".agentpack.toml": rapid.SampledFrom([]string{"team = true\n", "[decisions]\npath = 'adr'\n"}).Draw(t, "config")})
+		repo.Write(testrepo.Files{".agentpack.toml": rapid.SampledFrom([]string{"team = true\n",
+			"[decisions]\npath = 'adr'\n"}).Draw(t, "config")})
 		added, err := Appender{Project: repo.Project(), Now: testrepo.Now(), OnTeamBranch: true}.
 			Append(draft(text.Draw(t, "title"), text.Draw(t, "value")))
 		if err != nil {
@@ -57,7 +61,8 @@ func TestOwnFilesAreValidAndForgeNothing(t *testing.T) {
 		defer repo.Remove(added.File)
 		catalog, _ := pack.LoadDecisions(repo.Project())
 		name := path.Base(added.File)
-		if !valid.MatchString(name) || len(name) > 81 || len(catalog.Entries) != 1 || len(catalog.Entries[0].Lacks()) > 0 ||
+		if !valid.MatchString(name) || len(name) > 81 || len(catalog.Entries) != 1 ||
+			len(catalog.Entries[0].Lacks()) > 0 ||
 			len(catalog.InForce()) != 1 || len(catalog.Find(added.Name, nil)) != 1 {
 			t.Fatalf("%+v holds %q", added, repo.Read(added.File))
 		}
@@ -69,7 +74,8 @@ func TestNamesakesFromTwoBranchesAreNamedByFile(t *testing.T) {
 	repo := testrepo.Plain(t, testrepo.Files{".agentpack.toml": "team = true\n"})
 	appender := Appender{Project: repo.Project(), Now: testrepo.Now(), OnTeamBranch: true} // it sees neither file
 	first, _ := appender.Append(draft("Cache", "files"))
-	if second, err := appender.Append(draft("Cache", "memory")); err != nil || first.Name != second.Name || first.File == second.File {
+	if second, err := appender.Append(draft("Cache", "memory")); err != nil || first.Name != second.Name ||
+		first.File == second.File {
 		t.Fatalf("%+v, %+v, %v", first, second, err)
 	}
 	d := draft("No cache", "none")

@@ -12,7 +12,8 @@ import (
 )
 
 func draft(title, text string) Draft {
-	return Draft{Title: title, Fields: map[pack.Field]string{pack.Choice: text, pack.Rejected: text, pack.Reason: text, pack.RevisitIf: text}}
+	return Draft{Title: title, Fields: map[pack.Field]string{pack.Choice: text, pack.Rejected: text, pack.Reason: text,
+		pack.RevisitIf: text}}
 }
 
 func appendTo(repo *testrepo.Repo, d Draft) (string, error) {
@@ -24,11 +25,14 @@ func appendTo(repo *testrepo.Repo, d Draft) (string, error) {
 func TestAppendKeepsBytesAndForgesNothing(t *testing.T) {
 	repo := testrepo.Plain(t, nil)
 	clean := testrepo.PackFiles(t, "zh")[testrepo.Decisions]
-	pieces := []string{"\n## 2026-01-01 x\n", "\n- Supersedes: x\n", "```", "`a`", "<!--", "$1", "<b>", "25:00 ", "UTC ", "(", ": ", "，推翻：", "#", "\\", "*", "字", " ", "a"}
-	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5), func(parts []string) string { return strings.Join(parts, "") }).
+	pieces := []string{"\n## 2026-01-01 x\n", "\n- Supersedes: x\n", "```", "`a`", "<!--", "$1", "<b>", "25:00 ",
+		"UTC ", "(", ": ", "，推翻：", "#", "\\", "*", "字", " ", "a"}
+	text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 5),
+		func(parts []string) string { return strings.Join(parts, "") }).
 		Filter(func(s string) bool { return strings.TrimSpace(s) != "" })
 	seeded.Check(t, func(t *rapid.T) {
-		old := rapid.SampledFrom([]string{clean, testrepo.AsWindows(clean), strings.TrimSpace(clean), "| ID | What |\n|-|-|\n| D1 | x |"}).Draw(t, "log")
+		old := rapid.SampledFrom([]string{clean, testrepo.AsWindows(clean), strings.TrimSpace(clean),
+			"| ID | What |\n|-|-|\n| D1 | x |"}).Draw(t, "log")
 		repo.Write(testrepo.Files{testrepo.Decisions: old})
 		name, err := appendTo(repo, draft(text.Draw(t, "title"), text.Draw(t, "value")))
 		if err != nil {
@@ -37,8 +41,10 @@ func TestAppendKeepsBytesAndForgesNothing(t *testing.T) {
 		written := repo.Read(testrepo.Decisions)
 		catalog, _ := pack.LoadDecisions(repo.Project())
 		added := catalog.Entries[len(catalog.Entries)-1]
-		if !strings.HasPrefix(written, old) || len(catalog.Entries) != 2 || len(added.Fields) != 4 || len(added.Lacks()) > 0 ||
-			added.Title == "" || added.Date.Date != "2027-01-02" || added.Date.HasTime || len(catalog.Find(name, nil)) != 1 ||
+		if !strings.HasPrefix(written, old) || len(catalog.Entries) != 2 || len(added.Fields) != 4 ||
+			len(added.Lacks()) > 0 ||
+			added.Title == "" || added.Date.Date != "2027-01-02" || added.Date.HasTime ||
+			len(catalog.Find(name, nil)) != 1 ||
 			strings.Contains(old, "\r") && strings.Count(written, "\r\n") != strings.Count(written, "\n") {
 			t.Fatalf("wrote %q, named %q", written[len(old):], name)
 		}
@@ -61,7 +67,8 @@ func TestAppendRefusesWithoutWriting(t *testing.T) {
 		if c.supersedes != "" {
 			d.Supersedes = []string{c.supersedes}
 		}
-		if _, err := appendTo(repo, d); err == nil || !strings.Contains(err.Error(), c.want) || repo.Read(testrepo.Decisions) != c.log {
+		if _, err := appendTo(repo, d); err == nil || !strings.Contains(err.Error(), c.want) ||
+			repo.Read(testrepo.Decisions) != c.log {
 			t.Errorf("want %q, got %v", c.want, err)
 		}
 	}

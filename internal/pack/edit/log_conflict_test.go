@@ -20,7 +20,8 @@ func TestSettledLogHasBothSidesWhole(t *testing.T) {
 	t.Parallel()
 	forms := []struct{ opening, entry, closing string }{
 		{"# Log\n", "\n## 2027-01-02 %s\n\n- Choice: %d\n- Rejected: None\n- Reason: %d\n- Revisit if: None\n", ""},
-		{"---\ntitle: x\n---\n# Log\n", "\n---\n\n## D-1 %s\n\n### Why\n\n```\n%d\n```\n\nSo %d.\n", "\n---\n\n_The end._\n"},
+		{"---\ntitle: x\n---\n# Log\n", "\n---\n\n## D-1 %s\n\n### Why\n\n```\n%d\n```\n\nSo %d.\n",
+			"\n---\n\n_The end._\n"},
 		{"# Log\n", "\n## %s\n\n- Keep %d\n  - always\n- Drop 1%d\n", ""},
 		{"# Log\n\n## Storage\n\n", "- %s %d %d\n  - always\n", "\n## Network\n\nNone.\n"},
 		{"# Log\n\n| ID | What |\n|-|-|\n", "| %s | %d %d |\n", "\nAsk first.\n"},
@@ -65,7 +66,8 @@ func TestSettleLogInAMergeAndARebase(t *testing.T) {
 	const old, next = "\n## 2027-01-01 Old\n\n- Choice: a\n", "\n## 2027-01-02 Next\n\n- Choice: a\n"
 	const topic = "\n## Storage\n\n- Use files.\n"
 	for name, c := range map[string]struct{ base, main, branch, want string }{
-		"a status beside an entry":  {old, old + "- Status: withdrawn\n", old + next, old + "- Status: withdrawn\n" + next},
+		"a status beside an entry": {old, old + "- Status: withdrawn\n", old + next, old + "- Status: withdrawn\n" +
+			next},
 		"archiving beside an entry": {old, "", old + next, next},
 		"a table that both realigned": {
 			"|a|b|\n|-|-|\n|1|x|\n", "|a |b|\n|--|-|\n|1 |x|\n|22|y|\n", "|a|b |\n|-|--|\n|1|x |\n|3|zz|\n",

@@ -27,7 +27,8 @@ func take(t *testing.T, repo *testrepo.Repo) *Snapshot {
 
 func started(t *testing.T) *testrepo.Repo {
 	t.Helper()
-	repo := testrepo.New(t, testrepo.Files{"a.go": "a\n", "b.go": "b\n", "c.go": "c\n", "README.md": "hi\n", ".gitignore": "out/\n"})
+	repo := testrepo.New(t, testrepo.Files{"a.go": "a\n", "b.go": "b\n", "c.go": "c\n", "README.md": "hi\n",
+		".gitignore": "out/\n"})
 	repo.Commit("Start")
 	return repo
 }
@@ -143,7 +144,8 @@ func TestNamesExactlyWhatChanged(t *testing.T) {
 	record := recorded(t, repo, shared)
 
 	expectChanges(t, repo, record, nil, "")
-	expectChanges(t, pushed, record, []string{"new.go"}, "a.go modified undone, b.go modified undone, new.go deleted undone, 1 unnamed")
+	expectChanges(t, pushed, record, []string{"new.go"},
+		"a.go modified undone, b.go modified undone, new.go deleted undone, 1 unnamed")
 	repo.Write(testrepo.Files{"new.go": "edited again\n", "later.go": "later\n"})
 	repo.Remove("c.go")
 	want := "c.go deleted, later.go added, new.go modified"
@@ -328,19 +330,22 @@ func TestCompareProperty(t *testing.T) {
 		record, _ = ParseRecord(record.String())
 		difference := snapshot(now).Diff(record, names, "")
 		mustBeExact := len(then) <= maxValues
-		if got := Paths(difference.Changes); mustBeExact && !difference.Exact || difference.Exact && !slices.Equal(got, want) {
+		if got := Paths(difference.Changes); mustBeExact && !difference.Exact || difference.Exact &&
+			!slices.Equal(got, want) {
 			t.Fatalf("got %v (exact: %v), want %v", got, difference.Exact, want)
 		}
 	})
 }
 
 func FuzzParseRecord(f *testing.F) {
-	for _, seed := range []string{"v1:0000000000000001", "v1:0000000000000001@0123456789ab,m:AAAAAAAAAAE", "v2:1", "v1:0000000000000001@--output=xyz", "v1:0000000000000001,b:"} {
+	for _, seed := range []string{"v1:0000000000000001", "v1:0000000000000001@0123456789ab,m:AAAAAAAAAAE", "v2:1",
+		"v1:0000000000000001@--output=xyz", "v1:0000000000000001,b:"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		record, ok := ParseRecord(text)
-		if again, _ := ParseRecord(record.String()); ok && (again.String() != record.String() || strings.Contains(record.anchor, "-")) {
+		if again, _ := ParseRecord(record.String()); ok &&
+			(again.String() != record.String() || strings.Contains(record.anchor, "-")) {
 			t.Errorf("%q was read as %s", text, record)
 		}
 	})
