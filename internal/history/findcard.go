@@ -3,11 +3,9 @@ package history
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/pack"
@@ -87,50 +85,6 @@ func findCardByName(p *project.Project, branch string) (string, error) {
 	return own[len(own)-1], nil // a name begins with the date
 }
 
-// isNamedFor returns a test that spares reading thousands of cards: a card's file is named for its branch.
-func isNamedFor(branch string) func(card string) bool {
-	slug := BranchSlug(branch)
-	return func(card string) bool { return strings.Contains(path.Base(card), slug) }
-}
-
-// BranchSlug is the part of a card's file name that stands for its branch.
-func BranchSlug(branch string) string {
-	const longest = 40
-	// Other letters than these have several encodings, which macOS and Linux treat differently.
-	words := strings.FieldsFunc(strings.ToLower(branch), func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < '0' || r > '9') && !unicode.Is(unicode.Unified_Ideograph, r)
-	})
-	slug := []rune(cmp.Or(strings.Join(words, "-"), "task"))
-	return strings.TrimSuffix(string(slug[:min(len(slug), longest)]), "-")
-}
-
-// cardsHere lists the tasks folder. It reads the folder itself, which costs far less than the list of all files.
-func cardsHere(p *project.Project) []string {
-	var names []string
-	if p.IsStaged() {
-		tree, _ := p.Tree() // empty on failure, which lint reports
-		names = tree.Children(p.TasksDir())
-	} else {
-		entries, _ := os.ReadDir(p.Abs(p.TasksDir())) // there is none before the first card
-		for _, entry := range entries {
-			names = append(names, entry.Name())
-		}
-	}
-	var cards []string
-	dir := p.TasksDir() + "/"
-	for _, name := range names {
-		if IsCardName(name) {
-			cards = append(cards, dir+name)
-		}
-	}
-	return cards
-}
-
-// IsCardName reports whether a file of this name in the tasks folder is a card.
-func IsCardName(name string) bool {
-	return strings.EqualFold(path.Ext(name), ".md") && name[0] != '.' && !strings.EqualFold(name, "README.md")
-}
-
 // ownCards returns the cards that may be this branch's. Of several, the open ones or the last added stay.
 func (r *Reader) ownCards(p *project.Project, branch string) []string {
 	var folders []map[string]git.FolderEntry
@@ -142,6 +96,9 @@ func (r *Reader) ownCards(p *project.Project, branch string) []string {
 		isIn := func(folder map[string]git.FolderEntry) bool { return folder[path.Base(card)].Mode != "" }
 		return !slices.ContainsFunc(folders, isIn)
 	})
+	pruned := r.prunedCards(p, added)
+	isLive := func(card string) bool { return !slices.Contains(pruned, card) }
+	cards, added = keep(cards, isLive), keep(added, isLive)
 	names := r.namesOfHead(branch, len(added) > 0)
 	namesThisBranch := func(card string) bool { return slices.Contains(names, writtenOn(p, card)) }
 
@@ -236,13 +193,17 @@ func (r *Reader) changedCards(p *project.Project, cards []string, branch string)
 	})
 }
 
-// differsFromBase compares a file of the work tree, whatever its line endings.
+// differsFromBase reports whether a file of the work tree is as none of the base's commits has it.
 func (r *Reader) differsFromBase(p *project.Project, name string) bool {
-	file, err := p.Read(name)
-	isAsOn := func(c *Commit) bool {
-		return slices.Equal(strings.Fields(r.Object(c.ID+":"+name).Content), strings.Fields(file.Text))
-	}
+	_, err := p.Read(name)
+	isAsOn := func(c *Commit) bool { return hasText(p, name, r.Object(c.ID+":"+name).Content) }
 	return err == nil && !isAsOn(r.Base.MergeBase) && !slices.ContainsFunc(r.Base.Tips, isAsOn)
+}
+
+// hasText compares a file of the work tree, whatever its line endings.
+func hasText(p *project.Project, name, text string) bool {
+	file, err := p.Read(name)
+	return err == nil && slices.Equal(strings.Fields(file.Text), strings.Fields(text))
 }
 
 // writtenOn returns the branch that a card names. A card that cannot be read names none.
