@@ -206,12 +206,25 @@ func TestATeamsBranchIsToldOnlyWhatIsTrueOfIt(t *testing.T) {
 	sh(t, withPack(t, "--team"), `
 agentpack lint --strict
 agentpack start "on main"; git commit -am Start
+agentpack lint --strict
+echo >>check.sh; agentpack handoff --no-test; git commit -am Work
 agentpack lint | grep field-missing
 git switch -c fix
 test -z "$(agentpack lint | grep field-missing)"
 agentpack decide Cents --choice a --rejected b --reason c --revisit d
 agentpack handoff --goal round
 agentpack resume | grep 'the decisions in .docs/handoff/DECISIONS.md. and .docs/handoff/decisions/'`)
+}
+
+func TestAConflictIsOneErrorHoweverManyPlacesItHas(t *testing.T) {
+	sh(t, withPack(t, ""), `
+for b in sun moon; do
+	git switch -c $b main
+	agentpack start $b --next $b; git commit -am $b
+done
+git merge sun || test "$(grep -c '^<<<<<<<' docs/handoff/STATE.md)" -gt 1
+agentpack lint >.git/found || test "$(grep -c conflict-marker .git/found)" = 1
+grep 'goes on at line' .git/found`)
 }
 
 func TestAConflictedLogIsOnlyAConflict(t *testing.T) {

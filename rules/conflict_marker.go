@@ -1,6 +1,11 @@
 package rules
 
-import "github.com/agentpack/agentpack/lint"
+import (
+	"strconv"
+
+	"github.com/agentpack/agentpack/internal/display"
+	"github.com/agentpack/agentpack/lint"
+)
 
 func conflictMarker() *lint.Rule {
 	return &lint.Rule{
@@ -8,7 +13,8 @@ func conflictMarker() *lint.Rule {
 		Summary:  "A merge conflict is left in a file",
 		Severity: lint.Error,
 		CheckFile: func(pass *lint.Pass, doc *lint.Document) {
-			if len(doc.Conflicts) == 0 {
+			conflicts := doc.LeftConflicts()
+			if len(conflicts) == 0 {
 				return
 			}
 			help := "keep the text that is true, and remove the marker lines"
@@ -24,11 +30,17 @@ func conflictMarker() *lint.Rule {
 			case doc.Role == lint.Decisions:
 				help = "run `agentpack handoff`, or keep the entries of both sides and remove only the marker lines"
 			}
-			for _, conflict := range doc.LeftConflicts() {
-				pass.Report(lint.Diagnostic{
-					File: doc.File, Range: conflict.Markers[0], Message: "a merge conflict was left here", Help: help,
-				})
+			finding := lint.Diagnostic{
+				File: doc.File, Range: conflicts[0].Markers[0], Message: "a merge conflict was left here", Help: help,
 			}
+			var later []string
+			for _, conflict := range conflicts[1:] {
+				later = append(later, strconv.Itoa(doc.LineNumber(conflict.Range.Start)))
+			}
+			if len(later) > 0 {
+				finding.Details = []string{"it goes on at line " + display.List(later, 10)}
+			}
+			pass.Report(finding)
 		},
 	}
 }

@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -26,7 +28,8 @@ func checkTestFields(pass *lint.Pass, card *pack.Card) {
 	finding := lint.Diagnostic{File: card.Doc.File, Range: part.Heading.Range}
 	if card.NoTestYet() {
 		// A team's tests are in its branches' cards, so its STATE.md may never hold a task.
-		if pass.Project.Config.Team && (card.Status() != pack.Open || !isCurrent(pass, card)) {
+		isIdle := pass.Project.Config.Team && (card.Status() != pack.Open || !isCurrent(pass, card))
+		if isIdle || hasNothingToTest(pass.Project, card) {
 			return
 		}
 		finding.Severity = lint.Warning
@@ -48,6 +51,14 @@ func checkTestFields(pass *lint.Pass, card *pack.Card) {
 			"…` for each, or run `agentpack handoff`"
 		pass.Report(finding)
 	}
+}
+
+// hasNothingToTest reports whether the tool wrote the card before any work was done, as `start` does.
+func hasNothingToTest(p *project.Project, card *pack.Card) bool {
+	facts := pack.ReadFacts(card)
+	isWork := func(line pack.DiffLine) bool { return p.IsWork(p.Config, p.FromPack(line.Path)) }
+	tellsOfWork := len(card.Items(pack.DoNotRedo)) > 0 || slices.ContainsFunc(pack.ReadDiff(card), isWork)
+	return facts.HasWork && facts.Attempt == nil && !tellsOfWork
 }
 
 // isCurrent tells this branch's card from the default branch's, which only a handoff there can mend.

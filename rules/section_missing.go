@@ -60,6 +60,9 @@ func checkSections(pass *lint.Pass, outline pack.Outline, required []pack.Sectio
 		finding.Range, finding.Help = line, help
 	} else {
 		finding.Help = fmt.Sprintf("write them, with %q where there is nothing to say", language.Pick("None", "无"))
+		if missing[0].InCard() {
+			finding.Help = "run `agentpack handoff`, which keeps your text; or " + finding.Help
+		}
 		finding.Fixes = addSections(pass, outline, language, missing)
 	}
 	pass.Report(finding)
