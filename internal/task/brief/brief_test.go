@@ -18,11 +18,12 @@ import (
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
 
-// run is a Codex run that ran out of quota.
+// run is a Codex run.
 type run struct {
 	requests, steps         []string
 	command, output, answer string
 	askedAt                 time.Time // an hour after the card if it is zero
+	ending                  any       // its last event; out of quota if it is nil
 }
 
 // saveRun gives the repository a home folder that holds the run.
@@ -30,7 +31,7 @@ func saveRun(t *testing.T, repo *testrepo.Repo, r run) {
 	type object = map[string]any
 	var text strings.Builder
 	now := testrepo.Now().Add(time.Hour)
-	add := func(kind string, at time.Time, payload object) {
+	add := func(kind string, at time.Time, payload any) {
 		row, _ := json.Marshal(object{"type": kind, "timestamp": at, "payload": payload})
 		text.WriteString(string(row) + "\n")
 	}
@@ -52,7 +53,10 @@ func saveRun(t *testing.T, repo *testrepo.Repo, r run) {
 		"type": "CommandExecution", "command": []string{r.command}, "exit_code": 3, "aggregated_output": r.output,
 	}})
 	add("event_msg", now, object{"type": "agent_message", "message": r.answer})
-	add("event_msg", now, object{"type": "task_complete", "error": object{"codex_error_info": "usage_limit_exceeded"}})
+	if r.ending == nil {
+		r.ending = object{"type": "task_complete", "error": object{"codex_error_info": "usage_limit_exceeded"}}
+	}
+	add("event_msg", now, r.ending)
 	home := testrepo.Plain(t, files{"sessions/run.jsonl": text.String()})
 	touch(t, home.Path("sessions/run.jsonl"), now)
 	repo.Env = append(repo.Env, "CODEX_HOME="+home.Dir)
@@ -207,6 +211,35 @@ func TestACardInAnotherLayoutIsQuoted(t *testing.T) {
 	repo := testrepo.Plain(t, files{testrepo.State: card})
 	text := expect(t, repo, "unverifiable")
 	inOrder(t, text, "half written", "What is left to build", "the licence ran out", "two", "Step one", "Topic 0",
+		"Not quoted: ", "Topic 9",
 		"!PAST", "!does not say", "!none yet", "!not written down")
 	inOrder(t, verify(t, repo).Short(), "the licence ran out")
+}
+
+func TestTheFourLinesOfACardInAnotherLayout(t *testing.T) {
+	t.Parallel()
+	card := "# Notes\n\n> All 69 tests\n> pass.\n\n## 2. Next steps, in order\n\n1. renew the key\n"
+	repo := testrepo.Plain(t, files{testrepo.State: card})
+	inOrder(t, verify(t, repo).Short(), "Doing: see `docs/handoff/STATE.md`", "Next: renew the key\n",
+		"!not stated", "!no passing test", "!nothing listed")
+	inOrder(t, verify(t, repo).Brief(brief.ForChat), "> All 69 tests pass.")
+
+	repo.Write(files{testrepo.Agents: testrepo.PackFiles(t, "zh")[testrepo.Agents]})
+	inOrder(t, verify(t, repo).Short(), "下一步：renew the key")
+
+	repo.Write(files{testrepo.State: "# State\n\n## Goal\n\nA skeleton.\n\n### Left for later\n\n- trading\n"})
+	inOrder(t, verify(t, repo).Short(), "Doing: A skeleton.\n")
+}
+
+func TestTheBriefSaysHowARunEnded(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	for ending, want := range map[string]string{
+		`{"type": "turn_aborted", "reason": "interrupted"}`:                     "was interrupted by the person",
+		`{"type": "task_complete", "error": {"message": "the server is down"}}`: "(the server is down)",
+		`{"type": "agent_message", "message": "Next I will"}`:                   "stopped in mid-turn",
+	} {
+		saveRun(t, repo, run{requests: []string{"Export CSV"}, ending: json.RawMessage(ending)})
+		inOrder(t, expect(t, repo, ""), want, "!quota")
+	}
 }

@@ -3,7 +3,6 @@ package brief
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/agentpack/agentpack/internal/agent/transcript"
 	"github.com/agentpack/agentpack/internal/display"
@@ -95,7 +94,7 @@ func (r *Report) planLines(plan []transcript.Step) []string {
 }
 
 func (r *Report) failureLines(failure *transcript.Failure) []string {
-	const longestCommand, longestOutput, mostLines = 200, 450, 8
+	const longestCommand, longestOutput, outputLines = 200, 450, 8
 	if failure == nil {
 		return nil
 	}
@@ -106,7 +105,7 @@ func (r *Report) failureLines(failure *transcript.Failure) []string {
 	}
 	lines := []string{line + r.say(". Its output ends:", "。输出的结尾："), ""}
 	output := strings.Split(outputEnd(failure.Output, longestOutput), "\n")
-	for _, line := range output[max(0, len(output)-mostLines):] {
+	for _, line := range output[max(0, len(output)-outputLines):] {
 		lines = append(lines, "      "+line)
 	}
 	return append(lines, "")
@@ -114,50 +113,4 @@ func (r *Report) failureLines(failure *transcript.Failure) []string {
 
 func outputEnd(output string, limit int) string {
 	return clipStart(display.Text(clipStart(output, MaxBytes)), limit)
-}
-
-// LastRun is the run for a program.
-type LastRun struct {
-	Agent       string            `json:"agent"`
-	EndedAt     string            `json:"ended_at"`
-	Ended       transcript.Ending `json:"ended"`
-	Resets      string            `json:"resets,omitempty"`
-	Requests    []string          `json:"requests"`
-	Plan        []Step            `json:"plan"`
-	LastFailure *Failure          `json:"last_failure"`
-	LastMessage string            `json:"last_message"`
-}
-
-// Step is one item of a run's plan.
-type Step struct {
-	Step string `json:"step"`
-	Done bool   `json:"done"`
-}
-
-// Failure is a run's last failing command, with the end of its output.
-type Failure struct {
-	Command  string `json:"command"`
-	ExitCode int    `json:"exit_code"`
-	Output   string `json:"output"`
-}
-
-func summariseRun(run *transcript.Run) *LastRun {
-	if run == nil {
-		return nil
-	}
-	text := func(text string) string { return clip(display.Text(clip(text, MaxBytes)), maxRunBytes) }
-	s := &LastRun{
-		Agent: run.Agent, EndedAt: run.EndedAt.Format(time.RFC3339), Ended: run.Ended, Resets: text(run.Resets),
-		Requests: []string{}, Plan: []Step{}, LastMessage: text(run.LastMessage),
-	}
-	for _, request := range run.Requests {
-		s.Requests = append(s.Requests, text(request.Text))
-	}
-	for _, step := range run.Plan {
-		s.Plan = append(s.Plan, Step{text(step.Text), step.Done})
-	}
-	if failure := run.Failure; failure != nil {
-		s.LastFailure = &Failure{text(failure.Command), failure.ExitCode, outputEnd(failure.Output, maxRunBytes)}
-	}
-	return s
 }

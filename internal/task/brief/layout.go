@@ -12,6 +12,10 @@ import (
 // mostOtherSections leaves each of them room for a few lines.
 const mostOtherSections = 10
 
+// presentWords mark a heading as telling of the present.
+const presentWords = "current active status progress next todo to-do pending remain left block issue " +
+	"session resume 当前 现状 进度 下一 待办 阻 问题"
+
 // otherSections quotes what the card says under headings of its own, which for a card in another layout is everything.
 func (r *Report) otherSections() []passage {
 	parts := r.card.Other()
@@ -27,17 +31,38 @@ func (r *Report) otherSections() []passage {
 		lines: []string{r.sayf("Quoted from %s, which has all that is cut here.", "引自 %s；此处省略的内容见原文。",
 			short(code(r.card.Doc.Path)))},
 	}}
-	for i, part := range parts[:min(len(parts), mostOtherSections)] {
+	var unquoted []string
+	for i, part := range parts {
+		if i >= mostOtherSections {
+			unquoted = append(unquoted, part.Heading.Text)
+			continue
+		}
 		p := passage{lines: r.flagged(sectionLines(r.card.Outline, part)), share: 1, rest: ellipsis}
 		if part.Heading.Text != "" && len(p.lines) > 0 {
 			p.lines = slices.Insert(p.lines, 0, "", "**"+part.Heading.Text+"**")
 		}
-		if i < 2 || rank(part.Heading.Text) == ofThePresent {
+		if rank(part.Heading.Text) == ofThePresent {
+			p.share = 8
+		} else if i < 2 {
 			p.share = 3
 		}
 		passages = append(passages, p)
 	}
+	if len(unquoted) > 0 {
+		line := r.say("Not quoted: ", "未引用：") + r.clauses(unquoted)
+		passages = append(passages, passage{lines: []string{"", line}, share: 2})
+	}
 	return passages
+}
+
+// otherNextSteps quotes a section such as "3. Next steps, in order".
+func (r *Report) otherNextSteps() []string {
+	for _, part := range r.card.Other() {
+		if day(part.Heading.Text) == "" && holdsAny(strings.ReplaceAll(part.Heading.Text, " ", ""), "nextstep 下一步") {
+			return r.flagged(sectionLines(r.card.Outline, part))
+		}
+	}
+	return nil
 }
 
 // The kinds of section, in the order in which they are worth quoting.
@@ -51,7 +76,7 @@ func rank(heading string) int {
 	switch {
 	case day(heading) != "":
 		return journalEntry
-	case tellsOfPresent(heading):
+	case holdsAny(heading, presentWords):
 		return ofThePresent
 	}
 	return background
@@ -66,9 +91,7 @@ func day(heading string) string {
 	return date
 }
 
-func tellsOfPresent(heading string) bool {
-	const words = "current active status progress next todo to-do pending remain left block issue " +
-		"session resume 当前 现状 进度 下一 待办 阻 问题"
+func holdsAny(heading, words string) bool {
 	heading = strings.ToLower(heading)
 	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(heading, word) })
 }

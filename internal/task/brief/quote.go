@@ -59,10 +59,21 @@ func blockLines(doc *markdown.Document, block markdown.Block) []string {
 		return []string{doc.Slice(block.Range)}
 	}
 	content := source.Range{Start: block.Lines[0].Start, End: block.Range.End}
-	if text := pack.Typed(doc, content); text != "" && !isVacant(doc, content) {
-		return []string{doc.Text[block.Range.Start:content.Start] + text}
+	if isVacant(doc, content) {
+		return nil
 	}
-	return nil
+	said := []string{pack.Typed(doc, content)}
+	if block.Quoted { // line by line, which leaves out the ">" of each
+		said = nil
+		for _, line := range block.Lines {
+			said = append(said, pack.Typed(doc, line))
+		}
+	}
+	return []string{doc.Text[block.Range.Start:content.Start] + strings.Join(said, " ")}
+}
+
+func isSubheading(line string) bool {
+	return strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**")
 }
 
 func isVacant(doc *markdown.Document, r source.Range) bool {
@@ -79,7 +90,9 @@ func mentions(text, name string) bool {
 			break
 		}
 		from += i
-		if end := from + len(name); (from == 0 || !joins(text[from-1])) && (end == len(text) || !joins(text[end])) {
+		end := from + len(name)
+		startsWord, endsWord := from == 0 || !joins(text[from-1]), end == len(text) || !joins(text[end])
+		if startsWord && endsWord {
 			return true
 		}
 	}

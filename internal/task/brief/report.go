@@ -29,15 +29,15 @@ type Kind string
 
 // The kinds of drift.
 const (
-	NoCard        Kind = "no-card"
-	Unverifiable  Kind = "unverifiable"
-	Conflict      Kind = "conflict"
-	FilesChanged  Kind = "changed"
-	WorkMissing   Kind = "missing"
-	NewCommits    Kind = "commits"
-	OtherBranch   Kind = "branch"
-	EvidenceStale Kind = "evidence-stale"
-	TestFailed    Kind = "test-failed"
+	noCard        Kind = "no-card"
+	unverifiable  Kind = "unverifiable"
+	conflict      Kind = "conflict"
+	filesChanged  Kind = "changed"
+	workMissing   Kind = "missing"
+	newCommits    Kind = "commits"
+	otherBranch   Kind = "branch"
+	evidenceStale Kind = "evidence-stale"
+	testFailed    Kind = "test-failed"
 )
 
 // Drift is one way in which the card is not true of the tree.
@@ -108,24 +108,26 @@ func (r *Report) loadCard() {
 	r.language = languageOf(p, r.card)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		r.drift(NoCard, nil,
+		r.drift(noCard, nil,
 			"nothing was verified: %s does not exist; `agentpack init` writes the pack, "+
 				"and `agentpack handoff` records the work",
 			"什么都没有验证：%s 不存在；`agentpack init` 生成交接包，`agentpack handoff` 记录工作", file.Path)
 	case err != nil:
-		r.drift(NoCard, nil, "nothing was verified: %v", "什么都没有验证：%v", err)
+		r.drift(noCard, nil, "nothing was verified: %v", "什么都没有验证：%v", err)
 	case r.card != nil && r.card.Conflicted:
-		r.drift(Conflict, []string{file.Path},
+		r.drift(conflict, []string{file.Path},
 			"The card has a merge conflict. This is this branch's side; `agentpack handoff` settles it.",
 			"状态卡有合并冲突，这里给出的是本分支一方的内容；运行 `agentpack handoff` 即可解决。")
 	}
 }
 
+// languageOf goes by the card's own headings, as `handoff` does. A card in another layout has none.
 func languageOf(p *project.Project, card *pack.Card) pack.Language {
-	if card != nil {
+	rules, err := p.Markdown(p.AgentsPath())
+	switch {
+	case card != nil && (len(card.Parts) > 0 || err != nil):
 		return card.Language
-	}
-	if rules, err := p.Markdown(p.AgentsPath()); err == nil {
+	case err == nil:
 		return pack.LanguageOf(rules)
 	}
 	return pack.LocaleLanguage(p.Getenv)
@@ -138,7 +140,7 @@ func (r *Report) hasWork() bool {
 
 // Problem says why there is no card to go by, or is empty.
 func (r *Report) Problem() string {
-	if r.Verified() || r.Drift[0].Kind != NoCard {
+	if r.Verified() || r.Drift[0].Kind != noCard {
 		return ""
 	}
 	return r.Drift[0].Message

@@ -31,7 +31,7 @@ func (r *Report) Run(output io.Writer, timeout time.Duration) error {
 	}
 	command := request.Command
 	if command == "" {
-		r.drift(Unverifiable, nil, "No test was run: neither the card nor AGENTS.md gives a test command.",
+		r.drift(unverifiable, nil, "No test was run: neither the card nor AGENTS.md gives a test command.",
 			"没有运行测试：状态卡和 AGENTS.md 都没有给出测试命令。")
 		return nil
 	}
@@ -45,7 +45,7 @@ func (r *Report) Run(output io.Writer, timeout time.Duration) error {
 	unrecorded := slices.DeleteFunc(slices.Clone(result.Failures), r.recordsFailure)
 	switch {
 	case result.Outcome == testrun.Passed:
-		r.Drift = slices.DeleteFunc(r.Drift, func(d Drift) bool { return d.Kind == EvidenceStale })
+		r.Drift = slices.DeleteFunc(r.Drift, func(d Drift) bool { return d.Kind == evidenceStale })
 		r.note("%s was run just now on this code: %s.", "刚在现在的代码上运行了 %s：%s。", ran...)
 		if r.facts.Attempt != nil {
 			r.note("The failure that the card records is gone.", "状态卡记录的失败已经消失。")
@@ -55,10 +55,10 @@ func (r *Report) Run(output io.Writer, timeout time.Duration) error {
 		r.note("Known failure: just now %s %s, as the card records.",
 			"已知失败：刚才 %s %s，与状态卡的记录一致。", ran...)
 	case len(unrecorded) > 0:
-		r.drift(TestFailed, nil, "New failure: just now %s %s. The card does not record %s.",
+		r.drift(testFailed, nil, "New failure: just now %s %s. The card does not record %s.",
 			"新的失败：刚才 %s %s。状态卡没有记录 %s。", append(ran, r.someCode(unrecorded))...)
 	default:
-		r.drift(TestFailed, nil, "New failure: just now %s %s, which the card does not record.",
+		r.drift(testFailed, nil, "New failure: just now %s %s, which the card does not record.",
 			"新的失败：刚才 %s %s，状态卡没有这样的记录。", ran...)
 	}
 	return nil
@@ -98,7 +98,8 @@ func (r *Report) isKnown(result testrun.Result, unrecorded []string) bool {
 	if attempt == nil || !strings.Contains(attempt.Text, result.Describe(r.language)) {
 		return false
 	}
-	return len(unrecorded) == 0 || attempt.Truncated() && len(result.Failures)-len(unrecorded) >= len(attempt.Failures)
+	allNamedFailAgain := len(result.Failures)-len(unrecorded) >= len(attempt.Failures)
+	return len(unrecorded) == 0 || attempt.Truncated() && allNamedFailAgain
 }
 
 // recordsFailure reports whether the last attempt or Blockers names the test.
@@ -110,7 +111,7 @@ func (r *Report) recordsFailure(name string) bool {
 		return false
 	}
 	part, _ := r.card.Find(pack.Blockers)
-	if _, last, ok := strings.Cut(name, ".py::"); ok {
+	if _, last, ok := strings.Cut(name, ".py::"); ok { // people leave out pytest's file
 		name = last
 	}
 	// A test called "adds" is not named by a sentence that happens to use the word.

@@ -60,7 +60,7 @@ func (r *Report) pathsOf(commit git.Commit) []string {
 
 func (r *Report) changedLines() []string {
 	// The commits above tell more of the committed files than a long list would.
-	const mostCommitted = 15
+	const mostCommitted = 8
 	state := map[string]string{}
 	for _, file := range r.status.Files {
 		if state[file.Path] = r.say(", uncommitted", "，未提交"); file.Untracked {

@@ -1,11 +1,9 @@
 package brief
 
 import (
-	"cmp"
-	"slices"
-	"strings"
-	"unicode/utf8"
+	"time"
 
+	"github.com/agentpack/agentpack/internal/agent/transcript"
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/task/testrun"
@@ -49,13 +47,12 @@ func (r *Report) Summary() Summary {
 		Verified: r.Verified(), Drift: append([]Drift{}, r.Drift...), Notes: safe(r.Notes), Commits: []Commit{},
 		Status: pack.NoTask.String(), LastRun: summariseRun(r.last.Run),
 	}
-	shorten := func(text string) string { return display.Shorten(display.Line(text), maxGist) }
 	if r.card != nil {
 		s.Status = r.card.Status().String()
 	}
 	if r.hasWork() {
 		s.Notes = append(safe(r.evidence()), s.Notes...)
-		s.Doing, s.StoppedAt, s.Next = shorten(r.doing()), shorten(r.stoppedAt()), shorten(r.next())
+		s.Doing, s.StoppedAt, s.Next = shortened(r.doing()), shortened(r.stoppedAt()), shortened(r.next())
 		s.DoNotRedo = r.newest(r.claims(pack.DoNotRedo))
 	}
 	for i := range s.Drift {
@@ -82,105 +79,48 @@ func safe(texts []string) []string {
 	return all
 }
 
-// Short is the four-line card: doing, stopped at, next, do not redo. What the last run adds comes first in each.
-func (r *Report) Short() string {
-	s, unstated := r.Summary(), r.say("not stated", "未写明")
-	if !r.hasWork() {
-		s.Doing = r.say("no task is open", "没有进行中的任务")
-		if elsewhere := r.oneLine(r.elsewhereLines()); elsewhere != "" {
-			s.Next = r.say("open on other branches: ", "其他分支上有：") + display.Line(elsewhere)
-		}
-	}
-	if run := r.last.Run; run != nil {
-		goal, next, blocker := r.last.Plan(r.language)
-		if len(r.last.NewRequests()) > 0 {
-			s.Doing = r.sayf("%s (asked after the card, which says: %s)", "%s（状态卡之后的要求；状态卡写的是：%s）",
-				goal, cmp.Or(s.Doing, unstated))
-		}
-		if len(next) > 0 {
-			s.Next = next[0]
-		}
-		said := []string{r.ending(run), blocker, s.StoppedAt}
-		s.StoppedAt = r.clauses(slices.DeleteFunc(said, func(text string) bool { return text == "" }))
-	}
-	return r.sayf("Doing: %s\nStopped at: %s\nNext: %s\nDo not redo: %s\n", "正在做：%s\n停在：%s\n下一步：%s\n别返工：%s\n",
-		cmp.Or(s.Doing, unstated), cmp.Or(s.StoppedAt, unstated), cmp.Or(s.Next, unstated),
-		cmp.Or(s.DoNotRedo, r.say("nothing listed", "无")))
+// LastRun is the run for a program.
+type LastRun struct {
+	Agent       string            `json:"agent"`
+	EndedAt     string            `json:"ended_at"`
+	Ended       transcript.Ending `json:"ended"`
+	Resets      string            `json:"resets,omitempty"`
+	Requests    []string          `json:"requests"`
+	Plan        []Step            `json:"plan"`
+	LastFailure *Failure          `json:"last_failure"`
+	LastMessage string            `json:"last_message"`
 }
 
-func (r *Report) doing() string {
-	if value, ok := r.card.Field(pack.Doing); ok && !isVacant(r.card.Doc, value.Range) {
-		return gist(pack.Typed(r.card.Doc, value.Range))
-	}
-	notDoing, _ := r.card.Field(pack.NotDoing)
-	return cmp.Or(r.oneLine(r.lines(pack.Goal, notDoing)), r.card.Goal())
+// Step is one item of a run's plan.
+type Step struct {
+	Step string `json:"step"`
+	Done bool   `json:"done"`
 }
 
-// newest joins the last lines that fit one short line, since items are added at the end.
-func (r *Report) newest(lines []string) string {
-	var kept []string
-	room := maxGist
-	for _, line := range slices.Backward(lines) {
-		item := display.Shorten(display.Line(gist(line)), maxGist)
-		if room -= utf8.RuneCountInString(item + "; "); room < 0 && len(kept) > 0 {
-			kept = append(kept, ellipsis)
-			break
-		}
-		kept = append(kept, item)
-	}
-	slices.Reverse(kept)
-	return r.clauses(kept)
+// Failure is a run's last failing command, with the end of its output.
+type Failure struct {
+	Command  string `json:"command"`
+	ExitCode int    `json:"exit_code"`
+	Output   string `json:"output"`
 }
 
-// next is the first step that is not ticked off.
-func (r *Report) next() string {
-	for _, line := range r.claims(pack.NextSteps) {
-		isSubheading := strings.HasPrefix(line, "**") && strings.HasSuffix(line, "**")
-		if step := gist(line); !isSubheading && !strings.HasPrefix(strings.ToLower(step), "[x] ") {
-			return step
-		}
+func summariseRun(run *transcript.Run) *LastRun {
+	if run == nil {
+		return nil
 	}
-	return ""
-}
-
-// stoppedAt leads with whatever the reader most needs to know.
-func (r *Report) stoppedAt() string {
-	var said []string
-	if !r.Verified() {
-		said = append(said, r.say("not verified. ", "未通过验证。")+strings.TrimRight(r.Drift[0].Message, ".。"))
+	text := func(text string) string { return clip(display.Text(clip(text, MaxBytes)), maxRunBytes) }
+	s := &LastRun{
+		Agent: run.Agent, EndedAt: run.EndedAt.Format(time.RFC3339), Ended: run.Ended, Resets: text(run.Resets),
+		Requests: []string{}, Plan: []Step{}, LastMessage: text(run.LastMessage),
 	}
-	if blockers := r.oneLine(r.blockers()); blockers != "" {
-		said = append(said, blockers)
+	for _, request := range run.Requests {
+		s.Requests = append(s.Requests, text(request.Text))
 	}
-	written, hasPass := r.card.TestCommand()
-	switch {
-	case r.Rerun != nil:
-		said = append(said, r.sayf("just now %s: %s", "刚才 %s：%s", code(r.Rerun.Command), r.Rerun.Describe(r.language)))
-	case r.facts.Attempt != nil:
-		said = append(said, r.facts.Attempt.Text)
-	case !hasPass:
-		said = append(said, r.say("no passing test is on record", "没有测试通过的记录"))
-	case r.ranOnOtherCode():
-		said = append(said, r.sayf("%s last passed on other code", "%s 上次通过是在别的代码上", code(written.Text)))
-	default:
-		said = append(said, r.sayf("%s passed", "%s 已通过", code(written.Text)))
+	for _, step := range run.Plan {
+		s.Plan = append(s.Plan, Step{text(step.Text), step.Done})
 	}
-	if r.Verified() {
-		said = append([]string{r.say("card verified", "状态卡已验证")}, said...)
-		var listed []string
-		for _, line := range pack.ReadDiff(r.card) {
-			listed = append(listed, r.project.FromPack(line.Path))
-		}
-		if len(listed) > 0 {
-			said = append(said, r.sayf("changes in %s", "改动在 %s", r.someCode(listed)))
-		}
+	if failure := run.Failure; failure != nil {
+		s.LastFailure = &Failure{text(failure.Command), failure.ExitCode, outputEnd(failure.Output, maxRunBytes)}
 	}
-	return r.clauses(said)
-}
-
-func (r *Report) oneLine(lines []string) string {
-	for i, line := range lines {
-		lines[i] = gist(line)
-	}
-	return r.clauses(lines)
+	return s
 }

@@ -1,6 +1,8 @@
 package brief
 
-import "slices"
+import (
+	"slices"
+)
 
 // verdict words what was checked and what drifted.
 func (r *Report) verdict() []string {
@@ -21,10 +23,10 @@ func (r *Report) verdict() []string {
 	}
 	for _, drift := range r.Drift {
 		switch {
-		case drift.Kind == FilesChanged && len(drift.Paths) > 0:
+		case drift.Kind == filesChanged && len(drift.Paths) > 0:
 			lines = append(lines, r.sayf("- Drift: %s, listed under %q.", "- 漂移：%s，见“%s”。",
 				r.files(len(drift.Paths)), r.stoppedTitle()))
-		case drift.Kind != NewCommits:
+		case drift.Kind != newCommits:
 			lines = append(lines, r.say("- Drift: ", "- 漂移：")+drift.Message)
 		}
 	}
@@ -41,7 +43,7 @@ func (r *Report) evidence() []string {
 	switch {
 	case r.Rerun != nil:
 		return nil
-	case r.Moved() || r.EvidenceStale || len(r.Incoming) > 0:
+	case r.codeChanged():
 		text = r.say("No test was run now; `agentpack resume --run` shows whether this code passes.",
 			"这次没有运行测试；`agentpack resume --run` 可以查看现在的代码能否通过。")
 	case r.facts.Attempt != nil:
@@ -57,12 +59,15 @@ func (r *Report) evidence() []string {
 		text = r.say("The last passing test is the card's own word; `agentpack resume --run` repeats it.",
 			"最近一次通过的测试只是状态卡的说法；`agentpack resume --run` 可以重跑。")
 	default:
-		text = r.say("No test run is on record.", "没有测试运行的记录。")
+		text = r.say("agentpack has no test run on record.", "agentpack 没有测试运行的记录。")
 	}
 	return []string{text}
 }
 
 // ranOnOtherCode is false for a pass that is only the card's word, as long as the work has not moved.
 func (r *Report) ranOnOtherCode() bool {
-	return !r.Tested && (r.facts.EvidenceStale() || r.EvidenceStale || r.Moved() || len(r.Incoming) > 0)
+	return !r.Tested && (r.facts.EvidenceStale() || r.codeChanged())
 }
+
+// codeChanged reports whether the code is other than the card recorded, whoever changed it.
+func (r *Report) codeChanged() bool { return r.Moved() || r.EvidenceStale || len(r.Incoming) > 0 }

@@ -11,11 +11,8 @@ import (
 // longestText keeps a pasted log out of the card, which every later agent loads.
 const longestText = 300
 
-// Plan words the run for a card, each text on one line. A part of which the run says nothing new is empty.
+// Plan words f.Run for a card, each text on one line. A part of which the run says nothing new is empty.
 func (f Found) Plan(l pack.Language) (goal string, next []string, blocker string) {
-	if f.Run == nil {
-		return "", nil, ""
-	}
 	requests := f.NewRequests()
 	if len(requests) == 0 && !f.hasGoal { // an older request is then the best goal there is
 		requests = Found{Run: f.Run}.NewRequests()
