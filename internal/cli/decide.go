@@ -32,7 +32,7 @@ func (s System) decideCommand() *cli.Command {
 			&cli.StringFlag{Name: "reason", Usage: "why (`TEXT`)"},
 			&cli.StringFlag{Name: "revisit", Usage: "what would reopen the question (`TEXT`)"},
 			&cli.StringSliceFlag{Name: "supersedes", Usage: "the `ENTRY` that this one replaces"},
-			&cli.StringSliceFlag{Name: "amends", Usage: "the sealed `ENTRY` whose one edit or removal this one explains"},
+			&cli.StringSliceFlag{Name: "amends", Usage: "the sealed `ENTRY` whose one edit or removal this explains"},
 		},
 		Action: s.decide,
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/agentpack/agentpack/internal/report"
 )
 
+// longestField keeps the list a list, where an ADR's choice runs to pages. JSON has the whole text.
+const longestField = 400
+
 // describeDecisions lists decisions for a person, with labels in the pack's language.
 func describeDecisions(summaries []pack.Summary, language pack.Language, p report.Palette) string {
 	if len(summaries) == 0 {
@@ -18,7 +21,11 @@ func describeDecisions(summaries []pack.Summary, language pack.Language, p repor
 	var entries []string
 	for _, s := range summaries {
 		var out strings.Builder
-		out.WriteString(p.Bold(display.Line(strings.TrimSpace(s.Date + " " + s.Title))))
+		name := s.Title
+		if !strings.Contains(name, s.Date) {
+			name = s.Date + " " + name
+		}
+		out.WriteString(p.Bold(display.Line(name)))
 		if !s.InForce {
 			out.WriteString(p.Warn(language.Pick(" (no longer in force)", "（已失效）")))
 		}
@@ -26,7 +33,8 @@ func describeDecisions(summaries []pack.Summary, language pack.Language, p repor
 		line := func(label string, values ...string) {
 			for _, value := range values {
 				if value != "" {
-					fmt.Fprintf(&out, "  %s%s\n", p.Dim(label+language.Colon()), display.Line(value))
+					value = display.Shorten(display.Line(value), longestField)
+					fmt.Fprintf(&out, "  %s%s\n", p.Dim(label+language.Colon()), value)
 				}
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/report"
 	"github.com/agentpack/agentpack/internal/task"
+	"github.com/agentpack/agentpack/internal/task/replaced"
 )
 
 // describeCard says what `start`, `handoff` or `finish` recorded, in the card's language.
@@ -46,29 +47,6 @@ func describeCard(o *task.Outcome, options task.Options, palette report.Palette)
 	return out.String()
 }
 
-// advice is a list of errors, warnings and notes in one language.
-type advice struct {
-	language pack.Language
-	palette  report.Palette
-	lines    []string
-}
-
-func (a *advice) say(label, english, chinese string, args []any) {
-	a.lines = append(a.lines, label+display.Line(fmt.Sprintf(a.language.Pick(english, chinese), args...)))
-}
-
-func (a *advice) fail(english, chinese string, args ...any) {
-	a.say(a.palette.Bad(a.language.Pick("error: ", "错误：")), english, chinese, args)
-}
-
-func (a *advice) warn(english, chinese string, args ...any) {
-	a.say(a.palette.Warn(a.language.Pick("warning: ", "警告：")), english, chinese, args)
-}
-
-func (a *advice) note(english, chinese string, args ...any) {
-	a.say(a.palette.Hint(a.language.Pick("note: ", "提示：")), english, chinese, args)
-}
-
 // onTests says what is wrong with the card's evidence.
 func (a *advice) onTests(o *task.Outcome, action task.Action) {
 	again := "agentpack handoff"
@@ -76,10 +54,10 @@ func (a *advice) onTests(o *task.Outcome, action task.Action) {
 		again = "agentpack finish"
 	}
 	switch {
-	case o.Run != nil && !o.Run.Passed && action == task.Finish:
+	case o.TestsFailed() && action == task.Finish:
 		a.fail("the test command %s, so the task stays open; mend it, or give up with `agentpack finish --abandon`",
 			"测试命令%s，因此任务仍在进行；请修复，或用 `agentpack finish --abandon` 放弃", o.Run.Result)
-	case o.Run != nil && !o.Run.Passed:
+	case o.TestsFailed():
 		a.fail("the test command %s; the card records that as an attempt, not as a pass",
 			"测试命令%s；状态卡只把它记为一次尝试，不算通过", o.Run.Result)
 	case o.Run != nil && o.Run.Work != o.Work:
@@ -101,21 +79,23 @@ func (a *advice) onCard(o *task.Outcome, isTeam bool) {
 		a.note("the task now has a card of its own, and the shared card is as on the base again",
 			"任务已移到它自己的状态卡，共用的状态卡已恢复为基线上的内容")
 	}
-	settled := o.Settled
-	if len(settled) > 0 {
+	isSettling := len(o.Settled) > 0
+	if isSettling {
 		a.note("the merge conflict in %s is settled, with this branch's task and every decision; now `git add` it",
-			"%s 的合并冲突已解决，保留了本分支的任务和全部决策；接下来请 `git add`", strings.Join(settled, ", "))
+			"%s 的合并冲突已解决，保留了本分支的任务和全部决策；接下来请 `git add`", strings.Join(o.Settled, ", "))
 	}
-	if len(settled) > 0 && !isTeam {
+	if isSettling && !isTeam {
 		a.note("after `agentpack init --team`, each branch has its own card and they do not conflict",
 			"运行 `agentpack init --team` 后，每个分支各有一张状态卡，不会再冲突")
 	}
-	a.onSaved(o.Saved)
+	if o.Saved.ByHand { // what one flag replaces of another is saved too, but surprises nobody
+		a.onSaved(o.Saved)
+	}
 	if o.Opened && o.Status == pack.Open && o.Card.Goal() == "" {
 		a.note("this opened a task with no goal; give it one with --goal, or close it with `agentpack finish`",
 			"已开始一个没有目标的任务；请用 --goal 写明目标，或用 `agentpack finish` 结束它")
 	}
-	if o.SamePlan && len(settled) == 0 {
+	if o.SamePlan && !isSettling {
 		a.note("the work moved, but Goal and Next steps did not; if they no longer hold, give --goal or --next",
 			"工作有了进展，但目标和下一步没变；如果它们已不适用，请给出 --goal 或 --next")
 	}
@@ -124,24 +104,18 @@ func (a *advice) onCard(o *task.Outcome, isTeam bool) {
 			"--set \"Current diff=none\" clears them",
 			"当前 diff 摘要里还留着已不在 diff 中的文件的说明（%s）；可用 --set \"Current diff=none\" 清除", leftover)
 	}
-	if o.Workspace != nil && o.Workspace.Uncommitted > 0 && len(settled) == 0 {
+	if o.Workspace != nil && o.Workspace.Uncommitted > 0 && !isSettling {
 		a.note("another clone will have this work only once it is committed and pushed, along with the card",
 			"只有把这些改动连同状态卡一起提交并推送，其他克隆才能看到")
 	}
 }
 
-func (a *advice) onSaved(saved task.Saved) {
+func (a *advice) onSaved(saved replaced.Saved) {
 	if saved.Checkpoint != "" {
 		a.note("the text that was replaced is in no commit; `agentpack checkpoint diff %s` shows it",
 			"被替换的文字不在任何提交里；可用 `agentpack checkpoint diff %s` 查看", saved.Checkpoint)
 	}
 	if saved.Folder != "" {
 		a.note("the text that was replaced is in no commit; %s has a copy", "被替换的文字不在任何提交里；%s 中有副本", saved.Folder)
-	}
-}
-
-func (s System) printAdvice(a *advice) {
-	for _, line := range a.lines {
-		s.notef("%s", line)
 	}
 }

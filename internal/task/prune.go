@@ -2,18 +2,18 @@ package task
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/safefile"
+	"github.com/agentpack/agentpack/internal/task/replaced"
 	"github.com/agentpack/agentpack/internal/task/tasklist"
 )
 
 // Prune deletes from the work tree the cards that have reached the base, and returns their paths.
-func Prune(p *project.Project, now time.Time) (removed []string, saved Saved, err error) {
+func Prune(p *project.Project, now time.Time) (removed []string, saved replaced.Saved, err error) {
 	if !p.Config.Team {
 		return nil, saved, errors.New("only a team pack has cards to prune; this one keeps only " + p.StatePath())
 	}
@@ -21,7 +21,7 @@ func Prune(p *project.Project, now time.Time) (removed []string, saved Saved, er
 	if err != nil {
 		return nil, saved, err
 	}
-	files := map[string]replacedFile{}
+	var files []replaced.File
 	for _, task := range all.Tasks {
 		if !task.Landed {
 			continue
@@ -33,15 +33,16 @@ func Prune(p *project.Project, now time.Time) (removed []string, saved Saved, er
 		if err != nil {
 			return nil, saved, err
 		}
-		files[task.File], removed = replacedFile{text, strings.Split(text, "\n")}, append(removed, task.File)
+		files = append(files, replaced.File{Path: task.File, Text: text, Lost: strings.Split(text, "\n")})
 	}
-	if saved, err = saveUncommitted(p, files, now); err != nil {
+	if saved, err = replaced.Save(p, now, files...); err != nil {
 		return nil, saved, err
 	}
-	for i, name := range removed {
-		if err := os.Remove(p.Abs(name)); err != nil {
-			return removed[:i], saved, fmt.Errorf("%w; %d cards were removed before it", err, i)
+	for _, file := range files {
+		if err := os.Remove(p.Abs(file.Path)); err != nil {
+			return removed, saved, err
 		}
+		removed = append(removed, file.Path)
 	}
 	return removed, saved, nil
 }

@@ -37,27 +37,41 @@ func (o *Outcome) Summary() string {
 	return out.String()
 }
 
-// evidence claims no more than the card does.
+// evidence claims no more than the card does. An abandoned task claims no pass, since the last may be another task's.
 func (o *Outcome) evidence() []string {
-	l := o.Language
+	l, facts := o.Language, pack.ReadFacts(o.Card)
 	var lines []string
-	if o.Run == nil {
-		lines = append(lines, l.Pick("No test was run when the task ended.", "任务结束时没有运行测试。"))
-	}
-	facts := pack.ReadFacts(o.Card)
-	if command, ok := o.Card.TestCommand(); ok {
-		result, _ := o.Card.Field(pack.Result)
-		line := pack.CodeSpan(command.Text) + l.Colon() + pack.Inert(result.Typed())
-		if ran, ok := o.Card.TestTime(); ok {
-			line += l.Pick(", at ", "，时间是 ") + o.Card.Doc.Slice(ran.Range)
+	if o.Status == pack.Finished {
+		pass := o.lastPass(facts)
+		if o.Run == nil {
+			lines = append(lines, l.Pick("No test was run when the task ended.", "任务结束时没有运行测试。"))
 		}
-		if facts.EvidenceStale() {
-			line += l.Pick(", on earlier code", "，测的是较早的代码")
+		if o.Run == nil && pass != "" {
+			pass = l.Pick("An earlier run: ", "较早的一次运行：") + pass
 		}
-		lines = append(lines, line)
+		if pass != "" {
+			lines = append(lines, pass)
+		}
 	}
 	if facts.Attempt != nil {
 		lines = append(lines, l.Pick("Last attempt: ", "最近一次尝试：")+facts.Attempt.Text)
 	}
 	return lines
+}
+
+func (o *Outcome) lastPass(facts pack.Facts) string {
+	l := o.Language
+	command, ok := o.Card.TestCommand()
+	if !ok {
+		return ""
+	}
+	result, _ := o.Card.Field(pack.Result)
+	line := pack.CodeSpan(command.Text) + l.Colon() + pack.Inert(result.Typed())
+	if ran, ok := o.Card.TestTime(); ok {
+		line += l.Pick(", at ", "，时间是 ") + o.Card.Doc.Slice(ran.Range)
+	}
+	if facts.EvidenceStale() {
+		line += l.Pick(", on earlier code", "，测的是较早的代码")
+	}
+	return line
 }

@@ -11,13 +11,11 @@ package task
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/edit"
@@ -25,6 +23,7 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/safefile"
 	"github.com/agentpack/agentpack/internal/task/checkpoint"
+	"github.com/agentpack/agentpack/internal/task/replaced"
 )
 
 // Action is the command that writes the card.
@@ -60,7 +59,7 @@ type Outcome struct {
 
 	Checkpoint    *checkpoint.Checkpoint // saved after a pass
 	CheckpointErr error                  // the card is written all the same, as in a sandbox that guards .git
-	Saved         Saved                  // the text that was replaced
+	Saved         replaced.Saved         // the text that was replaced
 
 	Restored bool     // STATE.md is as on the base again, since the task has moved to a card of its own
 	Settled  []string // the files that had a merge conflict
@@ -83,7 +82,7 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 			return nil, err
 		}
 	}
-	o.NewTask, o.Status = card.step.isNewTask, card.step.status
+	o.NewTask, o.Status = card.isNewTask, card.status
 
 	snapshot, err := fingerprint.Take(p)
 	if err != nil {
@@ -107,7 +106,7 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 			return nil, err
 		}
 	}
-	if options.Action == Finish && o.Run != nil && !o.Run.Passed {
+	if options.Action == Finish && o.TestsFailed() {
 		o.Status = pack.Open
 	} else if options.Action == Finish {
 		o.Settings = append(slices.Clone(o.Settings), edit.ForSection(pack.NextSteps, "none"))
@@ -128,64 +127,15 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 	if err == nil && card.path != p.StatePath() {
 		err = o.restoreState(p, card)
 	}
-	if err == nil && p.Git != nil && o.Run != nil && o.Run.Passed && o.Run.Work == o.Work {
+	passedOnThisCode := o.Run != nil && o.Run.Passed && o.Run.Work == o.Work
+	if err == nil && p.Git != nil && passedOnThisCode {
 		o.Checkpoint, o.CheckpointErr = checkpoint.Save(p, "passed: "+o.Run.Command, o.Now)
 	}
 	return o, err
 }
 
-func (o *Outcome) observe(p *project.Project, card *target, snapshot *fingerprint.Snapshot) error {
-	at, err := history.Locate(p)
-	if err != nil {
-		return err
-	}
-	o.Work = snapshot.Work
-	if o.Record, err = snapshot.Record(at.Shared); err != nil || p.Git == nil {
-		return err
-	}
-	o.Workspace = &edit.Workspace{
-		Branch: card.branch, Commit: git.ShortID(snapshot.Status.Head), Pushed: at.Pushed,
-		Unpushed: snapshot.Status.Ahead, Uncommitted: len(snapshot.Uncommitted()),
-	}
-	o.Diff, err = snapshot.Since(at.DiffStart)
-	for i := range o.Diff {
-		o.Diff[i].Path, _ = p.InPack(o.Diff[i].Path)
-	}
-	return err
-}
-
-// write runs under the file's lock. It starts from text, not from the card that
-// was read earlier, since someone may have edited that during the tests.
-func (o *Outcome) write(p *project.Project, card *target, text string, action Action) (string, error) {
-	old, err := card.parse(p, text)
-	if err != nil {
-		return "", err
-	}
-	if text != "" && old.Status() != card.old.Status() {
-		return "", fmt.Errorf("%s: %w", card.path, safefile.ErrChanged)
-	}
-	written, err := edit.Write(old, o.Update)
-	if err != nil {
-		return "", err
-	}
-	o.Card = written.Card
-	planBefore := cmp.Or(pack.ReadFacts(old).Plan, pack.PlanOf(old))
-	o.SamePlan = o.Moved && !o.Opened && action == Handoff && planBefore == pack.PlanOf(o.Card)
-
-	replaced := written.Replaced
-	if old.Conflicted {
-		o.Settled = slices.Insert(o.Settled, 0, old.Doc.Path)
-		replaced = edit.LinesNotIn(withoutMarkers(text), o.Card.Doc.Text)
-	}
-	name := old.Doc.Path
-	if card.isMoved {
-		name, text = card.old.Doc.Path, card.old.Doc.Text
-	}
-	if text != "" && len(replaced) > 0 {
-		o.Saved, err = saveUncommitted(p, map[string]replacedFile{name: {text, replaced}}, o.Now)
-	}
-	return o.Card.Doc.Text, err
-}
+// TestsFailed reports whether tests ran and did not pass.
+func (o *Outcome) TestsFailed() bool { return o.Run != nil && !o.Run.Passed }
 
 func whoIsRunning(p *project.Project) string {
 	switch {
@@ -205,11 +155,14 @@ func whoIsRunning(p *project.Project) string {
 
 // LeftoverNotes lists the files that Current diff still speaks of and that are no longer in the diff.
 func (o *Outcome) LeftoverNotes() []string {
+	if o.Workspace == nil {
+		return nil
+	}
 	var leftover []string
 	for _, line := range pack.ReadDiff(o.Card) {
 		name := strings.TrimPrefix(line.Path, "./")
 		isNoted := func(c fingerprint.Change) bool { return strings.HasPrefix(c.Path, name) }
-		if o.Workspace != nil && line.Noted && !slices.ContainsFunc(o.Diff, isNoted) {
+		if line.Noted && !slices.ContainsFunc(o.Diff, isNoted) {
 			leftover = append(leftover, line.Path)
 		}
 	}

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,7 +16,10 @@ import (
 
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/pack/edit"
+	"github.com/agentpack/agentpack/internal/safefile"
 	"github.com/agentpack/agentpack/internal/task/checkpoint"
+	"github.com/agentpack/agentpack/internal/task/replaced"
+	"github.com/agentpack/agentpack/internal/task/tasklist"
 	"github.com/agentpack/agentpack/internal/testrepo"
 	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
@@ -78,9 +82,10 @@ func idle(t *testing.T, config string) *testrepo.Repo {
 	return repo
 }
 
+const entryBody = "\n\n- Choice: this\n- Rejected: that\n- Reason: speed\n- Revisit if: never\n"
+
 func decide(repo *testrepo.Repo, title string) {
-	repo.Append(testrepo.Decisions, fmt.Sprintf("\n## %s %s\n\n- Choice: this\n- Rejected: that\n- Reason: speed\n- Revisit if: never\n",
-		repo.Clock.Format(time.DateOnly), title))
+	repo.Append(testrepo.Decisions, "\n## "+repo.Clock.Format(time.DateOnly)+" "+title+entryBody)
 }
 
 func TestATaskFromStartToFinish(t *testing.T) {
@@ -100,7 +105,7 @@ func TestATaskFromStartToFinish(t *testing.T) {
 	expectRefusal(t, repo, Finish, "no open task")
 
 	repo.Write(files{"review.go": "package tides\n"})
-	expect(t, run(t, repo, Finish, "").Summary(), "No test was run", "on earlier code")
+	expect(t, run(t, repo, Finish, "").Summary(), "No test was run", "An earlier run: `true`", "on earlier code")
 	run(t, repo, Handoff, "", "Next steps=something new")
 	expect(t, repo.Read(testrepo.State), "Status: open", "something new", "!moon", "!API", "!the phase")
 }
@@ -133,13 +138,12 @@ func TestAConflictIsSettledWithThisBranchsTask(t *testing.T) {
 			}
 
 			settled := run(t, repo, Handoff, "true")
-			if len(settled.Settled) == 0 || settled.Card.Status() != status || settled.Saved != (Saved{}) {
+			if len(settled.Settled) == 0 || settled.Card.Status() != status || settled.Saved != (replaced.Saved{}) {
 				t.Errorf("got %+v", settled)
 			}
 			expect(t, repo.Read(testrepo.State),
 				"our goal", "our guess", "Branch: `topic`", "`our.go` (added)", "!THEIR", "!their.go", "!<<<")
-			const rest = "\n\n- Choice: this\n- Rejected: that\n- Reason: speed\n- Revisit if: never\n"
-			expect(t, repo.Read(testrepo.Decisions), "Their choice"+rest, "Our choice"+rest, "!<<<", "!===")
+			expect(t, repo.Read(testrepo.Decisions), "Their choice"+entryBody, "Our choice"+entryBody, "!<<<", "!===")
 		})
 	}
 }
@@ -160,7 +164,7 @@ func TestSettlingOnlyTheLogLeavesAFinishedTaskFinished(t *testing.T) {
 	}
 }
 
-func savedText(t *testing.T, repo *testrepo.Repo, saved Saved) string {
+func savedText(t *testing.T, repo *testrepo.Repo, saved replaced.Saved) string {
 	t.Helper()
 	found, err := checkpoint.Find(repo.Project(), saved.Checkpoint)
 	if err != nil {
@@ -175,14 +179,55 @@ func savedText(t *testing.T, repo *testrepo.Repo, saved Saved) string {
 
 func TestReplacedTextIsSavedUnlessACommitHoldsIt(t *testing.T) {
 	repo := idle(t, "")
-	if saved := run(t, repo, Start, "", "Goal=moon", "Blockers=the gauge is off").Saved; saved != (Saved{}) {
+	if saved := run(t, repo, Start, "", "Goal=moon", "Blockers=the gauge is off").Saved; saved != (replaced.Saved{}) {
 		t.Errorf("committed text was saved: %+v", saved)
 	}
 	expect(t, savedText(t, repo, run(t, repo, Handoff, "", "Blockers=none").Saved), "the gauge is off")
-	if saved := run(t, repo, Abandon, "", "Done=a dead end").Saved; saved != (Saved{}) {
+	if saved := run(t, repo, Abandon, "", "Done=a dead end").Saved; saved != (replaced.Saved{}) {
 		t.Errorf("the tool's own words were saved: %+v", saved)
 	}
 	expect(t, savedText(t, repo, run(t, repo, Start, "", "Goal=sun").Saved), "a dead end")
+}
+
+func TestOnlyTextTypedIntoTheCardIsWorthANote(t *testing.T) {
+	repo := idle(t, "")
+	run(t, repo, Start, "", "Goal=moon", "Next steps=measure", "Blockers=the gauge is off")
+	repo.Replace(testrepo.State, "1. measure\n", "1. measure\n2. ask Lee\n")
+	if saved := run(t, repo, Handoff, "", "Blockers=none").Saved; saved.Checkpoint == "" || saved.ByHand {
+		t.Errorf("a flag's text gives %+v", saved)
+	}
+	if saved := run(t, repo, Handoff, "", "Next steps=draw").Saved; !saved.ByHand {
+		t.Errorf("a typed line gives %+v", saved)
+	}
+}
+
+func TestAnAbandonedTaskClaimsNoPass(t *testing.T) {
+	repo := idle(t, "")
+	run(t, repo, Handoff, "true", "Goal=moon")
+	expect(t, run(t, repo, Abandon, "").Summary(), "abandoned", "!Tests", "!passed")
+}
+
+func TestTasksThatWereNeverCommittedAreListed(t *testing.T) {
+	repos := map[string]*testrepo.Repo{"git": idle(t, ""), "plain": testrepo.Plain(t, testrepo.PackFiles(t, "en"))}
+	for name, repo := range repos {
+		_, _ = try(repo, Abandon, "") // idle has closed its task already
+		for i := range 4 {
+			repo.Clock = repo.Clock.Add(time.Hour)
+			run(t, repo, Start, "", fmt.Sprint("Goal=t", i))
+			run(t, repo, Finish, "")
+			if i == 1 && name == "git" {
+				repo.Commit("One of them")
+			}
+		}
+		list, err := tasklist.All(repo.Project())
+		var goals []string
+		for _, task := range list.Tasks {
+			goals = append(goals, task.Goal)
+		}
+		if err != nil || len(goals) != 5 || fmt.Sprint(goals[:4], list.Unreadable) != "[t3 t2 t1 t0] []" {
+			t.Errorf("%s: got %q, %v, %v", name, goals, list.Unreadable, err)
+		}
+	}
 }
 
 func TestOutsideGitReplacedTextIsCopied(t *testing.T) {
@@ -238,7 +283,8 @@ func TestATeamsBranchHasACardOfItsOwn(t *testing.T) {
 	second := run(t, repo, Start, "", "Goal=second").Card.Doc.Path
 	run(t, repo, Finish, "")
 	third := run(t, repo, Handoff, "", "Goal=third").Card.Doc.Path
-	if second == first || third == second || path.Dir(third) != "docs/handoff/tasks" || repo.Read(testrepo.State) != state {
+	isNewCard := second != first && third != second && path.Dir(third) == "docs/handoff/tasks"
+	if !isNewCard || repo.Read(testrepo.State) != state {
 		t.Errorf("the cards are %s, %s and %s", first, second, third)
 	}
 	expect(t, repo.Read(second), "Doing: second", "Status: finished")
@@ -251,7 +297,7 @@ func TestATaskGoesOnWhenThePackBecomesATeams(t *testing.T) {
 	repo.Write(files{".agentpack.toml": "team = true\n"})
 	moved := run(t, repo, Handoff, "")
 	expect(t, moved.Card.Doc.Path+moved.Card.Doc.Text, "/tasks/", "Doing: moon", "1. measure")
-	if !moved.Restored || moved.Saved != (Saved{}) {
+	if !moved.Restored || moved.Saved != (replaced.Saved{}) {
 		t.Errorf("restored: %v, saved: %v", moved.Restored, moved.Saved)
 	}
 }
@@ -290,7 +336,9 @@ func TestBadInputOnATeamsBranch(t *testing.T) {
 func TestACardsNameIsValidEverywhereProperty(t *testing.T) {
 	p := testrepo.Plain(t, files{"AGENTS.md": ""}).Project()
 	valid := regexp.MustCompile(`^2027-01-02(-[a-z0-9\p{Han}]+)+-[a-z2-7]{6}\.md$`)
-	bits := []string{"CON", "nul.", "/", "..", `\`, "<>|\"", " ", "功能", "é", "한", "😀", "-", strings.Repeat("长", 90), "\xff"}
+	bits := []string{
+		"CON", "nul.", "/", "..", `\`, "<>|\"", " ", "功能", "é", "한", "😀", "-", strings.Repeat("长", 90), "\xff",
+	}
 	seeded.Check(t, func(t *rapid.T) {
 		branch := strings.Join(rapid.SliceOf(rapid.SampledFrom(bits)).Draw(t, "branch"), "")
 		name := newCardPath(p, branch, testrepo.Now())
@@ -320,4 +368,57 @@ func TestPruneRemovesOnlyWhatReachedTheBase(t *testing.T) {
 		t.Fatalf("removed %q: %v", removed, err)
 	}
 	expect(t, repo.Read(own)+savedText(t, repo, saved), "Doing: own", "A late thought.")
+}
+
+func TestASquashedCardStaysFinishedAfterAPrune(t *testing.T) {
+	repo := idle(t, "team = true\n")
+	repo.Git("checkout", "-b", "topic")
+	card := run(t, repo, Start, "", "Goal=moon").Card.Doc.Path
+	repo.Commit("Open")
+	repo.Git("checkout", "main")
+	repo.Git("merge", "--squash", "topic")
+	repo.Commit("Squash")
+	repo.Remove(card)
+	repo.Commit("Prune")
+	repo.Git("checkout", "topic")
+	expectRefusal(t, repo, Finish, "no open task")
+	repo.Git("merge", "--no-edit", "main")
+	expectRefusal(t, repo, Finish, "no open task")
+	if next := run(t, repo, Start, "", "Goal=sun").Card.Doc.Path; next == card {
+		t.Errorf("the next task was written over %s", card)
+	}
+}
+
+func TestAPackThatCannotTakeTheCommandIsRefused(t *testing.T) {
+	repo := idle(t, "")
+	expectRefusal(t, repo, Abandon, "no open task")
+	_, _, err := Prune(repo.Project(), repo.Clock)
+	expect(t, fmt.Sprint(err), "only a team pack")
+	repo.Write(files{".agentpack.toml": "handoff = false\n"})
+	expectRefusal(t, repo, Start, "handoff = false")
+	expectRefusal(t, testrepo.New(t, files{"a.go": ""}), Handoff, "agentpack init")
+}
+
+func TestATaskThatEndsDuringTheTestsIsNotReopened(t *testing.T) {
+	repo := idle(t, "")
+	run(t, repo, Start, "", "Goal=moon")
+	finished := strings.Replace(repo.Read(testrepo.State), "Status: open", "Status: finished", 1)
+	repo.Write(files{"finished.md": finished})
+	_, err := try(repo, Handoff, "cp finished.md "+testrepo.State)
+	if !errors.Is(err, safefile.ErrChanged) || repo.Read(testrepo.State) != finished {
+		t.Errorf("got %v, and:\n%s", err, repo.Read(testrepo.State))
+	}
+}
+
+func TestTheCardIsSignedByTheRunningAgent(t *testing.T) {
+	t.Parallel()
+	for variable, want := range map[string]string{
+		"CLAUDECODE": "claude", "CODEX_THREAD_ID": "codex", "CODEX_SANDBOX": "codex", "GEMINI_CLI": "gemini", "USER": "lee",
+	} {
+		repo := testrepo.Plain(t, files{"AGENTS.md": ""})
+		repo.Env = []string{variable + "=lee"}
+		if got := whoIsRunning(repo.Project()); got != want {
+			t.Errorf("%s gives %q", variable, got)
+		}
+	}
 }

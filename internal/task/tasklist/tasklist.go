@@ -17,13 +17,15 @@ package tasklist
 
 import (
 	"cmp"
-	"path"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/history"
+	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // Task is one card in brief.
@@ -83,25 +85,19 @@ func find(p *project.Project, withPast bool) (List, error) {
 	if f.current.Path != "" {
 		f.addFile(f.current.Path)
 	}
+	if withPast {
+		f.addReplaced()
+	}
 	if p.Git != nil {
 		if err := f.addCommitted(withPast); err != nil {
 			return List{}, err
 		}
 	}
 	slices.SortStableFunc(f.Tasks, func(a, b Task) int {
-		return cmp.Or(firstIf(a.Status == pack.Open, b.Status == pack.Open), b.Updated.Compare(a.Updated))
+		openFirst := min(a.Status, pack.Finished) - min(b.Status, pack.Finished)
+		return cmp.Or(int(openFirst), b.Updated.Compare(a.Updated))
 	})
 	return f.List, nil
-}
-
-func firstIf(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }
 
 // addFile adds a card of the work tree.
@@ -120,6 +116,21 @@ func (f *finder) addFile(name string) {
 	}
 }
 
+// parse returns the task in a text that the file once had. ok is false if there is none.
+func (f *finder) parse(text, name, where string) (task Task, ok bool) {
+	file := source.New(where+":"+name, text)
+	doc, err := markdown.Parse(file)
+	if err == nil && file.Garbled() {
+		err = fmt.Errorf("%s is not UTF-8 text", file.Path)
+	}
+	if err != nil {
+		f.Unreadable = append(f.Unreadable, err)
+		return Task{}, false
+	}
+	task = taskOf(pack.ReadCard(doc), name)
+	return task, task.Status != pack.NoTask
+}
+
 func taskOf(card *pack.Card, name string) Task {
 	task := Task{Goal: card.Goal(), Status: card.Status(), File: name, Next: card.Items(pack.NextSteps)}
 	if stamp, ok := card.Stamp(); ok {
@@ -130,9 +141,4 @@ func taskOf(card *pack.Card, name string) Task {
 	task.writtenOn = card.Branch()
 	task.Branch = task.writtenOn
 	return task
-}
-
-// isCard tells a card from the other files that people keep in tasks/.
-func isCard(p *project.Project, name string) bool {
-	return path.Dir(name) == p.TasksDir() && history.IsCardName(path.Base(name))
 }

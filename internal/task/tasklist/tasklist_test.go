@@ -64,7 +64,8 @@ func TestTasksOfOneStateFile(t *testing.T) {
 
 	commitCard(origin, testrepo.State, "release", "open")
 	clone.Git("fetch")
-	if elsewhere, err := Elsewhere(clone.Project()); err != nil || len(elsewhere) != 1 || elsewhere[0].Branch != "origin/main" {
+	elsewhere, err := Elsewhere(clone.Project())
+	if err != nil || len(elsewhere) != 1 || elsewhere[0].Branch != "origin/main" {
 		t.Errorf("got %+v, %v", elsewhere, err)
 	}
 }
@@ -93,7 +94,9 @@ func TestTasksOfATeam(t *testing.T) {
 	branchWithCard(repo, "lower", "main")
 	branchWithCard(repo, "above", "lower")
 	repo.Git("checkout", "-b", "garbled", "main")
-	repo.Write(testrepo.Files{"docs/handoff/tasks/x.md": "\xff", "docs/handoff/tasks/README.md": "## Goal\n\nNo card.\n"})
+	repo.Write(testrepo.Files{
+		"docs/handoff/tasks/x.md": "\xff", "docs/handoff/tasks/README.md": "## Goal\n\nNo card.\n",
+	})
 	repo.Commit("Garble")
 	repo.Git("checkout", "main")
 	repo.Remove("docs/handoff/tasks/pruned.md")
