@@ -199,6 +199,19 @@ func TestWorkInsideAMerge(t *testing.T) {
 	w.check(w.Repo)
 }
 
+// A branch too large to record against its base is anchored at its own tip, which a rebase replaces.
+func TestALargeBranchIsRebased(t *testing.T) {
+	t.Parallel()
+	w := newWorkflow(t, rand.New(rand.NewPCG(0, 0)), false)
+	for range 100 {
+		w.newFile("many")
+	}
+	w.Commit("Add many files")
+	w.handOff()
+	w.rebase()
+	w.check(w.Repo)
+}
+
 func TestAnEditAfterTheHandoffShowsAfterAFastForward(t *testing.T) {
 	t.Parallel()
 	w := newWorkflow(t, rand.New(rand.NewPCG(0, 0)), false)

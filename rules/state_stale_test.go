@@ -21,8 +21,8 @@ func (s *story) updatedBranch() {
 	s.code("theirs.go")
 }
 
-func (s *story) commitAs(author, file, subject string) {
-	s.Append(file, "// "+s.Clock.String()+"\n")
+func (s *story) commitAs(author, subject string) {
+	s.Append("go.mod", "// "+s.Clock.String()+"\n")
 	s.Git("commit", "--quiet", "--all", "--author", author+" <bot@example.com>", "--message", subject)
 }
 
@@ -111,23 +111,23 @@ func TestStaleOnOneBranch(t *testing.T) {
 		"code that was reverted leaves no net change": func(s *story) {
 			s.code("a.go")
 			s.revert()
-			s.commitAs("dependabot[bot]", "go.mod", "Bump x")
+			s.commitAs("dependabot[bot]", "Bump x")
 			s.finds()
 		},
 		"code that was reverted in a file that a bot changed": func(s *story) {
-			s.commitAs("dependabot[bot]", "go.mod", "Bump x")
-			s.commitAs("Kim", "go.mod", "Try y")
+			s.commitAs("dependabot[bot]", "Bump x")
+			s.commitAs("Kim", "Try y")
 			s.revert()
 			s.finds()
-			s.commitAs("renovate[bot]", "go.mod", "Bump z") // the revert may come before the bot too
+			s.commitAs("renovate[bot]", "Bump z") // the revert may come before the bot too
 			s.finds()
 			s.revert()
 			s.finds(stale + "*to go.mod") // to take a bot's change back is work
 		},
 		"a revert of only the last of two changes": func(s *story) {
-			s.commitAs("dependabot[bot]", "go.mod", "Bump x")
-			s.commitAs("Kim", "go.mod", "Try y")
-			s.commitAs("Kim", "go.mod", "Try z")
+			s.commitAs("dependabot[bot]", "Bump x")
+			s.commitAs("Kim", "Try y")
+			s.commitAs("Kim", "Try z")
 			s.revert()
 			s.finds(stale + "*to go.mod")
 		},
@@ -161,11 +161,11 @@ func TestStaleOnOneBranch(t *testing.T) {
 		},
 		"bots": func(s *story) {
 			for _, bot := range []string{"dependabot[bot]", "renovate[bot]", "Renovate Bot", "semantic-release-bot", "github-actions[bot]"} {
-				s.commitAs(bot, "go.mod", "chore: release 1.2")
+				s.commitAs(bot, "chore: release 1.2")
 			}
 			s.finds()
 			for _, agent := range []string{"copilot-swe-agent[bot]", "claude[bot]", "github-actions[bot]", "Renovate Smith"} {
-				s.commitAs(agent, "go.mod", "Add the lunar term")
+				s.commitAs(agent, "Add the lunar term")
 			}
 			s.finds(stale + "*4 work commits")
 			s.configure("[state]\nignore_authors = ['Claude[bot]', 'copilot-*']\n")
