@@ -19,6 +19,7 @@ type disk struct {
 	opened  time.Time
 	git     []string
 	stamps  map[watched]stamp
+	inputs  int  // how many paths the verdicts rested on at the last look
 	stale   bool // stays set: a file that was new at the first look has its stamp by the second
 }
 
@@ -44,11 +45,23 @@ func newDisk(p *project.Project) *disk {
 	return d
 }
 
+// maxKeystrokeInputs takes about a millisecond to look at.
+const maxKeystrokeInputs = 300
+
+// changedAtKeystroke is changed, unless that would keep the typist waiting. The poll then sees it.
+func (d *disk) changedAtKeystroke() bool {
+	if d.inputs > maxKeystrokeInputs {
+		return d.stale
+	}
+	return d.changed(false)
+}
+
 // changed looks at git's state, the files that were read and the paths that were
 // looked up. With folders, it also sees files come and go beside those, which
 // is too frequent an event to start afresh for in the middle of a keystroke.
 func (d *disk) changed(folders bool) bool {
 	read, lookedUp := d.project.Inputs()
+	d.inputs = len(read) + len(lookedUp)
 	see := func(file string, content bool) { d.stale = d.differs(watched{file, content}) || d.stale }
 	for _, file := range d.git {
 		see(file, true)

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -85,4 +86,17 @@ func TestACardMadeWhileTheEditorIsOpenIsChecked(t *testing.T) {
 	repo.Write(testrepo.Files{card: "# Current state\n\n## Goal\n\n- Doing: the moon\n"})
 	c.open(uriOf(repo, card), repo.Read(card))
 	c.await(uriOf(repo, card), "section-missing", true)
+}
+
+func TestALargePackSeesTheDiskWithoutAKeystroke(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	for i := range maxKeystrokeInputs {
+		repo.Write(testrepo.Files{fmt.Sprintf("part%d/GEMINI.md", i): "Be brief.\n"})
+	}
+	uri, text := uriOf(repo, testrepo.Agents), repo.Read(testrepo.Agents)
+	c := start(t, repo.Env, nil)
+	c.open(uri, text)
+	repo.Replace("Makefile", "check:", "vet:")
+	c.await(uri, "command-broken", true)
 }

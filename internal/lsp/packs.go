@@ -121,7 +121,7 @@ func (s *server) publishEdited() {
 // verdict rests on, and checks once more if any of that has changed.
 func (s *server) checkDocument(doc *document) *check {
 	c := s.newCheck(doc.pack, doc.name).run()
-	if !doc.pack.disk.changed(false) && doc.pack.edits < 2*maxEdits {
+	if !doc.pack.disk.changedAtKeystroke() && doc.pack.edits < 2*maxEdits {
 		return c
 	}
 	if s.reopen(doc.pack); doc.pack == nil {
