@@ -43,7 +43,7 @@ func load(p *project.Project, name string, role Role) (*Document, error) {
 	return &Document{Document: parsed, Role: role, Names: []string{name}}, nil
 }
 
-// discover loads the pack's own files and its instruction files, each once
+// discover loads the selected of the pack's own files and its instruction files, each once
 // however many links lead to it.
 func discover(p *project.Project, selected []string, base string) *documents {
 	found := new(documents)
@@ -55,6 +55,12 @@ func discover(p *project.Project, selected []string, base string) *documents {
 		}
 	}
 	names := slices.Concat(own, instructions)
+	if len(selected) > 0 { // a keystroke in one file does not wait for a thousand others
+		names = slices.DeleteFunc(names, func(name string) bool {
+			target, _ := p.Resolve(name)
+			return !isSelected(selected, name) && !isSelected(selected, target)
+		})
+	}
 
 	loaded, errs := make([]*Document, len(names)), make([]error, len(names))
 	project.InParallel(len(names), func(i int) { loaded[i], errs[i] = load(p, names[i], roles[names[i]]) })

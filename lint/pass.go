@@ -48,7 +48,7 @@ func (p *Pass) Skip(reason string) {
 // Fail records that the rule should have run and could not. The run exits 2.
 func (p *Pass) Fail(err error) { p.result.Failures = append(p.result.Failures, err) }
 
-// Documents returns every readable document of the pack, selected or not.
+// Documents returns the readable documents of the pack that are selected under any of their names.
 func (p *Pass) Documents() []*Document { return p.documents().all }
 
 // Agents returns the pack's root AGENTS.md. Like State and Decisions, it is nil

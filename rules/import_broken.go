@@ -26,12 +26,27 @@ func importBroken() *lint.Rule {
 	}
 }
 
+// importersOfSelected lists the instruction files to start from. Any of them may import a selected
+// document, but a selected instruction file is reached soonest from its own folder or one above.
+func importersOfSelected(pass *lint.Pass) []string {
+	names, _ := pass.Project.Instructions() // the runner reports a failure to list them
+	isOther := func(selected string) bool { return !project.IsInstructionName(selected) }
+	if len(pass.Paths) == 0 || slices.ContainsFunc(pass.Paths, isOther) {
+		return names
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		folder := name[:strings.LastIndexByte(name, '/')+1]
+		isBelow := func(selected string) bool { return strings.HasPrefix(selected, strings.TrimSuffix(folder, ".claude/")) }
+		return !slices.ContainsFunc(pass.Paths, isBelow)
+	})
+}
+
 func checkImports(pass *lint.Pass) {
 	p := pass.Project
 	var absent []agent.BrokenImport
 	var targets []string
 	mended := map[[2]string]bool{} // by file and target: one line that imports it clears every mention
-	for _, b := range agent.BrokenImports(p, pass.Selected) {
+	for _, b := range agent.BrokenImports(p, importersOfSelected(pass), pass.Selected) {
 		doc, err := p.Markdown(b.From.Name)
 		// The card and the log quote names from the past and the future, and a sealed entry cannot be mended.
 		if err != nil || b.From.Name == p.DecisionsPath() || b.From.Name == p.StatePath() && !b.IsAlone() {

@@ -22,11 +22,10 @@ type BrokenImport struct {
 	Target  string // the project path that Written names
 }
 
-// BrokenImports checks the pack's instruction files and the documents that they
+// BrokenImports checks the named instruction files and the documents that they
 // import, in those files that wanted accepts. An Absent target may yet be
 // ignored by git, or be explained by the prose around it.
-func BrokenImports(p *project.Project, wanted func(name string) bool) []BrokenImport {
-	names, _ := p.Instructions() // the linter reports a failure to list them
+func BrokenImports(p *project.Project, names []string, wanted func(name string) bool) []BrokenImport {
 	checked := map[string]bool{}
 	var broken []BrokenImport
 	// Each file is judged for the first agent that reads it. AGENTS.md comes

@@ -41,7 +41,21 @@ func MayHoldShell(block markdown.Block) bool {
 
 // Read parses a range within one block, such as a fence or a code span. A line
 // that is not shell does not hide the lines after it.
+//
+// Several rules ask about one range, so it is read once, and callers must not change the result.
 func Read(doc *markdown.Document, r source.Range) Snippet {
+	known := markdown.Derive(doc, func(*markdown.Document) *snippets { return new(snippets) })
+	s, found := known.Load(r)
+	if !found {
+		s, _ = known.LoadOrStore(r, read(doc, r))
+	}
+	return s.(Snippet)
+}
+
+// snippets holds the Snippet of each range that was read in one document.
+type snippets struct{ sync.Map }
+
+func read(doc *markdown.Document, r source.Range) Snippet {
 	lines, isFence := linesIn(doc, r)
 	s := Snippet{Range: source.Range{Start: lines[0].Start, End: lines[len(lines)-1].End}}
 	if s.Range.Len() > maxScript {
