@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/task/replaced"
 )
 
@@ -13,15 +14,13 @@ func (c *committedFinder) addStateVersions() error {
 	if err != nil {
 		return err
 	}
-	commits, err := c.project.Git.Log(append([]string{"HEAD"}, c.baseTips...), []string{name})
-	if err != nil {
-		return err
-	}
+	h := c.reader.History
+	shared := h.Ancestors(append([]*history.Commit{h.Head}, h.Base.Tips...)...)
 	var past []string // blobs, newest first
 	isPast := map[string]bool{"": true}
-	for _, commit := range commits {
+	for _, commit := range slices.Backward(h.Order) {
 		for _, change := range commit.Changes {
-			if !isPast[change.New] {
+			if shared.Has(commit) && change.Path == name && !isPast[change.New] {
 				past, isPast[change.New] = append(past, change.New), true
 			}
 		}
