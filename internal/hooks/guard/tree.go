@@ -18,7 +18,7 @@ func (g *guard) readTree() bool {
 	if g.snapshot != nil {
 		return true
 	}
-	snapshot, err := fingerprint.Take(g.project)
+	snapshot, err := fingerprint.Of(g.project)
 	if g.failed(err) {
 		return false
 	}

@@ -149,3 +149,10 @@ func (s *Snapshot) content(name string) content {
 func (s *Snapshot) valueOf(object, mode string) content {
 	return versionOf(object, mode).value(s.ignoresModes)
 }
+
+type snapshotKey struct{}
+
+// Of is Take, once for a view of the project. It is for callers that change no file.
+func Of(p *project.Project) (*Snapshot, error) {
+	return project.MemoSaved(p, snapshotKey{}, func() (*Snapshot, error) { return Take(p) })
+}

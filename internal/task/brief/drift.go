@@ -8,7 +8,7 @@ import (
 
 // verify words what history says has changed since the card, as drift or as a note.
 func (r *Report) verify() (err error) {
-	if r.snapshot, err = fingerprint.Take(r.project); err != nil {
+	if r.snapshot, err = fingerprint.Of(r.project); err != nil {
 		return err
 	}
 	r.facts, r.status = pack.ReadFacts(r.card), r.snapshot.Status
