@@ -41,6 +41,8 @@ func FindCard(p *project.Project, base string) (CardFile, error) {
 	}
 	return project.MemoSaved(p, cardFileKey(base), func() (CardFile, error) {
 		defer Hold(p)()
+		cards := make(chan []string, 1)
+		go func() { cards <- cardsHere(p) }() // there may be thousands to list while history is read
 		h, err := Open(p, base)
 		switch {
 		case IsAbsent(err):
@@ -53,7 +55,7 @@ func FindCard(p *project.Project, base string) (CardFile, error) {
 			return found, err
 		}
 		r := h.Reader()
-		own, err := onlyCard(p, r.ownCards(p, found.Branch))
+		own, err := onlyCard(p, r.ownCards(p, <-cards, found.Branch))
 		keepsState := own == "" && (h.Base.OnDefault || r.ownsStateTask(p, found.Branch))
 		if found.OnBranch = true; !keepsState {
 			found.Path = own
@@ -86,12 +88,11 @@ func findCardByName(p *project.Project, branch string) (string, error) {
 }
 
 // ownCards returns the cards that may be this branch's. Of several, the open ones or the last added stay.
-func (r *Reader) ownCards(p *project.Project, branch string) []string {
+func (r *Reader) ownCards(p *project.Project, cards []string, branch string) []string {
 	var folders []map[string]git.FolderEntry
 	for _, c := range slices.Compact(append([]*Commit{r.Base.MergeBase}, r.Base.Tips...)) {
-		folders = append(folders, r.treeAt(c.ID, p.TasksDir()).Entries())
+		folders = append(folders, byName(r.treeAt(c.ID, p.TasksDir()).Entries()))
 	}
-	cards := cardsHere(p)
 	added := keep(cards, func(card string) bool {
 		isIn := func(folder map[string]git.FolderEntry) bool { return folder[path.Base(card)].Mode != "" }
 		return !slices.ContainsFunc(folders, isIn)

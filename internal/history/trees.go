@@ -28,7 +28,7 @@ func (r *Reader) compareTrees(changes []git.Change, dir string, from, to git.Obj
 	if from.ID == to.ID {
 		return changes
 	}
-	before, after := from.Entries(), to.Entries()
+	before, after := differingEntries(from.Entries(), to.Entries())
 	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	names = slices.DeleteFunc(names, func(name string) bool { return before[name] == after[name] })
 	slices.Sort(names)
@@ -44,6 +44,25 @@ func (r *Reader) compareTrees(changes []git.Change, dir string, from, to git.Obj
 		changes = r.compareTrees(changes, name, oldTree, newTree)
 	}
 	return changes
+}
+
+// differingEntries leaves out the start and the end that two folders share, which is nearly all of a large one.
+func differingEntries(from, to []git.FolderEntry) (before, after map[string]git.FolderEntry) {
+	for len(from) > 0 && len(to) > 0 && from[0] == to[0] {
+		from, to = from[1:], to[1:]
+	}
+	for len(from) > 0 && len(to) > 0 && from[len(from)-1] == to[len(to)-1] {
+		from, to = from[:len(from)-1], to[:len(to)-1]
+	}
+	return byName(from), byName(to)
+}
+
+func byName(entries []git.FolderEntry) map[string]git.FolderEntry {
+	named := make(map[string]git.FolderEntry, len(entries))
+	for _, entry := range entries {
+		named[entry.Name] = entry
+	}
+	return named
 }
 
 func (r *Reader) fileOrTree(entry git.FolderEntry) (file git.FolderEntry, tree git.Object) {

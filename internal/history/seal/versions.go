@@ -44,6 +44,9 @@ type changedFile struct {
 // changedFiles compares any two commits, of which the first may be nil. Listing
 // each commit's entry files would take quadratic time, so it adds up their changes instead.
 func (v *versions) changedFiles(from, to *history.Commit) []changedFile {
+	if from != nil && to.FirstParent() == from && len(to.Changes) == 0 { // as most commits are
+		return nil
+	}
 	var files []changedFile
 	main := changedFile{name: mainFile, after: v.LogBlobs(to)}
 	if from != nil {
