@@ -95,7 +95,7 @@ func TestPathMissingFixes(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{
 		"docs/Guide.md": "guide\n", "docs/a.md": "a\n", "web/ui/app.go": "package ui\n", "model/db/index.go": "package db\n",
-		"model/AGENTS.md": testrepo.AsWindows("`docs/guide.md`, [a](../docs/a.md#top), `web/ui/`, `./db/index.go:12`\n"),
+		"model/AGENTS.md": testrepo.AsWindows("`docs/guide.md`, [a](../docs/a.md#top), `web/ui/app.go`, `./db/index.go:12`\n"),
 	})
 	repo.Commit("Add files")
 	repo.Git("mv", "docs/a.md", "docs/b.md")
@@ -113,7 +113,7 @@ func TestPathMissingFixes(t *testing.T) {
 		applyFix(repo, fix)
 	}
 	expect(t, repo, "path-missing")
-	want := testrepo.AsWindows("`docs/Guide.md`, [a](../docs/c%20%28new%29.md#top), `web/views/`, `./db/lookup.go:12`\n")
+	want := testrepo.AsWindows("`docs/Guide.md`, [a](../docs/c%20%28new%29.md#top), `web/views/app.go`, `./db/lookup.go:12`\n")
 	if got := repo.Read("model/AGENTS.md"); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -122,17 +122,22 @@ func TestPathMissingFixes(t *testing.T) {
 func TestPathMissingFixesThatAPersonMustPick(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{
-		"AGENTS.md": "`readme.md`, `src/a.go`, `b.go`, `src/c.go`, `cat src/d.go`\n", "README.md": "",
+		"AGENTS.md": "`readme.md`, `src/a.go`, `b.go`, `src/c.go`, `cat src/d.go`\n" +
+			"`web/ui/`, `cmd/f.go`, `src/g.go`, `src/g2.go`, `api/h.go`\n", "README.md": "",
+		"web/ui/x": "x\n", "cmd/f.go": "f\n", "src/g.go": "g\n", "src/api/h.go": "h\n",
 		"src/a.go": "a\n", "src/b.go": "b\n", "lib/c.go": "c\n", "src/d.go": "d\n", "src/e.go": "e\n", "archive/x": "",
 	})
 	repo.Commit("Start")
 	repo.Git("mv", "src/a.go", "archive/a.go")
-	for _, name := range []string{"src/b", "src/d", "src/e"} {
+	repo.Git("mv", "web/ui", "web/views")
+	repo.Git("mv", "cmd", "lib/cmd")
+	for _, name := range []string{"src/b", "src/d", "src/e", "src/g", "src/api/h"} {
 		repo.Git("mv", name+".go", name+"2.go")
 	}
 	repo.Commit("Move")
 	repo.Append("AGENTS.md", "\nA later line names `src/e.go`.\n")
-	want := []string{"letter case", "archive/a.go", "src/b2.go", `did you mean "lib/c.go"?`, "src/d2.go", "src/e2.go"}
+	want := []string{"letter case", "archive/a.go", "src/b2.go", `did you mean "lib/c.go"?`, "src/d2.go",
+		"web/views", "lib/cmd/f.go", "src/g2.go", "src/api/h2.go", "src/e2.go"}
 	for _, d := range expect(t, repo, "path-missing", want...) {
 		if _, safe := d.SafeFix(); safe || len(d.Fixes) != 1 {
 			t.Errorf("%s: want one fix that a person must pick, got %v", d.Message, d.Fixes)

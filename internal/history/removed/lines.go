@@ -18,6 +18,8 @@ type Question struct {
 type Answer struct {
 	Before []string
 	After  []string // empty if the removal is not committed
+	// Recurs is set if the path had gone and come back twice before. A revert explains once.
+	Recurs bool
 }
 
 // Ask answers the questions with at most one process. It is not complete if the clone lacks an old text.
@@ -33,6 +35,7 @@ func (l *Log) Ask(questions []Question) (answers []Answer, complete bool) {
 		if len(answer.Before) > 0 && q.Removal.Commit != "" {
 			answer.After = texts.lines(q, q.Removal.Commit, q.Removal.age-1)
 		}
+		answer.Recurs = len(answer.Before) > 0 && texts.timesGoneBefore(q.Removal) >= 2
 		answers = append(answers, answer)
 	}
 	return answers, !texts.lacking
@@ -92,6 +95,24 @@ func (t *oldTexts) lines(q Question, commit string, age int) []string {
 		}
 	}
 	return lines
+}
+
+// timesGoneBefore leaves out the times that a folder only lost some of its files.
+func (t *oldTexts) timesGoneBefore(removal Removal) (times int) {
+	for _, turnover := range removal.earlier {
+		object := turnover.Commit + ":" + removal.Path
+		id, known := t.answers.Get(object)
+		if !known {
+			found, err := t.read(object)
+			if id, t.lacking = found.ID, t.lacking || err != nil; err == nil {
+				t.answers.Put(object, id)
+			}
+		}
+		if id == "" {
+			times++
+		}
+	}
+	return times
 }
 
 type oldTextKey string

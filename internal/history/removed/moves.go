@@ -3,6 +3,7 @@ package removed
 import (
 	"cmp"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,35 +14,49 @@ import (
 // Destinations maps those of the missing paths that git shows as renamed to where
 // they are now. Each rename in a row costs one process for them all, once.
 func (l *Log) Destinations(paths []string) map[string]string {
-	moving, arrived := map[string]Removal{}, map[string]string{}
+	arrived := map[string]string{}
+	trails := map[string]Removal{} // how far each path has been followed, and the age of its last move
 	for _, name := range paths {
-		if removal, found := l.Of(name); found {
-			moving[name] = removal
-		}
+		trails[name] = Removal{Path: name, age: len(l.turnovers)}
 	}
-	for len(moving) > 0 {
+	for len(trails) > 0 {
+		moving := l.nextRemovals(trails)
 		renames := l.renames(slices.Collect(maps.Values(moving)))
+		clear(trails)
 		for name, removal := range moving {
-			delete(moving, name)
-			to := destination(removal, renames[removal.Commit])
-			if to == "" {
+			if to := destination(removal, renames[removal.Commit]); to == "" {
 				continue
-			}
-			if l.project.Kind(to) != project.Missing {
+			} else if l.project.Kind(to) != project.Missing {
 				arrived[name] = to
-			} else if later, found := l.Of(to); found && later.age < removal.age {
-				moving[name] = later
+			} else {
+				trails[name] = Removal{Path: to, age: removal.age}
 			}
 		}
 	}
 	return arrived
 }
 
+// nextRemovals returns the removal that came after the end of each trail, where one did.
+func (l *Log) nextRemovals(trails map[string]Removal) map[string]Removal {
+	var ends []string
+	for _, end := range trails {
+		ends = append(ends, end.Path)
+	}
+	next, namesakes := map[string]Removal{}, l.Namesakes(ends)
+	for name, end := range trails {
+		for _, removal := range namesakes[path.Base(end.Path)] {
+			if removal.Path == end.Path && removal.age < end.age {
+				next[name] = *removal
+			}
+		}
+	}
+	return next
+}
+
 type renamesKey string
 
 // renames returns what the removals' commits renamed, as old and new names in turn.
 func (l *Log) renames(removals []Removal) map[string][]string {
-	defer l.answers.Save()
 	all, keys := map[string][]string{}, map[string]string{}
 	var unknown []git.Turnover
 	for _, removal := range removals {
@@ -62,6 +77,7 @@ func (l *Log) renames(removals []Removal) map[string][]string {
 	if len(unknown) == 0 {
 		return all
 	}
+	defer l.answers.Save()
 	// A partial clone lacks the blobs. That costs a suggestion and changes no verdict.
 	asked := renamesKey(strings.Join(slices.Sorted(maps.Values(keys)), " "))
 	found, err := project.MemoSaved(l.project, asked, func() (map[string][]string, error) {

@@ -8,6 +8,7 @@
 package removed
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -20,9 +21,13 @@ import (
 type Removal struct {
 	Path          string
 	IsFolder      bool
-	*git.Turnover     // its Commit is empty if the removal is not committed
-	age           int // the turnover's place in the log
+	*git.Turnover                 // its Commit is empty if the removal is not committed
+	age           int             // the turnover's place in the log
+	earlier       []*git.Turnover // the few times before that, newest first
 }
+
+// maxEarlier bounds the look-ups for a folder, which may have lost a file in every commit.
+const maxEarlier = 4
 
 // KeptItsName reports whether a file of the same name came when this one went.
 func (r Removal) KeptItsName() bool {
@@ -37,8 +42,6 @@ type Log struct {
 	project   *project.Project
 	turnovers []*git.Turnover // the uncommitted one, then the commits, newest first
 	documents map[string][]*life
-	byPath    map[string]Removal
-	byName    map[string][]Removal // by the path's last name, newest first
 	answers   *git.Cache
 }
 
@@ -54,7 +57,7 @@ func Read(p *project.Project, documents map[string][]string) *Log {
 	slices.Sort(key)
 	saved := p.WithBuffers(nil)
 	log, _ := project.MemoSaved(p, logKey(strings.Join(key, "\x00")), func() (*Log, error) {
-		log := &Log{project: saved, byPath: map[string]Removal{}, byName: map[string][]Removal{}}
+		log := &Log{project: saved}
 		if p.Git != nil && len(documents) > 0 {
 			log.read(documents)
 		}
@@ -76,42 +79,55 @@ func (l *Log) read(documents map[string][]string) {
 	lives := newLives(l.project)
 	l.documents = lives.start(documents)
 	l.Cut = !l.walk(head, func(turnover *git.Turnover) bool {
-		age := len(l.turnovers)
 		l.turnovers = append(l.turnovers, turnover)
-		for _, file := range turnover.Removed {
-			l.add(Removal{Path: file, Turnover: turnover, age: age})
-		}
-		return lives.goBack(turnover, age)
+		return lives.goBack(turnover, len(l.turnovers)-1)
 	})
 }
 
-// add records a file and the folders above it, unless a later removal is known.
-func (l *Log) add(removal Removal) {
-	for removal.Path != "." && l.byPath[removal.Path].Turnover == nil {
-		name := path.Base(removal.Path)
-		l.byPath[removal.Path], l.byName[name] = removal, append(l.byName[name], removal)
-		removal.Path, removal.IsFolder = path.Dir(removal.Path), true
+// Namesakes finds the removed paths that share a last name with one of the given
+// paths, and groups them by that name, newest first. Some may be back, and a folder
+// may have other files left. It reads the whole log, so ask for all paths at once.
+func (l *Log) Namesakes(paths []string) map[string][]*Removal {
+	byName, byPath := map[string][]*Removal{}, map[string]*Removal{}
+	for _, name := range paths {
+		byName[path.Base(name)] = nil
 	}
+	for age, turnover := range l.turnovers {
+		files := turnover.Removed
+		if tree, _ := l.project.Tree(); age == 0 { // the caller has the tree
+			files = slices.Concat(files, tree.Deleted)
+		}
+		for place, isFolder := range withFolders(files) {
+			name := path.Base(place)
+			if _, wanted := byName[name]; !wanted {
+				continue
+			}
+			if latest := byPath[place]; latest == nil {
+				byPath[place] = &Removal{Path: place, IsFolder: isFolder, Turnover: turnover, age: age}
+				byName[name] = append(byName[name], byPath[place])
+			} else if len(latest.earlier) < maxEarlier && latest.age < age && !slices.Contains(latest.earlier, turnover) {
+				latest.earlier = append(latest.earlier, turnover)
+			}
+		}
+	}
+	return byName
 }
 
-// Of returns the removal of a path that is missing now.
-func (l *Log) Of(name string) (Removal, bool) {
-	if len(l.turnovers) == 0 || l.project.Kind(name) != project.Missing {
-		return Removal{}, false
+// withFolders yields files, and each folder above them once for a run of files that are in it.
+func withFolders(files []string) iter.Seq2[string, bool] {
+	return func(yield func(place string, isFolder bool) bool) {
+		last := ""
+		for _, file := range files {
+			for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {
+				isFolder := end < len(file)
+				if isFolder && strings.HasPrefix(last, file[:end+1]) {
+					break
+				}
+				if !yield(file[:end], isFolder) {
+					return
+				}
+			}
+			last = file
+		}
 	}
-	tree, _ := l.project.Tree() // the caller has it
-	if _, isFile := tree.File(name); isFile || len(tree.Under(name)) > 0 {
-		return Removal{Path: name, IsFolder: !isFile, Turnover: l.turnovers[0]}, true // deleted on the disk alone
-	}
-	removal, found := l.byPath[name]
-	return removal, found
-}
-
-// Named lists the paths with this last name that were removed, newest first. Some may be back.
-func (l *Log) Named(name string) []string {
-	var paths []string
-	for _, removal := range l.byName[name] {
-		paths = append(paths, removal.Path)
-	}
-	return paths
 }

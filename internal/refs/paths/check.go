@@ -36,9 +36,11 @@ type Dead struct {
 	Removal *removed.Removal
 	Repair  Repair
 
-	start  string   // the folder that it is most likely read from
-	tail   string   // Path, cleaned
-	starts []string // the folders that it may be read from, whatever the prose says
+	start       string   // the folder that it is most likely read from
+	tail        string   // Path, cleaned
+	starts      []string // the folders that it may be read from, whatever the prose says
+	fitsAnother bool     // it is also the short form of a path that exists
+	recurs      bool     // history shows it coming and going
 }
 
 // Place returns the project path that the reference most likely means.
@@ -92,6 +94,7 @@ type checker struct {
 	doc     *Document
 	homes   []string // the folders that hold the document, under each of its names
 	bases   []string // where a path may start: homes, the pack's folder, and the folders above homes
+	mkdirs  string   // the arguments of its mkdir commands, a line for each
 
 	suspects []*Dead // the references that lead nowhere from the bases
 	live     int     // how many with a slash do lead somewhere
@@ -106,6 +109,9 @@ func newChecker(p *project.Project, doc *Document) *checker {
 	c.bases = appendNew(slices.Clone(c.homes), p.PackDir)
 	for _, home := range c.homes {
 		c.bases = appendNew(c.bases, project.Upward(home)...)
+	}
+	for _, rest := range strings.Split(doc.Text, "mkdir ")[1:] {
+		c.mkdirs += cutAny(rest[:min(len(rest), maxPath)], "`&;#\n") + "\n"
 	}
 	for _, ref := range doc.references() {
 		d := &Dead{Reference: ref, Doc: doc, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
@@ -126,8 +132,15 @@ func (c *checker) isOnlyAbove(d *Dead) bool {
 // dead returns the suspects that have evidence against them.
 func (c *checker) dead() []Dead {
 	var found []Dead
+	var last Dead
 	for _, d := range c.suspects {
-		if (d.Plain || d.Removal != nil) && (len(found) == 0 || !d.isDrawnUnder(found[len(found)-1])) {
+		if !d.Plain && d.Removal == nil || d.isDrawnUnder(last) {
+			continue
+		}
+		last = *d
+		// Shape alone decides what a map or a link gets, so that every clone has the same errors.
+		isMadeByReader := len(removed.LinesWith(c.mkdirs, d.tail)) > 0
+		if !isMadeByReader && (!d.recurs || d.Plain && (d.InMap || d.Form == Link)) {
 			found = append(found, *d)
 		}
 	}

@@ -14,19 +14,28 @@ import (
 // path was removed. Asking that, and not who last touched the line, keeps the
 // proof when the line is reworded or moved. It reports whether git had every old text.
 func prove(log *removed.Log, checkers []*checker) bool {
+	var tails []string
+	for _, c := range checkers {
+		for _, d := range c.suspects {
+			tails = append(tails, d.tail)
+		}
+	}
+	namesakes := log.Namesakes(tails)
 	var asked []*Dead
 	var questions []removed.Question
 	for _, c := range checkers {
 		for _, d := range c.suspects {
-			if removal, found := c.removalOf(log, d); found && isSaved(c.project, d) && !c.isMadeNow(removal.Path) {
+			removal := c.removalOf(d, namesakes[path.Base(d.tail)])
+			if removal != nil && isSaved(c.project, d) && !c.isMadeNow(removal.Path) {
 				asked = append(asked, d)
-				questions = append(questions, removed.Question{Document: c.doc.Path, Word: d.word(), Removal: removal})
+				questions = append(questions, removed.Question{Document: c.doc.Path, Word: d.word(), Removal: *removal})
 			}
 		}
 	}
 	answers, complete := log.Ask(questions)
 	for i, d := range asked {
 		if len(answers[i].Before) > 0 && d.stillClaims(answers[i]) {
+			d.recurs = answers[i].Recurs
 			d.Removal = &questions[i].Removal
 			d.start = d.startFor(d.Removal.Path)
 		}
@@ -60,8 +69,9 @@ func (d *Dead) stillClaims(then removed.Answer) bool {
 		return stance == prose.Asserted || stance == prose.Planned || stance == prose.Foreign
 	}
 	// Whoever removed the path and rewrote its line in one go meant to keep the name.
+	// Whoever wrote the line later may have meant a path that is there.
 	isNew := func(line string) bool { return !slices.Contains(then.Before, line) }
-	return stance == prose.Asserted && !slices.ContainsFunc(then.After, isNew)
+	return stance == prose.Asserted && !slices.ContainsFunc(then.After, isNew) && !d.fitsAnother
 }
 
 // isSaved is false for a word that is still being typed. No commit holds it, so git is not asked.
@@ -73,62 +83,48 @@ func isSaved(p *project.Project, d *Dead) bool {
 	return err == nil && len(removed.LinesWith(saved.Text, d.word())) > 0
 }
 
-// removalOf returns the removed path that a suspect most likely meant.
-func (c *checker) removalOf(log *removed.Log, d *Dead) (removed.Removal, bool) {
-	var gone []removed.Removal // newest first
-	for _, name := range slices.Concat(c.listedAs(d), log.Named(path.Base(d.tail))) {
-		if removal, found := log.Of(name); found && d.mayName(removal) {
+// removalOf returns the removed path that a suspect most likely meant, or nil.
+func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) *removed.Removal {
+	var gone []*removed.Removal // newest first
+	for _, removal := range namesakes {
+		if d.mayName(removal) && !c.isThere(removal.Path) {
 			gone = append(gone, removal)
 		}
 	}
 	if len(gone) == 0 {
-		return removed.Removal{}, false
+		return nil
 	}
 	names := c.namesAround(d)
 	if c.isInNamedFolder(d, names) {
-		return removed.Removal{}, false
+		return nil
 	}
 	// While another path fits it as well, it takes the very place that the text gives.
-	isAmbiguous := c.isShortForm(d)
+	d.fitsAnother = c.isShortForm(d)
 	for _, start := range slices.Concat(d.starts, c.foldersNamed(names)) {
-		i := slices.IndexFunc(gone, func(r removed.Removal) bool { return r.Path == path.Join(start, d.tail) })
-		if i >= 0 && (!isAmbiguous || !d.isTrueOfNamesake(gone[i])) {
-			return gone[i], true
+		place := path.Join(start, d.tail)
+		i := slices.IndexFunc(gone, func(r *removed.Removal) bool { return r.Path == place })
+		if i >= 0 && (!d.fitsAnother || !d.isTrueOfNamesake(gone[i])) {
+			return gone[i]
 		}
 	}
-	if isAmbiguous || d.Form == Link || d.isLoneWord() {
-		return removed.Removal{}, false
+	if d.fitsAnother || d.Form == Link || d.isLoneWord() || path.IsAbs(d.Path) {
+		return nil
 	}
 	for _, removal := range gone {
-		above := strings.TrimSuffix(removal.Path, d.tail)
-		if endsIn(removal.Path, d.tail) && !project.IsInFolder(above+"file", project.NotOwn) {
-			return removal, true
+		above, found := strings.CutSuffix(removal.Path, d.tail)
+		if found && !project.IsInFolder(above+"file", project.NotOwn) {
+			return removal
 		}
 	}
-	return removed.Removal{}, false
-}
-
-// listedAs returns paths that git lists and a suspect may mean, since one may be deleted on
-// the disk alone. Of a name that many files have, only the first few are looked at.
-func (c *checker) listedAs(d *Dead) []string {
-	var listed []string
-	for name := range indexOf(c.project).endingIn(d.tail) {
-		if listed = append(listed, name); len(listed) == crowded {
-			break
-		}
-	}
-	for _, start := range d.starts {
-		listed = appendNew(listed, path.Join(start, d.tail))
-	}
-	return listed
+	return nil
 }
 
 const manifests = "package.json tsconfig.json pyproject.toml Cargo.toml go.mod .env.example"
 
 // isTrueOfNamesake reports whether a name without a folder outlives a removal: its file has
 // only moved, or it is a name that many have, such as src/ or that of the product's own config.
-func (d *Dead) isTrueOfNamesake(removal removed.Removal) bool {
-	givesPlace := d.Form == Link || d.Under != "" || strings.Contains(d.tail, "/")
+func (d *Dead) isTrueOfNamesake(removal *removed.Removal) bool {
+	givesPlace := d.Form == Link || d.Under != "" || strings.Contains(strings.TrimSuffix(d.Path, "/"), "/")
 	isOwn := isCode(d.tail) || isBuildFile(d.tail) || hasWord(manifests, d.tail)
 	return !givesPlace && (!isOwn || removal.KeptItsName())
 }
@@ -136,21 +132,20 @@ func (d *Dead) isTrueOfNamesake(removal removed.Removal) bool {
 // isLoneWord reports whether a reference has nothing of a path about it, as "handlers" has not.
 func (d *Dead) isLoneWord() bool { return !strings.ContainsAny(d.Path, "/.") && !isBuildFile(d.Path) }
 
-// mayName holds a trailing slash and a lone word to folders.
-func (d *Dead) mayName(removal removed.Removal) bool {
-	return removal.IsFolder || !d.isFolder() && !d.isLoneWord()
+// mayName holds a trailing slash and a lone word to folders. With a slash in front and
+// nothing of a file or a folder behind, as in /review, it is a command or a route.
+func (d *Dead) mayName(removal *removed.Removal) bool {
+	isRoute := path.IsAbs(d.Path) && !d.isFolder() && removal.IsFolder && d.Form != Link && !d.InMap
+	fitsKind := removal.IsFolder || !d.isFolder() && !d.isLoneWord()
+	return endsIn(removal.Path, strings.ReplaceAll(d.tail, "../", "")) && fitsKind && !isRoute
 }
 
 // isMadeNow reports whether a removed path only left git, and is ignored as a tool's output.
-// A rule that also matches the tracked files beside it says nothing of the kind.
+// A rule for all files of its kind says nothing of that, if others of them are tracked.
 func (c *checker) isMadeNow(place string) bool {
-	if !c.isIgnored(place) {
-		return false
-	}
+	dir, ext := path.Dir(place), path.Ext(place)
 	tree, _ := c.project.Tree() // Check has it
-	return !slices.ContainsFunc(tree.Children(path.Dir(place)), func(name string) bool {
-		beside := path.Join(path.Dir(place), name)
-		isAlike := beside != place && name[0] != '.' && path.Ext(name) == path.Ext(place)
-		return isAlike && c.isIgnored(beside)
-	})
+	isAlike := func(name string) bool { return name != path.Base(place) && name[0] != '.' && path.Ext(name) == ext }
+	return c.isIgnored(place) &&
+		!(c.isIgnored(path.Join(dir, "any"+ext)) && slices.ContainsFunc(tree.Children(dir), isAlike))
 }

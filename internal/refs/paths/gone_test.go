@@ -40,6 +40,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
 			"It writes '«rates.json»'.",
 		"namesakes":     "'«util.go»' '«go.mod»' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
+		"routes":        "Type '/jobs' or '/app/jobs', open '/jobs/', and read '«/app/jobs/»'.",
 		"foreign":       "Upstream has '«proxy.go»' too. 'pip install proxy.go' 'pnpm add proxy.go'",
 		"places":        "[a](«app.toml»)\n\n~~~\nrepo/\n├── «app.toml»\n└── pkg/\n~~~",
 		"ignored since": "'gen/api.go' '«keep/lost.go»'",
@@ -71,6 +72,7 @@ func TestHistoryFollowsTheText(t *testing.T) {
 	git := func(args string) step { return func(r *testrepo.Repo) { r.Git(strings.Fields(args)...) } }
 	commit := func(r *testrepo.Repo) { r.Commit("Step") }
 	remove := git("rm -q lib/a.go")
+	empty, undo := git("rm -qr lib"), git("revert --no-edit HEAD")
 	const text, dead = "See a.go.", "See «a.go»."
 	for name, test := range map[string]struct {
 		steps      []step
@@ -85,7 +87,7 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			"AGENTS.md", "«b.go»",
 		},
 		"moved":          {[]step{git("mv lib/a.go a.go"), commit, git("mv a.go lib"), commit}, "AGENTS.md", text},
-		"back again":     {[]step{remove, commit, git("revert --no-edit HEAD")}, "AGENTS.md", text},
+		"back again":     {[]step{remove, commit, undo}, "AGENTS.md", text},
 		"renamed":        {[]step{remove, commit, git("mv AGENTS.md GEMINI.md"), commit}, "GEMINI.md", dead},
 		"rename staged":  {[]step{remove, commit, git("mv AGENTS.md lib/GEMINI.md")}, "lib/GEMINI.md", dead},
 		"taken over":     {[]step{remove, commit, write("AGENTS.md", "@CLAUDE.md")}, "CLAUDE.md", dead},
@@ -100,6 +102,22 @@ func TestHistoryFollowsTheText(t *testing.T) {
 		"moved deeper": {
 			[]step{write("lib/AGENTS.md", text), write("lib/x/y", ""), commit, git("mv lib/a.go lib/x"), commit},
 			"lib/AGENTS.md", text,
+		},
+		"removed twice":  {[]step{remove, commit, undo, remove, commit}, "AGENTS.md", dead},
+		"comes and goes": {[]step{remove, commit, undo, remove, commit, undo, remove, commit}, "AGENTS.md", text},
+		"a folder that comes and goes": {
+			[]step{write("AGENTS.md", "lib/"), commit, empty, commit, undo, empty, commit, undo, empty}, "AGENTS.md", "lib/",
+		},
+		"a folder that dwindles": {
+			[]step{write("AGENTS.md", "lib/"), commit, remove, commit, undo, remove, commit, empty}, "AGENTS.md", "«lib/»",
+		},
+		"shorthand written later": {
+			[]step{write("AGENTS.md", "lib/a.go"), write("src/x", ""), commit, git("mv lib src"), commit},
+			"AGENTS.md", "Start at lib/a.go",
+		},
+		"run from here": {
+			[]step{write("AGENTS.md", "./run.cfg"), write("run.cfg", ""), write("lib/run.cfg", ""), commit, git("rm -q run.cfg")},
+			"AGENTS.md", "«./run.cfg»",
 		},
 		"squashed": {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},
 	} {

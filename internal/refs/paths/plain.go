@@ -15,7 +15,7 @@ import (
 // judgeShapes marks the suspects that are dead on the face of it. It asks nothing
 // of history, so every clone agrees.
 func (c *checker) judgeShapes() {
-	excused := map[string]bool{}
+	excused, samples := map[string]bool{}, map[string]bool{}
 	for _, d := range c.suspects {
 		start := c.plainStart(d)
 		if place := path.Join(start, d.tail); start == "" || c.isIgnored(place) || c.isMadeUp(d, place) {
@@ -25,13 +25,17 @@ func (c *checker) judgeShapes() {
 		if stance == prose.Planned || stance == prose.Conditional || stance == prose.Foreign {
 			excused[d.tail] = true
 		}
+		if stance == prose.Example && d.Form == Link {
+			samples[d.tail] = true
+		}
 		// A link that is denied or past still cannot be followed.
 		d.Plain = stance == prose.Asserted || d.Form == Link && (stance == prose.Negated || stance == prose.Past)
 		d.start = start
 	}
 	// A path that one sentence creates or makes optional is excused in the others too.
+	// So is a link that one of them shows as a sample.
 	for _, d := range c.suspects {
-		d.Plain = d.Plain && (!excused[d.tail] || d.InMap || d.Form == Link)
+		d.Plain = d.Plain && (!excused[d.tail] || d.InMap || d.Form == Link) && !samples[d.tail]
 	}
 }
 
@@ -163,7 +167,8 @@ func (c *checker) isShortForm(d *Dead) bool {
 	return c.isAnyThere(indexOf(c.project).matching(d.tail, func(listed string) bool {
 		dir := path.Dir(listed)
 		withoutSrc := path.Clean(strings.Replace(dir+"/", "/src/", "/", 1))
-		return isNamed(listed, name) && (dirs == "." || endsIn(dir, dirs) || endsIn(withoutSrc, dirs))
+		fitsName := path.Base(listed) == name || !d.isFolder() && isNamed(listed, name)
+		return fitsName && (dirs == "." || endsIn(dir, dirs) || endsIn(withoutSrc, dirs))
 	}))
 }
 

@@ -45,7 +45,7 @@ func addRepairs(p *project.Project, log *removed.Log, dead []Dead) {
 			d.Repair = Repair{Cause: WrongCase, Path: actual}
 		} else if renamed[d.Place()] != "" {
 			d.Repair = Repair{Cause: Renamed, Path: renamed[d.Place()]}
-		} else if other := namesake(p, d.Place()); other != "" {
+		} else if other := d.namesake(p); other != "" {
 			d.Repair = Repair{Cause: Namesake, Path: other}
 		} else {
 			continue
@@ -56,8 +56,7 @@ func addRepairs(p *project.Project, log *removed.Log, dead []Dead) {
 }
 
 // isRepairSure leaves to a person a name without a folder, which may be a product's or
-// a convention's, and code, where more than the path may be out of date. A rename must
-// be of the very file that the document named, and one into an archive is a removal.
+// a convention's, and code, where more than the path may be out of date.
 func (d *Dead) isRepairSure() bool {
 	if d.Form != Link && (d.Form == Code || d.Form == Drawn || !strings.Contains(d.tail, "/")) {
 		return false
@@ -65,13 +64,28 @@ func (d *Dead) isRepairSure() bool {
 	if d.Form == Link && strings.Contains(d.Doc.Text[d.labelStart():d.Range.Start], path.Base(d.tail)) {
 		return false // the label would go on spelling the old path
 	}
-	isRetired := func(name string) bool { return hasWord("archive archived deprecated legacy old", name) }
-	isMoved := d.Repair.Cause == Renamed && d.Removal != nil
-	return d.Repair.Cause == WrongCase || isMoved && !slices.ContainsFunc(strings.Split(d.Repair.Path, "/"), isRetired)
+	return d.Repair.Cause == WrongCase || d.Repair.Cause == Renamed && d.isSimplyMoved()
 }
 
-// namesake returns the only other file of the same name. One that every folder has shows nothing.
-func namesake(p *project.Project, place string) string {
+// isSimplyMoved reports whether the very file that the document named in full has a new
+// path, and no more. What is said of a folder seldom holds for the one that took its files.
+func (d *Dead) isSimplyMoved() bool {
+	if d.Removal == nil || d.Removal.IsFolder || !slices.Contains(d.starts, d.start) {
+		return false
+	}
+	isRetired := func(name string) bool { return hasWord("archive archived deprecated legacy old", name) }
+	isShorthand := d.Form != Link && endsIn(d.Repair.Path, d.tail)
+	isNamedAlready := len(removed.LinesWith(d.Doc.Text, d.Repair.Text)) > 0
+	return !isShorthand && !isNamedAlready && !slices.ContainsFunc(strings.Split(d.Repair.Path, "/"), isRetired)
+}
+
+// namesake returns the only other file of the same name. One that every folder has shows
+// nothing, and neither does one that did not come when the path went.
+func (d *Dead) namesake(p *project.Project) string {
+	if d.Removal != nil && !d.Removal.KeptItsName() {
+		return ""
+	}
+	place := d.Place()
 	name := path.Base(place)
 	found := sole(indexOf(p).endingIn(path.Join(path.Base(path.Dir(place)), name)))
 	if extension(name) != "" {

@@ -18,13 +18,14 @@ const (
 	conditions cues = "if|unless|optional|optionally|falls back|looks for|defaults to|若|如果|可选"
 
 	pastVerbs cues = "deleted|removed|renamed|moved|formerly|previously|used to|was|" +
-		"replaces|replaced|deprecated|删除|移除|废弃|以前"
-	pastAdjectives cues = "old|former|legacy|旧|原"
+		"replaces|replaced|deprecated|migrated|dropped|extracted|ported|originally|删除|移除|废弃|以前|原先|曾|取代|已从"
+	// These speak only of what comes right after them: "remove the entry from X" claims X.
+	pastNeighbours cues = "old|former|legacy|remove|removing|delete|deleting|旧|原"
 	pastEnds       cues = "to|into|by|with|now|in|see|use|→|为|到"
 
 	creations cues = "create|creating|generate|write|add a|a new|named|called|新建|创建|新增|生成|输出|写入"
 	futures   cues = "will be|would|written to|saved to|save to|copy § to|generated in|保存到|复制为"
-	// "Create a file in X" claims X, while "it creates files in X" may make X too.
+	// "Create a file in X" claims the folder X. "It creates files in X" may make X too, as may "write it in x.go".
 	productions  cues = "generates|produces|creates|writes|outputs"
 	toolWords    cues = "with|using|via|run|from|see|for|使用|运行|参考"
 	creationEnds      = toolWords + "|in|under|to"
@@ -42,7 +43,7 @@ const (
 	provisos cues = "if it exists|if exists|if present|if available|if any|when present|( optional|" +
 		"存在时|是否存在|如存在|若存在|如有|如果有|可选"
 	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|is now|moved to|" +
-		"已删除|已移除|已废弃|已迁移"
+		"have been|renamed to|replaced by|已删除|已移除|已废弃|已被|迁移|移至|移到|重命名|合并到"
 	products cues = "will be|generated|is created|created by|not yet|( planned|( new|gitignored|not committed|" +
 		"自动生成|由§生成|待创建"
 	wrongMarks cues = "❌|✗"
@@ -56,7 +57,8 @@ const elsewhere cues = "upstream|another repo|another repository|separate repo|s
 const (
 	wrongLabels      cues = "bad|wrong|incorrect|don't|do not|never|avoid|❌|错误示例|不要"
 	forbiddingTitles cues = "forbidden|anti-patterns|禁止|反模式"
-	pastTitles       cues = "changelog|change log|recent changes|removed|deprecated|变更记录|更新日志|已废弃"
+	pastTitles       cues = "recent changes|removed|deprecated|变更记录|已废弃"
+	logTitles        cues = "changelog|change log|更新日志"
 	futureTitles     cues = "roadmap|planned|future|todo|next steps|路线图|待办"
 	exampleTitles    cues = "naming|命名"
 	pastColumns      cues = "old|before|旧|原"

@@ -12,7 +12,7 @@ func TestEverydayWordings(t *testing.T) {
 		sentence, wordings string
 	}{
 		{Negated, "% 'a/b'", "There is no|Do not use|Never use|Don't use|It doesn't use|Avoid|Use it instead of|" +
-			"Use it rather than|Unlike|Ignore|❌|不要用|不得用|不再用|不使用|不是|不存在|没有|无需|禁止用|严禁用|避免用|请勿用"},
+			"Use it rather than|Unlike|Ignore|Mark it ❌|不要用|不得用|不再用|不使用|不是|不存在|没有|无需|禁止用|严禁用|避免用|请勿用"},
 		{Asserted, "Do not guess% 'a/b'", "; read| — read| - read| but read|, and instead read| without|) and read| (use|" +
 			" before reading|, see|, use|, run|, trust only|，而是读|，改用|，请用|，必须读|，见"},
 		{Asserted, "% 'a/b'", "Don't forget|不要忘了|Never edit|Never modify|Never change|Never touch|不要修改|不要编辑|不要手改"},
@@ -26,10 +26,12 @@ func TestEverydayWordings(t *testing.T) {
 			"存在时|是否存在|如存在|若存在|如有|如果有|可选"},
 
 		{Past, "% 'a/b'", "We deleted|We removed|We renamed|We moved|Formerly|Previously|It used to be|It was|It replaces|" +
-			"It replaced|The deprecated|删除了|移除了|废弃了|以前是|The old|The former|The legacy|旧的|原"},
+			"It replaced|The deprecated|删除了|移除了|废弃了|以前是|The old|The former|The legacy|旧的|原|" +
+			"We migrated|We dropped|Extracted from|Ported from|Originally|Remove|Removing|Delete|Deleting|" +
+			"原先是|曾是|取代了|已从"},
 		{Asserted, "It was moved% 'a/b'", " to| into| by| with|, now| in|, see|, use| →|为|到"},
 		{Past, "'a/b' %", "was here|were here|has been dropped|used to be|is deprecated|(deprecated)|(removed)|is now flat|" +
-			"moved to it|已删除|已移除|已废弃|已迁移"},
+			"moved to it|have been cut|renamed to it|replaced by it|已删除|已移除|已废弃|已迁移|已被替换|移至|移到|重命名|合并到"},
 		{Past, "## %\n- 'a/b'", "Changelog|Change log|Recent changes|Removed|Deprecated|变更记录|更新日志|已废弃"},
 		{Past, "| % |\n|-|\n| 'a/b' |", "Old|Before|旧|原"},
 

@@ -1,6 +1,8 @@
 package prose
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -39,7 +41,23 @@ func StanceOf(doc *markdown.Document, r source.Range) Stance {
 	for h := block.Heading; stance == Asserted && h != markdown.None; h = doc.Headings[h].Parent {
 		// The title of a document names its subject, whatever words it holds.
 		if isTitle := h == 0 && doc.Headings[h].Level == 1; !isTitle {
-			stance = stanceOfTitle(phraseOf(doc, doc.Headings[h].Range))
+			stance = stanceUnder(doc, &doc.Headings[h], block, r)
+		}
+	}
+	return stance
+}
+
+func stanceUnder(doc *markdown.Document, heading *markdown.Heading, block *markdown.Block, r source.Range) Stance {
+	title, body := phraseOf(doc, heading.Range), doc.Slice(heading.Body)
+	// A section that speaks of the changelog tells how to keep one, and is not one.
+	if title.has(logTitles) && !strings.Contains(strings.ToLower(body[:min(len(body), reach)]), "changelog") {
+		return Past
+	}
+	stance := stanceOfTitle(title)
+	// An item under "Don't" opens with what not to do, and goes on to say what is right.
+	if stance == Negated && block.Kind == markdown.Paragraph && block.Item != markdown.None {
+		if before, _ := sentence(doc, block, r); before.Start > block.Lines[0].Start {
+			return Asserted
 		}
 	}
 	return stance
@@ -66,13 +84,16 @@ func stanceInBlock(doc *markdown.Document, block *markdown.Block, r source.Range
 		}
 	}
 	before, after := sentence(doc, block, r)
-	if fillsPattern(doc, before, doc.Slice(r)) {
+	head, tail := phraseOf(doc, before), phraseOf(doc, after)
+	clause, _ := head.after(clauseBreaks)
+	mayBeRef := !strings.ContainsAny(doc.Slice(r), " .") && strings.Count(doc.Slice(r), "/") == 1
+	isInstance := fillsPattern(doc, before, doc.Slice(r)) && !governs(head, "see", ",", 0)
+	if isInstance || mayBeRef && (head+tail).has(branches) || clause.startsWith(wrongMarks) {
 		return Example
 	}
-	head, tail := phraseOf(doc, before), phraseOf(doc, after)
-	mayBeRef := !strings.ContainsAny(doc.Slice(r), " .") && strings.Count(doc.Slice(r), "/") == 1
-	if mayBeRef && (head + tail).has(branches) {
-		return Example
+	isFile := path.Ext(doc.Slice(r)) != "" && !strings.Contains(doc.Slice(r), " ")
+	if isFile && governs(clause, creations, toolWords, 5) {
+		return cmp.Or(stanceInSentence(head, tail), Planned)
 	}
 	return stanceInSentence(head, tail)
 }
@@ -104,7 +125,7 @@ func stanceInSentence(before, after phrase) Stance {
 		return Negated
 	case governs(clause, conditions, ",|→", 8), rest.opensWith(provisos, 8):
 		return Conditional
-	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastAdjectives, pastEnds, 1),
+	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastNeighbours, pastEnds, 1),
 		rest.opensWith(pastPredicates, 1):
 		return Past
 	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6),

@@ -7,9 +7,9 @@ import (
 )
 
 // Words that stand for a name of the reader's choice, wherever they are in it.
-const standInWords cues = "foo|bar|baz|xxx|xyz|nnn|nnnn|yyyy|my|your|some|myapp|kebab"
+const standInWords cues = "foo|bar|baz|xxx|xyz|nnn|nnnn|yyyy|my|your|some|myapp|kebab|specific"
 
-// Nouns that make a stand-in of "agent_name" or "NewProvider".
+// Nouns that make a stand-in of "agent_name".
 const kindWords cues = "file|module|feature|component|provider|package|script|service|plugin|agent|command|tool"
 
 // IsStandIn reports whether a path or a name is made up for the sake of an
@@ -44,7 +44,7 @@ func isStandInSegment(segment string) bool {
 		case word == "bar" && i > 0: // a nav bar, a status bar
 		case isOneOf(word, standInWords),
 			word == "name" && i > 0 && (extension == "" || isOneOf(words[i-1], kindWords)),
-			word == "new" && !last && isOneOf(words[i+1], kindWords),
+			word == "new" && !last,
 			isOneOf(strings.TrimSuffix(word, "name"), kindWords) && strings.HasSuffix(word, "name"),
 			word == "here" && i > 0 && last,
 			word == "path" && !last && words[i+1] == "to":
