@@ -35,6 +35,10 @@ func leaks() []string {
 		"Set-Cookie: sid=" + short + "; Secure", "HTTP_AUTHORIZATION=Basic " + short, "数据库密码：" + short,
 		"machine h.test login me password " + short, "AccountName=a;AccountKey=" + body[:40] + "==;",
 		"APP_SECRET=a;" + short, `{"password": "a\"` + short + `"}`, "DB_PASS={" + short,
+		"{name: DB_PASSWORD, value: " + short + "}", "- name: API_TOKEN\r\n  value: '" + short + "'",
+		`[{"name":"A","value":"b"},{"key":"clientSecret","value":"` + short + `"}]`,
+		"ParameterKey=DBPassword,ParameterValue=" + short, "name: DB_PASSWORD\nweb-1 |   value: " + body[:6],
+		"password：改成" + short + "了", "Cookie: a=1; sid=" + short, "DB_PASSWORD=sha256-" + short,
 		"数据库password：" + short + "。", "sshpass -p " + short + " ssh h", "redis-cli -h h -a " + short,
 	}
 }
@@ -45,6 +49,9 @@ func TestLikelyCredentialsAreHidden(t *testing.T) {
 		if strings.Contains(shown+Mask(text), body[:6]) || Redact(shown) != shown || len(Mask(text)) != len(text) {
 			t.Errorf("%q is shown as %q, and then as %q", text, shown, Redact(shown))
 		}
+	}
+	if got := Redact("DB_PASSWORD=123456 API_TOKEN=swordfish"); strings.Count(got, redacted) != 2 {
+		t.Errorf("got %q", got)
 	}
 	if got := Redact("A=1 PGPASSWORD=hunter sh t.sh"); got != "A=1 PGPASSWORD=[redacted] sh t.sh" {
 		t.Errorf("got %q", got)
@@ -64,6 +71,7 @@ func TestOrdinaryOutputIsLeftAlone(t *testing.T) {
 		"=== RUN   TestHTTPServerHandlesV2RequestsWithTLSAndALPNWhenTheClientIsSlowToRead",
 		"/Users/Bob/Projects/MyApp2/Sources/MyAppCore/Networking/HTTPClient", strings.Repeat("9f86d081", 8),
 		"\x1b[32mok\x1b[0m", `print("Password: " + name)`, "Set `DB_PASSWORD=` first",
+		"- name: DB_PASSWORD\n  valueFrom: vault-2024\n- name: IMAGE\n  value: postgres16",
 	} {
 		if got := Redact(text); got != text {
 			t.Errorf("%q is shown as %q", text, got)
@@ -79,6 +87,63 @@ func TestWhatWouldBeHiddenIsRefusedAndNotRepeated(t *testing.T) {
 	}
 	if got := Refusal("set $DB_PASSWORD first"); got != "" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestEverydaySentencesAreNotRefused(t *testing.T) {
+	for text := range strings.Lines(`raise MAX_TOKEN=4096
+Set MAX_TOKEN=128000, then retry (or MAX_TOKEN=200k).
+try --max-token=8192 and max_token: 32768
+Run with USE_TOKEN=yes and REQUIRE_PASSWORD=off; SHOW_SECRET=disabled
+CSRF_TOKEN=auto breaks login?
+Add a --token flag and a --password option
+Rotate GITHUB_TOKEN before 2027-02-01
+GITHUB_TOKEN read-only on forks
+Blocked: no API key for staging
+Missing secret: STRIPE_SECRET_KEY
+Missing secret: S3_SECRET_KEY
+Need a token: ask ops
+Refresh token: 30-day lifetime
+Access token: 15-minute expiry, refresh token: rotated
+Auth token: RS256-signed JWT
+Hash the password: argon2id, not bcrypt
+Password: bcrypt(12)
+Password: 12-character minimum
+Store the secret: base64-encoded in Vault
+Label the field password: "Password"
+Rename token: "access_token" to "id_token"
+Read API_KEY=process.env.API_KEY at start
+password = os.environ["DB_PASSWORD"]
+Pass token=self.token2 to the client
+Use OPENAI_API_KEY=sk-... from .env
+Move JWT_SECRET to k8s-secrets
+JWT_SECRET base64-decoded first
+Set CACHE_KEY=v2-linux and SORT_KEY=created_at
+Primary key: user_id, cache key: sha256-of-lockfile
+Use PRIVATE_KEY=./certs/dev.pem
+SSH_PRIVATE_KEY=~/.ssh/id_ed25519
+Send Authorization: Bearer tokens on each call
+Authorization: Bearer header is dropped by the proxy
+Authorization: Basic authentication stays
+Set-Cookie: SameSite=Lax is missing
+Cookie: session=<id> must be HttpOnly
+Fix the cookie: Secure=true in production
+Use Bearer authentication-middleware here
+把 MAX_TOKEN=4096，然后重试
+设置MAX_TOKEN=8192后重跑测试
+修复 token：过期后返回401
+刷新token：有效期7天
+密码：至少8位，用bcrypt加密
+密码：argon2id 哈希
+密钥：AES-256-GCM 加密后存入数据库
+缺少 API_KEY，等运维提供
+API_KEY=待运维提供
+DB_PASSWORD 改为从k8s读取
+password：改用sha256加盐
+把 USE_TOKEN=true。`) {
+		if refusal := Refusal(text); refusal != "" {
+			t.Errorf("%q %s", text, refusal)
+		}
 	}
 }
 

@@ -36,9 +36,10 @@ var (
 	}
 )
 
-// hasSecretWord spots a variable such as DB_PASSWORD_PROD, which is as doubtful as DB_PASSWORD_FILE.
-func hasSecretWord(name string) bool {
-	return containsAny(name, "PASSWORD_", "SECRET_", "TOKEN_", "API_KEY_")
+// isSecretName also takes a variable such as DB_PASSWORD_PROD, which is as doubtful as DB_PASSWORD_FILE.
+func isSecretName(name string) bool {
+	return endsWithAny(name, secretNames...) || endsWithAny(name, doubtfulNames...) ||
+		containsAny(name, "PASSWORD_", "SECRET_", "TOKEN_", "API_KEY_")
 }
 
 func endsWithAny(name string, endings ...string) bool {
@@ -72,18 +73,22 @@ func readAssignment(text string, start, end int) assignment {
 		return assignment{}
 	}
 	signs := text[end : len(text)-len(strings.TrimLeft(text[end:], "\\\"'] \t:：=>"))]
+	isPair := endsWithAny(name, "value") && strings.ContainsAny(signs, ":=")
+	if isPair {
+		name = secretNameAtEnd(text[:start])
+	}
 	isFlag := strings.HasPrefix(name, "--")
 	inCapitals := !strings.ContainsFunc(name[max(len(name)-2, 0):], unicode.IsLower)
 	isVariable := inCapitals && strings.Contains(name, "_") // a space is enough after ENV or setenv
 	isTag := signs == ">" && strings.HasSuffix(text[:start], "<")
 	assigns := (isFlag || isVariable || isTag || strings.ContainsAny(signs, ":：=")) &&
 		!containsAny(signs, "==", `""`, "''")
-	if !assigns || !endsWithAny(name, secretNames...) && !endsWithAny(name, doubtfulNames...) && !hasSecretWord(name) {
+	if !assigns || !isSecretName(name) {
 		return assignment{}
 	}
 	inQuery := start > 0 && strings.ContainsAny(text[start-1:start], "?&;")
 	a := assignment{name: name, valueStart: end + len(signs), ends: " \t\r\n\"'`"}
-	a.setting = strings.TrimRight(signs, `\"'`) == "=" && (inCapitals || inQuery || isFlag)
+	a.setting = strings.TrimRight(signs, `\"'`) == "=" && (inCapitals || inQuery || isFlag) || isPair
 	closesQuote := !strings.ContainsAny(signs, ":：= \t")
 	if a.quoted = endsWithAny(signs, `"`, "'") && !closesQuote; a.quoted {
 		a.ends = "\r\n" + signs[len(signs)-1:]
@@ -93,6 +98,22 @@ func readAssignment(text string, start, end int) assignment {
 		a.ends += ";&,，。"
 	}
 	return a
+}
+
+// pairName finds the name to which a value belongs, on the same line or on the one above.
+var pairName = lazily(`(?is).*(?:name|key)\W{1,8}([\w.-]+)\W*(?:\n[^\n]{0,40})?$`)
+
+// secretNameAtEnd returns DB_PASSWORD for a text that ends in "name: DB_PASSWORD,", and otherwise "".
+func secretNameAtEnd(text string) string {
+	const reach = 160
+	text = text[max(len(text)-reach, 0):]
+	if !containsAny(strings.ToLower(text), "name", "key") {
+		return ""
+	}
+	if match := pairName().FindStringSubmatch(text); match != nil && isSecretName(match[1]) {
+		return match[1]
+	}
+	return ""
 }
 
 // value returns at most limit bytes of it.
@@ -110,8 +131,8 @@ func (a assignment) value(text string, limit int) string {
 }
 
 func (a assignment) isSecret(value string) bool {
-	switch {
-	case isPlaceholder(value):
+	switch value = withoutChinese(value); {
+	case isPlaceholder(value), a.isSmall(value):
 		return false
 	case !endsWithAny(a.name, secretNames...):
 		isPlace := strings.HasPrefix(value, "/") || strings.HasSuffix(value, ".json") || strings.Contains(value, "://")
@@ -122,6 +143,27 @@ func (a assignment) isSecret(value string) bool {
 	}
 	return a.setting || a.quoted || looksGenerated(value)
 }
+
+// isSmall accepts a small number or word, and a count of tokens.
+func (a assignment) isSmall(value string) bool {
+	const longestWord, longestCount = 5, 9
+	value = strings.ToLower(strings.TrimRight(value, ".,:;)?"))
+	isNumber := strings.Trim(strings.TrimSuffix(value, "k"), "0123456789_,.") == ""
+	return len(value) <= longestWord && (isNumber || isPlainWords(value)) ||
+		len(value) <= longestCount && isNumber && endsWithAny(a.name, "token")
+}
+
+// withoutChinese returns the longest part that is not Chinese, since no space sets a value apart from that.
+func withoutChinese(value string) string {
+	parts := strings.FieldsFunc(value, func(r rune) bool { return r >= '\u3000' })
+	return slices.MaxFunc(append(parts, ""), func(a, b string) int { return len(a) - len(b) })
+}
+
+// aboutSecret matches what says where a secret is, as ~/.ssh/id and process.env.KEY do,
+// or what it is like, as argon2id, RS256-signed and 15-minute do.
+var aboutSecret = lazily(`^(?:(?:\.{1,2}|~)/[\w./-]+|(?:process\.env|os|self|this|config|settings)\.[\w.]+|` +
+	`(?:[A-Z][A-Z0-9]*_)+(?:KEY|TOKEN|SECRET|PASSWORD)|(?i:(?:(?:sha|aes|rsa|[hre]s)-?(?:1|128|256|384|512|2048|4096)|` +
+	`argon2i?d?|pbkdf2|md5|ed25519|base64|oauth2|v\d|\d{1,3})(?:-[a-z]+)*))[.,:;)]*$`)
 
 // looksGenerated tells a made-up string from a word, a number and a piece of code.
 func looksGenerated(value string) bool {
@@ -142,9 +184,11 @@ func isPlaceholder(value string) bool {
 		containsAny(lower, "${", "$(")
 	isInstruction := strings.HasPrefix(lower, "your") && isPlainWords(lower)
 	usual := []string{"true", "false", "none", "null", "nil", "test", "postgres", "root", "pass", "password", "secret",
-		"token", "changeme", "example", "dummy", "%s", "%v"}
+		"token", "changeme", "example", "dummy", "%s", "%v",
+		"enabled", "disabled", "required", "optional", "default", "undefined", "missing", "expired", "invalid"}
 	isHidden := containsAny(lower, redacted, "***")
-	return isBlank || isVariable || isInstruction || isHidden || slices.Contains(usual, lower)
+	return isBlank || isVariable || isInstruction || isHidden || slices.Contains(usual, lower) ||
+		aboutSecret().MatchString(value)
 }
 
 // patterns hide their one group. Each is tried only on the lines that hold its cue.
@@ -155,7 +199,7 @@ var patterns = []struct {
 	{"eyJ", lazily(`eyJ([\w-]{8,}\.[\w-]*\.[\w.-]{8,}[\w-])`)}, // a JWT
 	{"uthorization", lazily(`uthorization[\\"'\]]*\s*[:=]\W{0,4}(?i:bearer|basic|token|apikey) +([\w+/=.~-]{6,})`)},
 	{"AUTHORIZATION", lazily(`AUTHORIZATION\W+(?i:bearer|basic|token) +([\w+/=.~-]{6,})`)},
-	{"ookie: ", lazily(`(?:Cookie|-cookie): +([\w.-]+=[^\r\n"']+)`)},
+	{"ookie: ", lazily(`(?:Cookie|-cookie): +([^\r\n"']*\w=[\w%+/.:-]{7}[^\r\n"']*)`)},
 	{"machine ", lazily(`machine \S+ +login \S+ +password +(\S+)`)}, // .netrc
 	{"%3D", lazily(`(?i:password|secret|token|api_?key)%3D([\w.~-]{6,})`)},
 	{"密", lazily(`(?:密码|密钥)\s*[:：=]\s*([!-~]{3,}\d[!-~]{2,}|[!-~]{6,}\d)`)},
@@ -179,7 +223,9 @@ func likelyPatterns(text string) []source.Range {
 				continue
 			}
 			for _, at := range pattern.finder().FindAllStringSubmatchIndex(line, -1) {
-				if !isPlaceholder(line[at[2]:at[3]]) {
+				value, isScheme := line[at[2]:at[3]], containsAny(pattern.cue, "uthorization", "Bearer")
+				isInSentence := isScheme && isPlainWords(value) && strings.HasPrefix(line[at[3]:], " ")
+				if !isPlaceholder(value) && !isInSentence {
 					hidden = append(hidden, source.Range{Start: offset + at[2], End: offset + at[3]})
 				}
 			}

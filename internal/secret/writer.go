@@ -12,7 +12,8 @@ type Writer struct {
 	to      io.Writer
 	pending []byte
 	keys    keyReader
-	midLine bool // whether what was passed on ends inside a line
+	name    string // the secret's name that the last line gave, for a value on the next
+	midLine bool   // whether what was passed on ends inside a line
 }
 
 // A line longer than maxPending is passed on in parts, to bound the memory. The
@@ -64,5 +65,14 @@ func (w *Writer) send(size int) {
 	text := string(w.pending[:size])
 	w.pending = w.pending[:copy(w.pending, w.pending[size:])]
 	w.midLine = !strings.HasSuffix(text, "\n")
-	_, _ = io.WriteString(w.to, replace(text, findHidden(text, &w.keys)))
+	if w.name != "" {
+		text = "name: " + w.name + "\n" + text
+	}
+	shown := replace(text, findHidden(text, &w.keys))
+	if w.name != "" {
+		_, shown, _ = strings.Cut(shown, "\n")
+	}
+	plain, _ := withoutColours(text)
+	w.name = secretNameAtEnd(plain)
+	_, _ = io.WriteString(w.to, shown)
 }
