@@ -114,7 +114,7 @@ func (w *workflow) handOff() {
 	if order == 0 {
 		w.Commit("The work, before the card")
 	}
-	out, err := w.Try("agentpack", "handoff", "--test", "true", "--goal", "A goal", "--next", "After "+added)
+	out, err := w.Try("agentpack", "handoff", "--test", "test -d .", "--goal", "A goal", "--next", "After "+added)
 	if err != nil {
 		w.t.Fatal(out, err)
 	}
@@ -217,7 +217,7 @@ func TestAnEditAfterTheHandoffShowsAfterAFastForward(t *testing.T) {
 	w := newWorkflow(t, rand.New(rand.NewPCG(0, 0)), false)
 	name := w.newFile("own")
 	w.Commit("The work")
-	if out, err := w.Try("agentpack", "handoff", "--test", "true", "--next", "More"); err != nil {
+	if out, err := w.Try("agentpack", "handoff", "--test", "test -d .", "--next", "More"); err != nil {
 		t.Fatal(out, err)
 	}
 	w.Append(name, "more\n")

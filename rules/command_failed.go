@@ -89,7 +89,7 @@ func reportRun(pass *lint.Pass, d lint.Diagnostic, result testrun.Result) {
 	case testrun.Cached:
 		d.Severity, d.Help = lint.Warning, "give the command the option that makes its runner run the tests again"
 	case testrun.Unproven:
-		d.Severity, d.Help = lint.Warning, "let the command end with the tests' own exit status"
+		d.Severity, d.Help = lint.Warning, "let the command run the tests, and end with their own exit status"
 	}
 	for _, name := range result.Failures {
 		d.Details = append(d.Details, "failed: "+display.Line(name))

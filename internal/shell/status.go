@@ -12,13 +12,14 @@ import (
 // Cause is how a script loses the exit status of one of its commands.
 type Cause int
 
-// Only Tolerated shows that the script's author expects a failure.
+// Only Tolerated and Replaced show that the script's author expects a failure.
 const (
 	Piped      Cause = iota + 1 // pytest | tail
 	Followed                    // pytest; echo done
 	Background                  // pytest & jest & wait
 	Abandoned                   // pytest &, which nothing waits for
 	Tolerated                   // pytest || true
+	Replaced                    // pytest || ./notify.sh
 )
 
 // Mask is a simple command whose failure would not fail its script.
@@ -205,8 +206,10 @@ func (f *maskFinder) pair(cmd *syntax.BinaryCmd, mask Mask) {
 		f.add(cmd.X, mask)
 	case cmd.Op == syntax.AndStmt:
 		f.statement(cmd.X, mask)
-	case !doesWork(cmd.Y): // with work on the right it is a second try, which decides
+	case !doesWork(cmd.Y):
 		f.statement(cmd.X, Mask{}.or(Tolerated, cmd.OpPos, cmd.Y.End(), keepsStatus(cmd.Y)))
+	case f.source(cmd.X) != f.source(cmd.Y): // a second try of the same command decides
+		f.statement(cmd.X, Mask{}.or(Replaced, cmd.OpPos, cmd.Y.End(), true))
 	}
 	f.statement(cmd.Y, mask)
 }

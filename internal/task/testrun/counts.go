@@ -13,6 +13,8 @@ type Counts struct {
 	Packages bool
 	// Seen means that a known runner reported, if only to say that it found no tests.
 	Seen bool
+	// Uncounted means that a runner showed tests running and gave no count, as Gradle and `pytest -qq` do.
+	Uncounted bool
 	// FromCache means that a runner replayed some result, and did not run those tests.
 	FromCache bool
 	// Failures names the first tests that failed, as their runner does.
@@ -42,7 +44,6 @@ type reader struct {
 
 	findings
 	goReader
-	// ranUncounted means that Gradle ran a test task, for which it prints no counts.
 	ranUncounted bool
 	fromCache    bool
 	// For unittest: whether its progress showed a pass, and so how many of the tests that it ran may be skips.
@@ -96,7 +97,7 @@ func (r *reader) finish() Counts {
 		total.Failed = max(total.Failed, 1)
 	}
 	if r.ranUncounted && total.Passed+total.Failed == 0 {
-		total.Seen = false
+		total.Seen, total.Uncounted = false, true
 	}
 	total.Failures, total.FromCache = r.failures, r.fromCache
 	return total

@@ -46,6 +46,8 @@ func (r Result) outcome(l pack.Language) string {
 		return l.Pick("timed out after "+limit, "超时（"+limit+"）")
 	case r.Outcome == Empty:
 		return l.Pick("ran no tests", "没有运行任何测试")
+	case r.Silent != "":
+		return fmt.Sprintf(l.Pick("proved nothing (%s counted no tests)", "无法证明通过（%s 没有给出测试数）"), code(r.Silent))
 	case r.Outcome == Unproven:
 		return fmt.Sprintf(l.Pick("proved nothing (it discards the exit status of %s)",
 			"无法证明通过（丢弃了 %s 的退出码）"), code(r.Hidden))
@@ -56,6 +58,8 @@ func (r Result) outcome(l pack.Language) string {
 		status += fmt.Sprintf(l.Pick(", which hides the failure of %s", "，掩盖了 %s 的失败"), code(r.Hidden))
 	case r.Outcome == Passed && r.Seen:
 		return r.counts(l)
+	case r.Outcome == Passed && r.Unwatched:
+		return l.Pick("passed ("+status+"; its inner steps were not watched)", "通过（"+status+"；未监视其内部步骤）")
 	case r.Outcome == Passed:
 		return l.Pick("passed ("+status+")", "通过（"+status+"）")
 	case r.Passed+r.Failed > 0:

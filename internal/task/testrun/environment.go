@@ -29,13 +29,23 @@ func (e environment) get(name string) string {
 func (w watcher) withoutCaches(env environment) (environment, error) {
 	configDir, _ := os.UserConfigDir() // without one there are no settings to keep
 	settings, _ := os.ReadFile(cmp.Or(env.get("GOENV"), filepath.Join(configDir, "go", "env")))
-	flags := cmp.Or(env.get("GOFLAGS"), setting(string(settings), "GOFLAGS"))
-	text := string(settings) + "\nGOFLAGS=-count=1 -test.v " + flags + "\n"
+	text := string(settings) + "\nGOFLAGS=-count=1 -test.v " + setting(string(settings), "GOFLAGS") + "\n"
+	err := errors.Join(os.WriteFile(w.file("goenv"), []byte(text), 0o600), os.WriteFile(w.file("log"), nil, 0o600))
 
-	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return strings.HasPrefix(entry, "GOFLAGS=") })
-	env = append(env, "GOENV="+w.file("goenv"), "TURBO_FORCE=true", "NX_SKIP_NX_CACHE=true")
-	return env, errors.Join(os.WriteFile(w.file("goenv"), []byte(text), 0o600), os.WriteFile(w.file("log"), nil, 0o600))
+	env = append(slices.Clone(env), "GOENV="+w.file("goenv"), "TURBO_FORCE=true", "NX_SKIP_NX_CACHE=true")
+	if env.get("GOFLAGS") != "" {
+		env = append(env, "PATH="+w.dir+string(os.PathListSeparator)+cmp.Or(env.get("PATH"), env.get("Path")))
+		err = errors.Join(err, os.WriteFile(w.file("go"), []byte(goWithFlags), 0o700))
+	}
+	return env, err
 }
+
+// goWithFlags stands in for go when the user's own GOFLAGS, which is left as it is, hides the settings file.
+const goWithFlags = `#!/bin/sh
+PATH=${PATH%%"${0%/*}":*}${PATH#*"${0%/*}":}
+if [ "$1" = test ] && [ "${2#-C}" = "$2" ]; then shift; set -- test -count=1 -v "$@"; fi
+exec go "$@"
+`
 
 // setting returns the last value for a key in a file of key=value lines.
 func setting(text, key string) (value string) {

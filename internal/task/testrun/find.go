@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
@@ -13,12 +12,6 @@ import (
 	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
-
-// Commands returns an instruction file's test commands that a shell could run, best first.
-func Commands(doc *markdown.Document) []pack.Written {
-	all := pack.ReadAgents(doc).TestCommands()
-	return slices.DeleteFunc(all, func(w pack.Written) bool { return !shell.IsRunnable(w.Text) })
-}
 
 // Suite is an instruction file's tests as one command.
 type Suite struct {

@@ -11,7 +11,7 @@ esac
 for ap_script in "$@"; do :; done
 printf '0 0 %.@NOTED@s\000' "$ap_script" >>$ap_dir/log
 
-case $ap_script in *[\|\;\&\(]* | *'
+case $ap_script in *[\|\;\&\(\>\`]* | *'
 '* | *gradle* | *bazel* | *'go test'*)
 	printf %s "$ap_script" >$ap_dir/$$ && command -p mkfifo $ap_dir/$$.reply && echo $$ >$ap_dir/requests &&
 		ap_watched=$(command -p cat $ap_dir/$$.reply) && [ -n "$ap_watched" ] || exit 125

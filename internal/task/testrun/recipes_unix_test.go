@@ -101,16 +101,37 @@ func TestA(t *testing.T) { if os.Getenv("MODE") == "skip" { t.Skip() } }`}
 	expectRun(t, files, "go test -vet=off . && go test -vet=off .", Passed, "GOFLAGS=-tags=mine")
 	expectRun(t, files, "go test -vet=off .", Empty, "GOFLAGS=-tags=mine", "MODE=skip")
 	expectRun(t, files, "go test -vet=off .", Empty, "GOFLAGS=-tags=mine", "MODE=early")
+	expectRun(t, files, "go test -vet=off -c .", Unproven, "GOFLAGS=-tags=mine")
+	expectRun(t, files, "go test -vet=off -c . && ./x.test", Passed, "GOFLAGS=-tags=mine")
+	expectRun(t, files, "go test -vet=off . >/dev/null", Passed, "GOFLAGS=-tags=mine")
+	expectRun(t, files, "go test -vet=off . | tail -1", Empty, "GOFLAGS=-tags=mine", "MODE=skip")
+	files["t.sh"] = `test "$GOFLAGS" = -tags=mine && go test -vet=off .`
+	expectRun(t, files, "sh t.sh && sh t.sh", Passed, "GOFLAGS=-tags=mine")
+	expectRun(t, files, "sh t.sh", Empty, "GOFLAGS=-tags=mine", "MODE=skip")
 	files["Makefile"] = "export GOFLAGS := -tags=mine -vet=off\nt:\n\tgo test .\n"
 	expectRun(t, files, "make && make", Passed)
 	expectRun(t, files, "make", Empty, "MODE=skip")
 }
 
+func TestARunnerOwesItsCount(t *testing.T) {
+	t.Parallel()
+	for output, want := range map[string]Outcome{
+		"2 passed in 0.01s": Passed, "..s  [100%]": Passed, "2 skipped in 0.01s": Empty,
+		"ss  [100%]": Unproven, "test_a.py: 2": Unproven, "1 failed in 0.01s": Failed,
+	} {
+		files := testrepo.Files{"pytest": "echo '" + output + "' >&2; echo bye",
+			"Makefile": "loud:\n\tsh pytest\nquiet:\n\tA=1 sh pytest >log 2>&1\n"}
+		for _, command := range []string{"sh pytest", "sh pytest 2>&1 | wc", "make loud &>/dev/null", "make quiet"} {
+			expectRun(t, files, command, want)
+		}
+	}
+}
+
 func TestWatchingChangesNothing(t *testing.T) {
 	t.Parallel()
-	w := watcher{dir: t.TempDir()}
+	w := watcher{dir: t.TempDir(), bash: "bash"}
 	commands := []string{"false", "expr 1", "expr 0 2>&1", "A=1 printenv A", "! expr 1", "(expr 0)", "{ expr 2; false; }",
-		"sh -c 'expr 0 | cat; expr \"$0\"' x", "for i in 0 1; do expr $i; done", "cd gone", "set -e", "cat <<E\nx\nE\nexpr 3"}
+		"sh -c 'expr 0 | cat; expr \"$0\"' x", "for i in 0 1; do expr $i; done", "expr test : t", "expr test = 0", "cd gone", "set -e", "cat <<E\nx\nE\nexpr 3"}
 	seeded.Check(t, func(t *rapid.T) {
 		script := rapid.SampledFrom(commands).Draw(t, "first")
 		for range rapid.IntRange(1, 3).Draw(t, "more") {

@@ -81,7 +81,7 @@ func runWatched(ctx context.Context, bash string, request Request) (Result, erro
 		return Result{}, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }() // the verdict does not depend on it
-	w, env := watcher{dir, request.Dir}, environment(request.Env)
+	w, env := watcher{dir, request.Dir, bash}, environment(request.Env)
 	if env == nil {
 		env = os.Environ()
 	}
@@ -113,7 +113,7 @@ func runWatched(ctx context.Context, bash string, request Request) (Result, erro
 	case cmd.ProcessState == nil && ctx.Err() == nil:
 		return Result{}, fmt.Errorf("the test command could not start: %w", err)
 	}
-	result := Result{Outcome: TimedOut, Counts: output.finish(), ExitCode: cmd.ProcessState.ExitCode(),
+	result := Result{Outcome: TimedOut, Counts: w.fullest(output.finish()), ExitCode: cmd.ProcessState.ExitCode(),
 		Timeout: request.Timeout, LeftOut: request.LeftOut}
 	if ctx.Err() != nil && err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return result, nil

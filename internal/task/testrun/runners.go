@@ -95,6 +95,8 @@ func (r *reader) readOthers(line string) {
 		r.readUnittestVerdict(strings.Trim(rest, "()"))
 	case strings.HasSuffix(line, ") ... ok"), strings.Trim(line, ".s") == "" && strings.Contains(line, "."):
 		r.showedPass = true
+	case strings.HasSuffix(line, "%]") && strings.Trim(first, ".sxX") == "" && strings.Contains(first, "."): // pytest
+		r.ranUncounted = true
 	case saysNoTests(line):
 		r.tests.Seen = true
 	default:

@@ -169,6 +169,14 @@ func TestTheResultNamesWhatWasLeftOut(t *testing.T) {
 	}
 }
 
+func TestRecipesThatWereNotWatchedAreNamed(t *testing.T) {
+	var result Result
+	result.Outcome = result.judge("make test", nil)
+	if got := result.Describe(pack.English); got != "passed (exit status 0; its inner steps were not watched)" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestProvesPass(t *testing.T) {
 	for _, c := range []struct {
 		command, output  string
@@ -201,8 +209,14 @@ func run(t *testing.T, command string, timeout time.Duration) (Result, string, e
 
 func TestOnlyAPassIsAPass(t *testing.T) {
 	for command, want := range map[string]string{
-		"true":                                               "passed (exit status 0)",
-		"true; echo done":                                    "passed (exit status 0)",
+		"test -d .; echo done":                               "passed (exit status 0)",
+		"true":                                               "ran no tests",
+		"echo ok && exit 0":                                  "ran no tests",
+		"sh -c false || uname":                               "proved nothing",
+		"no-such-program || uname":                           "passed",
+		`find . -exec sh -c false {} \;`:                     "failed (exit status 0, which hides the failure of `sh -c false .`)",
+		`find . -exec test -d {} ';'`:                        "passed",
+		`find . -exec rm {} \; && uname`:                     "passed",
 		"echo '# pass 2' | tail -1":                          "2 passed, 0 failed",
 		"exit 3":                                             "failed (exit status 3)",
 		"false | tail -1":                                    "failed (exit status 1)",

@@ -1,6 +1,7 @@
 package testrun
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +18,7 @@ const (
 	Passed
 	TimedOut
 	Empty    // the runner found no test, or skipped them all
-	Unproven // a failure was ignored, as by `|| true`, or a command was left running
+	Unproven // a failure was ignored, as by `|| true`, a command was left running, or a runner gave no count
 	Cached   // the runner replayed an earlier result
 )
 
@@ -25,10 +26,12 @@ const (
 type Result struct {
 	Outcome Outcome
 	Counts
-	ExitCode int
-	Timeout  time.Duration
-	Hidden   string   // the command whose lost status decided the outcome, if one did
-	LeftOut  []string // as in the Request
+	ExitCode  int
+	Timeout   time.Duration
+	Hidden    string   // the command whose lost status decided the outcome, if one did
+	Silent    string   // the runner that owed a count and printed none
+	Unwatched bool     // Make or npm ran recipes that could not be watched, as on Windows
+	LeftOut   []string // as in the Request
 }
 
 // judge decides a run that ended by itself.
@@ -38,9 +41,10 @@ func (r *Result) judge(command string, notes []note) Outcome {
 	}
 	outcome := Passed
 	for _, n := range notes {
-		isExpected := n.cause == shell.Tolerated || n.status == brokenPipe
+		isExpected := n.cause == shell.Tolerated || n.cause == shell.Replaced || n.status == brokenPipe
 		switch {
 		case n.cause == 0 || n.cause == shell.Tolerated && !shell.DoesWork(n.command):
+		case n.cause == shell.Replaced && n.status == notFound: // python3 t.py || python t.py
 		case n.status != unseen && !isExpected:
 			r.Hidden = strings.TrimSpace(n.command)
 			return Failed
@@ -50,44 +54,89 @@ func (r *Result) judge(command string, notes []note) Outcome {
 			r.Hidden, outcome = strings.TrimSpace(n.command), Unproven
 		}
 	}
+	ran := stepsOf(command, notes)
+	runner, owesCount := ran.countingRunner()
+	r.Unwatched = ran.unwatched
 	switch {
 	case outcome != Passed:
 		return outcome
 	case r.FromCache:
 		return Cached
-	case r.Passed == 0 && (r.Seen || ranNothing(command, notes)), r.Packages && leftEarly(command):
+	case r.Passed == 0 && (r.Seen || ran.onlyPlaceholders()):
 		return Empty
+	case r.Packages && runner.Program() == "go": // Go was asked to name each test, so TestMain returned before any ran
+		return Empty
+	case r.Passed == 0 && owesCount && !r.Uncounted:
+		r.Silent = strings.Join(runner.Args(), " ")
+		return Unproven
 	}
 	return Passed
 }
 
-// ranNothing reports whether Make or npm was asked for the tests, and ran no script
-// or only placeholders, such as `echo "none yet"`.
-func ranNothing(command string, notes []note) bool {
-	// npm hands over no script that is empty or absent.
-	isWatched := watchesRecipes && (strings.HasPrefix(command, "npm ") || strings.Contains(command, "--if-present"))
+// steps is what a run is known to have started: its command, and the recipes of Make and npm.
+type steps struct {
+	calls     []shell.Call
+	unwatched bool // it has recipes that were not seen
+	unknown   bool // it has text that cannot be read, or that depends on variables
+}
+
+func stepsOf(command string, notes []note) (s steps) {
 	scripts := []string{command}
 	for _, n := range notes {
 		if n.cause == 0 {
-			isWatched, scripts = true, append(scripts, n.command)
+			scripts = append(scripts, n.command)
 		}
 	}
-	doesSomething := func(call shell.Call) bool {
-		return !shell.InList("make npm pnpm yarn cd echo printf true : exit", call.Program())
-	}
-	return isWatched && !slices.ContainsFunc(scripts, func(script string) bool {
+	for _, script := range scripts {
 		calls, err := shell.Split(script)
-		isUnknown := err != nil || len(script) >= maxNoted || strings.ContainsAny(script, "$`")
-		return isUnknown || slices.ContainsFunc(calls, doesSomething)
+		s.unknown = s.unknown || err != nil || len(script) >= maxNoted || strings.ContainsAny(script, "$`")
+		for _, call := range calls {
+			s.calls = append(s.calls, call.Unwrapped())
+		}
+	}
+	// npm hands over no script that is empty or absent.
+	hadNone := watchesRecipes && (strings.HasPrefix(command, "npm ") || strings.Contains(command, "--if-present"))
+	s.unwatched = len(scripts) == 1 && !hadNone && slices.ContainsFunc(s.calls, startsRecipes)
+	return s
+}
+
+func startsRecipes(call shell.Call) bool {
+	return shell.InList("make npm pnpm yarn", call.Unwrapped().Program())
+}
+
+// onlyPlaceholders reports whether nothing ran but such commands as `true` and `echo "none yet"`.
+func (s steps) onlyPlaceholders() bool {
+	return !s.unwatched && !s.unknown && !slices.ContainsFunc(s.calls, func(call shell.Call) bool {
+		return !startsRecipes(call) && !shell.InList("cd echo printf true : exit", call.Program())
 	})
 }
 
-// leftEarly is for a run in which Go named no test. If the command is a plain
-// `go test`, Go was asked to name each, so TestMain returned before any ran.
-func leftEarly(command string) bool {
-	calls, _ := shell.Split(command)
-	calls = slices.DeleteFunc(calls, shell.Call.ChangesDir)
-	return len(calls) == 1 && calls[0].Program() == "go"
+// countingRunner returns a runner that always counts its tests, unless something
+// else may have run the tests, as in `go test -c && ./x.test`.
+func (s steps) countingRunner() (runner shell.Call, found bool) {
+	for _, call := range s.calls {
+		switch text := strings.Join(call.Args(), " "); {
+		case startsRecipes(call) && !s.unwatched, !shell.DoesWork(text):
+		case alwaysCounts(call):
+			runner, found = call, true
+		case shell.RunsTests(text) || strings.Contains(call.Program(), "/"):
+			return shell.Call{}, false
+		}
+	}
+	return runner, found
+}
+
+// alwaysCounts knows the runners that print a count whenever they run tests. Those
+// with a choice of reporters, such as jest and mocha, need not.
+func alwaysCounts(call shell.Call) bool {
+	args := call.Unwrapped().Args()
+	has := func(list string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return shell.InList(list, path.Base(arg)) })
+	}
+	if len(args) > 0 && shell.InList("go cargo", path.Base(args[0])) {
+		return slices.Contains(args[:min(len(args), 3)], "test") && !has("build vet run")
+	}
+	return has("pytest py.test") && !has("install add") || has("-m") && has("unittest")
 }
 
 // ProvesPass judges a run that someone else made, from its command and its output.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/safefile"
@@ -22,6 +23,7 @@ import (
 type watcher struct {
 	dir     string // holds its own files
 	workDir string // where the run starts
+	bash    string
 }
 
 // A note is one entry of the log.
@@ -37,14 +39,22 @@ const maxNoted = 500
 // unseen is the status of a command that could not be watched to its end.
 const unseen = -1
 
+// notFound is the status of a program that is not installed.
+const notFound = 127
+
 // brokenPipe is the status of a command whose reader had seen enough, as `head` does.
 const brokenPipe = 128 + 13
 
 func (w watcher) file(name string) string { return filepath.ToSlash(filepath.Join(w.dir, name)) }
 
-// logging is shell that writes a note. status may be a variable.
+// logging is shell that writes a note. Both status and command are words of shell.
 func (w watcher) logging(cause shell.Cause, status any, command string) string {
-	return fmt.Sprintf(`printf '%%s %%s %%s\000' %d %v %s >>%s`, cause, status, quoted(command), quoted(w.file("log")))
+	return fmt.Sprintf(`printf '%%s %%s %%s\000' %d %v %s >>%s`, cause, status, command, quoted(w.file("log")))
+}
+
+// onFailure is shell that follows a command, logs its failure and keeps its status.
+func (w watcher) onFailure(cause shell.Cause, command string) string {
+	return " || (s=$?; " + w.logging(cause, "$s", command) + "; exit $s)"
 }
 
 // quoted takes line breaks too, which shell.Quote refuses.
@@ -72,25 +82,43 @@ func (w watcher) watched(script string) string {
 		if word, option := rerunOption(command); option != "" {
 			edits = append(edits, source.Insert(word.Range.End, " "+option))
 		}
+		edits = append(edits, w.watchingFind(command)...)
 		for _, tests := range w.lostInFile(command) {
-			first += w.logging(shell.Tolerated, unseen, tests) + "; "
+			first += w.logging(shell.Tolerated, unseen, quoted(tests)) + "; "
 		}
 		inner, ok := command.InnerScript()
 		if canLog := inner.Literal && !shell.InList("sudo doas", call.Program()); ok && canLog {
 			edits = append(edits, source.Edit{Range: inner.Range, Text: quoted(w.watched(inner.Text))})
 		} else if _, masked := shell.MaskedStatus(inner.Text); masked {
-			first += w.logging(shell.Tolerated, unseen, inner.Text) + "; "
+			first += w.logging(shell.Tolerated, unseen, quoted(inner.Text)) + "; "
 		}
 	}
 	for _, mask := range shell.Masks(script) {
-		command := script[mask.Command.Start:mask.Command.End]
+		command := quoted(script[mask.Command.Start:mask.Command.End])
 		if mask.Cause == shell.Abandoned {
 			first += w.logging(mask.Cause, unseen, command) + "; "
 		}
-		onFailure := " || (s=$?; " + w.logging(mask.Cause, "$s", command) + "; exit $s); }"
-		edits = append(edits, source.Insert(mask.Command.Start, "{ "), source.Insert(mask.Command.End, onFailure))
+		edits = append(edits, source.Insert(mask.Command.Start, "{ "),
+			source.Insert(mask.Command.End, w.onFailure(mask.Cause, command)+"; }"))
 	}
-	return first + source.Apply(script, edits)
+	return first + source.Apply(script, append(edits, w.copyingOutput(script, calls)...))
+}
+
+// watchingFind logs the failures of `find -exec COMMAND ;`, whose status find drops.
+func (w watcher) watchingFind(call shell.Call) (edits []source.Edit) {
+	args := call.Args()
+	for i, arg := range args {
+		end := i + slices.IndexFunc(args[i:], func(arg string) bool { return shell.InList(`; \;`, arg) })
+		if args[0] != "find" || !shell.InList("-exec -execdir", arg) || end < i || slices.Contains(args[i:end], "+") {
+			continue
+		}
+		cause := shell.Tolerated // it may only choose the files for what follows
+		if end == len(args)-1 && shell.DoesWork(strings.Join(args[i+1:end], " ")) {
+			cause = shell.Followed
+		}
+		edits = append(edits, source.Insert(call.Words[i].Range.End, " sh -c "+quoted(`"$@"`+w.onFailure(cause, `"$*"`))+" sh"))
+	}
+	return edits
 }
 
 // lostInFile returns the tests that a script file pipes or leaves in the background. The file
