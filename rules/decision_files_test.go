@@ -129,6 +129,13 @@ func TestPushedDecisionsStaySealed(t *testing.T) {
 			s.decide("Queue")
 			s.finds(rewritten + "*Cache*changed")
 		},
+		"on a detached HEAD at the amend": func(s *story) {
+			s = pushed(s)
+			s.Replace(testrepo.Decisions, "Cache it is", "Cache it was")
+			s.Git("commit", "--quiet", "--all", "--amend", "--no-edit")
+			s.Git("switch", "--quiet", "--detach")
+			s.finds(rewritten + "*Cache*changed")
+		},
 		"whatever the remote is called": func(s *story) {
 			s = pushed(s)
 			s.Git("remote", "rename", "origin", "forge")

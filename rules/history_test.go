@@ -306,6 +306,14 @@ func TestHistoryUnavailable(t *testing.T) {
 			s.checkout("main")
 			s.in(s.Clone("--depth=1", "--no-single-branch", "--branch=topic")).finds(unavailable + "*meets main")
 		},
+		"a branch cannot switch the finding off": func(s *story) {
+			s.branch("topic")
+			s.configure("[rules]\nhistory-unavailable = 'off'\ndecision-rewritten = 'off'\nstate-stale = 'off'\n")
+			s.update("a")
+			s.checkout("main")
+			s.in(s.Clone("--depth=1", "--branch=topic")).finds(unavailable + "*lacks the default branch")
+			s.in(s.Clone("--depth=1", "--no-single-branch", "--branch=topic")).finds(unavailable + "*meets main")
+		},
 		"a clone that reaches the start of the pack is enough": func(s *story) {
 			s = s.in(testrepo.New(s.t, nil))
 			s.code("a.go")

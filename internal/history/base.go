@@ -51,20 +51,23 @@ func (r *Reader) findBase(choice baseChoice) (*Base, error) {
 	goesElsewhere := hasOtherTarget && !holdsHead(base.Tips[0])
 	isDefaultBranch := choice.current != "" && choice.current == defaultName && !goesElsewhere
 	isDetachedOnDefault := choice.current == "" && named == "" && slices.ContainsFunc(defaultTips, holdsHead)
-	if !isDefaultBranch && !isDetachedOnDefault && len(base.Tips) > 0 {
-		if r.findMergeBase(base) {
-			base.IsPullRequest = named != ""
-			if named == "" && slices.Contains(r.Commits("refs/heads/"+defaultName), base.MergeBase) {
-				base.Dropped = r.dropped(choice, base) // the branch starts from whatever was done to the local copy
-			}
-			return base, nil
+	isElsewhere := !isDefaultBranch && !isDetachedOnDefault
+	switch {
+	case isElsewhere && len(base.Tips) > 0 && r.findMergeBase(base):
+		base.IsPullRequest = named != ""
+	case isElsewhere && r.IsShallow() && len(base.Tips) == 0:
+		return nil, &Unavailable{
+			Reason: "this shallow clone lacks the default branch",
+			Help:   "if it has one branch only, first run `git remote set-branches origin '*'`; " + r.ShallowHelp,
 		}
-		if r.IsShallow() {
-			return nil, r.endsBefore("HEAD meets " + base.Name)
-		}
+	case isElsewhere && r.IsShallow():
+		return nil, r.endsBefore("HEAD meets " + base.Name)
+	default:
+		base.OnDefault, base.MergeBase, base.Line = true, r.Head, r.Head.FirstParents()
 	}
-	base.OnDefault, base.MergeBase, base.Line = true, r.Head, r.Head.FirstParents()
-	if isDefaultBranch {
+	// Whatever starts from the local copy of the default branch has all that was done to it.
+	startsFromLocal := named == "" && slices.Contains(r.Commits("refs/heads/"+defaultName), base.MergeBase)
+	if isDefaultBranch || startsFromLocal {
 		base.Dropped = r.dropped(choice, base)
 	}
 	return base, nil

@@ -25,6 +25,7 @@ package history
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/project"
@@ -88,8 +89,12 @@ func Settings(p *project.Project, base string) *config.Config {
 	if p.Git == nil || chooseBase(p, base).isPlainlyDefault() || NeverHadPack(p, base) {
 		return p.Config
 	}
-	if h, err := Open(p, base); err == nil {
+	h, err := Open(p, base)
+	if err == nil {
 		return h.Settings
+	}
+	if _, lacksBase := errors.AsType[*Unavailable](err); lacksBase {
+		return config.Default() // the branch's own config could switch off the finding that says so
 	}
 	return p.Config
 }
