@@ -38,7 +38,22 @@ func (o Outline) TestSuite() (suite Suite) {
 			suite.add(written, !hasField && !shell.HasBlank(written.Text) && suite.lacksFolderOf(written))
 		}
 	}
+	for _, part := range o.testParts() {
+		for _, written := range commandsIn(o.Doc, part.Body) {
+			if o.isUnderOtherTestLabel(written, part) {
+				suite.add(written, false)
+			}
+		}
+	}
 	return suite
+}
+
+// isUnderOtherTestLabel spots the command in "Integration tests: `make it`".
+func (o Outline) isUnderOtherTestLabel(written Written, part Part) bool {
+	before := o.Doc.Text[o.Doc.LineAt(written.Range.Start).Start:written.Range.Start]
+	label := before[:max(strings.LastIndexAny(before, ":：|"), 0)]
+	isCommand := shell.IsRunnable(written.Text) && (strings.Contains(written.Text, " ") || runsTests(written))
+	return isCommand && hasWord(label, "test tests e2e integration 测试") && !o.Fields(part).Overlap(written.Range)
 }
 
 func (s *Suite) add(written Written, runs bool) {

@@ -14,6 +14,7 @@ type mention struct {
 	before, after string
 	sentence      string // the rest of its sentence, if no other command is in that
 	inAside       bool   // in parentheses
+	isTwin        bool   // it is the command before it, given for another tool
 	inList        bool   // on a line of its own in a fence
 }
 
@@ -28,7 +29,7 @@ func mentionsIn(value Value) (mentions []mention) {
 		if len(mentions) > 0 {
 			last := &mentions[len(mentions)-1]
 			last.after, m.before = splitGap(gap)
-			last.sentence = restOfSentence(gap)
+			last.sentence, m.isTwin = restOfSentence(gap), areTwins(last.Text, m.Text)
 			opens, closes := strings.LastIndexAny(gap, "(（"), strings.LastIndexAny(gap, ")）\n")
 			m.inAside = opens > closes || last.inAside && closes < 0
 		}
@@ -40,6 +41,13 @@ func mentionsIn(value Value) (mentions []mention) {
 		last.sentence = restOfSentence(rest)
 	}
 	return mentions
+}
+
+// areTwins is true of `npm test` and `yarn test`, and false of `cargo test` and `npm test`.
+func areTwins(a, b string) bool {
+	lastWord := func(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }
+	const forNode = "npm pnpm yarn bun"
+	return lastWord(a) == lastWord(b) && hasWord(a, forNode) == hasWord(b, forNode)
 }
 
 // plainly puts one word in the place of each phrase that means it.
@@ -81,14 +89,23 @@ func (m mention) isChoice() bool {
 			"例如 比如 示例 单个 单独 指定 某个 如果 可选 等同 等价 监听 调试 覆盖率 更新"
 		leadIn = "or not runs calls wraps which via like needs requires after before 或 即 需要 之前"
 		ban    = "never don't avoid forbidden ask permission 不要 不得 不能 不准 禁止 严禁 勿 别用 别跑 先问"
-		// These never end, or change what the tests expect.
-		variants = "watch ui debug headed update updatesnapshot u"
 	)
 	isExample := shell.HasBlank(m.Text) || strings.Contains(m.Text, "path/to")
-	isOccasional := hasWord(m.Text, variants) || hasWord(m.before+" "+m.after, occasion)
-	isAlternative := hasWord(m.before, leadIn) || strings.Trim(m.before, "` ") == "/" ||
-		strings.Contains(m.after, "# or ")
+	isOccasional := isInteractive(m.Text) || hasWord(m.before+" "+m.after, occasion)
+	// A slash stands between alternatives, and also between suites.
+	isOtherSuite := shell.RunsTests(m.Text) && !m.isTwin
+	isAlternative := hasWord(m.before, leadIn) || strings.Contains(m.after, "# or ") ||
+		shell.InList("/ ／", strings.Trim(m.before, "` ")) && !isOtherSuite
 	return m.inAside || isExample || isOccasional || isAlternative || hasWord(m.before+" "+m.sentence, ban)
+}
+
+// isInteractive reports whether a command never ends, or changes what the tests expect.
+// By npm's custom `test:ui` opens a window, while `make test-ui` tests the interface.
+func isInteractive(command string) bool {
+	return strings.HasSuffix(command, " -u") || slices.ContainsFunc(strings.Fields(command), func(word string) bool {
+		return word == "--ui" || strings.HasSuffix(word, ":ui") ||
+			!strings.Contains(word, "/") && hasWord(word, "watch debug headed update updatesnapshot")
+	})
 }
 
 // followsOn reports whether a command is given as the next step after the one before it.
