@@ -58,7 +58,7 @@ func TestEvidenceStale(t *testing.T) {
 	expect(t, repo, "evidence-stale") // in mid-edit
 	handOver(t, repo, "")
 	expect(t, repo, "evidence-stale", "let it run the tests")
-	handOver(t, repo, "true")
+	handOver(t, repo, "test -d .")
 	expect(t, repo, "evidence-stale")
 	repo.Append(testrepo.Agents, "\nMore.\n")
 	handOver(t, repo, "")
@@ -88,7 +88,7 @@ func TestWhatHandoffWritesLintsClean(t *testing.T) {
 				}
 				settings = append(settings, setting)
 			}
-			handOver(t, repo, "true", settings[:len(settings)*(seed%2)]...)
+			handOver(t, repo, "test -d .", settings[:len(settings)*(seed%2)]...)
 			if seed%3 == 0 {
 				handOver(t, repo, "sh test.sh")
 			}

@@ -100,12 +100,12 @@ func TestATaskFromStartToFinish(t *testing.T) {
 		t.Errorf("a failed test closed the task:\n%s", failed.Card.Doc.Text)
 	}
 	expect(t, repo.Read(testrepo.State), "1. measure\n", "Last attempt")
-	expect(t, run(t, repo, Finish, "true").Summary(),
-		"## add \\*the\\* moon\n", "- the phase\n", "- Use radians: this\n", "- `true`: passed", "!Earlier", "!attempt")
+	expect(t, run(t, repo, Finish, "test -d .").Summary(),
+		"## add \\*the\\* moon\n", "- the phase\n", "- Use radians: this\n", "- `test -d .`: passed", "!Earlier", "!attempt")
 	expectRefusal(t, repo, Finish, "no open task")
 
 	repo.Write(files{"review.go": "package tides\n"})
-	expect(t, run(t, repo, Finish, "").Summary(), "No test was run", "An earlier run: `true`", "on earlier code")
+	expect(t, run(t, repo, Finish, "").Summary(), "No test was run", "An earlier run: `test -d .`", "on earlier code")
 	run(t, repo, Handoff, "", "Next steps=something new")
 	expect(t, repo.Read(testrepo.State), "Status: open", "something new", "!moon", "!API", "!the phase")
 }
@@ -137,7 +137,7 @@ func TestAConflictIsSettledWithThisBranchsTask(t *testing.T) {
 				repo.Git("add", "--all")
 			}
 
-			settled := run(t, repo, Handoff, "true")
+			settled := run(t, repo, Handoff, "test -d .")
 			if len(settled.Settled) == 0 || settled.Card.Status() != status || settled.Saved != (replaced.Saved{}) {
 				t.Errorf("got %+v", settled)
 			}
@@ -203,7 +203,7 @@ func TestOnlyTextTypedIntoTheCardIsWorthANote(t *testing.T) {
 
 func TestAnAbandonedTaskClaimsNoPass(t *testing.T) {
 	repo := idle(t, "")
-	run(t, repo, Handoff, "true", "Goal=moon")
+	run(t, repo, Handoff, "test -d .", "Goal=moon")
 	expect(t, run(t, repo, Abandon, "").Summary(), "abandoned", "!Tests", "!passed")
 }
 
@@ -249,7 +249,7 @@ func TestAFileThatChangesDuringTheTestsWasNotTested(t *testing.T) {
 	for _, c := range []struct {
 		test     string
 		isTested bool
-	}{{"date >report.xml", true}, {"echo >>new.go", false}, {"rm other.go", false}, {"echo >>Makefile", false}} {
+	}{{"date >report.xml", true}, {"uname >>new.go", false}, {"rm other.go", false}, {"uname >>Makefile", false}} {
 		if got := run(t, repo, Handoff, c.test); pack.ReadFacts(got.Card).EvidenceStale() == c.isTested {
 			t.Errorf("%s:\n%s", c.test, got.Card.Doc.Text)
 		}
@@ -259,9 +259,9 @@ func TestAFileThatChangesDuringTheTestsWasNotTested(t *testing.T) {
 func TestACommandsCredentialStaysOutOfTheCard(t *testing.T) {
 	repo := idle(t, "")
 	token := "ghp_" + strings.Repeat("q7Zt3kVb9", 4)
-	run(t, repo, Handoff, "true "+token)
+	run(t, repo, Handoff, "test "+token)
 	run(t, repo, Handoff, "false "+token)
-	expect(t, repo.Read(testrepo.State), "`true ghp_[redacted]`", "!"+token)
+	expect(t, repo.Read(testrepo.State), "`test ghp_[redacted]`", "!"+token)
 }
 
 func TestATeamsBranchHasACardOfItsOwn(t *testing.T) {
