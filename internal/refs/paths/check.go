@@ -36,6 +36,7 @@ type Dead struct {
 	Removal *removed.Removal
 	Repair  Repair
 
+	checker     *checker
 	start       string   // the folder that it is most likely read from
 	tail        string   // Path, cleaned
 	starts      []string // the folders that it may be read from, whatever the prose says
@@ -114,7 +115,7 @@ func newChecker(p *project.Project, doc *Document) *checker {
 		c.mkdirs += cutAny(rest[:min(len(rest), maxPath)], "`&;#\n") + "\n"
 	}
 	for _, ref := range doc.references() {
-		d := &Dead{Reference: ref, Doc: doc, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
+		d := &Dead{Reference: ref, Doc: doc, checker: c, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
 		if d.starts = c.startsOf(d); !c.resolves(d.starts, d.tail) || c.isOnlyAbove(d) {
 			c.suspects = append(c.suspects, d)
 		} else if strings.Contains(ref.Path, "/") && c.resolves(c.homes, d.tail) {

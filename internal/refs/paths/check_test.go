@@ -92,7 +92,6 @@ func TestShapeAlone(t *testing.T) {
 		{"data and state", "", "'store/state.json' '.tool/notes.md' '.tool/runs/'"},
 		{"letter case", "", "'«docs/guide.md»' '«readme.md»' '«Store/»' 'Store/DB'. The Readme.md file."},
 		{"letter case of a name alone", "store/AGENTS.md", "'«List.go»' '«bool.go»'"},
-		{"letter case of a name elsewhere", "", "'«List.go»' 'Time.js'"},
 		{"both spellings", "", "It skips 'README.md' / 'readme.md'."},
 		{"not paths", "", "'text/plain' 'store/sql.Open' 'store/a.go/b.go' '@store/b.ts' '~/store/b.go' 'store/new2'"},
 		{"short forms", "web/AGENTS.md", "'src/lib.rs' 'src/model/track.rs' 'src/app.js' 'store/keys.go' 'store/env.go'"},
@@ -106,7 +105,7 @@ func TestShapeAlone(t *testing.T) {
 		{"a folder is not a file", "", "'«store/db/»'"},
 		{"sample links", "", "- ✓ See [it](a.md).\n- ✗ See[it](a.md).\n\n[b](«b.md»)"},
 		{"excused once", "", "Create 'store/a.go'. Then fill 'store/a.go'. We deleted 'store/b.go'."},
-		{"named folder", "", "## In 'web'\n\n'«css/b.css»' 'css/a.css'\n\n## In 'core/src'\n\n'store/../lib.rs'"},
+		{"named folder", "", "## In 'web'\n\n'css/a.css'\n\n## In 'core/src'\n\n'store/../lib.rs'"},
 		{"instruction files", "", "- '«api/CLAUDE.md»': the API\n- '.claude/CLAUDE.md'\n\nIt loads 'app/CLAUDE.md'."},
 		{"links", "docs/AGENTS.md", "[a](Guide.md#x) [b](«gone.md»#x) [c](«README.md») [d](/README.md) [f](#x) " +
 			"[e](https://a.b/c.md) [g](../../issues) ['store/b.md'](«gone/b.md») ![i](«a%20b.png») [j](./Guide) " +

@@ -14,22 +14,24 @@ import (
 // path was removed. Asking that, and not who last touched the line, keeps the
 // proof when the line is reworded or moved. It reports whether git had every old text.
 func prove(log *removed.Log, checkers []*checker) bool {
+	var suspects []*Dead
 	var tails []string
 	for _, c := range checkers {
 		for _, d := range c.suspects {
-			tails = append(tails, d.tail)
+			suspects, tails = append(suspects, d), append(tails, d.tail)
 		}
 	}
 	namesakes := log.Namesakes(tails)
+	likely := make([]*removed.Removal, len(suspects))
+	project.InParallel(len(suspects), func(i int) {
+		likely[i] = suspects[i].checker.removalOf(suspects[i], namesakes[path.Base(tails[i])])
+	})
 	var asked []*Dead
 	var questions []removed.Question
-	for _, c := range checkers {
-		for _, d := range c.suspects {
-			removal := c.removalOf(d, namesakes[path.Base(d.tail)])
-			if removal != nil && isSaved(c.project, d) && !c.isMadeNow(removal.Path) {
-				asked = append(asked, d)
-				questions = append(questions, removed.Question{Document: c.doc.Path, Word: d.word(), Removal: *removal})
-			}
+	for i, d := range suspects {
+		if likely[i] != nil && isSaved(d.checker.project, d) && !d.checker.isMadeNow(likely[i].Path) {
+			asked = append(asked, d)
+			questions = append(questions, removed.Question{Document: d.Doc.Path, Word: d.word(), Removal: *likely[i]})
 		}
 	}
 	answers, complete := log.Ask(questions)
@@ -119,13 +121,18 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) *removed.Remo
 	return nil
 }
 
-const manifests = "package.json tsconfig.json pyproject.toml Cargo.toml go.mod .env.example"
+// Files that a project keeps for its own build, by name and by extension.
+const (
+	manifests       = "package.json tsconfig.json pyproject.toml Cargo.toml docker-compose.yml docker-compose.yaml .env.example"
+	buildExtensions = "mod sum lock gradle props csproj sln"
+)
 
 // isTrueOfNamesake reports whether a name without a folder outlives a removal: its file has
 // only moved, or it is a name that many have, such as src/ or that of the product's own config.
 func (d *Dead) isTrueOfNamesake(removal *removed.Removal) bool {
 	givesPlace := d.Form == Link || d.Under != "" || strings.Contains(strings.TrimSuffix(d.Path, "/"), "/")
-	isOwn := isCode(d.tail) || isBuildFile(d.tail) || hasWord(manifests, d.tail)
+	isOwn := isCode(d.tail) || isBuildFile(d.tail) || hasWord(manifests, d.tail) ||
+		hasWord(buildExtensions, extension(d.tail))
 	return !givesPlace && (!isOwn || removal.KeptItsName())
 }
 

@@ -28,9 +28,9 @@ func committed(t *testing.T, text, names string) *testrepo.Repo {
 
 func TestHistoryProvesAnyForm(t *testing.T) {
 	t.Parallel()
-	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go go.mod
+	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go go.mod a.lock
 		web/index.ts testdata/x/case.go gen/api.go keep/lost.go lib/old/one.go`
-	const kept = "pkg/go.mod app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go pkg/lib/old/one.go"
+	const kept = "pkg/go.mod pkg/a.lock app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go pkg/lib/old/one.go"
 	for name, text := range map[string]string{
 		"names": "Requests pass («proxy.go», client.py), '«rates.json»', '«Makefile»' and '«.nvmrc»'.",
 		"short": "'«http/proxy.go»' '«jobs/»' 'other/proxy.go' [a](«proxy.go») 'case.go' 'util.go/'",
@@ -39,7 +39,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"code":  "'cat «app/conf/rates.json»' 'npm i proxy.go'\n\n~~~go\n// «proxy.go»\n~~~\n\n~~~sh\n«./tool» -v\n~~~",
 		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
 			"It writes '«rates.json»'.",
-		"namesakes":     "'«util.go»' '«go.mod»' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
+		"namesakes":     "'«util.go»' '«go.mod»' '«a.lock»' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
 		"routes":        "Type '/jobs' or '/app/jobs', open '/jobs/', and read '«/app/jobs/»'.",
 		"foreign":       "Upstream has '«proxy.go»' too. 'pip install proxy.go' 'pnpm add proxy.go'",
 		"places":        "[a](«app.toml»)\n\n~~~\nrepo/\n├── «app.toml»\n└── pkg/\n~~~",

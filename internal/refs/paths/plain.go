@@ -1,7 +1,6 @@
 package paths
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ func (c *checker) judgeShapes() {
 // plainStart returns the folder that a suspect is read from, if its shape leaves no doubt that it is a path.
 func (c *checker) plainStart(d *Dead) string {
 	if d.Form == Link {
-		return c.linkStart(d, d.starts)
+		return c.linkStart(d)
 	}
 	if d.Form == Code || !d.isFileOrFolder() {
 		return ""
@@ -51,15 +50,10 @@ func (c *checker) plainStart(d *Dead) string {
 	if inFull := d.isOwnEntry() && strings.Contains(d.Path, "/"); !inFull && c.isShortForm(d) {
 		return ""
 	}
-	start := c.startByShape(d, d.starts)
-	if start == "" && (d.Form != Span || !d.isWrittenByHand()) {
-		return ""
+	if start := c.startByShape(d); start != "" && !c.isInNamedFolder(d, c.namesAround(d)) {
+		return start
 	}
-	names := c.namesAround(d)
-	if c.isInNamedFolder(d, names) {
-		return ""
-	}
-	return cmp.Or(start, c.startByShape(d, c.foldersNamed(names)))
+	return ""
 }
 
 // isFileOrFolder is false for a slug, a package, a route, a branch and a.go/b.go. The
@@ -70,21 +64,16 @@ func (d *Dead) isFileOrFolder() bool {
 	return (extension(d.tail) != "" || d.isFolder() || isListed) && extension(path.Dir(d.tail)) == ""
 }
 
-func (c *checker) startByShape(d *Dead, starts []string) string {
-	for _, start := range starts {
+func (c *checker) startByShape(d *Dead) string {
+	for _, start := range d.starts {
 		place := path.Join(start, d.tail)
 		isPlaced := d.isWrittenByHand() && (c.isDir(path.Dir(place)) || c.isUnderPlural(start, d.tail))
 		if !isOutside(place) && (isPlaced || c.differsInCase(d, place)) {
 			return start
 		}
 	}
-	if other := sole(indexOf(c.project).matching(d.tail, d.isOtherCaseOf)); other != "" {
-		if start := path.Dir(other); c.differsInCase(d, path.Join(start, d.tail)) {
-			return start
-		}
-	}
-	if i := slices.IndexFunc(starts, c.isDir); i >= 0 && !path.IsAbs(d.Path) && c.isListedAsOurs(d) {
-		return starts[i]
+	if i := slices.IndexFunc(d.starts, c.isDir); i >= 0 && !path.IsAbs(d.Path) && c.isListedAsOurs(d) {
+		return d.starts[i]
 	}
 	return ""
 }
@@ -94,11 +83,6 @@ func (c *checker) startByShape(d *Dead, starts []string) string {
 func (d *Dead) isWrittenByHand() bool {
 	isHidden := strings.HasPrefix(path.Clean("/"+d.tail), "/.")
 	return d.Form != Drawn && strings.Contains(d.tail, "/") && (isCode(d.tail) || d.isFolder()) && !isHidden
-}
-
-// isOtherCaseOf spots Bool.go for any folder's bool.go. Node.js and README.md are names of products and customs.
-func (d *Dead) isOtherCaseOf(listed string) bool {
-	return strings.EqualFold(path.Base(listed), d.Path) && isCode(d.Path) && !hasWord("js md", extension(d.Path))
 }
 
 // isUnderPlural spots test/unit/ where the project has tests/unit/.
@@ -133,17 +117,17 @@ func (c *checker) differsInCase(d *Dead, place string) bool {
 }
 
 // linkStart holds a link to the one place where it leads.
-func (c *checker) linkStart(d *Dead, starts []string) string {
+func (c *checker) linkStart(d *Dead) string {
 	// From the root, it may be a page of a site, or a path on the author's machine.
 	first, _, nested := strings.Cut(d.tail, "/")
-	if path.IsAbs(d.Path) && (extension(d.tail) == "" || nested && !c.resolves(starts, first)) {
+	if path.IsAbs(d.Path) && (extension(d.tail) == "" || nested && !c.resolves(d.starts, first)) {
 		return ""
 	}
 	// A documentation site leaves out a page's extension.
-	if c.resolves(starts, d.tail+".md") || c.resolves(starts, d.tail+".mdx") {
+	if c.resolves(d.starts, d.tail+".md") || c.resolves(d.starts, d.tail+".mdx") {
 		return ""
 	}
-	return starts[0]
+	return d.starts[0]
 }
 
 // isMadeUp reports whether the part of a place that does not exist is a stand-in, a

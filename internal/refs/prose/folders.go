@@ -72,7 +72,9 @@ func (l *folderList) readPlace(block *markdown.Block) {
 // any word may be a folder's name.
 func (l *folderList) read(r source.Range, title bool) {
 	r.Start = max(r.Start, r.End-2*reach)
-	if phraseOf(l.doc, r).has(roots) {
+	// Few texts speak of the root, and a search costs less than a phrase.
+	text := strings.ToLower(l.doc.Slice(r))
+	if (strings.Contains(text, "root") || strings.Contains(text, "根")) && phraseOf(l.doc, r).has(roots) {
 		l.add(Root)
 	}
 	for _, span := range l.doc.SpansIn(r) {

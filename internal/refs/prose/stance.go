@@ -109,10 +109,6 @@ func fillsPattern(doc *markdown.Document, before source.Range, text string) bool
 }
 
 func stanceInSentence(before, after phrase) Stance {
-	// "Instead of polling, we use X" denies nothing after its comma.
-	if main, ok := before.after(","); ok && main.words() > 0 && before.startsWith("instead of|rather than|unlike") {
-		before = before[len(before.until(","))-1:]
-	}
 	clause, _ := before.after(clauseBreaks)
 	// What is said of a list of references is said of each.
 	rest := after.withoutList()
