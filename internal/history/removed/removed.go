@@ -105,7 +105,8 @@ func (l *Log) Namesakes(paths []string) map[string][]*Removal {
 			if latest := byPath[place]; latest == nil {
 				byPath[place] = &Removal{Path: place, IsFolder: isFolder, Turnover: turnover, age: age}
 				byName[name] = append(byName[name], byPath[place])
-			} else if len(latest.earlier) < maxEarlier && latest.age < age && !slices.Contains(latest.earlier, turnover) {
+			} else if len(latest.earlier) < maxEarlier && latest.age < age &&
+				!slices.Contains(latest.earlier, turnover) {
 				latest.earlier = append(latest.earlier, turnover)
 			}
 		}

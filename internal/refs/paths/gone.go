@@ -123,7 +123,8 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) *removed.Remo
 
 // Files that a project keeps for its own build, by name and by extension.
 const (
-	manifests       = "package.json tsconfig.json pyproject.toml Cargo.toml docker-compose.yml docker-compose.yaml .env.example"
+	manifests = "package.json tsconfig.json pyproject.toml Cargo.toml .env.example " +
+		"docker-compose.yml docker-compose.yaml"
 	buildExtensions = "mod sum lock gradle props csproj sln"
 )
 
@@ -153,6 +154,8 @@ func (c *checker) isMadeNow(place string) bool {
 	dir, ext := path.Dir(place), path.Ext(place)
 	tree, _ := c.project.Tree() // Check has it
 	isAlike := func(name string) bool { return name != path.Base(place) && name[0] != '.' && path.Ext(name) == ext }
-	return c.isIgnored(place) &&
-		!(c.isIgnored(path.Join(dir, "any"+ext)) && slices.ContainsFunc(tree.Children(dir), isAlike))
+	if !c.isIgnored(place) {
+		return false
+	}
+	return !c.isIgnored(path.Join(dir, "any"+ext)) || !slices.ContainsFunc(tree.Children(dir), isAlike)
 }

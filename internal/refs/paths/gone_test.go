@@ -106,17 +106,20 @@ func TestHistoryFollowsTheText(t *testing.T) {
 		"removed twice":  {[]step{remove, commit, undo, remove, commit}, "AGENTS.md", dead},
 		"comes and goes": {[]step{remove, commit, undo, remove, commit, undo, remove, commit}, "AGENTS.md", text},
 		"a folder that comes and goes": {
-			[]step{write("AGENTS.md", "lib/"), commit, empty, commit, undo, empty, commit, undo, empty}, "AGENTS.md", "lib/",
+			[]step{write("AGENTS.md", "lib/"), commit, empty, commit, undo, empty, commit, undo, empty},
+			"AGENTS.md", "lib/",
 		},
 		"a folder that dwindles": {
-			[]step{write("AGENTS.md", "lib/"), commit, remove, commit, undo, remove, commit, empty}, "AGENTS.md", "«lib/»",
+			[]step{write("AGENTS.md", "lib/"), commit, remove, commit, undo, remove, commit, empty},
+			"AGENTS.md", "«lib/»",
 		},
 		"shorthand written later": {
 			[]step{write("AGENTS.md", "lib/a.go"), write("src/x", ""), commit, git("mv lib src"), commit},
 			"AGENTS.md", "Start at lib/a.go",
 		},
 		"run from here": {
-			[]step{write("AGENTS.md", "./run.cfg"), write("run.cfg", ""), write("lib/run.cfg", ""), commit, git("rm -q run.cfg")},
+			[]step{write("AGENTS.md", "./run.cfg"), write("run.cfg", ""), write("lib/run.cfg", ""),
+				commit, git("rm -q run.cfg")},
 			"AGENTS.md", "«./run.cfg»",
 		},
 		"squashed": {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},

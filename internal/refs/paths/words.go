@@ -64,7 +64,7 @@ func words(file *source.File, line source.Range) iter.Seq[source.Range] {
 		start := line.Start
 		for i, r := range file.Slice(line) + " " {
 			at := line.Start + i
-			if !endsWord(r) {
+			if isLower(r) || !endsWord(r) {
 				continue
 			}
 			if word := trimWord(file, source.Range{Start: start, End: at}); word.Len() > 0 && !yield(word) {
@@ -76,6 +76,9 @@ func words(file *source.File, line source.Range) iter.Seq[source.Range] {
 	}
 }
 
+// isLower is the short cut for most of a document's characters.
+func isLower(r rune) bool { return r >= 'a' && r <= 'z' }
+
 func endsWord(r rune) bool {
 	return unicode.IsSpace(r) || strings.ContainsRune("`\"'(),;|=", r) || r >= utf8.RuneSelf && !isAlphanumeric(r)
 }
@@ -83,7 +86,7 @@ func endsWord(r rune) bool {
 // trimWord drops emphasis, closing punctuation, and Chinese text, which stands
 // next to a path with no space. Chinese that touches a slash is part of the path.
 func trimWord(file *source.File, r source.Range) source.Range {
-	if r.Len() <= 0 {
+	if r.Len() <= 0 || isLower(rune(file.Text[r.Start])) && isLower(rune(file.Text[r.End-1])) {
 		return r
 	}
 	isChinese := func(r rune) bool { return unicode.Is(unicode.Han, r) }

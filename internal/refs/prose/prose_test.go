@@ -25,7 +25,7 @@ func TestStanceOf(t *testing.T) {
 	for want, texts := range map[Stance][]string{
 		Asserted: {
 			"## Changelog\nAdd a line to CHANGELOG.md, which 'a/b' checks.", "Remove the entry from 'a/b'.",
-			"## Don't\n- Call it directly. That belongs in 'a/b'.", "Run 'a/<name>'; see 'a/b'.",
+			"## Don't\n- Call it directly. That belongs in 'a/b'.",
 			"The parser is in 'a/b'.", "Do not guess. Read 'a/b'.", "Never commit without running 'a/b'.", "Don't forget to run 'a/b'.",
 			"Do not use 'x'; use 'a/b'.", "Use 'a/b' instead of 'x'.", "If you change the schema, run 'a/b'.", "The code moved to 'a/b'.",
 			"Never edit 'a/b'.", "If you change 'a/b', test it.", "Add new routes to 'a/b'.", "'a/b' holds the user data on the server.", "不要修改 'a/b'",
@@ -48,7 +48,7 @@ func TestStanceOf(t *testing.T) {
 			"The build generates a picture of each theme in its own folder:\n- 'a/b'"},
 		Example: {"❌ Create 'a/b'", "- ✗ See 'a/b'",
 			"Start the branch name with 'a/b'.", "Use a short name (e.g. 'a/b').", "Files such as 'x' or 'a/b'.", "Examples:\n- 'a/b'", "例如：'a/b'", "（如 'a/b'）",
-			"Views live in 'a/{name}/', so B looks in 'a/b'.", "| Prefix | Use |\n|-|-|\n| 'a/b' | x |", "## Naming\n- 'a/b'"},
+			"| Prefix | Use |\n|-|-|\n| 'a/b' | x |", "## Naming\n- 'a/b'"},
 		Foreign: {"Edit 'a/b' in the upstream repository.", "## In your project\n\n~~~\na/b\n~~~", "在用户项目里是 'a/b'"},
 	} {
 		for _, text := range texts {

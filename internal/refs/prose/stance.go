@@ -3,7 +3,6 @@ package prose
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
@@ -87,8 +86,7 @@ func stanceInBlock(doc *markdown.Document, block *markdown.Block, r source.Range
 	head, tail := phraseOf(doc, before), phraseOf(doc, after)
 	clause, _ := head.after(clauseBreaks)
 	mayBeRef := !strings.ContainsAny(doc.Slice(r), " .") && strings.Count(doc.Slice(r), "/") == 1
-	isInstance := fillsPattern(doc, before, doc.Slice(r)) && !governs(head, "see", ",", 0)
-	if isInstance || mayBeRef && (head+tail).has(branches) || clause.startsWith(wrongMarks) {
+	if mayBeRef && (head+tail).has(branches) || clause.startsWith(wrongMarks) {
 		return Example
 	}
 	isFile := path.Ext(doc.Slice(r)) != "" && !strings.Contains(doc.Slice(r), " ")
@@ -96,16 +94,6 @@ func stanceInBlock(doc *markdown.Document, block *markdown.Block, r source.Range
 		return cmp.Or(stanceInSentence(head, tail), Planned)
 	}
 	return stanceInSentence(head, tail)
-}
-
-// fillsPattern reports whether text starts as a pattern earlier in its sentence
-// does: "views live in `app/views/{name}/`, so Cart looks in `app/views/cart/`".
-func fillsPattern(doc *markdown.Document, before source.Range, text string) bool {
-	return slices.ContainsFunc(doc.SpansIn(before), func(span markdown.CodeSpan) bool {
-		blank := strings.IndexAny(span.Text, "{<")
-		folder := span.Text[:strings.LastIndexByte(span.Text[:max(blank, 0)], '/')+1]
-		return folder != "" && strings.HasPrefix(text, folder)
-	})
 }
 
 func stanceInSentence(before, after phrase) Stance {
