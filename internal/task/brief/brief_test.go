@@ -187,7 +187,7 @@ func TestOnlyWhatCameAfterTheCardIsToBeRead(t *testing.T) {
 	repo.Write(files{"guide.md": "a\n", "b c.go": "a\n"})
 	repo.Commit("More files")
 	repo.Append("model/level.go", "// RECORDED\n")
-	handOver(t, repo, "true", edit.ForSection(pack.NextSteps, "finish guide.md"))
+	handOver(t, repo, "test -d .", edit.ForSection(pack.NextSteps, "finish guide.md"))
 	repo.Write(files{"guide.md": "b\n"})
 	inOrder(t, expect(t, repo, ""), "finish guide.md [recheck: `guide.md` changed")
 

@@ -80,7 +80,7 @@ func TestCutOffWithNoHandoff(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")
 	repo.Write(files{"model/sun.go": "sun\n", "model/kept.go": "kept\n"})
-	handOver(t, repo, "true", edit.Adding(pack.DoNotRedo, "the solar term"), edit.ForField(pack.RuledOut,
+	handOver(t, repo, "test -d .", edit.Adding(pack.DoNotRedo, "the solar term"), edit.ForField(pack.RuledOut,
 		"the clock"), edit.ForSection(pack.TaskRules, "keep the API of a[0] and `\\*`"))
 	repo.Commit("Store the card's work")
 	expect(t, repo, "")
@@ -110,7 +110,7 @@ func TestClaimsOnChangedFilesAreFlagged(t *testing.T) {
 		"lost.go is whole"} {
 		settings = append(settings, edit.Adding(pack.DoNotRedo, done))
 	}
-	handOver(t, repo, "true", settings...)
+	handOver(t, repo, "test -d .", settings...)
 	repo.Write(files{"src/web/index.ts": "x", "build": "x"})
 	repo.Remove("lost.go")
 	inOrder(t, verify(t, repo).Brief(brief.ForChat), "index.ts hangs [recheck: `src/web/index.ts` changed",
@@ -120,7 +120,7 @@ func TestClaimsOnChangedFilesAreFlagged(t *testing.T) {
 
 	repo.Remove("build")
 	repo.Remove("src/web/index.ts")
-	inOrder(t, verify(t, repo).Short(), "`true` last passed on other code")
+	inOrder(t, verify(t, repo).Short(), "`test -d .` last passed on other code")
 }
 
 func TestSquashedAndCloned(t *testing.T) {
@@ -130,7 +130,7 @@ func TestSquashedAndCloned(t *testing.T) {
 	repo.Write(files{"a.go": "a\n"})
 	repo.Commit("A")
 	repo.Write(files{"b.go": "b\n"})
-	handOver(t, repo, "true")
+	handOver(t, repo, "test -d .")
 	inOrder(t, repo.Read(testrepo.State), "`a.go` (added)", "`b.go` (added)")
 	repo.Commit("B")
 	repo.Git("switch", "--quiet", "main")
@@ -156,7 +156,7 @@ func TestWorkThatWasNeverPushed(t *testing.T) {
 	repo.Write(files{"committed.go": "c\n"})
 	repo.Commit("Local")
 	repo.Write(files{"untracked.go": "u\n", "Makefile": "edited\n"})
-	handOver(t, repo, "true")
+	handOver(t, repo, "test -d .")
 	inOrder(t, repo.Read(testrepo.State), "Pushed: no (1 commit to push)", "Uncommitted: 2 files")
 	origin.Write(files{testrepo.State: repo.Read(testrepo.State)})
 	origin.Commit("Only the card")
@@ -177,9 +177,9 @@ func TestLinkedWorktreesKeepToThemselves(t *testing.T) {
 	linked := *repo
 	linked.Dir = filepath.Join(repo.Dir, "trees", "other")
 	repo.Git("worktree", "add", "--quiet", linked.Dir)
-	handOver(t, repo, "true")
+	handOver(t, repo, "test -d .")
 	linked.Write(files{"a.go": "a"})
-	handOver(t, &linked, "true")
+	handOver(t, &linked, "test -d .")
 	expect(t, &linked, "")
 	linked.Write(files{"a.go": "b"})
 	expect(t, &linked, "changed a.go; evidence-stale")
@@ -196,7 +196,7 @@ func TestOtherPlacesForAPack(t *testing.T) {
 	inner.Dir = inner.Path("app")
 	for prefix, repo := range map[string]*testrepo.Repo{"app/": inner, "": testrepo.Plain(t, testrepo.PackFiles(t,
 		"en")), "./": testrepo.New(t, testrepo.PackFiles(t, "en"))} {
-		handOver(t, repo, "true")
+		handOver(t, repo, "test -d .")
 		inner.Append("../outside.go", "more")
 		expect(t, repo, "")
 		repo.Write(files{"go.mod": "changed"})
@@ -257,7 +257,7 @@ func TestCardWrittenWithoutTheTool(t *testing.T) {
 func TestCardTakenOverByHand(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "en")
-	handOver(t, repo, "true")
+	handOver(t, repo, "test -d .")
 	was := git.ShortID(repo.Git("rev-parse", "HEAD"))
 	repo.Write(files{"a.go": "a"})
 	repo.Commit("Work")
@@ -272,7 +272,7 @@ func TestCardBehindASymlink(t *testing.T) {
 	repo := testrepo.Pack(t, "en")
 	repo.Write(files{"state.txt": repo.Read(testrepo.State)})
 	repo.Symlink(testrepo.State, "../../state.txt")
-	handOver(t, repo, "true")
+	handOver(t, repo, "test -d .")
 	expect(t, repo, "")
 	inOrder(t, repo.Read("state.txt"), "Fingerprint")
 }
@@ -325,7 +325,7 @@ func TestMergeConflict(t *testing.T) {
 	for _, branch := range []string{"topic", "main"} {
 		repo.Git("switch", "--quiet", branch)
 		repo.Write(files{branch + ".go": branch})
-		handOver(t, repo, "true", edit.ForSection(pack.NextSteps, "finish "+branch), edit.Adding(pack.DoNotRedo,
+		handOver(t, repo, "test -d .", edit.ForSection(pack.NextSteps, "finish "+branch), edit.Adding(pack.DoNotRedo,
 			"began "+branch))
 		repo.Commit(branch)
 	}
@@ -334,7 +334,7 @@ func TestMergeConflict(t *testing.T) {
 	}
 	inOrder(t, expect(t, repo, "conflict "+testrepo.State+"; changed topic.go; evidence-stale"), "finish main",
 		"!finish topic", "!<<<")
-	if len(handOver(t, repo, "true").Settled) == 0 {
+	if len(handOver(t, repo, "test -d .").Settled) == 0 {
 		t.Error("the conflict was not noticed")
 	}
 	text := repo.Read(testrepo.State)
@@ -391,7 +391,7 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 func TestBriefFitsAndStaysSafe(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.Pack(t, "zh")
-	handOver(t, repo, "true", edit.Adding(pack.DoNotRedo, "短短一句"))
+	handOver(t, repo, "test -d .", edit.Adding(pack.DoNotRedo, "短短一句"))
 	long := strings.Repeat("- 很长的一行\x1b[2J postgres://app:k3Qm9vTz@db.example.net/app\n", 800)
 	key := "```\n-----BEGIN RSA " + "PRIVATE KEY-----\n" + strings.Repeat("k3Qm9vTz", 8) + "\n```\n"
 	repo.Replace(testrepo.Agents, "## 硬约束\n", "## 硬约束\n"+key+long)
