@@ -11,7 +11,12 @@ import (
 )
 
 // copying runs its arguments, and copies both of their streams to a file named after $0.
-const copying = `set -o pipefail; copy() { command -p tee -a "$0.$$"; }; { "$@" 2>&1 >&3 3>&- | copy >&2; } 3>&1 | copy`
+// It waits only a second for the copies to end, since a server may hold the streams open.
+const copying = `copy() { command -p tee -a "$0.$$"; }
+exec 9> >(copy >&2); err=$!; exec 8> >(exec 9>&-; copy); out=$!
+"$@" >&8 2>&9 8>&- 9>&-; status=$?; exec 8>&- 9>&-
+for _ in {1..100}; do kill -0 $out || kill -0 $err || break; command -p sleep 0.01; done 2>/dev/null
+exit $status`
 
 // copyingOutput keeps a copy of what the tests print, if the script may send it out of
 // sight. So `pytest >/dev/null` and `go test | tail -1` are judged as they would be alone.

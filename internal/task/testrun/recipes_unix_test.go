@@ -61,6 +61,7 @@ func TestRecipes(t *testing.T) {
 	for _, command := range []string{"make -s none", "make -C . none && echo ok", "make -sn real", "make later"} {
 		expectRun(t, testrepo.Files{"Makefile": "none:\nreal:\n\tfalse\nlater:\n\t@echo TODO; exit 0\n"}, command, Empty)
 	}
+	expectRun(t, testrepo.Files{"Makefile": "up:\n\tsh up.sh\n", "up.sh": "sleep 600 &"}, "make up >log", Passed)
 	expectRun(t, testrepo.Files{"Makefile": "none:\nreal:\n\ttest -d .\n"}, "make real none", Passed)
 	expectRun(t, testrepo.Files{"Makefile": "override .SHELLFLAGS = -ec\nt:\n\ttest -d .\n"}, "make", Passed)
 	expectRun(t, testrepo.Files{"Makefile": "verify:\n\tfalse\n", "verify/a": ""}, "make verify", Empty)

@@ -6,7 +6,8 @@
 // fails, when Go replays a cached result, and when every test is skipped. So a
 // run has three parts: the environment turns caches off (environment.go), a
 // watcher logs each failure that a script hides (watch.go), and a reader counts
-// the tests in the output (counts.go). verdict.go weighs the three.
+// the tests in the output (counts.go), also where that is hidden (copies.go).
+// verdict.go weighs the three.
 package testrun
 
 import (

@@ -116,7 +116,8 @@ func (w watcher) watchingFind(call shell.Call) (edits []source.Edit) {
 		if end == len(args)-1 && shell.DoesWork(strings.Join(args[i+1:end], " ")) {
 			cause = shell.Followed
 		}
-		edits = append(edits, source.Insert(call.Words[i].Range.End, " sh -c "+quoted(`"$@"`+w.onFailure(cause, `"$*"`))+" sh"))
+		script := `"$@"` + w.onFailure(cause, `"$*"`)
+		edits = append(edits, source.Insert(call.Words[i].Range.End, " sh -c "+quoted(script)+" sh"))
 	}
 	return edits
 }
