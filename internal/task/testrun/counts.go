@@ -96,7 +96,7 @@ func (r *reader) finish() Counts {
 	if r.broken && total.Seen {
 		total.Failed = max(total.Failed, 1)
 	}
-	if r.ranUncounted && total.Passed+total.Failed == 0 {
+	if r.ranUncounted && total.Passed+total.Failed == 0 || r.showedPass && !total.Seen {
 		total.Seen, total.Uncounted = false, true
 	}
 	total.Failures, total.FromCache = r.failures, r.fromCache

@@ -117,7 +117,7 @@ func TestA(t *testing.T) { if os.Getenv("MODE") == "skip" { t.Skip() } }`}
 func TestARunnerOwesItsCount(t *testing.T) {
 	t.Parallel()
 	for output, want := range map[string]Outcome{
-		"2 passed in 0.01s": Passed, "..s  [100%]": Passed, "2 skipped in 0.01s": Empty,
+		"2 passed in 0.01s": Passed, "..s  [100%]": Passed, ".s": Passed, "2 skipped in 0.01s": Empty,
 		"ss  [100%]": Unproven, "test_a.py: 2": Unproven, "1 failed in 0.01s": Failed,
 	} {
 		files := testrepo.Files{"pytest": "echo '" + output + "' >&2; echo bye",
