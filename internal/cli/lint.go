@@ -88,10 +88,13 @@ func checkLintFlags(c *cli.Context) error {
 			return fmt.Errorf("--%s needs the name of a file", name)
 		}
 	}
+	if c.IsSet("rev") && c.String("rev") == "" { // an unset variable in a script must not check something else
+		return errors.New("--rev needs a commit or a branch")
+	}
 	given := map[string]bool{
 		"--fix": c.Bool("fix") && !c.Bool("diff"), "--diff": c.Bool("diff"), "--run": c.Bool("run"), "--staged": c.Bool("staged"),
 		"--stdin-filename": c.IsSet("stdin-filename"), "--baseline": c.IsSet("baseline"), "--write-baseline": c.IsSet("write-baseline"),
-		"--rev or --pushed": c.IsSet("rev") || c.Bool("pushed"),
+		"--rev or --pushed": namesRevision(c),
 		"--format":          !strings.EqualFold(c.String("format"), "text"),
 		"a PATH":            slices.ContainsFunc(c.Args().Slice(), func(arg string) bool { return arg != "-" }),
 	}

@@ -101,20 +101,20 @@ func (t *target) unchecked(result *lint.Result) []error {
 
 func (s System) findTargets(c *cli.Context) ([]*target, error) {
 	if c.IsSet("stdin-filename") {
-		t, err := s.stdinTarget(c.String("stdin-filename"))
+		t, err := s.stdinTarget(c, c.String("stdin-filename"))
 		return []*target{t}, err
 	}
 	if c.NArg() == 0 {
-		p, err := s.openView(".", c.Bool("staged"))
+		p, err := s.openView(c, ".")
 		return []*target{{project: p}}, err
 	}
 	var targets []*target
 	for _, typed := range c.Args().Slice() {
-		// A staged file may be gone from the disk.
-		if _, err := os.Stat(typed); err != nil && !c.Bool("staged") {
+		// A staged or committed file may be gone from the disk.
+		if _, err := os.Stat(typed); err != nil && !c.Bool("staged") && !namesRevision(c) {
 			return nil, fmt.Errorf("%s: %w", typed, errors.Unwrap(err))
 		}
-		t, err := s.targetAt(typed, c.Bool("staged"))
+		t, err := s.targetAt(c, typed)
 		if err != nil {
 			return nil, err
 		}
@@ -132,12 +132,12 @@ func (t *target) isSamePack(other *target) bool {
 }
 
 // targetAt opens the pack that a path belongs to, wherever the working directory is.
-func (s System) targetAt(typed string, staged bool) (*target, error) {
+func (s System) targetAt(c *cli.Context, typed string) (*target, error) {
 	dir, base := filepath.Dir(typed), filepath.Base(typed)
 	if info, err := os.Stat(typed); err == nil && info.IsDir() {
 		dir, base = typed, "."
 	}
-	p, err := s.openView(dir, staged)
+	p, err := s.openView(c, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -150,11 +150,11 @@ func (s System) targetAt(typed string, staged bool) (*target, error) {
 	return &target{project: p, arguments: []argument{{typed, []string{resolved, name}}}}, err
 }
 
-func (s System) stdinTarget(typed string) (*target, error) {
+func (s System) stdinTarget(c *cli.Context, typed string) (*target, error) {
 	if info, err := os.Stat(typed); err == nil && info.IsDir() {
 		return nil, fmt.Errorf("--stdin-filename needs the name of a file, and %s is a folder", typed)
 	}
-	t, err := s.targetAt(typed, false)
+	t, err := s.targetAt(c, typed)
 	if err != nil {
 		return nil, err
 	}
@@ -167,10 +167,14 @@ func (s System) stdinTarget(typed string) (*target, error) {
 	return t, err
 }
 
-func (s System) openView(dir string, staged bool) (*project.Project, error) {
+// openView opens the pack of dir. For the index or a commit, a config that is broken only on the disk does not count.
+func (s System) openView(c *cli.Context, dir string) (*project.Project, error) {
 	p, err := project.Open(dir, s.Env)
-	if staged && p != nil { // a config that is broken only on the disk does not count
+	switch {
+	case p != nil && c.Bool("staged"):
 		return p.Staged()
+	case p != nil && namesRevision(c):
+		return p, nil // checkOutRevision opens it anew
 	}
 	return p, err
 }

@@ -34,8 +34,11 @@ func (r *Repo) Checkout(revision string) (dir string, remove func() error, err e
 	if isBranch {
 		what = []string{"--force", dir, branch} // it may be checked out here too
 	}
-	quiet := &Repo{Root: r.Root, env: slices.Concat(r.env, []string{"GIT_LFS_SKIP_SMUDGE=1"})}
-	if _, err := quiet.run(append([]string{"-c", "core.hooksPath=" + os.DevNull, "worktree", "add", "--quiet"}, what...)...); err != nil {
+	// In a commit hook GIT_INDEX_FILE names what is being committed, and git would reset that to the revision.
+	namesIndex := func(variable string) bool { return strings.HasPrefix(variable, "GIT_INDEX_FILE=") }
+	apart := &Repo{Root: r.Root, env: append(slices.DeleteFunc(slices.Clone(r.env), namesIndex), "GIT_LFS_SKIP_SMUDGE=1")}
+	add := []string{"-c", "core.hooksPath=" + os.DevNull, "worktree", "add", "--quiet"}
+	if _, err := apart.run(append(add, what...)...); err != nil {
 		return "", nil, errors.Join(err, os.RemoveAll(dir))
 	}
 	return dir, func() error {
