@@ -31,6 +31,10 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 			files: goProject(files{"STATE.md": ownCard, "HANDOFF.md": ownCard}), options: scaffold.Options{State: "./HANDOFF.md"},
 			exactly: files{configTOML: "[state]\npath = 'HANDOFF.md'\n"}, stillBad: ownLayout,
 		},
+		"a flag with backslashes": {
+			files: goProject(nil), options: scaffold.Options{State: `notes\NOW.md`},
+			exactly: files{configTOML: "[state]\npath = 'notes/NOW.md'\n"},
+		},
 		"a long card is named, not imported": {
 			files: goProject(files{"STATE.md": ownCard + strings.Repeat("Then more.\n", 2000)}), stillBad: ownLayout,
 			holds: parts{agentsMD: {"`STATE.md`"}}, lacks: parts{agentsMD: {"@STATE.md"}},
@@ -57,6 +61,13 @@ func TestInitStopsWhereItWouldGuess(t *testing.T) {
 		"STATUS.md, docs/HANDOFF.md could be the pack's; name one, or a new file, with --state": {files: files{"STATUS.md": ownCard, "docs/HANDOFF.md": ownCard}},
 		"DECISIONS.md, doc/adr could be":  {files: files{"DECISIONS.md": ownLog, "doc/adr/1-a.md": ownLog}},
 		"--decisions needs a path inside": {options: scaffold.Options{Decisions: "../log.md"}},
+		"read CLAUDE.md as":               {options: scaffold.Options{State: "CLAUDE.md"}},
+		"read api/agents.md as":           {options: scaffold.Options{Decisions: "api/agents.md"}},
+		"Markdown file, not notes/":       {options: scaffold.Options{State: "notes/"}},
+		"Markdown file, not go.mod":       {files: goProject(nil), options: scaffold.Options{Decisions: "go.mod"}},
+		"cannot both be now.md":           {options: scaffold.Options{State: "now.md", Decisions: "./NOW.md"}},
+		"outside the repository":          {options: scaffold.Options{State: ".git/now.md"}},
+		"only in letter case":             {files: files{"Now.md": ownCard}, options: scaffold.Options{State: "now.md"}},
 		"set team to true":                {files: files{configTOML: "team = false\n"}, options: scaffold.Options{Team: true}},
 		"handoff = false":                 {files: files{configTOML: "handoff = false\n"}, options: scaffold.Options{Team: true}},
 	} {

@@ -1,14 +1,17 @@
 package scaffold
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/config"
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -21,6 +24,12 @@ type place struct {
 	current, wanted string   // by the config, and by the flag
 	usual           string   // where it is if nobody says
 	candidates      []string // what the repository keeps already
+	mayBeFolder     bool
+}
+
+// named is the path that the flag gives, or else the config, spelled as the config would read it.
+func (at place) named() string {
+	return path.Clean(strings.ReplaceAll(cmp.Or(at.wanted, at.current), `\`, "/"))
 }
 
 // settings points the config at what the repository keeps already. If it cannot tell what that is, init
@@ -29,8 +38,12 @@ func (p *planner) settings() error {
 	now, usual, found := p.project.Config, config.Default(), newSurvey(p.project, p.tree)
 	isNew := !p.project.HasPack()
 	places := []place{
-		{"state.path", "--state", now.State.Path, p.options.State, usual.State.Path, found.cards()},
-		{"decisions.path", "--decisions", now.Decisions.Path, p.options.Decisions, usual.Decisions.Path, found.logs()},
+		{"state.path", "--state", now.State.Path, p.options.State, usual.State.Path, found.cards(), false},
+		{"decisions.path", "--decisions", now.Decisions.Path, p.options.Decisions, usual.Decisions.Path, found.logs(), true},
+	}
+	if card := places[0].named(); strings.EqualFold(card, places[1].named()) {
+		return p.errorf("the card and the log cannot both be %s; give each a file of its own",
+			"状态卡和决策日志不能都是 %s；请各用一个文件", card)
 	}
 	site := ""
 	if isNew {
@@ -39,7 +52,8 @@ func (p *planner) settings() error {
 	if err := errors.Join(p.settle(places[0], site), p.settle(places[1], site)); err != nil {
 		return err
 	}
-	if isNew && len(now.State.Include) == 0 && found.isWrittenInMarkdown(p.project) && p.set("state.include", []string{"*.md"}) == nil {
+	needsInclude := isNew && len(now.State.Include) == 0 && found.isWrittenInMarkdown(p.project)
+	if needsInclude && p.set("state.include", []string{"*.md"}) == nil {
 		p.notef("most files here are Markdown, so state.include makes a change to one count as work",
 			"这里的文件大多是 Markdown，所以设置了 state.include，改动它们也算作工作")
 	}
@@ -51,14 +65,14 @@ func (p *planner) settings() error {
 
 // settle decides where one file is. site is the config of a site that is built from docs/, or "".
 func (p *planner) settle(at place, site string) error {
-	wanted := at.wanted
+	wanted := at.named()
 	_, err := p.project.Read(p.project.FromPack(at.current))
 	switch isSettled := at.current != at.usual || !errors.Is(err, fs.ErrNotExist); {
-	case wanted != "":
-		if wanted = path.Clean(filepath.ToSlash(wanted)); wanted == "." || !filepath.IsLocal(wanted) {
-			return p.errorf("%s needs a path inside the pack's folder, not %s", "%s 需要交接包目录之内的路径，而不是 %s", at.flag, at.wanted)
+	case wanted != at.current:
+		if err := p.checkFlag(at); err != nil {
+			return err
 		}
-	case isSettled:
+	case isSettled, at.wanted != "":
 		return nil
 	case len(at.candidates) > 1:
 		return p.errorf("nothing was written, because each of %s could be the pack's; name one, or a new file, with %s PATH",
@@ -72,10 +86,37 @@ func (p *planner) settle(at place, site string) error {
 		p.notef("%s shows that docs/ is the source of a site, which would publish %s, so it goes in %s/",
 			"从 %s 看，docs/ 是网站的源文件，%s 放在那里会被发布，所以改放在 %s/", site, path.Base(at.usual), siteSafeDir)
 	}
-	if wanted == "" || wanted == at.current {
+	if wanted == at.current {
 		return nil
 	}
 	return p.set(at.key, wanted)
+}
+
+// checkFlag refuses a path before the config holds it, since a later init would not take it back.
+func (p *planner) checkFlag(at place) error {
+	name := at.named()
+	if name == "." || !filepath.IsLocal(name) {
+		return p.errorf("%s needs a path inside the pack's folder, not %s", "%s 需要交接包目录之内的路径，而不是 %s", at.flag, at.wanted)
+	}
+	name = p.project.FromPack(name)
+	if at.mayBeFolder && (path.Ext(name) == "" || len(p.tree.Under(name)) > 0) {
+		_, err := p.project.Resolve(name)
+		return err
+	}
+	if !slices.Contains([]string{".md", ".markdown", ".mdx", ".txt"}, strings.ToLower(path.Ext(name))) {
+		return p.errorf("%s needs a Markdown file, not %s", "%s 需要 Markdown 文件，而不是 %s", at.flag, at.wanted)
+	}
+	file, err := p.read(name)
+	if err != nil {
+		return err
+	}
+	// On macOS and Windows, agents.md is AGENTS.md.
+	inCapitals := strings.ToUpper(strings.TrimSuffix(file.Path, path.Ext(file.Path))) + ".md"
+	if project.IsInstructionName(file.Path) || project.IsInstructionName(inCapitals) {
+		return p.errorf("%s needs a file of its own, and agents read %s as instructions",
+			"%s 需要独立的文件，而智能体会把 %s 当作指令来读", at.flag, at.wanted)
+	}
+	return nil
 }
 
 // set adds a setting to the config, which the rest of the plan then follows.
