@@ -129,8 +129,22 @@ func (d *Document) InCode(offset int) bool {
 
 // InComment reports whether offset is in an HTML comment.
 func (d *Document) InComment(offset int) bool {
-	i := sort.Search(len(d.Comments), func(i int) bool { return d.Comments[i].End > offset })
-	return i < len(d.Comments) && d.Comments[i].Contains(offset)
+	_, found := rangeAt(d.Comments, offset)
+	return found
+}
+
+// IsComment reports whether r starts and ends in a comment.
+func (d *Document) IsComment(r source.Range) bool {
+	return d.InComment(r.Start) && d.InComment(r.End-1)
+}
+
+// rangeAt returns the range that holds offset. The ranges are in order, and do not overlap.
+func rangeAt(ranges []source.Range, offset int) (source.Range, bool) {
+	i := sort.Search(len(ranges), func(i int) bool { return ranges[i].End > offset })
+	if i < len(ranges) && ranges[i].Contains(offset) {
+		return ranges[i], true
+	}
+	return source.Range{}, false
 }
 
 func startingIn[T any](all []T, r source.Range, start func(*T) int) []T {

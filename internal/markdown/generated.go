@@ -17,12 +17,7 @@ type generatedBlocks []source.Range
 //
 // Nobody here maintains such text, and the tool's next run would erase an edit.
 func (d *Document) GeneratedAt(offset int) (source.Range, bool) {
-	for _, block := range Derive(d, findGenerated) {
-		if block.Contains(offset) {
-			return block, true
-		}
-	}
-	return source.Range{}, false
+	return rangeAt(Derive(d, findGenerated), offset)
 }
 
 // InGenerated reports whether offset is in text that another tool generates.
@@ -31,7 +26,7 @@ func (d *Document) InGenerated(offset int) bool {
 	return found
 }
 
-// findGenerated pairs the markers by name, and keeps the outermost pairs.
+// findGenerated pairs the markers by name. Pairs that nest or cross make one block.
 func findGenerated(doc *Document) generatedBlocks {
 	var blocks generatedBlocks
 	opened := map[string]int{}
@@ -47,7 +42,8 @@ func findGenerated(doc *Document) generatedBlocks {
 		case !closes:
 			opened[name] = line.Start
 		case isOpen:
-			for len(blocks) > 0 && blocks[len(blocks)-1].Start > start {
+			for len(blocks) > 0 && blocks[len(blocks)-1].End > start {
+				start = min(start, blocks[len(blocks)-1].Start)
 				blocks = blocks[:len(blocks)-1]
 			}
 			blocks = append(blocks, source.Range{Start: start, End: line.End})

@@ -121,11 +121,25 @@ func checkRanges(t interface{ Fatalf(string, ...any) }, text string) {
 			t.Fatalf("%q: span %q", text, outer)
 		}
 	}
+	end = 0
+	for _, block := range findGenerated(doc) {
+		if at, _ := doc.GeneratedAt(block.Start); block.Start < end || block.End > len(text) || at != block {
+			t.Fatalf("%q: generated block %v after %d", text, block, end)
+		}
+		end = block.End
+	}
 	for _, heading := range doc.Headings {
 		if heading.Body.Len() < 0 || heading.Body.Start < heading.Range.End {
 			t.Fatalf("%q: heading %+v", text, heading)
 		}
 	}
+}
+
+func TestRangesHoldForAnyMarkers(t *testing.T) {
+	lines := []string{"<!-- a:start -->", "<!-- a:end -->", "<!-- BEGIN b -->", "<!-- END b -->", "<c-d>", "</c-d>", "", "```", "字\r"}
+	seeded.Check(t, func(t *rapid.T) {
+		checkRanges(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(lines), 6, 24).Draw(t, "lines"), "\n"))
+	})
 }
 
 func TestRangesHoldForAnyText(t *testing.T) {
