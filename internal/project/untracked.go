@@ -1,6 +1,8 @@
 package project
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"slices"
@@ -26,7 +28,8 @@ func (p *Project) lookAtDisk(tracked *Tree) (untracked []git.ListedFile, deleted
 		if seen[i] || file.Sparse {
 			continue
 		}
-		if _, err := os.Lstat(p.Abs(file.Path)); err != nil { // the disk may spell its name in another letter case
+		// The disk may spell its name in another letter case, or its folder may be unreadable.
+		if _, err := os.Lstat(p.Abs(file.Path)); err != nil && !errors.Is(err, fs.ErrPermission) {
 			deleted = append(deleted, file.Path)
 		}
 	}
@@ -63,7 +66,8 @@ func (p *Project) readFolder(tracked *Tree, folder string, seen []bool) (strange
 		if isKnown || name == ".git" {
 			continue
 		}
-		if rule, found := p.lastIgnoreRule(tracked, name, entry.IsDir()); !found || rule.negated || entry.Name() == ".gitignore" {
+		rule, found := p.lastIgnoreRule(tracked, name, entry.IsDir())
+		if isIgnored := found && !rule.negated; !isIgnored || entry.Name() == ".gitignore" {
 			strangers = append(strangers, name)
 		}
 	}
