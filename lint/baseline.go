@@ -48,7 +48,9 @@ func NewBaseline(findings []Diagnostic, rules []*Rule) *Baseline {
 		fingerprint := Fingerprint(d)
 		if _, ok := index[fingerprint]; !ok {
 			index[fingerprint] = len(b.Entries)
-			b.Entries = append(b.Entries, Accepted{File: d.File.Path, Rule: d.Rule, Message: secret.Redact(d.Message), Fingerprint: fingerprint})
+			b.Entries = append(b.Entries, Accepted{
+				File: d.File.Path, Rule: d.Rule, Message: secret.Redact(d.Message), Fingerprint: fingerprint,
+			})
 		}
 		b.Entries[index[fingerprint]].Count++
 	}
@@ -100,13 +102,15 @@ func parse(file *source.File) (*Baseline, error) {
 	const remedy = "mend it, or record a new one with --write-baseline"
 	switch {
 	case b.Version > version:
-		return nil, fmt.Errorf("%s is a baseline of version %d, and this agentpack reads version %d; update agentpack", file.Path, b.Version, version)
+		return nil, fmt.Errorf("%s is a baseline of version %d, and this agentpack reads version %d; update agentpack",
+			file.Path, b.Version, version)
 	case broken:
 		return nil, fmt.Errorf("%s:%d: the baseline is not valid JSON: %w; %s", file.Path, lineAt(syntax.Offset), err, remedy)
 	case b.Version < 1:
 		return nil, fmt.Errorf("%s is not a baseline; give a file that --write-baseline wrote", file.Path)
 	case mistyped:
-		return nil, fmt.Errorf("%s:%d: the value of %s is of the wrong type; %s", file.Path, lineAt(value.Offset), value.Field, remedy)
+		return nil, fmt.Errorf("%s:%d: the value of %s is of the wrong type; %s",
+			file.Path, lineAt(value.Offset), value.Field, remedy)
 	}
 	return b, err
 }
@@ -123,7 +127,8 @@ func (b *Baseline) Write(name string) error {
 		file := source.New(name, old)
 		content := strings.TrimSpace(file.Content())
 		if content != "" && (content[0] != '{' || !strings.Contains(content, `"agentpack_baseline"`)) {
-			return "", fmt.Errorf("%s exists and is not a baseline, so it was left alone; choose another name, such as %s", name, FileName)
+			return "", fmt.Errorf("%s exists and is not a baseline, so it was left alone; choose another name, such as %s",
+				name, FileName)
 		}
 		return old[:file.Start()] + file.WithNewlines(string(data)+"\n"), nil
 	})

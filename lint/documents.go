@@ -2,7 +2,6 @@ package lint
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
@@ -86,7 +85,5 @@ func discover(p *project.Project, selected []string, base string) *documents {
 }
 
 func isSelected(selected []string, name string) bool {
-	return len(selected) == 0 || slices.ContainsFunc(selected, func(s string) bool {
-		return s == "." || s == name || strings.HasPrefix(name, s+"/")
-	})
+	return len(selected) == 0 || slices.ContainsFunc(selected, func(s string) bool { return project.IsUnder(name, s) })
 }

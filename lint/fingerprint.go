@@ -26,9 +26,10 @@ func isAboutSize(rule string) bool {
 // withoutNumbers drops a message's line numbers and counts, which drift. What
 // it quotes from the document stays.
 func withoutNumbers(message string) string {
+	isNumeric := func(r rune) bool { return '0' <= r && r <= '9' || r == ',' }
 	parts := strings.Split(message, `"`)
 	for i := 0; i < len(parts); i += 2 {
-		parts[i] = strings.Join(strings.FieldsFunc(parts[i], func(r rune) bool { return '0' <= r && r <= '9' || r == ',' }), "")
+		parts[i] = strings.Join(strings.FieldsFunc(parts[i], isNumeric), "")
 	}
 	return strings.Join(parts, `"`)
 }

@@ -36,7 +36,9 @@ func Run(p *project.Project, rules []*Rule, options Options) (*Result, error) {
 		result.Failures = append(result.Failures, pass.result.Failures...)
 	}
 	result.Findings = suppress(result.Findings, docs().all, passes, ran)
-	result.Findings = slices.DeleteFunc(result.Findings, func(d Diagnostic) bool { return !isSelected(options.Paths, d.File.Path) })
+	result.Findings = slices.DeleteFunc(result.Findings, func(d Diagnostic) bool {
+		return !isSelected(options.Paths, d.File.Path)
+	})
 	for _, doc := range slices.Concat(docs().all, docs().garbled) {
 		if isSelected(options.Paths, doc.Path) {
 			result.Files = append(result.Files, doc.Path)

@@ -86,11 +86,13 @@ func (s *suppression) fault(rules []*Rule, ran []bool) (message, help string) {
 		return fmt.Sprintf("there is no rule %q to suppress", s.rule),
 			cmp.Or(display.DidYouMean(s.rule, Names(rules)), "`agentpack explain` lists the rules")
 	case rules[i].Guarded:
-		return s.rule + " cannot be silenced from the file that it guards", "remove the comment; `agentpack explain " + s.rule + "` says how to clear the finding"
+		return s.rule + " cannot be silenced from the file that it guards",
+			"remove the comment; `agentpack explain " + s.rule + "` says how to clear the finding"
 	case !s.used && ran[i]:
 		return "this suppression of " + s.rule + " silences nothing", "remove the comment"
 	case s.reason == "":
-		return "this suppression of " + s.rule + " gives no reason", "add one after the rule: `" + s.rule + ": why it is fine here`"
+		return "this suppression of " + s.rule + " gives no reason",
+			"add one after the rule: `" + s.rule + ": why it is fine here`"
 	}
 	return "", ""
 }
@@ -108,12 +110,16 @@ func suppressionsIn(doc *markdown.Document) []*suppression {
 			covers = nextLine(doc, comment)
 		}
 		list, reason, _ := strings.Cut(strings.Replace(rest, "：", ":", 1), ":")
-		rules := strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return strings.ContainsRune(",，、 \t\r\n\u3000", r) })
+		rules := strings.FieldsFunc(strings.ToLower(list), func(r rune) bool {
+			return strings.ContainsRune(",，、 \t\r\n\u3000", r)
+		})
 		if len(rules) == 0 {
 			rules = []string{""}
 		}
 		for _, rule := range rules {
-			found = append(found, &suppression{file: doc.File, comment: comment, covers: covers, rule: rule, reason: strings.TrimSpace(reason)})
+			found = append(found, &suppression{
+				file: doc.File, comment: comment, covers: covers, rule: rule, reason: strings.TrimSpace(reason),
+			})
 		}
 	}
 	return found
@@ -126,15 +132,18 @@ func nextLine(doc *markdown.Document, comment source.Range) source.Range {
 	for start := doc.NextLineStart(comment.End); start < len(doc.Text); start = doc.NextLineStart(start) {
 		line := doc.LineAt(start)
 		text := doc.Trim(line)
-		if text.Len() == 0 || doc.InComment(text.Start) && doc.InComment(text.End-1) {
+		if text.Len() == 0 || doc.IsComment(text) {
 			continue
 		}
 		if i := doc.BlockAt(start); i != markdown.None {
 			if doc.Blocks[i].Kind == markdown.Code {
 				line.End = doc.Blocks[i].Range.End
 			}
-			for row := i; row < len(doc.Blocks) && doc.Blocks[row].Kind == markdown.TableRow && doc.Blocks[row].Header == i; row++ {
-				line.End = doc.Blocks[row].Range.End
+			for _, row := range doc.Blocks[i:] {
+				if row.Kind != markdown.TableRow || row.Header != i {
+					break
+				}
+				line.End = row.Range.End
 			}
 		}
 		return source.Range{Start: line.Start, End: line.End + 1}

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/history"
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/lint"
 )
 
@@ -23,7 +23,7 @@ func isReported(pass *lint.Pass, name string) bool {
 // baseSettings is the Config of the rules that a pull request must not switch off.
 func baseSettings(pass *lint.Pass) *config.Config {
 	p := pass.Project
-	isCard := func(name string) bool { return strings.HasPrefix(name+"/", p.TasksDir()+"/") }
+	isCard := func(name string) bool { return project.IsUnder(name, p.TasksDir()) }
 	if !isReported(pass, p.StatePath()) && !slices.ContainsFunc(pass.Paths, isCard) && !isAboutLog(pass) {
 		return p.Config
 	}

@@ -34,7 +34,8 @@ func (p *planner) agents() bool {
 	}
 	text := withAdditions(file.File, slices.Concat(opening, added)...)
 	if p.isSwallowed(file, text, added) {
-		p.refuse(p.errorf("%s: it ends inside a code fence, a comment or an HTML block, which would swallow new sections; close that and run init again",
+		p.refuse(p.errorf("%s: it ends inside a code fence, a comment or an HTML block, "+
+			"which would swallow new sections; close that and run init again",
 			"%s：文件结尾的代码块、注释或 HTML 块没有闭合，会吞掉新的章节；请闭合后再运行 init", file.Path))
 		return true
 	}
@@ -61,7 +62,9 @@ func (p *planner) lacking(file target, outline pack.Outline) []addition {
 		if !file.IsBlank() {
 			return nil
 		}
-		wanted = slices.DeleteFunc(wanted, func(s pack.Section) bool { return s == pack.StartHere || s == pack.BeforeYouStop })
+		wanted = slices.DeleteFunc(wanted, func(s pack.Section) bool {
+			return s == pack.StartHere || s == pack.BeforeYouStop
+		})
 	}
 	missing := outline.Missing(wanted)
 	var additions []addition
@@ -85,7 +88,8 @@ func (p *planner) lackingIn(outline pack.Outline, part pack.Part) (additions []a
 		name := fmt.Sprintf(pick("a line that names %s", "指向 %s 的一行"), card)
 		additions = append(additions, addition{name, part.Body.Start, p.prose("state line")})
 	}
-	if part.Section == pack.StartHere && p.project.Config.Team && !strings.Contains(doc.Text, p.inPack(p.project.TasksDir())+"/") {
+	lacksTasksDir := p.project.Config.Team && !strings.Contains(doc.Text, p.inPack(p.project.TasksDir())+"/")
+	if part.Section == pack.StartHere && lacksTasksDir {
 		name := pick("where a branch's card is", "分支状态卡的位置")
 		additions = append(additions, addition{name, part.Body.Start, p.prose("team")})
 	}
@@ -123,7 +127,8 @@ func (p *planner) withinBudget(file target, opening, wanted []addition) []additi
 		}
 	}
 	if len(dropped) > 0 {
-		p.notef("%s has no room for %s: Codex would pass its budget of 32,768 bytes and cut the text; `agentpack context %s` shows what to shorten before you run init again",
+		p.notef("%s has no room for %s: Codex would pass its budget of 32,768 bytes and cut the text; "+
+			"`agentpack context %s` shows what to shorten before you run init again",
 			"%s 放不下%s：会超出 Codex 的 32,768 字节上限而被截断；先用 `agentpack context %s` 看看该精简什么，再运行 init",
 			p.project.AgentsPath(), p.namesOf(dropped), crowded)
 		if crowded != p.project.PackDir {

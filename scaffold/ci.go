@@ -75,7 +75,8 @@ func (p *planner) ci() {
 	if len(p.Changes) == before {
 		return
 	}
-	p.notef("CI builds agentpack from source, so set the CI variable AGENTPACK_SOURCE to the URL of a git repository that holds it",
+	p.notef("CI builds agentpack from source, so set the CI variable AGENTPACK_SOURCE "+
+		"to the URL of a git repository that holds it",
 		"CI 从源码构建 agentpack，请把 CI 变量 AGENTPACK_SOURCE 设为存放其源码的 git 仓库地址")
 	if p.options.Version == "" {
 		p.notef("this binary does not know its own version, so CI is pinned to %s; check AGENTPACK_VERSION in %s",
@@ -108,10 +109,12 @@ func (p *planner) gitlabJob(j job) {
 		return
 	}
 	j.Stage, j.MergeRequests = stageFor(pipeline["stages"]), hasMergeRequestPipelines(file.Text, pipeline)
-	text := withAdditions(file.File, addition{offset: len(file.Text), text: strings.TrimSpace(templates.Render("ci.gitlab.yml", "", j))})
+	rendered := strings.TrimSpace(templates.Render("ci.gitlab.yml", "", j))
+	text := withAdditions(file.File, addition{offset: len(file.Text), text: rendered})
 	pipeline, err := readPipeline(text)
 	if _, added := pipeline[j.Job]; err != nil || !added {
-		p.refuse(p.errorf("%s: it is not one block of valid YAML, so no job can be appended; mend it, or copy the job from `agentpack init --ci gitlab --dry-run` in an empty folder",
+		p.refuse(p.errorf("%s: it is not one block of valid YAML, so no job can be appended; "+
+			"mend it, or copy the job from `agentpack init --ci gitlab --dry-run` in an empty folder",
 			"%s：它不是一段有效的 YAML，无法追加任务；请修正，或在空目录里运行 `agentpack init --ci gitlab --dry-run` 并复制其中的任务", file.Path))
 		return
 	}

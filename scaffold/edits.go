@@ -12,7 +12,9 @@ import (
 // AddSections returns the insertions that give a document, AGENTS.md or
 // STATE.md, what init would write for each of the sections. An empty section is
 // filled where it stands, and an absent one goes at the end.
-func AddSections(p *project.Project, language pack.Language, outline pack.Outline, sections []pack.Section) []source.Edit {
+func AddSections(
+	p *project.Project, language pack.Language, outline pack.Outline, sections []pack.Section,
+) []source.Edit {
 	var additions []addition
 	for _, section := range sections {
 		additions = append(additions, writer{p, language}.section(outline, section))

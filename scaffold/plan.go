@@ -41,7 +41,9 @@ func New(p *project.Project, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan := &planner{Plan: Plan{Language: options.Language}, writer: writer{p, options.Language}, options: options, tree: tree}
+	plan := &planner{
+		Plan: Plan{Language: options.Language}, writer: writer{p, options.Language}, options: options, tree: tree,
+	}
 	if !p.Config.Handoff && (options.Team || options.State+options.Decisions != "") {
 		return nil, plan.errorf("%s says handoff = false, so there is no card or log; set it to true first",
 			"%s 设置了 handoff = false，因此没有状态卡和决策日志；请先把它改为 true", p.ConfigPath())
@@ -107,7 +109,9 @@ func (p *planner) errorf(english, chinese string, args ...any) error {
 }
 
 func (p *planner) write(file target, text, summary string) {
-	p.Changes = append(p.Changes, lint.Change{Path: file.Path, Old: file.Text, New: text, Created: !file.exists, Titles: []string{summary}})
+	p.Changes = append(p.Changes, lint.Change{
+		Path: file.Path, Old: file.Text, New: text, Created: !file.exists, Titles: []string{summary},
+	})
 	p.project = p.preview(file, text)
 }
 

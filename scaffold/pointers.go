@@ -42,7 +42,11 @@ func (p *planner) point(reader agent.Name, base string) bool {
 		line := agent.ImportOf(dir, p.project.AgentsPath())
 		// The end keeps a title and front matter first, but may lie in an open fence.
 		// Gemini sees no import directly after a BOM.
-		for _, place := range []addition{{offset: len(file.Text), text: line}, {offset: file.Start(), text: line}, {offset: file.Start(), text: "\n" + line}} {
+		for _, place := range []addition{
+			{offset: len(file.Text), text: line},
+			{offset: file.Start(), text: line},
+			{offset: file.Start(), text: "\n" + line},
+		} {
 			text := withAdditions(file.File, place)
 			if agent.Loads(p.preview(file, text), reader, name, p.project.AgentsPath()) {
 				p.write(file, text, fmt.Sprintf(p.language.Pick("has %s load AGENTS.md", "让 %s 加载 AGENTS.md"), reader.Title()))
@@ -51,7 +55,8 @@ func (p *planner) point(reader agent.Name, base string) bool {
 			}
 		}
 	}
-	p.notef("%s does not load AGENTS.md, and init found no place for the import; add a line with only @AGENTS.md outside any code",
+	p.notef("%s does not load AGENTS.md, and init found no place for the import; "+
+		"add a line with only @AGENTS.md outside any code",
 		"%s 没有加载 AGENTS.md，init 也找不到放导入的位置；请在代码之外单独写一行 @AGENTS.md", name)
 	return false
 }
@@ -73,7 +78,8 @@ func (p *planner) noteNested() {
 		return path.Base(name) != project.AgentsFile || len(own) > 0
 	})
 	if len(unseen) > 0 {
-		p.notef("Claude Code now needs a CLAUDE.md beside each nested AGENTS.md, such as %s; `agentpack lint --fix` adds them",
+		p.notef("Claude Code now needs a CLAUDE.md beside each nested AGENTS.md, such as %s; "+
+			"`agentpack lint --fix` adds them",
 			"现在每个子目录的 AGENTS.md（如 %s）旁边都要有 CLAUDE.md，Claude Code 才会读；`agentpack lint --fix` 会补上", unseen[0])
 	}
 }

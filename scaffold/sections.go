@@ -129,7 +129,9 @@ func (w writer) commandList(outline pack.Outline) string {
 }
 
 func documentedTests(outline pack.Outline) []pack.Written {
-	return slices.DeleteFunc(outline.TestCommands(), func(written pack.Written) bool { return !shell.IsRunnable(written.Text) })
+	return slices.DeleteFunc(outline.TestCommands(), func(written pack.Written) bool {
+		return !shell.IsRunnable(written.Text)
+	})
 }
 
 // commandLines gives a line for each project in a monorepo.

@@ -58,7 +58,8 @@ func (p *planner) read(name string) (target, error) {
 			"%s：它指向 %s，而那个文件在交接包里另有用途；请改用独立的文件", name, resolved)
 	}
 	if twin := p.caseTwin(resolved); twin != "" {
-		return target{}, p.errorf("%s: %s differs only in letter case, and the two cannot both be checked out on macOS or Windows; rename it",
+		return target{}, p.errorf("%s: %s differs only in letter case, "+
+			"and the two cannot both be checked out on macOS or Windows; rename it",
 			"%s：%s 与它只有大小写不同，在 macOS 和 Windows 上无法同时检出；请改名", name, twin)
 	}
 	file, err := p.project.Read(name)

@@ -14,8 +14,9 @@ func (p *planner) recommendTeam() {
 	if p.project.Git == nil || !p.project.Config.Handoff || p.project.Config.Team || len(p.Changes) == 0 {
 		return
 	}
+	isEnough := func(seen []git.Commit) bool { return len(seen) >= recentCommits }
 	// A repository with no commits has no team yet.
-	commits, _ := p.project.Git.LogUntil([]string{"HEAD"}, nil, func(seen []git.Commit) bool { return len(seen) >= recentCommits })
+	commits, _ := p.project.Git.LogUntil([]string{"HEAD"}, nil, isEnough)
 	people, pullRequests := map[string]bool{}, 0
 	for _, commit := range commits {
 		if name, _, _ := strings.Cut(commit.Author, " <"); !strings.HasSuffix(name, "[bot]") {

@@ -78,7 +78,8 @@ func usageError(c *cli.Context, err error, _ bool) error {
 // atMost refuses arguments beyond those that a command takes.
 func atMost(c *cli.Context, limit int) error {
 	if c.NArg() > limit {
-		return fmt.Errorf("unexpected argument %q; put text with spaces in quotes, and see `%s --help`", c.Args().Get(limit), c.Command.HelpName)
+		return fmt.Errorf("unexpected argument %q; put text with spaces in quotes, and see `%s --help`",
+			c.Args().Get(limit), c.Command.HelpName)
 	}
 	return nil
 }

@@ -67,7 +67,8 @@ func completionsOf(path string, command *cli.Command) []completions {
 	all := []completions{{Path: path, Words: operandsOf(command.Name)}}
 	for _, flag := range command.VisibleFlags() {
 		name, doc := flag.Names()[0], flag.(cli.DocGenerationFlag)
-		all[0].Flags = append(all[0].Flags, completionFlag{name, quotable(doc.GetUsage()), doc.TakesValue(), valuesOf(command.Name, name)})
+		offered := completionFlag{name, quotable(doc.GetUsage()), doc.TakesValue(), valuesOf(command.Name, name)}
+		all[0].Flags = append(all[0].Flags, offered)
 	}
 	for _, sub := range command.VisibleCommands() {
 		all[0].Words = append(all[0].Words, completionWord{sub.Name, quotable(sub.Usage)})

@@ -34,7 +34,8 @@ func (s System) explain(c *cli.Context) error {
 	}
 	var list strings.Builder
 	for _, rule := range rules.All() {
-		fmt.Fprintf(&list, "%s %-8s %s\n", s.palette(s.Stdout).Bold(fmt.Sprintf("%-25s", rule.Name)), rule.Severity, rule.Summary)
+		name := s.palette(s.Stdout).Bold(fmt.Sprintf("%-25s", rule.Name))
+		fmt.Fprintf(&list, "%s %-8s %s\n", name, rule.Severity, rule.Summary)
 	}
 	return s.print(list.String())
 }

@@ -35,9 +35,17 @@ func (s System) initCommand() *cli.Command {
 			&cli.StringFlag{Name: "lang", Usage: "write in `LANG`, en or zh", DefaultText: "as the pack, or else the locale"},
 			&cli.StringSliceFlag{Name: "agent", Usage: "also set up `NAME`: " + strings.Join(agent.Names(), ", ")},
 			&cli.StringFlag{Name: "ci", Usage: "add a lint job for `SYSTEM`: " + strings.Join(scaffold.CINames(), ", ")},
-			&cli.BoolFlag{Name: "team", Usage: "give each branch a card and decision files of its own, so that branches never conflict"},
-			&cli.StringFlag{Name: "state", TakesFile: true, Usage: "use the card at `PATH`, from the pack's folder", DefaultText: "the one that is there"},
-			&cli.StringFlag{Name: "decisions", TakesFile: true, Usage: "use the log or the ADR folder at `PATH`", DefaultText: "the one that is there"},
+			&cli.BoolFlag{
+				Name: "team", Usage: "give each branch a card and decision files of its own, so that branches never conflict",
+			},
+			&cli.StringFlag{
+				Name: "state", TakesFile: true, Usage: "use the card at `PATH`, from the pack's folder",
+				DefaultText: "the one that is there",
+			},
+			&cli.StringFlag{
+				Name: "decisions", TakesFile: true, Usage: "use the log or the ADR folder at `PATH`",
+				DefaultText: "the one that is there",
+			},
 			&cli.BoolFlag{Name: "dry-run", Usage: "show the changes and write nothing"},
 		},
 		Action: s.initPack,
@@ -104,7 +112,8 @@ func (s System) openEnclosingPack() (*project.Project, error) {
 		return project.OpenAt(".", s.Env)
 	}
 	if here, err := p.Rel("."); err == nil && here != p.PackDir {
-		s.notef("Using the pack in %s; `agentpack init .` would make one for this folder alone.", display.Line(p.Abs(p.PackDir)))
+		s.notef("Using the pack in %s; `agentpack init .` would make one for this folder alone.",
+			display.Line(p.Abs(p.PackDir)))
 	}
 	return p, nil
 }

@@ -27,7 +27,8 @@ func changeLine(change lint.Change, plan *scaffold.Plan, dryRun bool, palette re
 	for _, other := range plan.Changes {
 		width = max(width, display.Width(display.Line(other.Path)))
 	}
-	return fmt.Sprintf("%s %s  %s\n", palette.Good(verb), display.Pad(display.Line(change.Path), width), palette.Dim(display.Line(change.Titles[0])))
+	return fmt.Sprintf("%s %s  %s\n",
+		palette.Good(verb), display.Pad(display.Line(change.Path), width), palette.Dim(display.Line(change.Titles[0])))
 }
 
 // initEnding gives the notes, and what to do next.
@@ -50,7 +51,8 @@ func initEnding(p *project.Project, plan *scaffold.Plan, dryRun bool, palette re
 	case len(plan.Changes) == 0:
 		steps = []string{pick("Run `agentpack lint` to check the pack.", "运行 `agentpack lint` 检查交接包。")}
 	case dryRun:
-		steps = []string{pick("Nothing was written. Run the command without --dry-run to write this.", "没有写入任何文件。去掉 --dry-run 再运行一次即可写入。")}
+		steps = []string{pick("Nothing was written. Run the command without --dry-run to write this.",
+			"没有写入任何文件。去掉 --dry-run 再运行一次即可写入。")}
 	default:
 		steps = []string{
 			pick("Read the new text, and add what only you know.", "读一遍新写的内容，补上只有你知道的事。"),

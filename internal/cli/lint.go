@@ -36,9 +36,13 @@ func (s System) lintCommand() *cli.Command {
 			&cli.BoolFlag{Name: "staged", Usage: "check what the next commit would hold"},
 			&cli.StringFlag{Name: "rev", Usage: "check the commit or branch `REV`, whatever is checked out"},
 			&cli.BoolFlag{Name: "pushed", Usage: "in pre-commit's pre-push hook, check what is being pushed"},
-			&cli.StringFlag{Name: "stdin-filename", TakesFile: true, Usage: "check standard input as if it were saved at `PATH`"},
+			&cli.StringFlag{
+				Name: "stdin-filename", TakesFile: true, Usage: "check standard input as if it were saved at `PATH`",
+			},
 			&cli.StringFlag{Name: "baseline", TakesFile: true, Usage: "report only findings that `FILE` does not hold"},
-			&cli.StringFlag{Name: "write-baseline", TakesFile: true, Usage: "accept the present findings by recording them in `FILE`"},
+			&cli.StringFlag{
+				Name: "write-baseline", TakesFile: true, Usage: "accept the present findings by recording them in `FILE`",
+			},
 		},
 		Action: s.lint,
 	}
@@ -92,8 +96,10 @@ func checkLintFlags(c *cli.Context) error {
 		return errors.New("--rev needs a commit or a branch")
 	}
 	given := map[string]bool{
-		"--fix": c.Bool("fix") && !c.Bool("diff"), "--diff": c.Bool("diff"), "--run": c.Bool("run"), "--staged": c.Bool("staged"),
-		"--stdin-filename": c.IsSet("stdin-filename"), "--baseline": c.IsSet("baseline"), "--write-baseline": c.IsSet("write-baseline"),
+		"--fix": c.Bool("fix") && !c.Bool("diff"), "--diff": c.Bool("diff"),
+		"--run": c.Bool("run"), "--staged": c.Bool("staged"),
+		"--stdin-filename": c.IsSet("stdin-filename"),
+		"--baseline":       c.IsSet("baseline"), "--write-baseline": c.IsSet("write-baseline"),
 		"--rev or --pushed": namesRevision(c),
 		"--format":          !strings.EqualFold(c.String("format"), "text"),
 		"a PATH":            slices.ContainsFunc(c.Args().Slice(), func(arg string) bool { return arg != "-" }),
@@ -133,7 +139,8 @@ func (s System) useBaseline(c *cli.Context, accepted *lint.Baseline, result *lin
 			s.notef("%s hides %s.", name, display.Count(hidden, "finding"))
 		}
 		if whole := c.NArg() == 0 && !c.IsSet("stdin-filename"); gone > 0 && whole && len(result.Failures) == 0 {
-			s.notef("%s holds %s that this run did not find; --write-baseline brings it up to date.", name, display.Count(gone, "finding"))
+			s.notef("%s holds %s that this run did not find; --write-baseline brings it up to date.",
+				name, display.Count(gone, "finding"))
 		}
 	}
 	name := c.String("write-baseline")
@@ -148,7 +155,8 @@ func (s System) useBaseline(c *cli.Context, accepted *lint.Baseline, result *lin
 		return err
 	}
 	hidden, _ := accepted.Hide(result, rules.All())
-	s.notef("Recorded %s in %s. Commit it, and lint with --baseline %[2]s.", display.Count(hidden, "finding"), display.Line(name))
+	s.notef("Recorded %s in %s. Commit it, and lint with --baseline %[2]s.",
+		display.Count(hidden, "finding"), display.Line(name))
 	if len(result.Findings) > 0 {
 		s.notef("A baseline cannot hold findings about history, so these remain.")
 	}

@@ -52,5 +52,6 @@ func (s System) noteUnfixed(result *lint.Result) {
 	if fixable < len(result.Findings) {
 		note = "; `agentpack lint` says how to clear the rest."
 	}
-	s.notef("Nothing was written. --fix would fix %d of %s%s", fixable, display.Count(len(result.Findings), "finding"), note)
+	s.notef("Nothing was written. --fix would fix %d of %s%s",
+		fixable, display.Count(len(result.Findings), "finding"), note)
 }

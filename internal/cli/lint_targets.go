@@ -63,10 +63,13 @@ func (s System) lintTargets(c *cli.Context) (*lint.Result, error) {
 }
 
 func (s System) lintTarget(c *cli.Context, t *target) (*lint.Result, error) {
-	options := lint.Options{Now: s.Now(), Base: c.String("base"), InProgress: c.Bool("staged") || c.IsSet("stdin-filename")}
+	options := lint.Options{
+		Now: s.Now(), Base: c.String("base"), InProgress: c.Bool("staged") || c.IsSet("stdin-filename"),
+	}
 	for _, arg := range t.arguments {
 		if c.IsSet("write-baseline") && arg.names[0] != t.project.PackDir {
-			return nil, fmt.Errorf("--write-baseline cannot be limited to %s: the baseline would lose the findings of every other file", arg.typed)
+			return nil, fmt.Errorf("--write-baseline cannot be limited to %s: "+
+				"the baseline would lose the findings of every other file", arg.typed)
 		}
 		options.Paths = append(options.Paths, arg.names...)
 	}

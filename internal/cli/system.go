@@ -49,7 +49,8 @@ func (s System) notef(format string, args ...any) {
 // palette colours a terminal, unless NO_COLOR or FORCE_COLOR says otherwise.
 func (s System) palette(stream io.Writer) report.Palette {
 	forced := s.getenv("FORCE_COLOR") != "" && s.getenv("FORCE_COLOR") != "0"
-	return report.Palette{Enabled: s.getenv("NO_COLOR") == "" && (forced || isTerminal(stream) && s.getenv("TERM") != "dumb")}
+	showsColour := isTerminal(stream) && s.getenv("TERM") != "dumb"
+	return report.Palette{Enabled: s.getenv("NO_COLOR") == "" && (forced || showsColour)}
 }
 
 func isTerminal(stream any) bool {

@@ -90,7 +90,8 @@ func (o origin) explainDecoding(err error) error {
 	if toml.Unmarshal([]byte(o.file.Content()), &untyped) == nil { // so a value has the wrong type
 		for _, key := range slices.Backward(o.keys()) {
 			if o.file.LineNumber(key.at.Start) <= line {
-				return fmt.Errorf("%s:%d: %s must be %s", o.file.Path, line, key.name, describe(typeOf(strings.Split(key.name, "."))))
+				wanted := describe(typeOf(strings.Split(key.name, ".")))
+				return fmt.Errorf("%s:%d: %s must be %s", o.file.Path, line, key.name, wanted)
 			}
 		}
 	}

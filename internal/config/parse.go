@@ -62,7 +62,8 @@ func (c *Config) validate() error {
 		"duration": func(s string) bool { _, err := ParseDuration(s); return err == nil },
 		"revision": func(s string) bool { return s[0] != '-' && !strings.ContainsAny(s, " \t\r\n\x00") },
 	} {
-		if err := checker.RegisterValidation(tag, func(f validator.FieldLevel) bool { return valid(f.Field().String()) }); err != nil {
+		check := func(f validator.FieldLevel) bool { return valid(f.Field().String()) }
+		if err := checker.RegisterValidation(tag, check); err != nil {
 			return err
 		}
 	}

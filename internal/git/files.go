@@ -47,7 +47,8 @@ func (r *Repo) ListFiles() ([]ListedFile, error) {
 // ListUntracked lists the untracked files that are not ignored, among the paths or, with none, everywhere.
 // An untracked repository is listed as a submodule.
 func (r *Repo) ListUntracked(paths []string) ([]ListedFile, error) {
-	out, err := r.run(append([]string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"}, paths...)...)
+	list := []string{"--literal-pathspecs", "ls-files", "-z", "--others", "--exclude-standard", "--"}
+	out, err := r.run(append(list, paths...)...)
 	var files []ListedFile
 	for _, name := range splitNUL(out) {
 		if dir, isRepository := strings.CutSuffix(name, "/"); isRepository {

@@ -8,6 +8,7 @@ import (
 	"github.com/agentpack/agentpack/internal/config"
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -46,7 +47,7 @@ func (w *watchList) addLog(name string) {
 }
 
 func (w *watchList) cover(name string) {
-	if !slices.ContainsFunc(w.pathspecs, func(known string) bool { return strings.HasPrefix(name+"/", known+"/") }) {
+	if !slices.ContainsFunc(w.pathspecs, func(known string) bool { return project.IsUnder(name, known) }) {
 		w.pathspecs = append(w.pathspecs, name)
 	}
 }

@@ -32,7 +32,8 @@ func (s *server) hover(p params) any {
 	var at source.Range
 	for _, finding := range c.result.Findings {
 		// A finding about a whole file has no width, so its line stands for it.
-		under := finding.Range.Contains(offset) || finding.Range.Len() == 0 && g.position(finding.Range.Start).Line == p.Position.Line
+		onItsLine := finding.Range.Len() == 0 && g.position(finding.Range.Start).Line == p.Position.Line
+		under := finding.Range.Contains(offset) || onItsLine
 		if page := s.Page(finding.Rule); under && !slices.Contains(pages, page) {
 			pages, at = append(pages, page), finding.Range
 		}

@@ -83,7 +83,10 @@ func (s *server) diagnostics(c *check) map[string][]diagnostic {
 }
 
 func newDiagnostic(finding lint.Diagnostic, g grid) diagnostic {
-	d := diagnostic{Range: g.textRange(finding.Range), Severity: severityWarning, Code: finding.Rule, Source: "agentpack", Message: report.Describe(finding)}
+	d := diagnostic{
+		Range: g.textRange(finding.Range), Severity: severityWarning, Code: finding.Rule,
+		Source: "agentpack", Message: report.Describe(finding),
+	}
 	if finding.Severity == lint.Error {
 		d.Severity = severityError
 	}
@@ -94,7 +97,9 @@ func newDiagnostic(finding lint.Diagnostic, g grid) diagnostic {
 // pass. The reason goes to the file that it starts with, as in "FILE:LINE: ...",
 // and to every open document unless it concerns only one of them.
 func (s *server) placeFailure(c *check, reason string, add func(name string, d diagnostic)) {
-	d := diagnostic{Severity: severityError, Source: "agentpack", Message: display.Text("agentpack could not run: " + reason)}
+	d := diagnostic{
+		Severity: severityError, Source: "agentpack", Message: display.Text("agentpack could not run: " + reason),
+	}
 	name, rest, _ := strings.Cut(reason, ":")
 	isDocument := lint.Covers(c.view, name)
 	if isDocument || name == c.view.ConfigPath() {

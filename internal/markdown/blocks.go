@@ -73,7 +73,8 @@ func (b *builder) leaf(kind BlockKind, node ast.Node) Block {
 		block.Lines[i] = b.segment(node.Lines().At(i))
 	}
 	if n := len(block.Lines); n > 0 {
-		block.Range = source.Range{Start: b.doc.LineAt(block.Lines[0].Start).Start, End: b.doc.LineAt(block.Lines[n-1].Start).End}
+		first, last := b.doc.LineAt(block.Lines[0].Start), b.doc.LineAt(block.Lines[n-1].Start)
+		block.Range = source.Range{Start: first.Start, End: last.End}
 	}
 	return block
 }
@@ -161,7 +162,9 @@ func (b *builder) addFence(node *ast.FencedCodeBlock, in container) {
 		block.Range.Start = b.doc.LineAt(block.Range.Start - 1).Start
 	}
 	after := b.doc.LineAt(b.doc.NextLineStart(block.Range.End))
-	if fence := strings.Trim(b.doc.Slice(after), " \t>"); len(fence) >= 3 && strings.Trim(fence, "`~") == "" && !b.startsOn(node, after) {
+	marks := strings.Trim(b.doc.Slice(after), " \t>")
+	isFence := len(marks) >= 3 && strings.Trim(marks, "`~") == ""
+	if isFence && !b.startsOn(node, after) {
 		block.Range.End = after.End
 	}
 	if node.Info != nil {

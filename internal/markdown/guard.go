@@ -153,7 +153,8 @@ func (p guardedInline) Parse(parent ast.Node, reader text.Reader, pc parser.Cont
 		g.inlineWork += lines.At(lines.Len()-1).Stop - position.Start
 	}
 	if g.inlineWork > maxInlineWork {
-		g.refuse(position.Start, "one paragraph has thousands of unmatched brackets or emphasis marks; put it in a code block")
+		g.refuse(position.Start,
+			"one paragraph has thousands of unmatched brackets or emphasis marks; put it in a code block")
 	}
 	return node
 }

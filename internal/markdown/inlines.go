@@ -19,7 +19,8 @@ func (b *builder) addInlines(parent ast.Node) {
 			b.addTag(node)
 		case *ast.AutoLink:
 			start := b.base + node.Pos()
-			b.doc.InlineHTML = append(b.doc.InlineHTML, source.Range{Start: start, End: start + len(node.Label(b.doc.parsed)) + len("<>")})
+			end := start + len(node.Label(b.doc.parsed)) + len("<>")
+			b.doc.InlineHTML = append(b.doc.InlineHTML, source.Range{Start: start, End: end})
 		case *ast.Link:
 			b.addInlines(node)
 			if node.Reference == nil {

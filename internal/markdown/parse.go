@@ -15,7 +15,8 @@ import (
 // the limits in guard.go, or one with no line feeds between its lines.
 func Parse(file *source.File) (*Document, error) {
 	if !strings.Contains(strings.TrimSpace(file.Text), "\n") && strings.Count(strings.TrimSpace(file.Text), "\r") > 1 {
-		return nil, fmt.Errorf("%s: its lines end in CR alone, which git reads as one line; save it with LF or CRLF", file.Path)
+		return nil, fmt.Errorf("%s: its lines end in CR alone, which git reads as one line; save it with LF or CRLF",
+			file.Path)
 	}
 	var limits guard
 	if limits.count(0, strings.Count(file.Text, "\n")); limits.refusal != "" {

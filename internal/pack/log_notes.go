@@ -36,8 +36,7 @@ func (e *Entry) hasFieldIn(block markdown.Block) bool {
 
 // IsInvisible reports whether a block shows no words when it is rendered.
 func IsInvisible(doc *markdown.Document, block markdown.Block) bool {
-	text := doc.Trim(block.Range)
-	isComment := block.Kind == markdown.HTML && doc.InComment(text.Start) && doc.InComment(text.End-1)
+	isComment := block.Kind == markdown.HTML && doc.IsComment(doc.Trim(block.Range))
 	return isComment || block.Kind == markdown.LinkDefinition || block.Kind == markdown.ThematicBreak
 }
 

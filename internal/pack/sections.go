@@ -174,7 +174,7 @@ func (o Outline) HasContent(part Part) bool {
 		}
 		return slices.ContainsFunc(block.Lines, func(line source.Range) bool {
 			line = o.Doc.Trim(line)
-			return line.Len() > 0 && (!o.Doc.InComment(line.Start) || !o.Doc.InComment(line.End-1))
+			return line.Len() > 0 && !o.Doc.IsComment(line)
 		})
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // Ignored reports which of the paths the ignore rules match, as a file or as a
@@ -96,7 +98,7 @@ func (p *Project) ignoreRules(tree *Tree, dir string) []ignoreRule {
 
 func parseIgnoreRules(text string) []ignoreRule {
 	var rules []ignoreRule
-	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+	for line := range strings.Lines(source.Plain(text)) {
 		line = strings.TrimRight(line, " \r\n")
 		if line == "" || line[0] == '#' {
 			continue

@@ -74,8 +74,9 @@ func (p *Project) text(target string) (string, error) {
 		return p.stagedText(target)
 	}
 	text, err := safefile.Read(p.Root, target)
+	keepsHandoff := p.Config != nil && p.Config.Handoff
 	// A card or a log that passed for absent would be written anew, over the one in git.
-	if errors.Is(err, fs.ErrNotExist) && p.Config != nil && p.Config.Handoff && (target == p.StatePath() || target == p.DecisionsPath()) {
+	if errors.Is(err, fs.ErrNotExist) && keepsHandoff && (target == p.StatePath() || target == p.DecisionsPath()) {
 		if tree, treeErr := p.Tree(); treeErr == nil {
 			if file, _ := tree.File(target); file.Sparse {
 				return "", fmt.Errorf("%s: %w", target, ErrSparse)
@@ -86,7 +87,8 @@ func (p *Project) text(target string) (string, error) {
 }
 
 // ErrSparse is why a file that git tracks is not on the disk.
-var ErrSparse = errors.New("it is in the repository but outside this sparse checkout; add its folder with `git sparse-checkout add`")
+var ErrSparse = errors.New("it is in the repository but outside this sparse checkout; " +
+	"add its folder with `git sparse-checkout add`")
 
 // IsAbsent reports whether err means that there is no file of ours to read:
 // nothing there, a folder, or a symlink that dangles, loops or leaves the repository.

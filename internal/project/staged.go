@@ -29,7 +29,8 @@ func (p *Project) stagedText(target string) (string, error) {
 	var blobs map[string]git.Object
 	if IsInstructionName(target) {
 		blobs, err = MemoSaved(p, stagedInstructionsKey{}, func() (map[string]git.Object, error) {
-			return p.readBlobs(slices.DeleteFunc(slices.Clone(tree.Files), func(f git.ListedFile) bool { return !IsInstructionName(f.Path) }))
+			isOther := func(f git.ListedFile) bool { return !IsInstructionName(f.Path) }
+			return p.readBlobs(slices.DeleteFunc(slices.Clone(tree.Files), isOther))
 		})
 	} else {
 		blobs, err = p.readBlobs([]git.ListedFile{file})

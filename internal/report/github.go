@@ -23,12 +23,14 @@ func writeGitHub(out io.Writer, result *lint.Result, _ Options) error {
 			fmt.Fprintf(&text, ",col=%d,endColumn=%d", start.Column, end.Column)
 		}
 		// The job's log shows only the message, so that names the place too.
-		fmt.Fprintf(&text, ",endLine=%d,title=agentpack %s::%s\n", end.Line, d.Rule, message.Replace(location(d)+": "+Describe(d)))
+		fmt.Fprintf(&text, ",endLine=%d,title=agentpack %s::%s\n",
+			end.Line, d.Rule, message.Replace(location(d)+": "+Describe(d)))
 	}
 	// GitHub draws ten annotations of each severity and drops the rest without a word.
 	// A notice has a count of its own, so the total is always seen.
 	if errors, warnings := result.Count(lint.Error), result.Count(lint.Warning); max(errors, warnings) > maxAnnotations {
-		fmt.Fprintf(&text, "::notice title=agentpack::%s and %s in all. GitHub draws only %d of each; the log has every one.\n",
+		fmt.Fprintf(&text, "::notice title=agentpack::%s and %s in all. "+
+			"GitHub draws only %d of each; the log has every one.\n",
 			display.Count(errors, "error"), display.Count(warnings, "warning"), maxAnnotations)
 	}
 	_, err := io.WriteString(out, text.String())

@@ -63,14 +63,17 @@ func sarifLocation(d lint.Diagnostic) object {
 	start, end := positions(d)
 	return object{"physicalLocation": object{
 		"artifactLocation": object{"uri": (&url.URL{Path: d.File.Path}).String(), "uriBaseId": "%SRCROOT%"},
-		"region":           object{"startLine": start.Line, "startColumn": start.Column, "endLine": end.Line, "endColumn": end.Column},
+		"region": object{
+			"startLine": start.Line, "startColumn": start.Column, "endLine": end.Line, "endColumn": end.Column,
+		},
 	}}
 }
 
 func sarifInvocation(result *lint.Result) object {
 	notes := []object{}
 	for _, skip := range result.Skipped {
-		notes = append(notes, object{"level": "note", "message": sarifMessage(display.Line("skipped " + skip.Rule + ": " + skip.Reason))})
+		message := display.Line("skipped " + skip.Rule + ": " + skip.Reason)
+		notes = append(notes, object{"level": "note", "message": sarifMessage(message)})
 	}
 	for _, failure := range result.Failures {
 		notes = append(notes, object{"level": "error", "message": sarifMessage(display.Text(failure.Error()))})

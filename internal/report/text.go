@@ -23,7 +23,8 @@ const (
 func writeConcise(out io.Writer, result *lint.Result, options Options) error {
 	var text strings.Builder
 	for _, d := range result.Findings {
-		fmt.Fprintf(&text, "%s: %s: %s", location(d), options.Palette.severity(d.Severity)(d.Severity.String()), display.Line(d.Message))
+		paint := options.Palette.severity(d.Severity)
+		fmt.Fprintf(&text, "%s: %s: %s", location(d), paint(d.Severity.String()), display.Line(d.Message))
 		if d.Help != "" {
 			fmt.Fprintf(&text, "; %s", display.Line(d.Help))
 		}
@@ -63,7 +64,8 @@ func writeFinding(out *strings.Builder, d lint.Diagnostic, p Palette) {
 	if d.Range.Len() > 0 {
 		before, focus, after := snippet(d)
 		fmt.Fprintf(out, "%s %s%s%s\n", p.Dim(number+" |"), before, focus, after)
-		fmt.Fprintf(out, "%s %s%s\n", p.Dim(margin+" |"), strings.Repeat(" ", display.Width(before)), paint(strings.Repeat("^", max(display.Width(focus), 1))))
+		indent, carets := strings.Repeat(" ", display.Width(before)), strings.Repeat("^", max(display.Width(focus), 1))
+		fmt.Fprintf(out, "%s %s%s\n", p.Dim(margin+" |"), indent, paint(carets))
 	}
 	for _, detail := range d.Details {
 		fmt.Fprintf(out, "%s %s\n", p.Dim(margin+" ="), display.Line(detail))
