@@ -112,7 +112,8 @@ func reportUnpaired(pass *lint.Pass, claudes []string) {
 			Message: "Claude Code will not see " + name + ": a CLAUDE.md above it turns off its reading of AGENTS.md files",
 			Help:    "add " + claude + " with the one line @AGENTS.md"}
 		if name == p.AgentsPath() {
-			d.Message = "there is no CLAUDE.md, so Claude Code misses AGENTS.md before version 2.1.277, and for anyone with a CLAUDE.local.md"
+			d.Message = "there is no CLAUDE.md, so Claude Code misses AGENTS.md before version 2.1.277, " +
+				"and for anyone with a CLAUDE.local.md"
 		}
 		if _, err := p.Read(claude); ignored[claude] {
 			d.Help += ", and take it out of .gitignore"
@@ -129,16 +130,19 @@ func missingImport(p *project.Project, claude, name string, agents *source.File)
 	line := agent.ImportOf(path.Dir(claude), name)
 	doc, err := p.Markdown(claude)
 	if err != nil {
-		return lint.Diagnostic{File: source.New(claude, ""), Message: claude + " leads to no file in the repository, so it does not load " + name,
-			Help: "point the link at " + line[1:] + ", or make it a file with the one line " + line}, project.IsAbsent(err)
+		return lint.Diagnostic{File: source.New(claude, ""),
+			Message: claude + " leads to no file in the repository, so it does not load " + name,
+			Help:    "point the link at " + line[1:] + ", or make it a file with the one line " + line}, project.IsAbsent(err)
 	}
-	d := lint.Diagnostic{File: doc.File, Range: doc.Line(1), Message: claude + " does not load " + name, Help: "add " + line + " on a line of its own, outside any code"}
+	d := lint.Diagnostic{File: doc.File, Range: doc.Line(1), Message: claude + " does not load " + name,
+		Help: "add " + line + " on a line of its own, outside any code"}
 	at := strings.Index(doc.Text, line)
 	if at < 0 {
 		at = strings.Index(doc.Text, project.AgentsFile)
 	}
 	if at >= 0 {
-		d.Range = source.Range{Start: at, End: at + strings.Index(doc.Text[at:], project.AgentsFile) + len(project.AgentsFile)}
+		folder, _, _ := strings.Cut(doc.Text[at:], project.AgentsFile)
+		d.Range = source.Range{Start: at, End: at + len(folder) + len(project.AgentsFile)}
 	}
 	switch {
 	case doc.Garbled():

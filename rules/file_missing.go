@@ -56,7 +56,9 @@ func whyMissing(p *project.Project, tree *project.Tree, name string) (message, h
 	if err != nil {
 		return err.Error(), "point the link at a file inside the repository"
 	}
-	otherCase := slices.IndexFunc(tree.Files, func(f git.ListedFile) bool { return f.Path != target && strings.EqualFold(f.Path, target) })
+	otherCase := slices.IndexFunc(tree.Files, func(f git.ListedFile) bool {
+		return f.Path != target && strings.EqualFold(f.Path, target)
+	})
 	if otherCase >= 0 {
 		return fmt.Sprintf("%s is spelt %s, which agents on Linux will not find", name, tree.Files[otherCase].Path),
 			"rename it to " + target + " with `git mv`"

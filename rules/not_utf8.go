@@ -20,8 +20,9 @@ func notUTF8() *lint.Rule {
 				// The range is empty so that no garbled line, which may hold a secret, is shown.
 				pass.Report(lint.Diagnostic{
 					File: doc.File, Range: source.Range{Start: at, End: at},
-					Message: fmt.Sprintf("this file is not UTF-8 text (byte 0x%02X here), so agents read it garbled and nothing else in it was checked", doc.Text[at]),
-					Help:    "reopen it in its own encoding, such as UTF-16, GBK or Windows-1252, and save it as UTF-8",
+					Message: fmt.Sprintf("this file is not UTF-8 text (byte 0x%02X here), "+
+						"so agents read it garbled and nothing else in it was checked", doc.Text[at]),
+					Help: "reopen it in its own encoding, such as UTF-16, GBK or Windows-1252, and save it as UTF-8",
 				})
 			}
 		},

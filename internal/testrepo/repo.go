@@ -68,7 +68,8 @@ func (r *Repo) Clone(args ...string) *Repo {
 	r.t.Helper()
 	clone := Plain(r.t, nil)
 	clone.Clock = r.Clock
-	clone.Git(slices.Concat([]string{"clone", "--quiet", "--template="}, args, []string{"file://" + filepath.ToSlash(r.Dir), "."})...)
+	url := "file://" + filepath.ToSlash(r.Dir)
+	clone.Git(slices.Concat([]string{"clone", "--quiet", "--template="}, args, []string{url, "."})...)
 	return clone
 }
 

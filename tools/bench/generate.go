@@ -113,7 +113,7 @@ const entry = `
 // generate writes a healthy pack with its whole history: each commit changes one
 // file, every tenth updates the card, and the log grows one entry at a time.
 func generate(dir string, s shape) error {
-	if err := errors.Join(os.MkdirAll(dir, 0o777), run(dir, "git", "init", "--quiet", "--initial-branch=main")); err != nil {
+	if err := run(".", "git", "init", "--quiet", "--initial-branch=main", dir); err != nil {
 		return err
 	}
 	importer := exec.Command("git", "fast-import", "--quiet")
@@ -126,7 +126,8 @@ func generate(dir string, s shape) error {
 		return err
 	}
 	stream := bufio.NewWriter(pipe)
-	writeHistory(func(format string, args ...any) { _, _ = fmt.Fprintf(stream, format, args...) }, s) // Flush reports a failure
+	// Flush reports a failure.
+	writeHistory(func(format string, args ...any) { _, _ = fmt.Fprintf(stream, format, args...) }, s)
 	if err := errors.Join(stream.Flush(), pipe.Close(), importer.Wait()); err != nil {
 		return err
 	}
@@ -137,7 +138,8 @@ func generate(dir string, s shape) error {
 func writeHistory(printf func(string, ...any), s shape) {
 	put := func(name, text string) { printf("M 100644 inline %s\ndata %d\n%s\n", name, len(text), text) }
 	code := func(n, version int) {
-		put(fmt.Sprintf("pkg/s%d/d%d/f%d.go", n%s.agentsFiles, n/s.agentsFiles%10, n), fmt.Sprintf("package d\n\nconst V%d = %d\n", n, version))
+		put(fmt.Sprintf("pkg/s%d/d%d/f%d.go", n%s.agentsFiles, n/s.agentsFiles%10, n),
+			fmt.Sprintf("package d\n\nconst V%d = %d\n", n, version))
 	}
 	var log strings.Builder
 	log.WriteString("# Decisions\n")

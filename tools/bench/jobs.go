@@ -51,7 +51,8 @@ func (b *bench) hook(dir, event string) job {
 	return job{name: "hook " + event, args: []string{b.agentpack, "hook", "claude"}, stdin: func(round int) string {
 		payload, _ := json.Marshal(map[string]any{ // strings and maps always encode
 			"hook_event_name": event, "session_id": fmt.Sprint(os.Getpid(), "-", round), "cwd": dir, "source": "startup",
-			"tool_name": "Bash", "tool_input": map[string]string{"command": "ls pkg"}, "tool_response": map[string]string{"stdout": "s1"},
+			"tool_name": "Bash", "tool_input": map[string]string{"command": "ls pkg"},
+			"tool_response": map[string]string{"stdout": "s1"},
 		})
 		return string(payload)
 	}}

@@ -70,14 +70,16 @@ func (b *bench) measureKeystrokes(dir string) (figure, error) {
 
 	send("initialize", object{"capabilities": object{}}, 1)
 	send("initialized", object{})
-	send("textDocument/didOpen", object{"textDocument": object{"uri": uri, "languageId": "markdown", "version": 1, "text": text}})
+	send("textDocument/didOpen",
+		object{"textDocument": object{"uri": uri, "languageId": "markdown", "version": 1, "text": text}})
 	await(1)
 	var times []time.Duration
 	for version := 2; len(times) < keystrokes && err == nil; version++ {
 		time.Sleep(20 * time.Millisecond) // a very fast typist
 		text += "x"
 		start := time.Now()
-		send("textDocument/didChange", object{"textDocument": object{"uri": uri, "version": version}, "contentChanges": []object{{"text": text}}})
+		send("textDocument/didChange",
+			object{"textDocument": object{"uri": uri, "version": version}, "contentChanges": []object{{"text": text}}})
 		await(version)
 		times = append(times, time.Since(start))
 	}

@@ -33,11 +33,12 @@ type bench struct {
 }
 
 func main() {
-	work := flag.String("work", filepath.Join(os.TempDir(), "agentpack-bench"), "`folder` for tools and generated repositories, kept between runs")
+	work := flag.String("work", filepath.Join(os.TempDir(), "agentpack-bench"),
+		"`folder` for tools and generated repositories, kept between runs")
 	only := flag.String("only", "", "time only the commands whose name matches this `pattern`")
 	rounds := flag.Int("rounds", 21, "how many `times` to run each command")
 	asTheyAre := flag.Bool("no-pack", false, "give the real repositories no pack")
-	inputs := flag.String("inputs", "small,tenth,large", "generated `inputs` to use")
+	inputs := flag.String("inputs", "small,large", "generated `inputs` to use")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./tools/bench [flags] [REAL-REPOSITORY]...")
 		flag.PrintDefaults()
@@ -58,7 +59,8 @@ func (b *bench) runAll(inputs, repositories []string) error {
 	if err := b.install(); err != nil {
 		return err
 	}
-	for _, s := range []shape{{"small", 200, 20, 1, 2}, {"tenth", 10_000, 2_000, 50, 100}, {"large", 100_000, 20_000, 500, 1_000}} {
+	shapes := []shape{{"small", 200, 20, 1, 2}, {"large", 100_000, 20_000, 500, 1_000}}
+	for _, s := range shapes {
 		if slices.Contains(inputs, s.name) {
 			if _, err := b.report(s.name, func(dir string) error { return generate(dir, s) }); err != nil {
 				return err
@@ -90,7 +92,8 @@ func (b *bench) install() error {
 		return err
 	}
 	if _, err := os.Stat(b.claudelint); err != nil {
-		if err := run(b.work, "npm", "install", "--prefix", ".", "--ignore-scripts", rumdlPackage, claudelintPackage); err != nil {
+		err := run(b.work, "npm", "install", "--prefix", ".", "--ignore-scripts", rumdlPackage, claudelintPackage)
+		if err != nil {
 			return err
 		}
 	}
@@ -101,7 +104,8 @@ func (b *bench) install() error {
 	}
 	b.rumdl = native[0]
 	// resume reads the agents' transcripts, and the figures must not depend on whose machine this is.
-	return errors.Join(os.Setenv("HOME", filepath.Join(b.work, "home")), os.Unsetenv("CLAUDE_CONFIG_DIR"), os.Unsetenv("CODEX_HOME"))
+	return errors.Join(os.Setenv("HOME", filepath.Join(b.work, "home")),
+		os.Unsetenv("CLAUDE_CONFIG_DIR"), os.Unsetenv("CODEX_HOME"))
 }
 
 // adopt gives a clone of a real repository a committed pack, so that every rule has work to do.

@@ -34,7 +34,8 @@ func command(dir string, args ...string) *exec.Cmd {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), "NO_UPDATE_NOTIFIER=1", "GIT_OPTIONAL_LOCKS=0",
-		"GIT_AUTHOR_NAME=Bench", "GIT_AUTHOR_EMAIL=bench@example.com", "GIT_COMMITTER_NAME=Bench", "GIT_COMMITTER_EMAIL=bench@example.com")
+		"GIT_AUTHOR_NAME=Bench", "GIT_AUTHOR_EMAIL=bench@example.com",
+		"GIT_COMMITTER_NAME=Bench", "GIT_COMMITTER_EMAIL=bench@example.com")
 	return cmd
 }
 
@@ -72,7 +73,8 @@ func measure(dir string, jobs []job, rounds int) ([]figure, error) {
 				return nil, err
 			}
 			if round > 0 {
-				walls[i], cpus[i] = append(walls[i], wall), append(cpus[i], cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+				cpu := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+				walls[i], cpus[i] = append(walls[i], wall), append(cpus[i], cpu)
 				figures[i].peakMB = max(figures[i].peakMB, peakMB(cmd.ProcessState))
 			}
 		}
