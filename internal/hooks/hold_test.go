@@ -37,13 +37,16 @@ func TestForbiddenCommandsAreHeldBackOnce(t *testing.T) {
 			"git restore -SW store", "git clean -fd", "git stash drop", "git branch -D old", "git switch -f main",
 			"git worktree remove --force ../old",
 			"rm -rf store", "bash -lc 'git reset -q --hard'", "rm -rf .git", "git checkout -- $files",
+			"git diff --name-only | xargs -n 1 git restore",
 		},
-		"Never read, print or commit a secret": {"cat .env", "cd store; grep -i token ../.env",
-			"cd lib; sort < ../.env"},
+		"Never read, print or commit a secret": {"cat .env", "cat .e*", "cd store; grep -i token ../.env",
+			"cd lib; sort < ../.env", `echo "$(cat .env)"`, "export $(true); cat .env", "cut -d= -f1,2 .env"},
 		"Do not deploy, publish or release": {
 			"npm publish --access public", "pnpm -r publish", "python3 -m twine upload dist/*", "npx wrangler deploy",
 			"gh release create v1", "make deploy", "./mvnw clean deploy", "docker buildx build --push .",
-			"cargo publish",
+			"cargo +stable publish", "npm --registry x publish", "npm run deploy:staging", "make test deploy-prod",
+			"uv run twine upload a", "pnpm dlx vercel@2 --prod", "kubectl -n web apply -f a", "gh -R a/b release create",
+			"./bin/publish.sh", "bash ci/deploy.sh", "tofu -chdir=ops apply",
 		},
 	} {
 		for _, command := range commands {
@@ -72,6 +75,10 @@ func TestEverydayCommandsAreNotHeldBack(t *testing.T) {
 		"cat absent.pem",
 		"npm publish --dry-run", "npm install publish", "npm pack", "make release", "dotnet publish", "gh release list",
 		"docker build .", "kubectl get deploy", "terraform plan", "goreleaser release --snapshot", "cat deploy",
+		"cargo publish -n", "npx semantic-release -d", "npm run deploy:check", "npm run test deploy",
+		"bash -n deploy.sh", "shellcheck deploy.sh",
+		"export $(grep -v '^#' .env | xargs)", "env $(cat .env) make", "cut -d '=' -f 1 .env",
+		"git ls-files | xargs wc -l", "grep -n password *",
 	} {
 		if got := c.before(c.shell(command)); got.refused {
 			t.Errorf("%s: %s", command, got.text)

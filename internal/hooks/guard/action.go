@@ -63,13 +63,15 @@ func (a *action) addScript(script, dir string, depth int) {
 		// Most often a here-document past the parser's limit, whose first line names the file.
 		a.doesMore = true
 		script, _, _ = strings.Cut(script, "\n")
-		calls, _ = shell.Split(strings.ReplaceAll(script, "<<", "<"))
+		script = strings.ReplaceAll(script, "<<", "<")
+		calls, _ = shell.Split(script)
 	}
 	if slices.ContainsFunc(calls, shell.Call.IsCmdlet) { // a tool named Bash may run PowerShell
-		calls, _ = shell.Split(shell.FromPowerShell(script))
+		script = shell.FromPowerShell(script)
+		calls, _ = shell.Split(script)
 	}
 	for _, call := range calls {
-		c := simpleCommand{a, call.Unwrapped(), ""}
+		c := simpleCommand{action: a, call: call.Unwrapped(), isLoaded: loadsOutputOf(script, call)}
 		if call.Dir != "" {
 			c.dir = absolute(dir, call.Dir)
 		}
@@ -85,6 +87,8 @@ type simpleCommand struct {
 	*action
 	call shell.Call
 	dir  string // "" after a cd to a folder that only the shell can work out
+
+	isLoaded bool // its output goes to the environment, not to the model
 }
 
 func (c simpleCommand) program() string {
@@ -126,6 +130,12 @@ func (c simpleCommand) addProgram(depth int) {
 	switch program := c.program(); program {
 	case "git":
 		c.addGit()
+	case "xargs": // its command gets operands that only the shell can work out
+		words := shell.Options{Valued: "-I -L -P -d -n", Getopt: true}.ParseLeading(c.call.Words[1:]).Operands
+		if c.doesMore = true; len(words) > 0 && depth < maxShells {
+			c.call.Words = append(slices.Clip(words), shell.Word{Text: "$_"})
+			c.addProgram(depth + 1)
+		}
 	case "agentpack":
 		c.addAgentpack()
 	case "sleep":
@@ -147,7 +157,7 @@ func (c simpleCommand) addProgram(depth int) {
 // paths expands a word's globs. A word that only the shell can work out names nothing.
 func (c simpleCommand) paths(word shell.Word) (names []string, known bool) {
 	text := word.Text
-	for _, home := range []string{"~/", "$HOME/"} {
+	for _, home := range []string{"~/", "$HOME/", "${HOME}/"} {
 		if rest, ok := strings.CutPrefix(text, home); ok && c.home != "" {
 			text = filepath.Join(c.home, rest)
 		}
@@ -161,7 +171,11 @@ func (c simpleCommand) paths(word shell.Word) (names []string, known bool) {
 	case word.Literal:
 		return []string{name}, true
 	}
-	if matches, _ := filepath.Glob(name); len(matches) > 0 {
+	matches, _ := filepath.Glob(name)
+	if !strings.HasPrefix(filepath.Base(name), ".") { // a shell's * leaves hidden files out
+		matches = slices.DeleteFunc(matches, func(match string) bool { return filepath.Base(match)[0] == '.' })
+	}
+	if len(matches) > 0 {
 		return matches, true
 	}
 	return []string{name}, true // as the shell leaves it
