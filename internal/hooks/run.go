@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/agentpack/agentpack/internal/agent"
@@ -19,9 +18,7 @@ import (
 )
 
 // SwitchedOff reports whether the user has turned the hooks off in this environment.
-func SwitchedOff(env []string) bool {
-	return strings.EqualFold(strings.TrimSpace(project.Getenv(env, "AGENTPACK_HOOKS")), "off")
-}
+func SwitchedOff(env []string) bool { return project.IsSwitchedOff(env, "AGENTPACK_HOOKS") }
 
 // Run answers the event on stdin for the agent that args name. The error, a panic
 // included, has been kept for `hooks status`, and must not become an exit code:

@@ -23,10 +23,7 @@ const (
 const Switch = "AGENTPACK_TRANSCRIPTS"
 
 // Off reports whether the user has asked that no transcript be read.
-func Off(env []string) bool {
-	value := strings.ToLower(strings.TrimSpace(project.Getenv(env, Switch)))
-	return slices.Contains([]string{"off", "0", "false", "no"}, value)
-}
+func Off(env []string) bool { return project.IsSwitchedOff(env, Switch) }
 
 // file is a transcript that has not been read yet.
 type file struct {
