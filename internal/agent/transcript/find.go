@@ -133,18 +133,20 @@ func transcriptsIn(dir string, depth int, after time.Time) (files []file) {
 		return nil
 	}
 	defer func() { _ = opened.Close() }()
-	for {
-		entries, err := opened.Readdir(256) // a few at a time, as there may be thousands
+	var folders []string
+	for err == nil {
+		var entries []os.FileInfo
+		entries, err = opened.Readdir(256) // a few at a time, as there may be thousands
 		for _, entry := range entries {
 			switch name := entry.Name(); {
 			case entry.IsDir() && depth > 0:
-				files = append(files, transcriptsIn(filepath.Join(dir, name), depth-1, after)...)
+				folders = append(folders, filepath.Join(dir, name))
 			case entry.Mode().IsRegular() && entry.ModTime().After(after) && strings.HasSuffix(name, ".jsonl"):
 				files = append(files, file{path: filepath.Join(dir, name), written: entry.ModTime()})
 			}
 		}
-		if err != nil {
-			return files
-		}
 	}
+	below := make([][]file, len(folders))
+	project.InParallel(len(folders), func(i int) { below[i] = transcriptsIn(folders[i], depth-1, after) })
+	return append(files, slices.Concat(below...)...)
 }

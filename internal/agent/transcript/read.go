@@ -7,10 +7,12 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -19,6 +21,8 @@ const (
 	headBytes = 256 << 10 // holds the first request, which follows the client's own instructions
 	nearBytes = 1 << 20   // the last hundred calls or so, of which every row is read
 	farBytes  = 8 << 20   // a long turn: this far from the end, only requests and plans are read
+
+	pieceBytes = 2 << 20 // what one core looks through
 )
 
 // errNotUnderstood is returned for a file in which no row is of a known kind.
@@ -76,21 +80,37 @@ func open(path string) (*os.File, os.FileInfo, error) {
 func (c client) record(transcript io.ReaderAt, size int64, dir string) *recorder {
 	r := &recorder{Run: Run{Agent: c.name, Ended: Unknown, Edits: map[string]time.Time{}}, calls: map[string]call{}}
 	r.in(dir)
-	read := func(from, to int64) {
-		for end, row := range rows(transcript, from, to) {
-			isNear := end > size-nearBytes
-			if (isNear || c.mayMatter(row)) && gjson.ValidBytes(row) {
-				c.read(r, gjson.Parse(string(row)))
-			}
-		}
-	}
+	var pieces []piece
+	start := int64(0)
 	if r.Partial = size > headBytes+farBytes; r.Partial {
-		read(0, headBytes)
-		read(size-farBytes, size)
-	} else {
-		read(0, size)
+		pieces, start = []piece{{from: 0, to: headBytes, limit: headBytes}}, size-farBytes
+	}
+	for ; start < size; start += pieceBytes {
+		pieces = append(pieces, piece{from: start, to: start + pieceBytes, limit: size})
+	}
+	// Picking the rows takes most of the time, and only recording them has to go in order.
+	picked := make([][]string, len(pieces))
+	project.InParallel(len(pieces), func(i int) { picked[i] = c.pick(transcript, pieces[i], size-nearBytes) })
+	for _, row := range slices.Concat(picked...) {
+		c.read(r, gjson.Parse(row))
 	}
 	return r
+}
+
+// piece stands for the rows that start between two offsets. Its last one may run on up to limit.
+type piece struct{ from, to, limit int64 }
+
+// pick returns a piece's rows that are worth reading. The end of a row from the piece before is no valid JSON.
+func (c client) pick(transcript io.ReaderAt, p piece, near int64) (picked []string) {
+	for end, row := range rows(transcript, p.from, p.limit) {
+		if (end > near || c.mayMatter(row)) && gjson.ValidBytes(row) {
+			picked = append(picked, string(row))
+		}
+		if end >= p.to {
+			break
+		}
+	}
+	return picked
 }
 
 // rows yields each line between two offsets, with the offset of its end. The first
@@ -99,8 +119,13 @@ func rows(transcript io.ReaderAt, from, to int64) iter.Seq2[int64, []byte] {
 	return func(yield func(int64, []byte) bool) {
 		lines := bufio.NewScanner(io.NewSectionReader(transcript, from, to-from))
 		lines.Buffer(make([]byte, min(to-from+1, 64<<10)), int(to-from)+1)
-		for end := from; lines.Scan(); {
-			end += int64(len(lines.Bytes())) + 1
+		end := from
+		lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+			length, line, err := bufio.ScanLines(data, atEOF)
+			end += int64(length) // with its line ending, of either kind
+			return length, line, err
+		})
+		for lines.Scan() {
 			if !yield(end, bytes.TrimPrefix(lines.Bytes(), []byte(source.BOM))) {
 				return
 			}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -138,13 +139,13 @@ func TestOnlyWhatThePersonTypedIsARequest(t *testing.T) {
 type padded struct {
 	start, row, end string
 	rows            int64
-	read            int
+	read            atomic.Int64
 }
 
 func (p *padded) size() int64 { return int64(len(p.start)+len(p.end)) + p.rows*int64(len(p.row)) }
 
 func (p *padded) ReadAt(buffer []byte, offset int64) (n int, _ error) {
-	for ; n < len(buffer) && offset+int64(n) < p.size(); p.read++ {
+	for ; n < len(buffer) && offset+int64(n) < p.size(); n++ {
 		switch at, fromEnd := offset+int64(n), p.size()-offset-int64(n); {
 		case at < int64(len(p.start)):
 			buffer[n] = p.start[at]
@@ -153,8 +154,8 @@ func (p *padded) ReadAt(buffer []byte, offset int64) (n int, _ error) {
 		default:
 			buffer[n] = p.row[(at-int64(len(p.start)))%int64(len(p.row))]
 		}
-		n++
 	}
+	p.read.Add(int64(n))
 	if n < len(buffer) {
 		return n, io.EOF
 	}
@@ -178,8 +179,24 @@ func TestOnlyTheEndsOfALongTranscriptAreRead(t *testing.T) {
 		if got := describe(run); got != strings.Replace(story, "edited table.go\n", "", 1) || !run.Partial {
 			t.Errorf("%s:\n%s", c.name, got)
 		}
-		if long.read > headBytes+farBytes {
-			t.Errorf("%s: read %d bytes", c.name, long.read)
+		if read := long.read.Load(); read > 2*headBytes+farBytes { // a piece reads a little past its end
+			t.Errorf("%s: read %d bytes", c.name, read)
+		}
+	}
+}
+
+func TestEachRowBelongsToOnePiece(t *testing.T) {
+	want := []string{`{"a":{"b":1}}`, `{}`, `{"c":["{}"]}`, `{"d":2}`}
+	for _, ending := range []string{"\n", "\r\n"} {
+		text := strings.NewReader(strings.Join(want, ending))
+		for length := range text.Size() {
+			var got []string
+			for from := int64(0); from < text.Size(); from += length + 1 {
+				got = append(got, client{}.pick(text, piece{from, from + length + 1, text.Size()}, 0)...)
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("pieces of %d bytes, ending %q: %q", length+1, ending, got)
+			}
 		}
 	}
 }
