@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/refs/prose"
 	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/lint"
 )
@@ -21,7 +22,7 @@ func commandMasksFailure() *lint.Rule {
 func checkMaskedStatus(pass *lint.Pass, doc *lint.Document) {
 	for _, written := range testCommandsOf(doc) {
 		mask, masked := shell.MaskedStatus(written.Text)
-		if !masked || !shell.IsRunnable(written.Text) {
+		if !masked || !shell.IsRunnable(written.Text) || !isRecommended(doc, written) {
 			continue
 		}
 		culprit := written.Text[mask.Range.Start:mask.Range.End]
@@ -36,6 +37,12 @@ func checkMaskedStatus(pass *lint.Pass, doc *lint.Document) {
 			Help:    help,
 		})
 	}
+}
+
+// isRecommended leaves out what the text warns against, and what another tool wrote.
+func isRecommended(doc *lint.Document, written pack.Written) bool {
+	return doc.Role == lint.State ||
+		!doc.InGenerated(written.Range.Start) && prose.StanceOf(doc.Document, written.Range) != prose.Negated
 }
 
 func testCommandsOf(doc *lint.Document) []pack.Written {

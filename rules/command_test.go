@@ -92,6 +92,26 @@ func TestAManifestThatCannotBeReadIsListedAsSkipped(t *testing.T) {
 	}
 }
 
+func TestALoneScriptOrPackageIsDeadIfItWasHereOrIsMisspelt(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"go.mod": "module m\n", "seed.py": "", "serve.py": "", "store/a.go": "",
+		"AGENTS.md": "```sh\npython seed.py\npython bot.py\npython sreve.py\n" +
+			"go test ./store/...\ngo test ./lib/...\n```\n"})
+	repo.Commit("Start")
+	repo.Remove("seed.py")
+	repo.Remove("store")
+	repo.Commit("Drop the store")
+	expect(t, repo, "command-broken", "warning command-broken «python sreve.py»")
+	expect(t, repo, "path-missing", "«seed.py»", "store")
+}
+
+func TestOnlyARecommendedCommandMasksAFailure(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Testing\n\nNever run `pytest | head`.\n\n" +
+		"Run `pytest | tail`.\n\n<!-- BEGIN KIT -->\nRun `pytest | cat`.\n<!-- END KIT -->\n"})
+	expect(t, repo, "command-masks-failure", "«pytest | tail»")
+}
+
 func TestPipefailInACommentSetsNothing(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n```sh\n# no pipefail here\npytest | tail\nrake -T test | grep x\n```\n"})

@@ -2,9 +2,11 @@ package rules
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/agentpack/agentpack/internal/agent"
 	"github.com/agentpack/agentpack/internal/display"
@@ -43,7 +45,7 @@ func checkSizeBudget(pass *lint.Pass) {
 		}
 		return lost
 	})
-	for _, chain := range agent.Chains(p, pass.Selected) {
+	for _, chain := range ownChains(pass) {
 		file := chain.Last()
 		if firstCut(chain) != file.Name {
 			continue
@@ -62,6 +64,21 @@ func checkSizeBudget(pass *lint.Pass) {
 			Details: details,
 		})
 	}
+}
+
+// ownChains leaves out the files of templates and examples. They are read where they
+// are copied to, or by the example's own agent, without this repository's files above them.
+func ownChains(pass *lint.Pass) []*agent.Context {
+	return slices.DeleteFunc(agent.Chains(pass.Project, pass.Selected), func(chain *agent.Context) bool {
+		name, _ := pass.Project.InPack(chain.Last().Name)
+		dir := strings.ToLower(path.Dir(name))
+		words := strings.FieldsFunc(dir, func(r rune) bool { return !unicode.IsLetter(r) })
+		isSample := slices.ContainsFunc(words, func(word string) bool {
+			return slices.Contains([]string{"template", "example", "sample"}, strings.TrimSuffix(word, "s"))
+		})
+		// examples/AGENTS.md tells how to work on the examples.
+		return isSample && dir != "examples"
+	})
 }
 
 func lostSections(pass *lint.Pass, file agent.File) string {

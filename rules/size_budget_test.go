@@ -56,6 +56,14 @@ func TestSizeBudget(t *testing.T) {
 			},
 			over: []string{"AGENTS.md:328"},
 		},
+		"templates and examples": {files: testrepo.Files{
+			"AGENTS.md": sized(20000), "cli/app_templates/AGENTS.md": sized(20000),
+			"examples/bot/src/AGENTS.md": sized(11000),
+		}},
+		"about the examples": {
+			files: testrepo.Files{"AGENTS.md": sized(20000), "examples/AGENTS.md": sized(20000)},
+			over:  []string{"examples/AGENTS.md:128 error"},
+		},
 		"part of a skill": {files: testrepo.Files{"skills/a/AGENTS.md": sized(40000), "skills/a/SKILL.md": ""}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -14,7 +14,7 @@ func sizeNearBudget() *lint.Rule {
 		Summary:  "The AGENTS.md files from the root to a folder fill over 90% of Codex's budget",
 		Severity: lint.Warning,
 		Check: func(pass *lint.Pass) {
-			for _, chain := range agent.Chains(pass.Project, pass.Selected) {
+			for _, chain := range ownChains(pass) {
 				file, total := chain.Last(), chain.Kept()
 				// Only the file that crosses the mark is reported, not each one below it.
 				mark := agent.NearBudget - (total - file.Kept)

@@ -15,11 +15,13 @@ import (
 
 func monorepo() testrepo.Files {
 	return testrepo.Files{
-		"Makefile":         "check:\n",
-		"package.json":     `{"name": "tide-table", "scripts": {"build": "x"}, "devDependencies": {"vitest": "*"}}`,
-		"web/package.json": `{"scripts": {"dev": "x"}}`,
-		"apps/a/Makefile":  "serve:\n",
-		"tests/test_a.py":  "",
+		"Makefile":            "check:\n",
+		"package.json":        `{"name": "tide-table", "scripts": {"build": "x"}, "devDependencies": {"vitest": "*"}}`,
+		"web/package.json":    `{"scripts": {"dev": "x"}}`,
+		"apps/a/Makefile":     "serve:\n",
+		"apps/a/lib/Makefile": "spec bench:\n",
+		"apps/b/Makefile":     "spec bench:\n",
+		"tests/test_a.py":     "",
 	}
 }
 
@@ -76,7 +78,19 @@ func TestDocuments(t *testing.T) {
 		{"a folder in a heading", "", "# T\n## Web\n### Start\n'''sh\nnpm run dev\n'''", ""},
 		{"no folder named", "", "'''sh\nnpm run dev\n'''", "mild «npm run dev»"},
 		{"the root named", "", "From the repository root:\n'''sh\nnpm run dev\n'''",
-			"«npm run dev» package.json has no script"},
+			"mild «npm run dev» package.json has no script"},
+		{"another folder's, among the commands", "", "## Commands\n'''sh\nnpm run dev\n'''", "mild «npm run dev»"},
+		{"another folder's, as the pack's own", "", "## Commands\n- Run: 'npm run dev'", "«npm run dev»"},
+		{"each package's, in a sentence", "", "After an upgrade, run 'make bench'.", ""},
+		{"each package's own kind of name", "", "'''sh\nmake spec\n'''", ""},
+		{"a usual name in a fence", "", "'''sh\nmake bench\n'''", "mild «make bench»"},
+		{"a usual name among the commands", "", "## Commands\n- 'make bench'", "mild «make bench»"},
+		{"a path in a living folder", "", "Run 'python tests/seed.py'.", "«python tests/seed.py»"},
+		{"a path of which no part is here", "", "Run 'python etl/seed.py'.", "mild «python etl/seed.py»"},
+		{"a script as the program", "", "Run 'sudo ./seed.sh all'.", "mild «"},
+		{"the reader's script", "", "Run 'python bot.py dev'.", ""},
+		{"the pack's own script", "", "## Commands\n- Run: 'python bot.py'", "«python bot.py»"},
+		{"another tool's block", "", "<!-- BEGIN KIT -->\nRun 'make gone'.\n<!-- END KIT -->", ""},
 		{"no folder named, in a sentence", "", "Start it with 'npm run dev'.", "mild «npm run dev»"},
 		{"one test file in a sentence", "", "Run 'pytest tests/test_orders.py'.", "mild «pytest"},
 		{"a dead cd in a sentence", "", "Run 'cd dashboard && npm run build'.", "mild «cd dashboard»"},

@@ -22,7 +22,13 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 		return Problem{}, false
 	}
 	problem := c.problem(s, d)
-	problem.Mild = (shown.mild || shown.doubtful && !d.moved) && !declared
+	// A path of which no part is here may belong to some other tree.
+	isStray := shown.gap != "" && !shown.anchored
+	problem.Mild = (shown.mild || shown.doubtful && !d.moved || isStray) && !declared
+	isArgument := shown.word.Range != call.Unwrapped().Words[0].Range
+	if shown.mayBeReaders && isArgument && !declared && problem.Replacement == "" {
+		return Problem{}, false // if it was ever here, path-missing shows that from history
+	}
 	if placeIsCertain := d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1); placeIsCertain {
 		return problem, true
 	}
@@ -32,7 +38,11 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	isShortForm := len(sure) > 0 && !saysRoot && shown.path != "" && !call.ChangesDir()
 	mayMeanOne := len(possible) > 0 &&
 		(shown.doubtful || c.isAboutItsParts(shown, possible) || !saysRoot && c.namesOneOf(possible, call))
-	if !declared && (isShortForm || mayMeanOne) {
+	// A name that several packages define is meant for each of them, unless it is
+	// one that a root usually has too, and is listed as a command.
+	isListed := c.isIn(pack.Commands, call.Range) || blockOf(c.doc, call.Range).Kind != markdown.Paragraph
+	isForEach := len(sure) > 1 && shown.path == "" && (!isListed || !isUsualScriptName(shown.word.Text))
+	if !declared && (isShortForm || mayMeanOne || isForEach) {
 		return Problem{}, false
 	}
 	if len(sure) == 0 {
@@ -40,9 +50,7 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	}
 	nearest := slices.MinFunc(sure, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })
 	problem.Help = fmt.Sprintf("it works in %s: say so, or `cd` there first", describeDir(nearest))
-	part, _ := c.outline.At(call.Range.Start)
-	inCommands := part.Section == pack.Commands && part.Exact
-	problem.Replacement, problem.Mild = "", !declared && !saysRoot && !inCommands
+	problem.Replacement, problem.Mild = "", !declared
 	return problem, true
 }
 
@@ -58,6 +66,7 @@ func (c *checker) isExcused(s snippet, d deadCall) bool {
 	isPlaceholder := prose.IsStandIn(path.Clean(shown.word.Text)) && (!declared || shown.path != "")
 	switch {
 	case hasInnocentReading, isPlaceholder, c.isAnotherProjects(s), isMadeEarlier(s.callsBefore(d.index), shown),
+		c.doc.InGenerated(call.Range.Start) && !declared,
 		call.ChangesDir() && c.startsWithCloneName(shown), !call.ChangesDir() && call.ReadsAsProse():
 		return true
 	}

@@ -24,6 +24,9 @@ type fault struct {
 	anchored  bool     // the path starts with a folder that exists
 	mild      bool     // see Problem.Mild
 	lockedTo  string   // the package manager that should have been used
+	// mayBeReaders is set for a script or a package with no folder in its name. `python bot.py`
+	// and `go test ./pkg/...` often stand for whatever the reader is working on.
+	mayBeReaders bool
 	// doubtful faults have an innocent reading, as when there is no Makefile at
 	// all. They are reported only for the pack's own declared commands.
 	doubtful bool

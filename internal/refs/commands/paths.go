@@ -30,6 +30,7 @@ func (f folder) needPath(word Word, kind string) *fault {
 	}
 	missing := &fault{word: word, path: name, gap: gap, anchored: path.Dir(gap) != f.dir,
 		message: fmt.Sprintf("there is no %s %q", kind, word.Text), advice: "correct the path, or remove the command"}
+	missing.mayBeReaders = inList("script package", kind) && path.Dir(name) == f.dir
 	// A framework's plugin speaks of the entry point in its users' projects.
 	missing.doubtful = inList("artisan manage.py bin/rails bin/console", path.Clean(word.Text))
 	if f.dir != "." {
