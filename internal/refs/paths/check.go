@@ -97,13 +97,15 @@ type checker struct {
 	bases   []string // where a path may start: homes, the pack's folder, and the folders above homes
 	mkdirs  string   // the arguments of its mkdir commands, a line for each
 
+	passages map[int]*passage // by heading
+
 	suspects []*Dead // the references that lead nowhere from the bases
 	live     int     // how many with a slash do lead somewhere
 	mapFits  bool    // one of those is in a map, which is then a map of this project
 }
 
 func newChecker(p *project.Project, doc *Document) *checker {
-	c := &checker{project: p, doc: doc}
+	c := &checker{project: p, doc: doc, passages: map[int]*passage{}}
 	for _, name := range slices.Concat([]string{doc.Path}, doc.Names) {
 		c.homes = appendNew(c.homes, path.Dir(name))
 	}
@@ -116,6 +118,7 @@ func newChecker(p *project.Project, doc *Document) *checker {
 	}
 	for _, ref := range doc.references() {
 		d := &Dead{Reference: ref, Doc: doc, checker: c, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
+		c.addToPassage(d)
 		if d.starts = c.startsOf(d); !c.resolves(d.starts, d.tail) || c.isOnlyAbove(d) {
 			c.suspects = append(c.suspects, d)
 		} else if strings.Contains(ref.Path, "/") && c.resolves(c.homes, d.tail) {

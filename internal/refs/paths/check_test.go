@@ -88,6 +88,12 @@ func TestShapeAlone(t *testing.T) {
 	for _, test := range []struct{ name, file, text string }{
 		{"the parent exists", "", "'«store/gone.go»:12' '«/docs/gone.md»' '«build/gone.go»' '«store/old/»' «store/a.go»"},
 		{"it does not", "", "'lib/gone.ts' 'store/api/conn.go' 'jobs/' 'gone.go'\n\n- 'lost.ts': helpers"},
+		{"a passage about elsewhere", "", "# Site\n\n'site/a.md' 'theme/' 'docs/a.md' '«readme.md»'" +
+			"\n\n# Here\n\n'site/a.md' '«docs/b.md»'\n\n# Also\n\n'site/a.md' 'theme/' 'util/time.ts' '«docs/c.md»'" +
+			"\n\n# Map\n\n- «a/» «b/c/» «docs/d.md»"},
+		{"qualified afterwards", "", "Read 'docs/a.md' (if written). Tests go in 'store/t/' or nearby. " +
+			"See 'docs/b.md' in that repo. 'docs/e.md' dropped. See '«docs/c.md»'; ask if in doubt.\n\n" +
+			"- '«docs/d.md»': what to do if it fails\n- See [it](«docs/f.md») if it fails"},
 		{"but for a letter", "", "'«doc/adr/001.md»' 'doc/adr/002.md'"},
 		{"data and state", "", "'store/state.json' '.tool/notes.md' '.tool/runs/'"},
 		{"letter case", "", "'«docs/guide.md»' '«readme.md»' '«Store/»' 'Store/DB'. The Readme.md file."},
@@ -189,4 +195,20 @@ func FuzzReferences(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestNamesakeIsOfferedOnlyWhereLikely(t *testing.T) {
+	t.Parallel()
+	p := testrepo.New(t, testrepo.Files{
+		"api/src/lib.rs": "", "api/src/net/conn.rs": "", "api/src/pool/mod.rs": "", "api/src/net/pool.rs": "",
+		"cli/src/state.rs": "", "cli/docs/notes.md": "",
+	}).Project()
+	for text, want := range map[string]string{
+		"`api/src/conn.rs`": "api/src/net/conn.rs", "`api/src/state.rs`": "", "`api/src/pool.rs`": "",
+		"[a](api/src/notes.md)": "cli/docs/notes.md",
+	} {
+		if dead := check(t, p, "AGENTS.md", text); len(dead) != 1 || dead[0].Repair.Path != want {
+			t.Errorf("%s: got %v, want %q", text, dead, want)
+		}
+	}
 }

@@ -109,32 +109,34 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) *removed.Remo
 			return gone[i]
 		}
 	}
-	if d.fitsAnother || d.Form == Link || d.isLoneWord() || path.IsAbs(d.Path) {
+	if d.fitsAnother || !d.mayBeShortForm() {
 		return nil
 	}
 	for _, removal := range gone {
 		above, found := strings.CutSuffix(removal.Path, d.tail)
 		if found && !project.IsInFolder(above+"file", project.NotOwn) {
+			// A part that left whole, and is still described, may live on in a repository of its own.
+			if !c.isDir(path.Clean(above)) && c.isAboutElsewhere(d) {
+				return nil
+			}
 			return removal
 		}
 	}
 	return nil
 }
 
-// Files that a project keeps for its own build, by name and by extension.
-const (
-	manifests = "package.json tsconfig.json pyproject.toml Cargo.toml .env.example " +
-		"docker-compose.yml docker-compose.yaml"
-	buildExtensions = "mod sum lock gradle props csproj sln"
-)
+// mayBeShortForm is false for what gives its whole place or is hardly a path, and for
+// the top line of a tree, which is the project itself.
+func (d *Dead) mayBeShortForm() bool {
+	isDoubtfulCode := d.Form == Code && (d.Entry || !looksLikePath(d.Path))
+	return d.Form != Link && !path.IsAbs(d.Path) && !d.isLoneWord() && !isDoubtfulCode
+}
 
 // isTrueOfNamesake reports whether a name without a folder outlives a removal: its file has
-// only moved, or it is a name that many have, such as src/ or that of the product's own config.
+// only moved, or it is a name that many have, such as src/, Makefile or package.json.
 func (d *Dead) isTrueOfNamesake(removal *removed.Removal) bool {
 	givesPlace := d.Form == Link || d.Under != "" || strings.Contains(strings.TrimSuffix(d.Path, "/"), "/")
-	isOwn := isCode(d.tail) || isBuildFile(d.tail) || hasWord(manifests, d.tail) ||
-		hasWord(buildExtensions, extension(d.tail))
-	return !givesPlace && (!isOwn || removal.KeptItsName())
+	return !givesPlace && (!isCode(d.tail) || removal.KeptItsName())
 }
 
 // isLoneWord reports whether a reference has nothing of a path about it, as "handlers" has not.

@@ -29,7 +29,8 @@ func committed(t *testing.T, text, names string) *testrepo.Repo {
 func TestHistoryProvesAnyForm(t *testing.T) {
 	t.Parallel()
 	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go go.mod a.lock
-		web/index.ts testdata/x/case.go gen/api.go keep/lost.go lib/old/one.go`
+		web/index.ts testdata/x/case.go gen/api.go keep/lost.go lib/old/one.go bin/serve x/old/serve
+		suite/unit/a.py suite/mesh/b.py`
 	const kept = "pkg/go.mod pkg/a.lock app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go pkg/lib/old/one.go"
 	for name, text := range map[string]string{
 		"names": "Requests pass («proxy.go», client.py), '«rates.json»', '«Makefile»' and '«.nvmrc»'.",
@@ -39,11 +40,15 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"code":  "'cat «app/conf/rates.json»' 'npm i proxy.go'\n\n~~~go\n// «proxy.go»\n~~~\n\n~~~sh\n«./tool» -v\n~~~",
 		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
 			"It writes '«rates.json»'.",
-		"namesakes":     "'«util.go»' '«go.mod»' '«a.lock»' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
-		"routes":        "Type '/jobs' or '/app/jobs', open '/jobs/', and read '«/app/jobs/»'.",
-		"foreign":       "Upstream has '«proxy.go»' too. 'pip install proxy.go' 'pnpm add proxy.go'",
-		"places":        "[a](«app.toml»)\n\n~~~\nrepo/\n├── «app.toml»\n└── pkg/\n~~~",
-		"ignored since": "'gen/api.go' '«keep/lost.go»'",
+		"namesakes": "'«util.go»' 'go.mod' 'a.lock' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'" +
+			"\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
+		"a part that left": "# Tiers\n\n'unit/a.py' 'mesh/' b.py '«jobs/»'\n\n# Here\n\n'«unit/a.py»'",
+		"top of a tree":    "~~~\njobs/\n└── pkg/\n~~~",
+		"scripts":          "'«bin/serve» -p 80' 'git push old/serve'",
+		"routes":           "Type '/jobs' or '/app/jobs', open '/jobs/', and read '«/app/jobs/»'.",
+		"foreign":          "Upstream has '«proxy.go»' too. 'pip install proxy.go' 'pnpm add proxy.go'",
+		"places":           "[a](«app.toml»)\n\n~~~\nrepo/\n├── «app.toml»\n└── pkg/\n~~~",
+		"ignored since":    "'gen/api.go' '«keep/lost.go»'",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

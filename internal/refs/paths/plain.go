@@ -34,7 +34,7 @@ func (c *checker) judgeShapes() {
 	// A path that one sentence creates or makes optional is excused in the others too.
 	// So is a link that one of them shows as a sample.
 	for _, d := range c.suspects {
-		d.Plain = d.Plain && (!excused[d.tail] || d.InMap || d.Form == Link) && !samples[d.tail]
+		d.Plain = d.Plain && (!excused[d.tail] || d.InMap || d.Form == Link) && !samples[d.tail] && !c.isInDoubt(d)
 	}
 }
 
@@ -83,6 +83,15 @@ func (c *checker) startByShape(d *Dead) string {
 func (d *Dead) isWrittenByHand() bool {
 	isHidden := strings.HasPrefix(path.Clean("/"+d.tail), "/.")
 	return d.Form != Drawn && strings.Contains(d.tail, "/") && (isCode(d.tail) || d.isFolder()) && !isHidden
+}
+
+// isInDoubt holds the weakest evidence, a parent that exists, to a plain statement about this
+// project. Many projects have a scripts/ or a docs/. An entry of a map is such a statement.
+func (c *checker) isInDoubt(d *Dead) bool {
+	place := path.Join(d.start, d.tail)
+	isByParent := d.Form != Link && c.isDir(path.Dir(place)) && !c.differsInCase(d, place)
+	isListed := d.InMap && d.Entry || c.isListedAsOurs(d)
+	return isByParent && !isListed && (prose.IsQualified(d.Doc.Document, d.Range) || c.isAboutElsewhere(d))
 }
 
 // isUnderPlural spots test/unit/ where the project has tests/unit/.

@@ -91,10 +91,19 @@ func (d *Dead) namesake(p *project.Project) string {
 	if extension(name) != "" {
 		found = cmp.Or(found, sole(indexOf(p).endingIn(name)))
 	}
-	if project.IsInstructionName(name) || found == place {
+	if project.IsInstructionName(name) || found == place || d.Removal == nil && !d.isLikelySlip(found) {
 		return ""
 	}
 	return found
+}
+
+// isLikelySlip reports whether a namesake is near enough to be what was meant, with no history to
+// say so. One in another package is not, nor any if a folder has the file's name, as after a split.
+func (d *Dead) isLikelySlip(namesake string) bool {
+	place := d.Place()
+	above := path.Dir(path.Dir(place))
+	isNear := above == "." || strings.HasPrefix(namesake, above+"/")
+	return (isNear || d.Form == Link) && !d.checker.isDir(strings.TrimSuffix(place, path.Ext(place)))
 }
 
 // spell writes target in the manner of the reference.

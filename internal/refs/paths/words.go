@@ -45,7 +45,7 @@ func (d *Document) codeWords(code source.Range) []Reference {
 		if !strings.Contains(text, "/") && (installs || extension(text) == "") {
 			continue
 		}
-		if name, ok := pathIn(d.Slice(word)); ok && looksLikePath(name) {
+		if name, ok := pathIn(d.Slice(word)); ok && (looksLikePath(name) || strings.Contains(name, "/")) {
 			found = append(found, d.reference(Code, name, word.Start))
 		}
 	}

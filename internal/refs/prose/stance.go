@@ -46,6 +46,18 @@ func StanceOf(doc *markdown.Document, r source.Range) Stance {
 	return stance
 }
 
+// IsQualified reports whether the clause goes on after r with an alternative, a condition, the past or
+// a repository. That need not be about r, so ask only for a finding that has little other evidence.
+func IsQualified(doc *markdown.Document, r source.Range) bool {
+	index := doc.BlockAt(r.Start)
+	if index == markdown.None {
+		return false
+	}
+	_, after := sentence(doc, &doc.Blocks[index], r)
+	rest := phraseOf(doc, after).until(clauseBreaks + "|:")
+	return rest.startsWith("or|或") || rest.has(conditions) || rest.has(pastVerbs) || rest.has("repo|repository|仓库")
+}
+
 func stanceUnder(doc *markdown.Document, heading *markdown.Heading, block *markdown.Block, r source.Range) Stance {
 	title, body := phraseOf(doc, heading.Range), doc.Slice(heading.Body)
 	// A section that speaks of the changelog tells how to keep one, and is not one.
