@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agentpack/agentpack/internal/testrepo"
 )
@@ -33,6 +34,11 @@ func TestAKeystrokeSeesWhatChangedOnTheDisk(t *testing.T) {
 	repo.Replace("Makefile", "check:", "vet:")
 	if got := c.change(uri, contentChange{Text: text}); !has(got, "command-broken") {
 		t.Errorf("after the target was renamed: %+v", got)
+	}
+	// A file that was just written makes the server start afresh, which would hide a path that it does not watch.
+	for range 2 {
+		time.Sleep(2 * clockLag)
+		c.change(uri, contentChange{Text: text})
 	}
 	repo.Write(testrepo.Files{"model/moon.go": "package model\n"})
 	if got := c.change(uri, contentChange{Text: text}); has(got, "path-missing") {
