@@ -24,8 +24,9 @@ func (p *Project) Ignored(names ...string) (map[string]bool, error) {
 		return nil, err
 	}
 	for _, name := range names {
-		// Rules ask this of each path that they are about to call missing. Resolve puts it among the Inputs.
-		if target, err := p.Resolve(name); err == nil {
+		// Rules ask this of each path that they are about to call missing.
+		p.addInput(name)
+		if target, err := p.follow(tree, name); err == nil {
 			ignored[name] = p.isIgnored(tree, target)
 		}
 	}

@@ -9,6 +9,11 @@ func (p *Project) Buffers() map[string]string {
 	return buffers
 }
 
+type inputKey string
+
+// addInput records a path whose coming or going would change a verdict.
+func (p *Project) addInput(name string) { p.saved.entries.Store(inputKey(name), nil) }
+
 // Inputs lists the paths that the project's remembered answers rest on so far:
 // the files that it read, and the paths that it only looked up.
 func (p *Project) Inputs() (read, lookedUp []string) {
@@ -16,6 +21,8 @@ func (p *Project) Inputs() (read, lookedUp []string) {
 		switch key := key.(type) {
 		case readKey:
 			read = append(read, string(key))
+		case inputKey:
+			lookedUp = append(lookedUp, string(key))
 		case resolveKey:
 			lookedUp = append(lookedUp, string(key))
 		}
