@@ -77,7 +77,10 @@ var errEnough = errors.New("enough commits were read")
 
 func (r *Repo) commits(input string, args []string, enough func([]Commit) bool) (commits []Commit, err error) {
 	err = r.stream(input, args, func(out *bufio.Reader) (err error) {
-		commits, err = readCommits(out, enough)
+		commits, err = readCommits(nil, func() (string, bool) {
+			field, err := out.ReadString(0) // git's exit status tells a failure from the end
+			return strings.TrimSuffix(field, "\x00"), err == nil
+		}, enough)
 		return err
 	})
 	if errors.Is(err, errEnough) {
@@ -86,16 +89,14 @@ func (r *Repo) commits(input string, args []string, enough func([]Commit) bool) 
 	return commits, err
 }
 
-// readCommits reads commitFormat: three fields for a commit, then two for each change.
-func readCommits(out *bufio.Reader, enough func([]Commit) bool) ([]Commit, error) {
-	var commits []Commit
-	ended := false
-	next := func() string {
-		field, err := out.ReadString(0)
-		ended = err != nil // git's exit status tells a failure from the end
-		return strings.TrimSuffix(field, "\x00")
+// readCommits appends what it reads of commitFormat: three fields for a commit, then two for each change.
+func readCommits(commits []Commit, field func() (string, bool), enough func([]Commit) bool) ([]Commit, error) {
+	more := true
+	next := func() (text string) {
+		text, more = field()
+		return text
 	}
-	for !ended {
+	for more {
 		fields := strings.Split(strings.TrimSpace(next()), " ")
 		switch {
 		case len(fields) == 5 && strings.HasPrefix(fields[0], ":") && len(commits) > 0:

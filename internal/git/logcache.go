@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"os"
@@ -25,26 +24,41 @@ func (r *Repo) OpenLogCache(paths []string) LogCache {
 			return LogCache{}
 		}
 	}
-	return LogCache{r.OpenCache("commits-1", maxLogCache), strings.Join(paths, "\x00")}
+	return LogCache{r.OpenCache("commits-2", maxLogCache), strings.Join(paths, "\x00")}
 }
 
-// Commits returns what Save kept, or nothing.
-func (l LogCache) Commits() []Commit {
+// Listing is the history of some tips.
+type Listing struct {
+	Tips    string // their IDs
+	Horizon string // the last commit, if the listing was cut there
+	Commits []Commit
+}
+
+// Load returns what Save kept, or nothing.
+func (l LogCache) Load() (listing Listing) {
 	if l.cache == nil {
-		return nil
+		return listing
 	}
 	text, _ := l.cache.Get(l.key)
-	commits, _ := readCommits(bufio.NewReader(strings.NewReader(text)), nil) // it fails only where it is told to stop
-	return commits
+	next := func() (field string, more bool) {
+		field, text, more = strings.Cut(text, "\x00")
+		return field, more
+	}
+	listing.Tips, _ = next()
+	listing.Horizon, _ = next()
+	const fieldsOfCommit = 3
+	room := make([]Commit, 0, strings.Count(text, "\x00")/fieldsOfCommit)
+	listing.Commits, _ = readCommits(room, next, nil) // it fails only where it is told to stop
+	return listing
 }
 
-// Save replaces the commits.
-func (l LogCache) Save(commits []Commit) {
+// Save replaces the listing.
+func (l LogCache) Save(listing Listing) {
 	if l.cache == nil {
 		return
 	}
-	var text []byte
-	for _, c := range commits {
+	text := []byte(listing.Tips + "\x00" + listing.Horizon + "\x00")
+	for _, c := range listing.Commits {
 		text = fmt.Appendf(text, "%s %d %d %s\x00%s\x00%s\x00",
 			c.ID, c.Authored.Unix(), c.Committed.Unix(), strings.Join(c.Parents, " "), c.Author, c.Subject)
 		for _, change := range c.Changes {

@@ -2,6 +2,7 @@ package history
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
 )
@@ -11,27 +12,35 @@ import (
 func (r *Reader) listCommits(tips []string) ([]git.Commit, error) {
 	repo, paths := r.Project.Git, r.watched.pathspecs
 	cache := repo.OpenLogCache(paths)
-	commits, listed := r.listFromCache(cache.Commits(), tips)
-	if commits == nil {
-		var err error
-		if commits, err = repo.LogUntil(tips, paths, r.reachesHorizon(tips)); err != nil {
-			return nil, err
+	listing := cache.Load()
+	var starts []string
+	for _, tip := range tips {
+		starts = append(starts, r.Resolve(tip))
+	}
+	starts = withoutEmpty(starts)
+	if ids := strings.Join(starts, " "); ids != listing.Tips {
+		commits := r.listFromCache(listing.Commits, starts)
+		if commits == nil {
+			var err error
+			if commits, err = repo.LogUntil(starts, paths, r.reachesHorizon(starts)); err != nil {
+				return nil, err
+			}
 		}
-		listed = len(commits)
+		listing = git.Listing{Tips: ids, Horizon: r.Horizon, Commits: commits}
+		if r.Err == nil { // a failed read may have moved the horizon
+			cache.Save(listing)
+		}
 	}
-	if listed > 0 {
-		cache.Save(commits)
+	if r.Horizon = listing.Horizon; r.Horizon != "" {
+		listing.Commits[len(listing.Commits)-1].Parents = nil
 	}
-	if r.Horizon != "" {
-		commits[len(commits)-1].Parents = nil
-	}
-	return commits, nil
+	return listing.Commits, nil
 }
 
-// listFromCache returns nil if the cache is of no use, and how many commits git had to add to it.
-func (r *Reader) listFromCache(cached []git.Commit, tips []string) (commits []git.Commit, added int) {
+// listFromCache returns nil if the cache is of no use.
+func (r *Reader) listFromCache(cached []git.Commit, starts []string) []git.Commit {
 	if len(cached) == 0 {
-		return nil, 0
+		return nil
 	}
 	known, hasChild := make(map[string]*git.Commit, len(cached)), make(map[string]bool, len(cached))
 	for i, c := range cached {
@@ -40,12 +49,6 @@ func (r *Reader) listFromCache(cached []git.Commit, tips []string) (commits []gi
 			hasChild[parent] = true
 		}
 	}
-	var starts []string
-	for _, tip := range tips {
-		starts = append(starts, r.Resolve(tip))
-	}
-	starts = withoutEmpty(starts)
-	var newer []git.Commit
 	if revisions := keep(starts, func(id string) bool { return known[id] == nil }); len(revisions) > 0 {
 		for _, c := range cached {
 			if !hasChild[c.ID] {
@@ -53,12 +56,12 @@ func (r *Reader) listFromCache(cached []git.Commit, tips []string) (commits []gi
 			}
 		}
 		// On failure the walk comes up short, and git is asked anew.
-		newer, _ = r.Project.Git.Log(revisions, r.watched.pathspecs)
+		newer, _ := r.Project.Git.Log(revisions, r.watched.pathspecs)
 		for i, c := range newer {
 			known[c.ID] = &newer[i]
 		}
 	}
-	return walkAsGitDoes(known, starts, r.reachesHorizon(tips)), len(newer)
+	return walkAsGitDoes(known, starts, r.reachesHorizon(starts))
 }
 
 // walkAsGitDoes lists commits in the order of `git log`, so that the cache changes no

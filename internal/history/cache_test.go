@@ -62,7 +62,7 @@ func TestWarmEqualsCold(t *testing.T) {
 		if warm != cold || r.graph() != cold {
 			t.Fatal("the cache changed the graph")
 		}
-		const name = ".git/agentpack/cache/commits-1"
+		const name = ".git/agentpack/cache/commits-2"
 		r.Write(testrepo.Files{name: strings.Replace(r.Read(name), "T <t@", "U <t@", 1)})
 		if r.graph() != cold {
 			t.Fatal("a damaged cache was believed")

@@ -58,8 +58,8 @@ func (r *Reader) list(choice baseChoice) error {
 // long, with file-missing failing each commit, was given up and adopted anew.
 const packGap = 200
 
-// reachesHorizon returns the test that ends a listing, at a commit that all of the history
-// passes through and that predates the pack. That commit, the horizon, then stands as the root.
+// reachesHorizon returns the test that ends a listing from the tips' IDs, at a commit that all of the
+// history passes through and that predates the pack. That commit, the horizon, then stands as the root.
 func (r *Reader) reachesHorizon(tips []string) func([]git.Commit) bool {
 	r.Horizon = ""
 	listed, unlistedParents := map[string]bool{}, map[string]bool{}
@@ -82,7 +82,7 @@ func (r *Reader) reachesHorizon(tips []string) func([]git.Commit) bool {
 		}
 		withoutChange = 0 // asking git is not free, so a "no" holds for another gap
 		holds := func(name string) bool { return r.Object(last.ID+":"+name).ID != "" }
-		awaited := func(tip string) bool { id := r.Resolve(tip); return id != "" && !listed[id] }
+		awaited := func(tip string) bool { return !listed[tip] }
 		if !slices.ContainsFunc(r.watched.pathspecs, holds) && !slices.ContainsFunc(tips, awaited) {
 			r.Horizon = last.ID
 		}
