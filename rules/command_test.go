@@ -128,11 +128,11 @@ func TestPackageManagerMismatch(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{
 		"package.json": "{}", "pnpm-lock.yaml": "", "site/package.json": "{}", "site/yarn.lock": "", "api/uv.lock": "", "loose/package.json": "{}",
-		"AGENTS.md": "# T\n\n- `npm ci`\n- `pnpm install`\n- `cd site && pnpm i`\n- `cd site && yarn`\n- `cd api && poetry install`\n" +
+		"AGENTS.md": "# T\n\n- `npm ci`\n- `pnpm install`\n- `cd site && pnpm i`\n- `cd site && bun i`\n- `cd site && yarn`\n- `cd api && poetry install`\n" +
 			"- `cd loose && npm install`\n- `npm install -g tool`\n- `npm install left-pad`\n- `pnpm install` or `npm install`\n- Never `yarn install`\n- `cd gone/x && npm i`\n",
 	})
 	expect(t, repo, "package-manager-mismatch", "«npm ci» this installs with npm, but the project is locked to pnpm (pnpm-lock.yaml)",
-		"«pnpm i»", "write `uv sync`")
+		"«bun i»", "write `uv sync`")
 }
 
 func TestACardsDirectoryOnSomeMachineIsNotJudged(t *testing.T) {
@@ -152,4 +152,22 @@ func TestNoManifestIsMissedWhenGitFails(t *testing.T) {
 	if err != nil || len(result.Findings) > 0 || len(result.Failures) != 1 || !strings.Contains(result.Failures[0].Error(), "safe.directory") {
 		t.Errorf("want git's remedy, once and alone; got %v, %q, %v", err, describeAll(result.Findings), result.Failures)
 	}
+}
+
+func TestWhatMayBeAnExampleIsAnErrorOnlyWhereDeclared(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"cd crates/chosen", "cargo test --test chosen"} {
+		repo := testrepo.New(t, testrepo.Files{"Cargo.toml": "[package]\nname = 'a'\n", "crates/a/x": "",
+			"AGENTS.md": "## Commands\n\n- Test: `" + command + "`\n\n## Notes\n\n```sh\n" + command + "\n```\n"})
+		expect(t, repo, "command-broken", "error command-broken", "warning command-broken")
+	}
+}
+
+func TestAChineseNameIsAStandInUnlessItsFolderHasSuchNames(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"src/a.py": "", "demo/入门.py": "",
+		"AGENTS.md": "Run `python src/某个模块.py`.\n\nRun `python demo/进阶.py`.\n\n" +
+			"Read `src/对应模块.py`.\n\nRead `demo/回测.py`.\n"})
+	expect(t, repo, "command-broken", "demo/进阶.py")
+	expect(t, repo, "path-missing", "demo/回测.py")
 }

@@ -173,3 +173,32 @@ func TestPathMissingInAShallowClone(t *testing.T) {
 	clone.Git("fetch", "--unshallow")
 	expect(t, clone, "path-missing", full...)
 }
+
+func TestARenameIsNotFollowedWhereAnotherFileFitsTheOldName(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "`src/cache.go`, `src/pool.go`\n",
+		"src/cache.go": "cache\n", "src/pool.go": "pool\n"})
+	repo.Commit("Start")
+	repo.Git("mv", "src/cache.go", "src/disk_cache.go")
+	repo.Git("mv", "src/pool.go", "src/conn_pool.go")
+	repo.Write(testrepo.Files{"src/page_cache.go": "pages\n", "src/conn_pool_test.go": "test\n"})
+	repo.Commit("Rework")
+	for i, d := range expect(t, repo, "path-missing", "src/disk_cache.go", "src/conn_pool.go") {
+		if _, safe := d.SafeFix(); safe != (i == 1) {
+			t.Errorf("%s: automatic is %t", d.Message, safe)
+		}
+	}
+}
+
+func TestAnUnrelatedRemovalProvesNothingOfABareFolder(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"site/guide/hooks/a.md": "a\n", "assets/b": "b\n", "mail_app/assets/c": "c\n",
+		"src/jobs/d.go": "d\n", "src/e.go": "e\n",
+		"AGENTS.md": "The scanner reads `hooks/`.\n\nWork runs in `jobs/`.\n\n```\n{name}_app/\n└── assets/\n```\n"})
+	repo.Commit("Start")
+	for _, folder := range []string{"site", "assets", "src/jobs"} {
+		repo.Remove(folder)
+	}
+	repo.Commit("Tidy up")
+	expect(t, repo, "path-missing", "«jobs/»")
+}

@@ -56,7 +56,11 @@ func resolveCargo(f folder, program Word, args []Word) *fault {
 	missing = need("package", packages, func(c toolchain.Crate) []string { return append(c.Dependencies(), c.Name()) })
 	for _, kind := range []string{"bin", "example", "test", "bench"} {
 		targets := func(c toolchain.Crate) []string { return c.Targets(f.p, kind) }
-		missing = cmp.Or(missing, need(kind+" target", a.Values("--"+kind), targets))
+		target := need(kind+" target", a.Values("--"+kind), targets)
+		if target != nil {
+			target.mild = kind != "bin" // one of many is often only an example
+		}
+		missing = cmp.Or(missing, target)
 	}
 	return cmp.Or(missing, need("feature", a.Listed("-F --features"), func(c toolchain.Crate) []string {
 		return slices.Concat(c.Get("features").Keys(), c.Dependencies(), []string{"default"})

@@ -24,7 +24,8 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	problem := c.problem(s, d)
 	// A path of which no part is here may belong to some other tree.
 	isStray := shown.gap != "" && !shown.anchored
-	problem.Mild = (shown.mild || shown.doubtful && !d.moved || isStray) && !declared
+	mayBeExample := shown.mild || call.ChangesDir()
+	problem.Mild = (mayBeExample || shown.doubtful && !d.moved || isStray) && !declared
 	isArgument := shown.word.Range != call.Unwrapped().Words[0].Range
 	if shown.mayBeReaders && isArgument && !declared && problem.Replacement == "" {
 		return Problem{}, false // if it was ever here, path-missing shows that from history

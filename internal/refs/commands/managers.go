@@ -26,21 +26,27 @@ func (f folder) needManager(words []Word) *fault {
 	if !installsDependencies(words) {
 		return nil
 	}
-	locks := toolchain.NodeLocks(f.p, f.dir)
+	locksOf := toolchain.NodeLocks
 	if !inList(toolchain.NodeManagers, program.Text) {
-		locks = toolchain.PythonLocks(f.p, f.dir)
+		locksOf = toolchain.PythonLocks
 	}
+	locks := locksOf(f.p, f.dir)
 	isOwn := func(lock toolchain.Lock) bool { return lock.Manager == program.Text }
 	if len(locks) == 0 || slices.ContainsFunc(locks, isOwn) {
 		return nil
 	}
 	lock := locks[0]
+	// With the root locked to one manager and a part to another, either lock file may be the stray one.
+	isStated := path.Base(lock.File) == toolchain.PackageFile
+	if !isStated && slices.ContainsFunc(locksOf(f.p, f.p.PackDir), isOwn) {
+		return nil
+	}
 	install := lock.Manager + " install"
 	if lock.Manager == "uv" {
 		install = "uv sync"
 	}
 	source := lock.File
-	if path.Base(source) == toolchain.PackageFile {
+	if isStated {
 		source = "packageManager in " + source
 	}
 	const message = "this installs with %s, but the project is locked to %s (%s)"

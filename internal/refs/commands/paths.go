@@ -32,7 +32,8 @@ func (f folder) needPath(word Word, kind string) *fault {
 		message: fmt.Sprintf("there is no %s %q", kind, word.Text), advice: "correct the path, or remove the command"}
 	missing.mayBeReaders = inList("script package", kind) && path.Dir(name) == f.dir
 	// A framework's plugin speaks of the entry point in its users' projects.
-	missing.doubtful = inList("artisan manage.py bin/rails bin/console", path.Clean(word.Text))
+	missing.doubtful = inList("artisan manage.py bin/rails bin/console", path.Clean(word.Text)) ||
+		paths.IsChineseStandIn(f.p, gap)
 	if f.dir != "." {
 		missing.message += " in " + describeDir(f.dir)
 	}

@@ -17,7 +17,7 @@ type Problem struct {
 	Range         source.Range // the simple command
 	Message, Help string
 	// Mild is set if the fault is likely and not certain to matter: the command
-	// works in another folder, only shows how to run one test file, names a path
+	// works in another folder, may only show how to enter a folder or run one test, names a path
 	// of which no part is here, or may be the oddly named binary of a dependency.
 	Mild bool
 	// Replacement, if set, is a guess at the right text for Replaced.

@@ -116,7 +116,9 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) *removed.Remo
 		above, found := strings.CutSuffix(removal.Path, d.tail)
 		if found && !project.IsInFolder(above+"file", project.NotOwn) {
 			// A part that left whole, and is still described, may live on in a repository of its own.
-			if !c.isDir(path.Clean(above)) && c.isAboutElsewhere(d) {
+			// A folder's bare name in a sentence is too little to tie it to such a part.
+			isBareFolder := removal.IsFolder && !d.Entry && !strings.Contains(d.tail, "/")
+			if !c.isDir(path.Clean(above)) && (isBareFolder || c.isAboutElsewhere(d)) {
 				return nil
 			}
 			return removal
@@ -135,7 +137,8 @@ func (d *Dead) mayBeShortForm() bool {
 // isTrueOfNamesake reports whether a name without a folder outlives a removal: its file has
 // only moved, or it is a name that many have, such as src/, Makefile or package.json.
 func (d *Dead) isTrueOfNamesake(removal *removed.Removal) bool {
-	givesPlace := d.Form == Link || d.Under != "" || strings.Contains(strings.TrimSuffix(d.Path, "/"), "/")
+	isUnderOne := d.Under != "" && !strings.ContainsAny(d.Under, "{<*") // {name}_server/ stands for many
+	givesPlace := d.Form == Link || isUnderOne || strings.Contains(strings.TrimSuffix(d.Path, "/"), "/")
 	return !givesPlace && (!isCode(d.tail) || removal.KeptItsName())
 }
 

@@ -150,7 +150,19 @@ func (c *checker) isMadeUp(d *Dead, place string) bool {
 	isPersonal := strings.Contains(name, ".local.") || strings.Contains(name, ".override.") ||
 		strings.HasPrefix(name, ".env")
 	isOutput := project.IsInFolder(absent+"/file", project.Installed|project.Output|project.Vendored)
-	return prose.IsStandIn(absent) && !d.isOwnEntry() || isOutput || isPersonal
+	isStandIn := prose.IsStandIn(absent) || d.Form != Link && !d.InMap && IsChineseStandIn(c.project, place)
+	return isStandIn && !d.isOwnEntry() || isOutput || isPersonal
+}
+
+// IsChineseStandIn reports whether a missing path has a Chinese name in a folder where nothing
+// else has one. Such a name describes a file, as src/你的模块.py ("your module") does.
+func IsChineseStandIn(p *project.Project, place string) bool {
+	hasChinese := func(name string) bool { return strings.ContainsFunc(name, isChinese) }
+	if !hasChinese(path.Base(place)) {
+		return false
+	}
+	tree, err := p.Tree()
+	return err == nil && !slices.ContainsFunc(tree.Children(path.Dir(place)), hasChinese)
 }
 
 // isShortForm reports whether a reference is the end of a deeper path, perhaps without

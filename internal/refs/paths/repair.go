@@ -76,7 +76,19 @@ func (d *Dead) isSimplyMoved() bool {
 	isRetired := func(name string) bool { return hasWord("archive archived deprecated legacy old", name) }
 	isShorthand := d.Form != Link && endsIn(d.Repair.Path, d.tail)
 	isNamedAlready := len(removed.LinesWith(d.Doc.Text, d.Repair.Text)) > 0
-	return !isShorthand && !isNamedAlready && !slices.ContainsFunc(strings.Split(d.Repair.Path, "/"), isRetired)
+	isArchived := slices.ContainsFunc(strings.Split(d.Repair.Path, "/"), isRetired)
+	return !isShorthand && !isNamedAlready && !isArchived && !d.hasRivalName()
+}
+
+// hasRivalName reports whether a file changed its name, and the old name fits one beside it as well.
+// If cache.go became disk_cache.go beside page_cache.go, the text may describe either.
+func (d *Dead) hasRivalName() bool {
+	from, to := stem(d.Removal.Path), stem(d.Repair.Path)
+	tree, _ := d.checker.project.Tree() // Check has it
+	return from != to && slices.ContainsFunc(tree.Children(path.Dir(d.Repair.Path)), func(name string) bool {
+		words := strings.FieldsFunc(stem(name), func(r rune) bool { return !isAlphanumeric(r) })
+		return slices.Contains(words, from) && !strings.Contains(stem(name), to)
+	})
 }
 
 // namesake returns the only other file of the same name. One that every folder has shows

@@ -89,7 +89,6 @@ func trimWord(file *source.File, r source.Range) source.Range {
 	if r.Len() <= 0 || isLower(rune(file.Text[r.Start])) && isLower(rune(file.Text[r.End-1])) {
 		return r
 	}
-	isChinese := func(r rune) bool { return unicode.Is(unicode.Han, r) }
 	text := strings.TrimLeft(file.Slice(r), "*")
 	if rest := strings.TrimLeftFunc(text, isChinese); !strings.HasPrefix(rest, "/") {
 		text = rest
@@ -103,3 +102,5 @@ func trimWord(file *source.File, r source.Range) source.Range {
 	r.End = r.Start + len(strings.TrimRightFunc(text, isChinese))
 	return r
 }
+
+func isChinese(r rune) bool { return unicode.Is(unicode.Han, r) }

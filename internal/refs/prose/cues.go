@@ -31,7 +31,7 @@ const (
 	creationEnds      = toolWords + "|in|under|to"
 
 	examples   cues = "e.g|for example|for instance|such as|例如|比如|示例"
-	likenesses cues = "like|example|examples|如"
+	likenesses cues = "like|example|examples|have its own|have their own|如"
 )
 
 // Near a name such as fix/ or docs/intro, these make it a git ref.
@@ -43,7 +43,9 @@ const (
 	provisos cues = "if it exists|if exists|if present|if available|if any|when present|( optional|" +
 		"存在时|是否存在|如存在|若存在|如有|如果有|可选"
 	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|is now|moved to|" +
-		"have been|renamed to|replaced by|已删除|已移除|已废弃|已被|迁移|移至|移到|重命名|合并到"
+		"have been|renamed to|replaced by|已被|迁移|移至|移到|重命名|合并到"
+	// These follow 已 ("already"), perhaps after an adverb, as in 已彻底删除.
+	removals cues = "删除|移除|废弃"
 	products cues = "will be|generated|is created|created by|not yet|( planned|( new|gitignored|not committed|" +
 		"自动生成|由§生成|待创建"
 	wrongMarks cues = "❌|✗"

@@ -122,7 +122,7 @@ func stanceInSentence(before, after phrase) Stance {
 	case governs(clause, conditions, ",|→", 8), rest.opensWith(provisos, 8):
 		return Conditional
 	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastNeighbours, pastEnds, 1),
-		rest.opensWith(pastPredicates, 1):
+		rest.opensWith(pastPredicates, 1), rest.saysRemoved():
 		return Past
 	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6),
 		governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
@@ -146,6 +146,12 @@ func governs(p phrase, list, ends cues, gap int) bool {
 func (p phrase) opensWith(list cues, gap int) bool {
 	between := p.until(list)
 	return len(between) < len(p) && between.length() <= gap && !between.has("§|;")
+}
+
+// saysRemoved reports whether p opens with 已删除 or the like, with or without an adverb inside.
+func (p phrase) saysRemoved() bool {
+	_, verb, _ := strings.Cut(string(p), "已")
+	return p.opensWith("已", 1) && phrase(verb).opensWith(removals, 2) && !phrase(verb).until(removals).has(",")
 }
 
 // length counts words, taking two Chinese characters for one.
