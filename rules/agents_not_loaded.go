@@ -144,6 +144,11 @@ func missingImport(p *project.Project, claude, name string, agents *source.File)
 		folder, _, _ := strings.Cut(doc.Text[at:], project.AgentsFile)
 		d.Range = source.Range{Start: at, End: at + len(folder) + len(project.AgentsFile)}
 	}
+	broken := agent.BrokenImportsIn(p, agent.Claude, agent.File{Name: claude, Source: doc.File})
+	isAttached := func(b agent.BrokenImport) bool { return b.Fault == agent.Attached && b.Target == name }
+	misplaced := slices.IndexFunc(broken, func(b agent.BrokenImport) bool { // @AGENTS.md in .claude/CLAUDE.md
+		return b.Fault == agent.Absent && b.IsAlone() && path.Clean(b.Written) == project.AgentsFile
+	})
 	switch {
 	case doc.Garbled():
 		return d, false // not-utf8 says why
@@ -155,9 +160,13 @@ func missingImport(p *project.Project, claude, name string, agents *source.File)
 		d.Severity, d.Message = lint.Warning, d.Message+": it is a copy, which the next edit will leave behind"
 		d.Help = "keep the text in AGENTS.md alone, and make this file the one line " + line
 		return d, true
-	case hasAttachedImport(p, agent.File{Name: claude, Source: doc.File}, name):
+	case slices.ContainsFunc(broken, isAttached):
 		d.Message += ": text touches the import"
 		return d, true // import-broken has the fix
+	case misplaced >= 0 && doc.Path == claude:
+		d.Range = importRange(broken[misplaced])
+		d.Fixes = replaceImport(d, line, true)
+		return d, true
 	case at < 0:
 	case doc.InCode(at) || doc.InComment(at):
 		d.Message += ": Claude Code skips code and comments"
@@ -168,12 +177,6 @@ func missingImport(p *project.Project, claude, name string, agents *source.File)
 		d.Fixes = []lint.Fix{{Title: "Add " + line, Safe: true, File: doc.File, Edits: []source.Edit{importFirst(doc, line)}}}
 	}
 	return d, true
-}
-
-func hasAttachedImport(p *project.Project, claude agent.File, target string) bool {
-	return slices.ContainsFunc(agent.BrokenImportsIn(p, agent.Claude, claude), func(b agent.BrokenImport) bool {
-		return b.Fault == agent.Attached && b.Target == target
-	})
 }
 
 // importFirst puts the import above the text, where no fence can be open.

@@ -50,7 +50,8 @@ func TestMissingImportIsAdded(t *testing.T) {
 		{"CLAUDE.md", "AGENTS.md", "error", "@AGENTS.md\n\nAGENTS.md"},
 		{"CLAUDE.md", "---\na: b\n---", "error", "---\na: b\n---\n@AGENTS.md\n"},
 		{"CLAUDE.md", testrepo.AsWindows("Notes\n=====\n"), "error", testrepo.AsWindows("@AGENTS.md\n\nNotes\n=====\n")},
-		{".claude/CLAUDE.md", "@AGENTS.md\n", "add @../AGENTS.md", "@../AGENTS.md\n\n@AGENTS.md\n"},
+		{".claude/CLAUDE.md", "@AGENTS.md\n", "add @../AGENTS.md", "@../AGENTS.md\n"},
+		{".claude/CLAUDE.md", "Notes.\n\n@./AGENTS.md\n", "CLAUDE.md:3 error", "Notes.\n\n@../AGENTS.md\n"},
 	} {
 		repo := testrepo.New(t, testrepo.Files{testrepo.Decisions: "", "AGENTS.md": "Rules.", c.file: c.text})
 		fix, _ := expect(t, repo, notLoaded, c.finding)[0].SafeFix()
