@@ -18,7 +18,7 @@ func (b *bench) jobs(dir string, files []string) []job {
 		return job{name: line, args: append([]string{b.agentpack}, strings.Fields(line)...)}
 	}
 	git := func(line string) job { return job{name: line, args: strings.Fields(line)} }
-	restore := []string{"git", "checkout", "--quiet", "--", "docs/handoff"}
+	restore := []string{"git", "checkout", "--quiet", "--", "."}
 
 	stdin := ours("lint --stdin-filename AGENTS.md")
 	stdin.stdin = func(int) string { return string(agents) }
