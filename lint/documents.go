@@ -56,8 +56,7 @@ func discover(p *project.Project, selected []string, base string) *documents {
 	names := slices.Concat(own, instructions)
 	if len(selected) > 0 { // a keystroke in one file does not wait for a thousand others
 		names = slices.DeleteFunc(names, func(name string) bool {
-			target, _ := p.Resolve(name)
-			return !isSelected(selected, name) && !isSelected(selected, target)
+			return !isSelected(selected, name) && !isSelected(selected, p.Target(name))
 		})
 	}
 

@@ -89,7 +89,7 @@ func triesToLoad(p *project.Project, claude string) bool {
 func selectedFolders(pass *lint.Pass, names []string) map[string]bool {
 	selected := map[string]bool{}
 	for _, name := range names {
-		if target, _ := pass.Project.Resolve(name); pass.Selected(name) || pass.Selected(target) {
+		if pass.Selected(name) || pass.Selected(pass.Project.Target(name)) {
 			selected[path.Dir(name)] = true
 			selected[path.Dir(path.Dir(name))] = true // for .claude/CLAUDE.md
 		}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/lint"
@@ -45,6 +46,7 @@ func (s *server) touch(pk *pack) {
 			other.outdated = true
 		}
 	}
+	s.touched = time.Now()
 	s.paused.Reset(pause)
 }
 
@@ -99,6 +101,9 @@ func changesListing(name string, kind int) bool {
 }
 
 func (s *server) poll() {
+	if time.Since(s.touched) < pause { // in a large pack it would hold up a keystroke
+		return
+	}
 	for _, pk := range s.activePacks() {
 		if pk.relist || pk.disk.changed(true) {
 			s.reopen(pk)

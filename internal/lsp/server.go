@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"runtime"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
@@ -59,6 +60,7 @@ type server struct {
 	shown     map[string]published // by URI: the diagnostics that the client has
 
 	paused     *time.Timer
+	touched    time.Time // when a text last changed
 	refreshing bool
 	refreshed  chan *check
 }
@@ -70,6 +72,9 @@ func Serve(in io.Reader, out io.Writer, options Options) error {
 		packs: map[string]*pack{}, shown: map[string]published{},
 		paused: time.NewTimer(pause), refreshed: make(chan *check, 1),
 	}
+	// This is never touched, so it takes no memory. The collector counts it all the same, and so
+	// does not run at each keystroke.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	messages, done := make(chan message, backlog), make(chan struct{})
 	defer close(done)
 	go receive(bufio.NewReaderSize(in, 64<<10), messages, done)

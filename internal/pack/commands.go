@@ -24,6 +24,9 @@ func (v Value) Commands() []Written {
 	inCode := commandsIn(v.doc, v.Range)
 	line := v.doc.Trim(source.Range{Start: v.Range.Start, End: min(v.Range.End, v.doc.LineAt(v.Range.Start).End)})
 	bare, _, _ := strings.Cut(v.doc.Slice(line), "<!--")
+	if len(inCode) > 0 && strings.HasPrefix(bare, "`") && !IsNone(bare) { // as most are, so the line is not parsed too
+		return inCode
+	}
 	line.End = line.Start + len(bare)
 	text := bare
 	if lines := shell.Read(v.doc, line).Lines; len(lines) > 0 {

@@ -52,8 +52,10 @@ func (o Outline) TestSuite() (suite Suite) {
 func (o Outline) isUnderOtherTestLabel(written Written, part Part) bool {
 	before := o.Doc.Text[o.Doc.LineAt(written.Range.Start).Start:written.Range.Start]
 	label := before[:max(strings.LastIndexAny(before, ":：|"), 0)]
-	isCommand := shell.IsRunnable(written.Text) && (strings.Contains(written.Text, " ") || runsTests(written))
-	return isCommand && hasWord(label, "test tests e2e integration 测试") && !o.Fields(part).Overlap(written.Range)
+	if !hasWord(label, "test tests e2e integration 测试") || o.Fields(part).Overlap(written.Range) {
+		return false
+	}
+	return shell.IsRunnable(written.Text) && (strings.Contains(written.Text, " ") || runsTests(written))
 }
 
 func (s *Suite) add(written Written, runs bool) {

@@ -52,10 +52,9 @@ func (p *Project) Instructions() ([]string, error) {
 	})
 	names = slices.Clone(names)
 	for name := range p.buffers {
-		if p.IsInstruction(name) {
-			names = append(names, name)
+		if at, isListed := slices.BinarySearch(names, name); !isListed && p.IsInstruction(name) {
+			names = slices.Insert(names, at, name)
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names), err
+	return names, err
 }

@@ -48,6 +48,13 @@ func (p *Project) Kind(name string) Kind {
 	return Missing
 }
 
+// Target is Resolve for a file of the tree, and quick enough for a thousand at each keystroke. It is "" on an error.
+func (p *Project) Target(name string) string {
+	tree, _ := p.Tree() // empty on failure, which lint reports
+	target, _ := p.follow(tree, name)
+	return target
+}
+
 // follow is Resolve for the symlinks in the tree alone. Most paths pass through
 // none, and then the disk is not asked.
 func (p *Project) follow(tree *Tree, name string) (string, error) {
