@@ -226,3 +226,13 @@ func TestDotsShowAsTheyCome(t *testing.T) {
 		t.Errorf("shown: %q", &shown)
 	}
 }
+
+func TestAShortPasswordIsHidden(t *testing.T) {
+	for _, name := range []string{"PGPASSWORD=", "MYSQL_PWD=", "https://db.test/?password="} {
+		for _, value := range []string{"admin", "4821"} {
+			if got := Redact(name + value); got != name+"[redacted]" {
+				t.Errorf("got %q", got)
+			}
+		}
+	}
+}

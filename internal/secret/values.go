@@ -144,8 +144,11 @@ func (a assignment) isSecret(value string) bool {
 	return a.setting || a.quoted || looksGenerated(value)
 }
 
-// isSmall accepts a small number or word, and a count of tokens.
+// isSmall accepts a small number or word, and a count of tokens. A password is one however short.
 func (a assignment) isSmall(value string) bool {
+	if a.setting && endsWithAny(a.name, "password", "passwd", "_pwd") {
+		return false
+	}
 	const longestWord, longestCount = 5, 9
 	value = strings.ToLower(strings.TrimRight(value, ".,:;)?"))
 	isNumber := strings.Trim(strings.TrimSuffix(value, "k"), "0123456789_,.") == ""
@@ -184,7 +187,7 @@ func isPlaceholder(value string) bool {
 		containsAny(lower, "${", "$(")
 	isInstruction := strings.HasPrefix(lower, "your") && isPlainWords(lower)
 	usual := []string{"true", "false", "none", "null", "nil", "test", "postgres", "root", "pass", "password", "secret",
-		"token", "changeme", "example", "dummy", "%s", "%v",
+		"token", "changeme", "example", "dummy", "%s", "%v", "yes", "no", "on", "off", "empty",
 		"enabled", "disabled", "required", "optional", "default", "undefined", "missing", "expired", "invalid"}
 	isHidden := containsAny(lower, redacted, "***")
 	return isBlank || isVariable || isInstruction || isHidden || slices.Contains(usual, lower) ||
