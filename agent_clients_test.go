@@ -81,7 +81,7 @@ func TestContextMatchesClaudeClient(t *testing.T) {
 func claudeTree(t *testing.T, random *rand.Rand) *testrepo.Repo {
 	repo := testrepo.New(t, testrepo.Files{"app/main.go": "package main"})
 	targets := []string{"AGENTS.md", "a.md", "b.txt", "c.mdc", "NOTES", "规则.md", "docs/规则.md", "docs/my notes.md",
-		"docs/__x__.md", "app/a.md", "app/b.txt", "shared/rule.md"}
+		"docs/__x__.md", "app/a.md", "app/b.txt", "common/rule.md"}
 	entries := []string{"app/AGENTS.md", ".claude/AGENTS.md", ".claude/rules/one.md", ".claude/rules/more/two.md",
 		"app/.claude/rules/three.md"}
 	if random.IntN(3) > 0 {
@@ -102,7 +102,7 @@ func claudeTree(t *testing.T, random *rand.Rand) *testrepo.Repo {
 		}
 	}
 	if random.IntN(4) == 0 {
-		repo.Symlink(".claude/rules/linked", "../../shared")
+		repo.Symlink(".claude/rules/linked", "../../common")
 	}
 	if random.IntN(3) == 0 {
 		name := pick(random, ".", "app") + pick(random, "/.claude/settings.json", "/.claude/settings.local.json")
