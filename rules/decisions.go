@@ -46,7 +46,10 @@ func firstOfLog(pass *lint.Pass) *lint.Document {
 	}
 	names, _ := pack.LogFiles(pass.Project) // the runner reports a failure
 	for _, name := range names {
-		if doc, err := pass.Project.Markdown(name); err == nil && isReported(pass, name) {
+		if !isReported(pass, name) {
+			continue
+		}
+		if doc, err := pass.Project.Markdown(name); err == nil {
 			return &lint.Document{Document: doc, Role: lint.Decisions, Names: []string{name}}
 		}
 	}

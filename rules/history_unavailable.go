@@ -63,7 +63,10 @@ func gapInCard(pass *lint.Pass) (*lint.Document, *history.Unavailable) {
 	if err == nil && checked != nil && !checked.isShared && !checked.takesReviewFixes() {
 		gap = checked.Unavailable
 	}
-	if doc := cmp.Or(pass.State(), firstOfLog(pass)); gap != nil && doc != nil {
+	if gap == nil {
+		return nil, nil
+	}
+	if doc := cmp.Or(pass.State(), firstOfLog(pass)); doc != nil {
 		return doc, gap
 	}
 	return nil, nil

@@ -120,9 +120,12 @@ func (e *editor) addPointer(a *Agent) error {
 
 // removePointer leaves one that this clone's Install did not write, or that has been edited since.
 func (e *editor) removePointer(a *Agent) error {
+	if a.Name != agent.Gemini {
+		return nil
+	}
 	name, _ := e.project.Resolve(e.project.FromPack(project.GeminiFile))
 	text, exists, _ := read(e.project, name)
-	if a.Name != agent.Gemini || !exists {
+	if !exists {
 		return nil
 	}
 	switch original, ok := takeReceipt(e.project, name, text); {

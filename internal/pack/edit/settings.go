@@ -159,9 +159,9 @@ func (e *editor) addOnce(section pack.Section, text string) {
 			}
 		}
 	}
-	blocks := e.content(e.section(section))
+	blocks, said := e.content(e.section(section)), pack.Squeeze(markdown.Plain(item))
 	if !slices.ContainsFunc(blocks, func(block markdown.Block) bool {
-		return pack.Squeeze(e.Doc.PlainText(block)) == pack.Squeeze(markdown.Plain(item))
+		return pack.Squeeze(e.Doc.PlainText(block)) == said
 	}) {
 		e.add(section, item)
 	}

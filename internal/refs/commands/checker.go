@@ -56,7 +56,9 @@ func (c *checker) check() (problems []Problem) {
 		dead, lost := c.walk(s, starts)
 		if len(dead) > 0 {
 			// Reading prose costs more than a look-up, so it comes second.
-			dead, _ = c.walk(s, c.withNamedFolders(starts, s, dead))
+			if wider := c.withNamedFolders(starts, s, dead); len(wider) > len(starts) {
+				dead, _ = c.walk(s, wider)
+			}
 		}
 		for _, d := range dead {
 			isElsewhere := lostUnder[heading] && !c.isDeclared(s.Calls[d.index].Range)

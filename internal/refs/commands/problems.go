@@ -48,8 +48,11 @@ func Judge(p *project.Project, doc *markdown.Document, names []string) Verdict {
 		problems = append(problems, syntaxProblems(doc, shell.Read(doc, written.Range).Lines)...)
 	}
 	for _, s := range c.snippets {
+		if !s.isShell {
+			continue
+		}
 		for _, problem := range syntaxProblems(doc, s.Lines) {
-			if s.isShell && !c.isLabelled(problem.Range) && isMeantAsShell(doc, problem.Range) {
+			if !c.isLabelled(problem.Range) && isMeantAsShell(doc, problem.Range) {
 				problems = append(problems, problem)
 			}
 		}
