@@ -15,8 +15,8 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 )
 
-// FileName is the name to suggest. A commit that changes only this file is not work.
-const FileName = ".agentpack-baseline.json"
+// BaselineName is the name to suggest. A commit that changes only this file is not work.
+const BaselineName = ".agentpack-baseline.json"
 
 // version goes up with any change to the keys or to Fingerprint.
 const version = 1
@@ -128,7 +128,7 @@ func (b *Baseline) Write(name string) error {
 		content := strings.TrimSpace(file.Content())
 		if content != "" && (content[0] != '{' || !strings.Contains(content, `"agentpack_baseline"`)) {
 			return "", fmt.Errorf("%s exists and is not a baseline, so it was left alone; choose another name, such as %s",
-				name, FileName)
+				name, BaselineName)
 		}
 		return old[:file.Start()] + file.WithNewlines(string(data)+"\n"), nil
 	})

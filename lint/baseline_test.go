@@ -65,17 +65,17 @@ func TestFingerprintIsStable(t *testing.T) {
 }
 
 func TestWriteThenRead(t *testing.T) {
-	repo := testrepo.Plain(t, testrepo.Files{FileName: testrepo.AsWindows("{\n\"agentpack_baseline\": 1,\n<<<<<<< HEAD\n")})
+	repo := testrepo.Plain(t, testrepo.Files{BaselineName: testrepo.AsWindows("{\n\"agentpack_baseline\": 1,\n<<<<<<< HEAD\n")})
 	token := "ghp_" + strings.Repeat("k3Qm9vTz1", 4)
 	seeded.Check(t, func(t *rapid.T) {
 		b := NewBaseline(eachLine("r", token+"\n"+rapid.String().Draw(t, "text")).Findings, nil)
-		if err := b.Write(repo.Path(FileName)); err != nil {
+		if err := b.Write(repo.Path(BaselineName)); err != nil {
 			t.Fatal(err)
 		}
-		if read, err := ReadBaseline(repo.Path(FileName)); err != nil || !reflect.DeepEqual(read, b) {
+		if read, err := ReadBaseline(repo.Path(BaselineName)); err != nil || !reflect.DeepEqual(read, b) {
 			t.Fatalf("read %+v, %v; want %+v", read, err, b)
 		}
-		if text := repo.Read(FileName); strings.Contains(text, token) || !strings.HasPrefix(text, source.BOM+"{\r\n") {
+		if text := repo.Read(BaselineName); strings.Contains(text, token) || !strings.HasPrefix(text, source.BOM+"{\r\n") {
 			t.Fatalf("wrote %q", text)
 		}
 	})

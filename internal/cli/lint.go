@@ -24,8 +24,8 @@ func (s System) lintCommand() *cli.Command {
 			"   agentpack lint\n" +
 			"   agentpack lint --fix\n" +
 			"   agentpack lint AGENTS.md --format json\n" +
-			"   agentpack lint --write-baseline " + lint.FileName + "\n" +
-			"   agentpack lint --baseline " + lint.FileName + " --format github",
+			"   agentpack lint --write-baseline " + lint.BaselineName + "\n" +
+			"   agentpack lint --baseline " + lint.BaselineName + " --format github",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "`FORMAT`: " + strings.Join(report.FormatNames(), ", ")},
 			&cli.BoolFlag{Name: "strict", Usage: "fail on warnings too"},

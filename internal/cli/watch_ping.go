@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// timeout is what the common monitoring services advise for a ping.
-const timeout = 10 * time.Second
+// pingTimeout is what the common monitoring services advise for a ping.
+const pingTimeout = 10 * time.Second
 
 // monitor is a URL that expects to be fetched now and then. Whoever knows its
 // path can silence the alarm, so no message gives more than its host.
@@ -36,7 +36,7 @@ func (m *monitor) Ping(ctx context.Context) error {
 	request.Close = true // the next ping is too far off to keep a connection for
 	request.Header.Set("User-Agent", "agentpack")
 	client := http.Client{
-		Timeout: timeout,
+		Timeout: pingTimeout,
 		// A redirect would hand the URL to another host, as the referrer.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}

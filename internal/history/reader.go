@@ -43,7 +43,7 @@ func (h *History) Reader() *Reader {
 
 // Hold keeps the process alive until release is called, so that several questions in a row start it once.
 func Hold(p *project.Project) (release func()) {
-	r := (&History{Project: p}).Reader()
+	r := objectReader(p)
 	return func() { _ = r.Close() } // it read nothing
 }
 

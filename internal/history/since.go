@@ -43,6 +43,9 @@ type Changes struct {
 // Moved reports whether the work is other than the card was written for.
 func (c *Changes) Moved() bool { return len(c.Changed)+len(c.Missing)+c.Unnamed > 0 || c.Inexact }
 
+// CodeChanged reports whether the code is other than the card recorded, whoever changed it.
+func (c *Changes) CodeChanged() bool { return c.Moved() || c.EvidenceStale || len(c.Incoming) > 0 }
+
 // comparison is one call of SinceCard.
 type comparison struct {
 	*Changes

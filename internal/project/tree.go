@@ -99,10 +99,7 @@ func (t *Tree) search(name string) int {
 
 // File returns the entry with exactly this path.
 func (t *Tree) File(name string) (git.ListedFile, bool) {
-	if i := t.search(name); i < len(t.Files) && t.Files[i].Path == name {
-		return t.Files[i], true
-	}
-	return git.ListedFile{}, false
+	return git.Index(t.Files).Find(name)
 }
 
 // Under returns the files below dir, at any depth.

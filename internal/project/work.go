@@ -24,10 +24,7 @@ func (p *Project) IsWork(settings *config.Config, name string) bool {
 // IsHandoffFile reports whether a path from the pack's folder is a card, the log or
 // anything else in a handoff folder. Such a file is never work, whatever state.include says.
 func IsHandoffFile(settings *config.Config, inPack string) bool {
-	isUnder := func(dir string) bool {
-		rest, ok := strings.CutPrefix(inPack, dir)
-		return ok && (rest == "" || rest[0] == '/')
-	}
+	isUnder := func(dir string) bool { return IsUnder(inPack, dir) }
 	card, log := settings.State.Path, settings.Decisions.Path
 	if isUnder(config.HandoffDir) || isUnder(".handoff") || inPack == card || inPack == log {
 		return true

@@ -92,7 +92,7 @@ func Run(p *project.Project, options Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Moved = changes.Moved() || len(changes.Incoming) > 0 || changes.EvidenceStale
+	o.Moved = changes.CodeChanged()
 	if changes.Tested {
 		o.Tested = snapshot.Work
 	}

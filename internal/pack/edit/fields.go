@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -44,7 +45,7 @@ func hasRemark(fact string) bool {
 		"通过 失败 跳过 退出码 按包计 未运行 另有 条 无 不是 仓库 已分离 是 否 个提交待推送 个文件"
 	for i, part := range strings.Split(fact, "`") {
 		words := strings.FieldsFunc(part, func(r rune) bool { return !unicode.IsLetter(r) })
-		isRemark := func(word string) bool { return !slices.Contains(strings.Fields(ours), word) }
+		isRemark := func(word string) bool { return !shell.InList(ours, word) }
 		if inCode := i%2 == 1; !inCode && slices.ContainsFunc(words, isRemark) {
 			return true
 		}

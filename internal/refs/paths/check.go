@@ -235,7 +235,7 @@ func (c *checker) isIgnored(place string) bool {
 	return ignored[place]
 }
 
-func isOutside(place string) bool { return place == ".." || strings.HasPrefix(place, "../") }
+func isOutside(place string) bool { return project.IsUnder(place, "..") }
 
 func appendNew(list []string, names ...string) []string {
 	for _, name := range names {

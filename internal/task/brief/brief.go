@@ -160,7 +160,7 @@ func (r *Report) ruledOut() []string {
 	part, _ := r.card.Find(pack.Blockers)
 	for _, value := range r.card.Fields(part) {
 		if value.Field == pack.RuledOut && !isVacant(r.card.Doc, value.Range) {
-			lines = append(lines, "- "+gist(pack.Typed(r.card.Doc, value.Range)))
+			lines = append(lines, "- "+gist(value.Typed()))
 		}
 	}
 	return lines

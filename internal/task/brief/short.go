@@ -45,7 +45,7 @@ func shortened(text string) string { return display.Shorten(display.Line(text), 
 
 func (r *Report) doing() string {
 	if value, ok := r.card.Field(pack.Doing); ok && !isVacant(r.card.Doc, value.Range) {
-		return gist(pack.Typed(r.card.Doc, value.Range))
+		return gist(value.Typed())
 	}
 	notDoing, _ := r.card.Field(pack.NotDoing)
 	lines := r.lines(pack.Goal, notDoing)

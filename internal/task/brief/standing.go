@@ -45,7 +45,7 @@ func (r *Report) decisions() passage {
 		for _, field := range []pack.Field{pack.Choice, pack.Rejected, pack.Reason} {
 			if value, ok := entry.Fields.Get(field); ok {
 				label := strings.ToLower(field.Label(r.language)) + r.language.Colon()
-				said = append(said, label+display.Shorten(pack.Typed(entry.Doc, value.Range), maxGist/2))
+				said = append(said, label+display.Shorten(value.Typed(), maxGist/2))
 			}
 		}
 		line := "- " + display.Shorten(entry.Name(), maxGist)

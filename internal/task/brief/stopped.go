@@ -142,7 +142,7 @@ func (r *Report) fieldsOnOneLine(fields []pack.Field) string {
 	var said []string
 	for _, field := range fields {
 		if value, ok := r.card.Field(field); ok && value.Range.Len() > 0 {
-			text := pack.Typed(r.card.Doc, value.Range)
+			text := value.Typed()
 			if written, ok := r.card.TestCommand(); ok && field == pack.Command {
 				text = code(written.Text)
 			}

@@ -43,7 +43,7 @@ func (r *Report) evidence() []string {
 	switch {
 	case r.Rerun != nil:
 		return nil
-	case r.codeChanged():
+	case r.CodeChanged():
 		text = r.say("No test was run now; `agentpack resume --run` shows whether this code passes.",
 			"这次没有运行测试；`agentpack resume --run` 可以查看现在的代码能否通过。")
 	case r.facts.Attempt != nil:
@@ -66,8 +66,5 @@ func (r *Report) evidence() []string {
 
 // ranOnOtherCode is false for a pass that is only the card's word, as long as the work has not moved.
 func (r *Report) ranOnOtherCode() bool {
-	return !r.Tested && (r.facts.EvidenceStale() || r.codeChanged())
+	return !r.Tested && (r.facts.EvidenceStale() || r.CodeChanged())
 }
-
-// codeChanged reports whether the code is other than the card recorded, whoever changed it.
-func (r *Report) codeChanged() bool { return r.Moved() || r.EvidenceStale || len(r.Incoming) > 0 }
