@@ -36,20 +36,20 @@ func (r *Repo) ShallowEnds() []string {
 	return strings.Fields(string(content))
 }
 
-// Turnover is the files that a commit added to its first parent's, and those that it removed.
-type Turnover struct {
+// FileDelta is the files that a commit added to its first parent's, and those that it removed.
+type FileDelta struct {
 	Commit, Parent string
 	Date, Subject  string
 	Added, Removed []string
 }
 
-// Turnovers gives each commit from tip back along first parents, until more returns
+// FileDeltas gives each commit from tip back along first parents, until more returns
 // false. A commit without a parent lists no files.
-func (r *Repo) Turnovers(tip string, more func(Turnover) bool) error {
+func (r *Repo) FileDeltas(tip string, more func(FileDelta) bool) error {
 	args := historyCommand("-c", "log.showRoot=false", "log", "--first-parent", "--diff-merges=first-parent",
 		"--format=%H %P%x00%cs%x00%s", "-z", "--name-status", "--no-renames", "--no-color", "--no-relative",
 		"--no-show-signature", "--no-notes", "--encoding=UTF-8", "--ignore-submodules=none", "-O/dev/null", tip, "--")
-	var last Turnover
+	var last FileDelta
 	err := r.stream("", args, func(out *bufio.Reader) error {
 		next := func() string {
 			field, _ := out.ReadString(0) // git's exit status tells a failure from the end
@@ -67,7 +67,7 @@ func (r *Repo) Turnovers(tip string, more func(Turnover) bool) error {
 				return errEnough
 			default:
 				ids := append(strings.Fields(field), "")
-				last = Turnover{Commit: ids[0], Parent: ids[1], Date: next(), Subject: next()}
+				last = FileDelta{Commit: ids[0], Parent: ids[1], Date: next(), Subject: next()}
 			}
 		}
 		return nil
@@ -82,9 +82,9 @@ func (r *Repo) Turnovers(tip string, more func(Turnover) bool) error {
 }
 
 // Staged returns what the index adds to a commit and removes from it.
-func (r *Repo) Staged(commit string) (Turnover, error) {
+func (r *Repo) Staged(commit string) (FileDelta, error) {
 	out, err := r.run(historyCommand("diff-index", "--cached", "--no-renames", "--name-status", "-z", commit, "--")...)
-	staged := Turnover{Parent: commit}
+	staged := FileDelta{Parent: commit}
 	for fields := splitNUL(out); len(fields) >= 2; fields = fields[2:] {
 		switch fields[0] {
 		case "A":
@@ -96,18 +96,18 @@ func (r *Repo) Staged(commit string) (Turnover, error) {
 	return staged, err
 }
 
-// Renames returns what each turnover renamed, as old and new names in turn, by its
-// commit. It takes one process for all commits, and one for the index, whose commit is "".
-func (r *Repo) Renames(turnovers []Turnover) (map[string][]string, error) {
+// Renames returns what each commit renamed since the parent that is given for it, as old and new
+// names in turn. It takes one process for all commits, and one for the index, whose commit is "".
+func (r *Repo) Renames(parents map[string]string) (map[string][]string, error) {
 	options := []string{"--find-renames", "-l1000", "--diff-filter=R", "--raw", "--no-abbrev", "-z"}
 	var commits, out string
 	var err error
-	for _, turnover := range turnovers {
-		if turnover.Commit != "" {
-			commits += turnover.Commit + " " + turnover.Parent + "\n"
+	for commit, parent := range parents {
+		if commit != "" {
+			commits += commit + " " + parent + "\n"
 			continue
 		}
-		out, err = r.run(append(append(historyCommand("diff-index", "--cached"), options...), turnover.Parent, "--")...)
+		out, err = r.run(append(append(historyCommand("diff-index", "--cached"), options...), parent, "--")...)
 	}
 	if commits != "" && err == nil {
 		var committed string

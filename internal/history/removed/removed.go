@@ -8,7 +8,7 @@
 package removed
 
 import (
-	"iter"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -19,19 +19,16 @@ import (
 
 // Removal is the latest time that a file went, or that a folder lost one.
 type Removal struct {
-	Path          string
-	IsFolder      bool
-	*git.Turnover                 // its Commit is empty if the removal is not committed
-	age           int             // the turnover's place in the log
-	earlier       []*git.Turnover // the few times before that, newest first
+	Path           string
+	IsFolder       bool
+	*git.FileDelta     // its Commit is empty if the removal is not committed
+	age            int // how many changes came after it
 }
 
-// maxEarlier bounds the look-ups for a folder, which may have lost a file in every commit.
-const maxEarlier = 4
-
-// KeptItsName reports whether a file of the same name came when this one went.
+// KeptItsName reports whether a file or a folder of the same name came when this one went.
 func (r Removal) KeptItsName() bool {
-	return slices.ContainsFunc(r.Added, func(added string) bool { return path.Base(added) == path.Base(r.Path) })
+	name := "/" + path.Base(r.Path) + "/"
+	return slices.ContainsFunc(r.Added, func(added string) bool { return strings.Contains("/"+added+"/", name) })
 }
 
 // Log is what the branch has removed in the lifetime of some documents.
@@ -39,96 +36,67 @@ type Log struct {
 	// Cut is set if the clone lacks a part of that history.
 	Cut bool
 
-	project   *project.Project
-	turnovers []*git.Turnover // the uncommitted one, then the commits, newest first
-	documents map[string][]*life
-	answers   *git.Cache
+	project *project.Project
+	tree    *project.Tree
+	changes []*git.FileDelta // the staged one, then the commits, newest first
+	files   map[string]*documentFile
+	answers *git.Cache
 }
 
 type logKey string
 
-// Read returns the log for documents, given by their real paths, each with the
-// other names that lead to it. It is empty where there is no history.
-func Read(p *project.Project, documents map[string][]string) *Log {
-	var key []string
-	for name := range documents {
-		key = append(key, name)
-	}
-	slices.Sort(key)
-	saved := p.WithBuffers(nil)
-	log, _ := project.MemoSaved(p, logKey(strings.Join(key, "\x00")), func() (*Log, error) {
-		log := &Log{project: saved}
-		if p.Git != nil && len(documents) > 0 {
-			log.read(documents)
+// maxAnswers bounds the cache of old lines, renames and staged changes, which is read on every run.
+const maxAnswers = 512 << 10
+
+// Read returns the log for the documents at these paths. It is empty where there is no history.
+func Read(p *project.Project, tree *project.Tree, documents []string) *Log {
+	log, _ := project.MemoSaved(p, logKey(strings.Join(documents, "\x00")), func() (*Log, error) {
+		l := &Log{project: p.WithBuffers(nil), tree: tree}
+		if p.Git == nil || len(documents) == 0 {
+			return l, nil
 		}
-		return log, nil
+		l.answers = p.Git.OpenCache("removal-answers-1", maxAnswers)
+		defer l.answers.Save()
+		l.files = trackedFiles(tree, documents)
+		unborn := maps.Clone(l.files)
+		l.Cut = !l.walk(func(change *git.FileDelta) bool {
+			goBack(unborn, change, len(l.changes))
+			l.changes = append(l.changes, change)
+			return len(unborn) > 0
+		})
+		return l, nil
 	})
 	return log
 }
 
-// maxAnswers bounds the cache of old lines, renames and staged changes, which is read on every run.
-const maxAnswers = 512 << 10
-
-func (l *Log) read(documents map[string][]string) {
-	head := l.project.Git.HeadID()
-	if head == "" {
-		return
-	}
-	l.answers = l.project.Git.OpenCache("removal-answers-1", maxAnswers)
-	defer l.answers.Save()
-	lives := newLives(l.project)
-	l.documents = lives.start(documents)
-	l.Cut = !l.walk(head, func(turnover *git.Turnover) bool {
-		l.turnovers = append(l.turnovers, turnover)
-		return lives.goBack(turnover, len(l.turnovers)-1)
-	})
-}
-
-// Namesakes finds the removed paths that share a last name with one of the given
-// paths, and groups them by that name, newest first. Some may be back, and a folder
-// may have other files left. It reads the whole log, so ask for all paths at once.
+// Namesakes finds the missing files and folders that were removed and share a last name with one of
+// the paths. They are grouped by that name, newest first. It reads the whole log, so ask for all at once.
 func (l *Log) Namesakes(paths []string) map[string][]*Removal {
-	byName, byPath := map[string][]*Removal{}, map[string]*Removal{}
+	byName, seen := map[string][]*Removal{}, map[string]bool{}
 	for _, name := range paths {
 		byName[path.Base(name)] = nil
 	}
-	for age, turnover := range l.turnovers {
-		files := turnover.Removed
-		if tree, _ := l.project.Tree(); age == 0 { // the caller has the tree
-			files = slices.Concat(files, tree.Deleted)
+	for age, change := range l.changes {
+		files, previous := change.Removed, ""
+		if age == 0 {
+			files = slices.Concat(files, l.tree.Deleted)
 		}
-		for place, isFolder := range withFolders(files) {
-			name := path.Base(place)
-			if _, wanted := byName[name]; !wanted {
-				continue
+		for _, file := range files {
+			// The file, then the folders above it that the previous file was not in.
+			for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {
+				place, isFolder := file[:end], end < len(file)
+				if isFolder && strings.HasPrefix(previous, file[:end+1]) {
+					break
+				}
+				name := path.Base(place)
+				if found, wanted := byName[name]; wanted && !seen[place] {
+					if seen[place] = true; l.project.Kind(place) == project.Missing {
+						byName[name] = append(found, &Removal{place, isFolder, change, age})
+					}
+				}
 			}
-			if latest := byPath[place]; latest == nil {
-				byPath[place] = &Removal{Path: place, IsFolder: isFolder, Turnover: turnover, age: age}
-				byName[name] = append(byName[name], byPath[place])
-			} else if len(latest.earlier) < maxEarlier && latest.age < age &&
-				!slices.Contains(latest.earlier, turnover) {
-				latest.earlier = append(latest.earlier, turnover)
-			}
+			previous = file
 		}
 	}
 	return byName
-}
-
-// withFolders yields files, and each folder above them once for a run of files that are in it.
-func withFolders(files []string) iter.Seq2[string, bool] {
-	return func(yield func(place string, isFolder bool) bool) {
-		last := ""
-		for _, file := range files {
-			for end := len(file); end > 0; end = strings.LastIndexByte(file[:end], '/') {
-				isFolder := end < len(file)
-				if isFolder && strings.HasPrefix(last, file[:end+1]) {
-					break
-				}
-				if !yield(file[:end], isFolder) {
-					return
-				}
-			}
-			last = file
-		}
-	}
 }

@@ -15,20 +15,24 @@ const maxCommits = 16 << 20
 
 // walk gives the staged changes and then each commit, until more returns false or
 // the first commit is reached. It reports whether the clone had all that was asked for.
-func (l *Log) walk(head string, more func(*git.Turnover) bool) (complete bool) {
+func (l *Log) walk(more func(*git.FileDelta) bool) (complete bool) {
 	repo := l.project.Git
+	head := repo.HeadID()
+	if head == "" {
+		return true
+	}
 	cache, shallowEnds := repo.OpenCache("turnovers-1", maxCommits), repo.ShallowEnds()
 	defer cache.Save()
 
 	// The index is compared while git starts on the commits.
-	staged := sync.OnceValue(func() *git.Turnover { return l.staged(head) })
+	staged := sync.OnceValue(func() *git.FileDelta { return l.staged(head) })
 	go staged()
 	wanted := sync.OnceValue(func() bool { return more(staged()) })
 
 	next := head // empty when the walk is over
-	take := func(turnover git.Turnover) {
-		if next = ""; wanted() && more(&turnover) {
-			next = turnover.Parent
+	take := func(change git.FileDelta) {
+		if next = ""; wanted() && more(&change) {
+			next = change.Parent
 		}
 	}
 	for next != "" && !slices.Contains(shallowEnds, next) {
@@ -37,10 +41,10 @@ func (l *Log) walk(head string, more func(*git.Turnover) bool) (complete bool) {
 			continue
 		}
 		from := next
-		err := repo.Turnovers(from, func(turnover git.Turnover) bool {
-			turnover = trimmed(turnover)
-			cache.Put(turnover.Commit, encode(turnover))
-			take(turnover)
+		err := repo.FileDeltas(from, func(change git.FileDelta) bool {
+			change = trimmed(change)
+			cache.Put(change.Commit, encode(change))
+			take(change)
 			_, isKnown := cache.Get(next)
 			return next != "" && !isKnown && !slices.Contains(shallowEnds, next)
 		})
@@ -51,47 +55,39 @@ func (l *Log) walk(head string, more func(*git.Turnover) bool) (complete bool) {
 	return !wanted() || next == ""
 }
 
-// staged compares the index with head. That rests on the index's paths alone.
-func (l *Log) staged(head string) *git.Turnover {
-	key := l.indexKey(head, func(file git.ListedFile) string { return file.Path })
-	if known, found := l.answers.Get(key); found {
-		turnover := decode("", known)
-		return &turnover
-	}
-	turnover, err := l.project.Git.Staged(head)
-	if turnover = trimmed(turnover); err == nil {
-		l.answers.Put(key, encode(turnover))
-	}
-	return &turnover
-}
-
-// indexKey names head and one part of each entry of the index.
-func (l *Log) indexKey(head string, part func(git.ListedFile) string) string {
-	tree, _ := l.project.Tree() // the caller has it
+// staged compares the index with head. That rests on the index's paths alone, so their hash is the key.
+func (l *Log) staged(head string) *git.FileDelta {
 	hash, buffer := sha256.New(), make([]byte, 0, 4096)
-	for _, file := range tree.Files {
+	for _, file := range l.tree.Files {
 		if file.Object != "" {
-			buffer = append(append(buffer[:0], part(file)...), 0)
-			hash.Write(buffer)
+			hash.Write(append(append(buffer, file.Path...), 0))
 		}
 	}
-	hash.Write([]byte(head))
-	return string(hash.Sum(nil))
+	key := head + string(hash.Sum(nil))
+	if known, found := l.answers.Get(key); found {
+		change := decode("", known)
+		return &change
+	}
+	change, err := l.project.Git.Staged(head)
+	if change = trimmed(change); err == nil {
+		l.answers.Put(key, encode(change))
+	}
+	return &change
 }
 
 // trimmed drops what no question needs, to keep the cache small.
-func trimmed(turnover git.Turnover) git.Turnover {
+func trimmed(change git.FileDelta) git.FileDelta {
 	removedNames := map[string]bool{}
-	for _, name := range turnover.Removed {
+	for _, name := range change.Removed {
 		removedNames[path.Base(name)] = true
 	}
-	turnover.Added = slices.DeleteFunc(turnover.Added, func(name string) bool {
+	change.Added = slices.DeleteFunc(change.Added, func(name string) bool {
 		return !mayBeDocument(name) && !removedNames[path.Base(name)]
 	})
-	if len(turnover.Removed) == 0 {
-		turnover.Date, turnover.Subject = "", ""
+	if len(change.Removed) == 0 {
+		change.Date, change.Subject = "", ""
 	}
-	return turnover
+	return change
 }
 
 // mayBeDocument accepts Markdown, and a link's target such as .cursorrules or RULES.
@@ -101,15 +97,15 @@ func mayBeDocument(name string) bool {
 }
 
 // encode joins the fields with NULs. An empty one parts the added files from the removed.
-func encode(t git.Turnover) string {
+func encode(t git.FileDelta) string {
 	return strings.Join(slices.Concat([]string{t.Parent, t.Date, t.Subject}, t.Added, []string{""}, t.Removed), "\x00")
 }
 
-func decode(commit, text string) git.Turnover {
+func decode(commit, text string) git.FileDelta {
 	fields := strings.Split(text, "\x00")
 	files := fields[3:]
 	gap := slices.Index(files, "")
-	return git.Turnover{
+	return git.FileDelta{
 		Commit: commit, Parent: fields[0], Date: fields[1], Subject: fields[2],
 		Added: files[:gap], Removed: files[gap+1:],
 	}

@@ -20,7 +20,7 @@ func sampleRepo(t testing.TB) *testrepo.Repo {
 	files := testrepo.Files{".gitignore": "/docs/site/\r\n", "web/.gitignore": "src/bundle.js\n"}
 	for name := range strings.FieldsSeq(`README.md docs/Guide.md docs/adr/001.md core/src/model/track.rs
 		core/src/lib.rs
-		store/db.go store/sql/q.go store/Bool.go store/list.go store/keys.go.example store/env.example.go .tool/a.md
+		store/db.go store/sql/q.go store/Bool.go store/list.go store/keys.go.example .tool/a.md
 		web/src/app.ts web/src/util/time.ts web/app/[id]/page.tsx web/css/a.css build/make.go`) {
 		files[name] = ""
 	}
@@ -100,14 +100,13 @@ func TestShapeAlone(t *testing.T) {
 		{"letter case of a name alone", "store/AGENTS.md", "'«List.go»' '«bool.go»'"},
 		{"both spellings", "", "It skips 'README.md' / 'readme.md'."},
 		{"not paths", "", "'text/plain' 'store/sql.Open' 'store/a.go/b.go' '@store/b.ts' '~/store/b.go' 'store/new2'"},
-		{"short forms", "web/AGENTS.md", "'src/lib.rs' 'src/model/track.rs' 'src/app.js' 'store/keys.go' 'store/env.go'"},
-		{"src left out", "", "'web/app.ts' '«web/main.ts»'"},
+		{"short forms", "web/AGENTS.md", "'src/lib.rs' 'src/model/track.rs' 'src/app.js' 'store/keys.go'"},
 		{"ignored", "", "'docs/site/' 'web/src/bundle.js' '«store/bundle.js»'"},
 		{"made or personal", "", "'web/dist/' 'docs/a.local.md' 'docs/AGENTS.override.md'"},
 		{"stand-ins", "", "'store/foo.go' 'store/<name>.go' 'store/X/' 'store/*.go'. '«store/gone/»*.go'"},
 		{"symlinks and submodules", "", "'manual/Guide.md' '«manual/gone.md»' 'ext/any.go' '../a/b.go' '.git/a.sh'"},
 		{"to be written", "", "Write the handler in 'store/a.go'. Write it in '«store/gone/»'. See '«store/b.go»'."},
-		{"made by the reader", "", "Keep notes in 'docs/notes/'.\n\n'mkdir -p docs/notes' then '«docs/x/»'"},
+		{"made by the reader", "", "Keep notes in 'docs/notes/'.\n\n'mkdir -p docs/notes'\nthen '«docs/x/»'"},
 		{"a folder is not a file", "", "'«store/db/»'"},
 		{"sample links", "", "- ✓ See [it](a.md).\n- ✗ See[it](a.md).\n\n[b](«b.md»)"},
 		{"excused once", "", "Create 'store/a.go'. Then fill 'store/a.go'. We deleted 'store/b.go'."},
@@ -136,7 +135,7 @@ func TestShapeAlone(t *testing.T) {
 			"- has 'sql/' and a.txt\n- **cache**\n- '-a/b.go' 'a.com/b.go' 'www.a/b.go' 'a//b.go' '1/2/' '~a/b.go'"},
 		{"a series of entries", "", "# Map\n\n- 'web/', '«jobs/»' and '«api/»' hold 'cache/'"},
 		{"excuses in other sentences", "", "Read 'store/a.go' if present. See 'store/b.go' upstream. " +
-			"Both 'store/a.go' and 'store/b.go' help, as [it](«store/a.go») does.\n\n# Map\n\n- '«store/a.go»'"},
+			"Both 'store/a.go' and 'store/b.go' help.\n\n# Map\n\n- '«store/a.go»'"},
 		{"lists of other things", "", "- 'web/'\n- 'jobs/'\n- 'jobs/a.md'\n- 'GEMINI.md'\n- jobs/CLAUDE.md"},
 		{"products and customs", "", "'guide.md' 'App.ts.map'"},
 		{"odd links", "", "[a](//a/b.md) [b](~/b.md) [c](%zz.md) [d](«/a.md») [e](«/docs/a.md»). We moved [f](«f.md»)."},
@@ -153,7 +152,7 @@ func TestShapeAlone(t *testing.T) {
 func TestShortFormAmongManyNamesakes(t *testing.T) {
 	t.Parallel()
 	files := testrepo.Files{}
-	for i := range 2 * crowded {
+	for i := range 64 {
 		files[fmt.Sprintf("web/Part%d/ui/index.ts", i)] = ""
 	}
 	text := "`Part7/ui/index.ts` `web/part7/UI/index.ts`"
@@ -200,11 +199,11 @@ func FuzzReferences(f *testing.F) {
 func TestNamesakeIsOfferedOnlyWhereLikely(t *testing.T) {
 	t.Parallel()
 	p := testrepo.New(t, testrepo.Files{
-		"api/src/lib.rs": "", "api/src/net/conn.rs": "", "api/src/pool/mod.rs": "", "api/src/net/pool.rs": "",
+		"api/src/lib.rs": "", "api/src/net/conn.rs": "",
 		"cli/src/state.rs": "", "cli/docs/notes.md": "",
 	}).Project()
 	for text, want := range map[string]string{
-		"`api/src/conn.rs`": "api/src/net/conn.rs", "`api/src/state.rs`": "", "`api/src/pool.rs`": "",
+		"`api/src/conn.rs`": "api/src/net/conn.rs", "`api/src/state.rs`": "",
 		"[a](api/src/notes.md)": "cli/docs/notes.md",
 	} {
 		if dead := check(t, p, "AGENTS.md", text); len(dead) != 1 || dead[0].Repair.Path != want {

@@ -29,9 +29,8 @@ func (d *Document) fenceWords(block *markdown.Block) []Reference {
 			under := open[len(open)-1].path
 			open = append(open, level{column, path.Join(under, strings.TrimPrefix(name, "/"))})
 			if whole, ok := pathIn(name); ok && whole == name {
-				ref := d.reference(Drawn, name, start)
-				ref.Under, ref.Entry = under, true
-				found = append(found, ref)
+				found = append(found, d.reference(Drawn, name, start, true))
+				found[len(found)-1].Under = under
 			}
 			line.Start = start + len(name)
 		}
@@ -50,7 +49,7 @@ func (d *Document) fenceWords(block *markdown.Block) []Reference {
 func (d *Document) isTree(block *markdown.Block) bool {
 	text := d.Slice(block.Range)
 	hasBranches := strings.ContainsAny(text, "├└") || strings.Contains(text, "|--")
-	isIndented := within(d.Maps, block.Range.Start) && hasWord(" text txt tree", block.Lang)
+	isIndented := within(d.Maps, block.Range.Start) && slices.Contains([]string{"", "text", "txt", "tree"}, block.Lang)
 	return (hasBranches || isIndented) && !strings.ContainsAny(text, "┐┘")
 }
 

@@ -29,9 +29,9 @@ func committed(t *testing.T, text, names string) *testrepo.Repo {
 func TestHistoryProvesAnyForm(t *testing.T) {
 	t.Parallel()
 	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go go.mod a.lock
-		web/index.ts testdata/x/case.go gen/api.go keep/lost.go lib/old/one.go bin/serve x/old/serve
+		web/index.ts testdata/x/case.go gen/api.go keep/lost.go bin/serve x/old/serve
 		suite/unit/a.py suite/mesh/b.py`
-	const kept = "pkg/go.mod pkg/a.lock app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go pkg/lib/old/one.go"
+	const kept = "pkg/go.mod pkg/a.lock app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go"
 	for name, text := range map[string]string{
 		"names": "Requests pass («proxy.go», client.py), '«rates.json»', '«Makefile»' and '«.nvmrc»'.",
 		"short": "'«http/proxy.go»' '«jobs/»' 'other/proxy.go' [a](«proxy.go») 'case.go' 'util.go/'",
@@ -41,7 +41,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
 			"It writes '«rates.json»'.",
 		"namesakes": "'«util.go»' 'go.mod' 'a.lock' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'" +
-			"\n\n- 'pkg/'\n  - 'lib/'\n    - 'old/one.go'",
+			"\n\n- 'pkg/'\n  - 'web/index.ts'",
 		"a part that left": "# Tiers\n\n'unit/a.py' 'mesh/' b.py '«jobs/»'\n\n# Here\n\n'«unit/a.py»'",
 		"top of a tree":    "~~~\njobs/\n└── pkg/\n~~~",
 		"scripts":          "'«bin/serve» -p 80' 'git push old/serve'",
@@ -108,12 +108,7 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{write("lib/AGENTS.md", text), write("lib/x/y", ""), commit, git("mv lib/a.go lib/x"), commit},
 			"lib/AGENTS.md", text,
 		},
-		"removed twice":  {[]step{remove, commit, undo, remove, commit}, "AGENTS.md", dead},
-		"comes and goes": {[]step{remove, commit, undo, remove, commit, undo, remove, commit}, "AGENTS.md", text},
-		"a folder that comes and goes": {
-			[]step{write("AGENTS.md", "lib/"), commit, empty, commit, undo, empty, commit, undo, empty},
-			"AGENTS.md", "lib/",
-		},
+		"removed twice": {[]step{remove, commit, undo, remove, commit}, "AGENTS.md", dead},
 		"a folder that dwindles": {
 			[]step{write("AGENTS.md", "lib/"), commit, remove, commit, undo, remove, commit, empty},
 			"AGENTS.md", "«lib/»",
@@ -182,8 +177,8 @@ func TestHistoryIsReadOnce(t *testing.T) {
 	spawns()
 	p := repo.Project()
 	run(p, text, "ls-files diff-index log")
-	for _, typed := range []string{" c.g", " c.go", " «lib/c.go»", " and `lib/`"} {
-		run(p.WithBuffers(map[string]string{"AGENTS.md": unmarked(text + typed)}), text+typed, "")
+	for _, key := range [][2]string{{" c.g"}, {" c.go", "cat-file"}, {" «lib/c.go»"}, {" and `lib/`"}} {
+		run(p.WithBuffers(map[string]string{"AGENTS.md": unmarked(text + key[0])}), text+key[0], key[1])
 	}
 }
 

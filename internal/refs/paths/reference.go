@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/refs/prose"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -50,6 +51,14 @@ func (d *Dead) labelStart() int {
 	return max(strings.LastIndexByte(d.Doc.Text[:d.Range.Start], '['), 0)
 }
 
+// heading returns the index of the heading that a reference stands directly under.
+func (d *Dead) heading() int {
+	if block := d.Doc.BlockAt(d.Range.Start); block != markdown.None {
+		return d.Doc.Blocks[block].Heading
+	}
+	return markdown.None
+}
+
 func (d *Dead) stance() prose.Stance {
 	whole := d.Range
 	if d.Form == Link { // its label is a title, not prose
@@ -61,7 +70,13 @@ func (d *Dead) stance() prose.Stance {
 func (d *Document) references() []Reference {
 	found := slices.Concat(d.links(), d.spans())
 	for i := range d.Blocks {
-		found = append(found, d.wordsOf(&d.Blocks[i])...)
+		if block := &d.Blocks[i]; block.Kind == markdown.Code {
+			found = append(found, d.fenceWords(block)...)
+		} else {
+			for _, line := range block.Lines {
+				found = append(found, d.proseWords(block, line)...)
+			}
+		}
 	}
 	return slices.DeleteFunc(found, func(ref Reference) bool {
 		return within(d.Skip, ref.Range.Start) || d.InGenerated(ref.Range.Start)
@@ -72,9 +87,9 @@ func within(ranges []source.Range, offset int) bool {
 	return slices.ContainsFunc(ranges, func(r source.Range) bool { return r.Contains(offset) })
 }
 
-func (d *Document) reference(form Form, name string, start int) Reference {
+func (d *Document) reference(form Form, name string, start int, entry bool) Reference {
 	return Reference{
-		Path: name, Range: source.Range{Start: start, End: start + len(name)}, Form: form,
+		Path: name, Range: source.Range{Start: start, End: start + len(name)}, Form: form, Entry: entry,
 		InMap: within(d.Maps, start), InOwnMap: within(d.Own, start),
 	}
 }
@@ -84,7 +99,8 @@ func (d *Document) links() []Reference {
 	for _, link := range d.Links {
 		name, err := url.PathUnescape(cutAny(link.Dest, "#?"))
 		if name = withoutLocation(name); err == nil && isRelativeLink(name) {
-			ref := d.reference(Link, withoutLocation(cutAny(d.Slice(link.DestRange), "#?")), link.DestRange.Start)
+			written := withoutLocation(cutAny(d.Slice(link.DestRange), "#?"))
+			ref := d.reference(Link, written, link.DestRange.Start, false)
 			ref.Path = name
 			found = append(found, ref)
 		}
@@ -104,7 +120,7 @@ func (d *Document) spans() []Reference {
 	for i, span := range d.Spans {
 		// In "`a/`, `b/` and `c/` hold the code", each of the three opens the entry.
 		joined := i > 0 && span.Block == d.Spans[i-1].Block &&
-			hasWord(" and or & / 和 与", strings.Trim(d.Text[d.Spans[i-1].Outer.End:span.Outer.Start], " ,、，\r\n"))
+			isJoiner(strings.Trim(d.Text[d.Spans[i-1].Outer.End:span.Outer.Start], " ,、，\r\n"))
 		entry = entry && joined || d.opensEntry(&d.Blocks[span.Block], span.Outer.Start)
 
 		written := d.Trim(span.Range)
@@ -114,13 +130,13 @@ func (d *Document) spans() []Reference {
 		case strings.Contains(d.Slice(written), " "):
 			found = append(found, d.codeWords(written)...)
 		case ok && (entry || strings.ContainsAny(name, "/.") || isBuildFile(name)):
-			ref := d.reference(Span, name, written.Start)
-			ref.Entry = entry
-			found = append(found, ref)
+			found = append(found, d.reference(Span, name, written.Start, entry))
 		}
 	}
 	return found
 }
+
+func isJoiner(text string) bool { return text == "" || shell.InList("and or & / 和 与", text) }
 
 func (d *Document) inLink(offset int) bool {
 	i, _ := slices.BinarySearchFunc(d.Links, offset, func(link markdown.Link, offset int) int {

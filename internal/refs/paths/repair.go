@@ -2,7 +2,7 @@ package paths
 
 import (
 	"cmp"
-	"net/url"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/history/removed"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // Cause is why a repair is offered.
@@ -31,91 +32,66 @@ type Repair struct {
 	Sure  bool   // any maintainer would make this edit
 }
 
-func addRepairs(p *project.Project, log *removed.Log, dead []Dead) {
-	var places []string
-	for _, d := range dead {
-		if isSaved(p, &d) {
-			places = append(places, d.Place())
-		}
+func (f finder) addRepairs(log *removed.Log, dead []Dead) {
+	places := make([]string, len(dead))
+	for i := range dead {
+		places[i] = dead[i].Place()
 	}
 	renamed := log.Destinations(places)
-	for i := range dead {
+	for i, place := range places {
 		d := &dead[i]
-		if actual := indexOf(p).inOtherCase(d.Place()); actual != "" {
-			d.Repair = Repair{Cause: WrongCase, Path: actual}
-		} else if renamed[d.Place()] != "" {
-			d.Repair = Repair{Cause: Renamed, Path: renamed[d.Place()]}
-		} else if other := d.namesake(p); other != "" {
+		if actual := f.respell(place); strings.EqualFold(actual, place) {
+			d.Repair = Repair{Cause: WrongCase, Path: actual, Sure: true}
+		} else if to := renamed[place]; to != "" {
+			d.Repair = Repair{Cause: Renamed, Path: to, Sure: f.isSimplyMoved(d, to)}
+		} else if other := cmp.Or(actual, f.namesake(d)); other != "" {
 			d.Repair = Repair{Cause: Namesake, Path: other}
 		} else {
 			continue
 		}
 		d.Repair.Text = d.spell(d.Repair.Path)
-		d.Repair.Sure = d.Repair.Text != "" && d.isRepairSure()
+		d.Repair.Sure = d.Repair.Sure && d.Repair.Text != "" && d.standsAlone()
 	}
 }
 
-// isRepairSure leaves to a person a name without a folder, which may be a product's or
-// a convention's, and code, where more than the path may be out of date.
-func (d *Dead) isRepairSure() bool {
-	if d.Form != Link && (d.Form == Code || d.Form == Drawn || !strings.Contains(d.tail, "/")) {
-		return false
+// standsAlone reports whether nothing but the path need change. A name without a folder may be a
+// product's or a convention's, code may be out of date in more ways, and a label may spell the old path.
+func (d *Dead) standsAlone() bool {
+	if d.Form == Link {
+		return !strings.Contains(d.Doc.Text[d.labelStart():d.Range.Start], path.Base(d.tail))
 	}
-	if d.Form == Link && strings.Contains(d.Doc.Text[d.labelStart():d.Range.Start], path.Base(d.tail)) {
-		return false // the label would go on spelling the old path
-	}
-	return d.Repair.Cause == WrongCase || d.Repair.Cause == Renamed && d.isSimplyMoved()
+	return d.Form != Code && d.Form != Drawn && strings.Contains(d.tail, "/")
 }
 
 // isSimplyMoved reports whether the very file that the document named in full has a new
 // path, and no more. What is said of a folder seldom holds for the one that took its files.
-func (d *Dead) isSimplyMoved() bool {
+func (f finder) isSimplyMoved(d *Dead, to string) bool {
 	if d.Removal == nil || d.Removal.IsFolder || !slices.Contains(d.starts, d.start) {
 		return false
 	}
-	isRetired := func(name string) bool { return hasWord("archive archived deprecated legacy old", name) }
-	isShorthand := d.Form != Link && endsIn(d.Repair.Path, d.tail)
-	isNamedAlready := len(removed.LinesWith(d.Doc.Text, d.Repair.Text)) > 0
-	isArchived := slices.ContainsFunc(strings.Split(d.Repair.Path, "/"), isRetired)
-	return !isShorthand && !isNamedAlready && !isArchived && !d.hasRivalName()
+	isRetired := func(name string) bool { return shell.InList("archive archived deprecated legacy old", name) }
+	// If cache.go became disk_cache.go beside page_cache.go, the text may describe either.
+	was, is := ending(d.tail, false), ending(to, false)
+	isRival := func(name string) bool { return strings.Contains(name, was) && !strings.Contains(name, is) }
+	isShorthand := d.Form != Link && endsIn(to, d.tail)
+	isNamedAlready := removed.LinesWith(d.Doc.Text, d.spell(to)) != nil
+	return !isShorthand && !isNamedAlready && !slices.ContainsFunc(strings.Split(to, "/"), isRetired) &&
+		!slices.ContainsFunc(f.tree.Children(path.Dir(to)), isRival)
 }
 
-// hasRivalName reports whether a file changed its name, and the old name fits one beside it as well.
-// If cache.go became disk_cache.go beside page_cache.go, the text may describe either.
-func (d *Dead) hasRivalName() bool {
-	from, to := stem(d.Removal.Path), stem(d.Repair.Path)
-	tree, _ := d.checker.project.Tree() // Check has it
-	return from != to && slices.ContainsFunc(tree.Children(path.Dir(d.Repair.Path)), func(name string) bool {
-		words := strings.FieldsFunc(stem(name), func(r rune) bool { return !isAlphanumeric(r) })
-		return slices.Contains(words, from) && !strings.Contains(stem(name), to)
-	})
-}
-
-// namesake returns the only other file of the same name. One that every folder has shows
-// nothing, and neither does one that did not come when the path went.
-func (d *Dead) namesake(p *project.Project) string {
-	if d.Removal != nil && !d.Removal.KeptItsName() {
+// namesake returns the only other file of the same name, if it came when the path went or,
+// with no history to say so, if it is near.
+func (f finder) namesake(d *Dead) string {
+	place := d.Place()
+	others := EndingIn(f.project, path.Base(place))
+	if len(others) != 1 || !hasExtension(place) || project.IsInstructionName(place) {
 		return ""
 	}
-	place := d.Place()
-	name := path.Base(place)
-	found := sole(indexOf(p).endingIn(path.Join(path.Base(path.Dir(place)), name)))
-	if extension(name) != "" {
-		found = cmp.Or(found, sole(indexOf(p).endingIn(name)))
+	isNear := d.Form == Link || project.IsUnder(others[0], path.Dir(path.Dir(place)))
+	if d.Removal == nil && isNear || d.Removal != nil && d.Removal.KeptItsName() {
+		return others[0]
 	}
-	if project.IsInstructionName(name) || found == place || d.Removal == nil && !d.isLikelySlip(found) {
-		return ""
-	}
-	return found
-}
-
-// isLikelySlip reports whether a namesake is near enough to be what was meant, with no history to
-// say so. One in another package is not, nor any if a folder has the file's name, as after a split.
-func (d *Dead) isLikelySlip(namesake string) bool {
-	place := d.Place()
-	above := path.Dir(path.Dir(place))
-	isNear := above == "." || strings.HasPrefix(namesake, above+"/")
-	return (isNear || d.Form == Link) && !d.checker.isDir(strings.TrimSuffix(place, path.Ext(place)))
+	return ""
 }
 
 // spell writes target in the manner of the reference.
@@ -123,8 +99,6 @@ func (d *Dead) spell(target string) string {
 	relative, _ := filepath.Rel(d.start, target) // both are relative to the root, so it cannot fail
 	text := filepath.ToSlash(relative)
 	switch {
-	case d.start == "":
-		return ""
 	case d.Form == Drawn && !strings.EqualFold(path.Dir(text), path.Dir(d.tail)):
 		return "" // the line belongs on another branch
 	case path.IsAbs(d.Path):
@@ -138,23 +112,15 @@ func (d *Dead) spell(target string) string {
 		text += "/"
 	}
 	if d.Form == Link {
-		return escapeLink(text)
+		// These would end or change a destination. Other text, such as Chinese, stays readable.
+		var pairs []string
+		for _, r := range " \t\r\n\"'#%&():<>?\\`|" {
+			pairs = append(pairs, string(r), fmt.Sprintf("%%%02X", r))
+		}
+		return strings.NewReplacer(pairs...).Replace(text)
 	}
 	if name, ok := pathIn(text); !ok || name != text {
 		return "" // a space or a backtick would not be read back as a path
 	}
 	return text
-}
-
-// escapeLink encodes the ASCII characters that would end or change a destination.
-func escapeLink(name string) string {
-	var out strings.Builder
-	for _, r := range name {
-		if isAlphanumeric(r) || r == '/' {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.ReplaceAll(url.QueryEscape(string(r)), "+", "%20"))
-		}
-	}
-	return out.String()
 }

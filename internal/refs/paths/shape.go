@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 	"unicode"
+
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // maxPath is the longest path that Windows takes by default. Longer text is data.
@@ -33,7 +35,7 @@ func pathIn(word string) (string, bool) {
 
 // withoutLocation drops the ":12", ":main" or "::test_one" after a file's name.
 func withoutLocation(word string) string {
-	if name := cutAny(word, ":"); extension(name) != "" {
+	if name := cutAny(word, ":"); hasExtension(name) {
 		return name
 	}
 	return word
@@ -55,7 +57,7 @@ func startsWithHost(name string) bool {
 	first, _, _ := strings.Cut(name, "/")
 	ending := strings.TrimPrefix(path.Ext(first), ".")
 	return strings.HasPrefix(first, "www.") ||
-		first != "."+ending && hasWord("com org net io dev ai cn co app in", ending)
+		first != "."+ending && shell.InList("com org net io dev ai cn co app in", ending)
 }
 
 // The extensions that make a word a file's name. Any other dot is more likely
@@ -64,37 +66,20 @@ func startsWithHost(name string) bool {
 const (
 	codeExtensions = "go rs py pyi rb ts tsx mts cts js jsx mjs cjs vue svelte astro java kt kts scala groovy cs fs " +
 		"c cc cpp cxx hpp m mm swift php ex exs erl hs ml clj dart lua zig nim jl pl sol sh bash ps1 bat " +
-		"proto graphql prisma sql tf css scss less erb md mdx mdc rst adoc"
+		"proto graphql prisma sql tf css scss less erb md MD mdx mdc rst adoc"
 	dataExtensions = "h json jsonc json5 jsonl yaml yml toml ini cfg conf xml html txt csv lock mod sum gradle " +
 		"properties csproj sln slnx props cmake mk nix tmpl tpl j2 ipynb png jpg jpeg gif svg webp ico pdf " +
 		"example plist gemspec rake bats"
 )
 
-// extension returns a file name's extension if it is a known one.
-func extension(name string) string {
-	ext := strings.TrimPrefix(path.Ext(name), ".")
-	if ext == "MD" {
-		return "md"
-	}
-	if ext != "" && (hasWord(codeExtensions, ext) || hasWord(dataExtensions, ext)) {
-		return ext
-	}
-	return ""
+// hasExtension reports whether a name ends in one of those.
+func hasExtension(name string) bool {
+	return isCode(name) || shell.InList(dataExtensions, strings.TrimPrefix(path.Ext(name), "."))
 }
 
 func isCode(name string) bool {
-	return hasWord(codeExtensions, extension(name))
+	return shell.InList(codeExtensions, strings.TrimPrefix(path.Ext(name), "."))
 }
 
 // isBuildFile accepts a name such as Makefile or Dockerfile.
 func isBuildFile(name string) bool { return strings.HasSuffix(name, "file") && name != "file" }
-
-// hasWord reports whether word is in a list with spaces between its words.
-func hasWord(list, word string) bool {
-	for candidate := range strings.SplitSeq(list, " ") {
-		if candidate == word {
-			return true
-		}
-	}
-	return false
-}

@@ -131,3 +131,11 @@ func columnTitle(doc *markdown.Document, row *markdown.Block, offset int) source
 	}
 	return source.Range{}
 }
+
+// introduces reports whether a paragraph announces what follows it, by ending
+// in a colon or by being a bold label.
+func introduces(doc *markdown.Document, lead *markdown.Block) bool {
+	text := strings.TrimSpace(doc.Slice(lead.Range))
+	bare := strings.TrimRight(text, "*_")
+	return strings.HasSuffix(bare, ":") || strings.HasSuffix(bare, "：") || bare != text
+}

@@ -34,6 +34,12 @@ const (
 	likenesses cues = "like|example|examples|have its own|have their own|如"
 )
 
+// Words that say where a path starts or a command runs.
+const (
+	roots      cues = "repo root|repository root|project root|workspace root|root directory|the root|根目录"
+	placeWords cues = "in|inside|from|under|relative to|directory|在|目录"
+)
+
 // Near a name such as fix/ or docs/intro, these make it a git ref.
 const branches cues = "branch|branches|分支"
 
@@ -59,10 +65,7 @@ const elsewhere cues = "upstream|another repo|another repository|separate repo|s
 const (
 	wrongLabels      cues = "bad|wrong|incorrect|don't|do not|never|avoid|❌|错误示例|不要"
 	forbiddingTitles cues = "forbidden|anti-patterns|禁止|反模式"
-	pastTitles       cues = "recent changes|removed|deprecated|变更记录|已废弃"
-	logTitles        cues = "changelog|change log|更新日志"
+	pastTitles       cues = "changelog|change log|recent changes|removed|deprecated|更新日志|变更记录|已废弃"
 	futureTitles     cues = "roadmap|planned|future|todo|next steps|路线图|待办"
 	exampleTitles    cues = "naming|命名"
-	pastColumns      cues = "old|before|旧|原"
-	exampleColumns   cues = "example|examples|pattern|prefix|示例"
 )

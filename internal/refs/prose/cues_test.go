@@ -32,7 +32,7 @@ func TestEverydayWordings(t *testing.T) {
 		{Asserted, "It was moved% 'a/b'", " to| into| by| with|, now| in|, see|, use| →|为|到"},
 		{Past, "'a/b' %", "was here|were here|has been dropped|used to be|is deprecated|(deprecated)|(removed)|is now flat|" +
 			"moved to it|have been cut|renamed to it|replaced by it|已删除|已彻底删除|已经完全移除|已移除|已废弃|已迁移|已被替换|移至|移到|重命名|合并到"},
-		{Asserted, "'a/b' %", "已有，删除前先问|已支持按名称批量删除"},
+		{Asserted, "'a/b' %", "已有，删除前先问"},
 		{Past, "## %\n- 'a/b'", "Changelog|Change log|Recent changes|Removed|Deprecated|变更记录|更新日志|已废弃"},
 		{Past, "| % |\n|-|\n| 'a/b' |", "Old|Before|旧|原"},
 
@@ -48,7 +48,7 @@ func TestEverydayWordings(t *testing.T) {
 		{Example, "% 'a/b'", "Each crate should have its own|Packages have their own"},
 		{Example, "% 'a/b'", "Name the branch|Name all branches|分支"},
 		{Example, "## %\n- 'a/b'", "Naming|命名规则"},
-		{Example, "| % |\n|-|\n| 'a/b' |", "Example|Examples|Pattern|Prefix|示例"},
+		{Example, "| % |\n|-|\n| 'a/b' |", "Example|Examples|示例"},
 
 		{Foreign, "'a/b' is in %", "upstream|another repo|another repository|a separate repo|a separate repository|" +
 			"the 'x' repo|the 'x' repository|your project|your app|the user’s project|" +

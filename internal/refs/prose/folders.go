@@ -11,103 +11,71 @@ import (
 // Root stands for "the repository root" among the results of Folders.
 const Root = "/"
 
-const (
-	roots      cues = "repo root|repository root|project root|workspace root|root directory|the root|根目录"
-	placeWords cues = "in|inside|from|under|relative to|directory|在|目录"
-)
-
 // Folders returns what the text around r may be naming as the folder that r is
-// relative to, nearest first: its own sentence or comment, its block, its lead-in,
-// the paragraphs above it in its section, and its headings with their opening
-// paragraphs. The names are as written, without a trailing slash. They are only
-// candidates: keep those that turn out to be folders.
-func Folders(doc *markdown.Document, r source.Range) []string {
+// relative to, nearest first: its own block or comment, its lead-in, the paragraphs above it
+// in its section, and its headings with their opening paragraphs. The names are as written,
+// without a trailing slash. They are only candidates: keep those that turn out to be folders.
+func Folders(doc *markdown.Document, r source.Range) (names []string) {
 	index := doc.BlockAt(r.Start)
 	if index == markdown.None {
 		return nil
 	}
-	block := &doc.Blocks[index]
-	found := folderList{doc: doc, self: r}
-	if block.Kind == markdown.Code {
-		for _, comment := range comments(doc, block, r) {
-			found.read(comment, false)
-		}
-	} else {
-		before, after := sentence(doc, block, r)
-		found.read(source.Range{Start: before.Start, End: after.End}, false)
-		found.read(source.Range{Start: max(block.Range.Start, r.Start-reach), End: before.Start}, false)
-	}
-	for _, lead := range leadIns(doc, index) {
-		found.read(lead.Range, introduces(doc, lead) && phraseOf(doc, lastSentence(doc, lead)).length() <= 3)
-	}
-	for i := index - 1; i >= max(index-lookBack, 0) && doc.Blocks[i].Kind != markdown.HeadingLine; i-- {
-		found.readPlace(&doc.Blocks[i])
-	}
-	for h := block.Heading; h != markdown.None; h = doc.Headings[h].Parent {
-		heading := &doc.Headings[h]
-		if next := heading.Block + 1; next < index {
-			found.readPlace(&doc.Blocks[next])
-		}
-		found.read(heading.Range, true)
-	}
-	return found.names
-}
-
-type folderList struct {
-	doc   *markdown.Document
-	self  source.Range
-	names []string
-}
-
-// readPlace reads a paragraph that is not tied to the reference, so it must say
-// "in", "from" or the like.
-func (l *folderList) readPlace(block *markdown.Block) {
-	r := source.Range{Start: block.Range.Start, End: min(block.Range.End, block.Range.Start+reach)}
-	if block.Kind == markdown.Paragraph && block.Item == markdown.None && phraseOf(l.doc, r).has(placeWords) {
-		l.read(r, false)
-	}
-}
-
-// read takes code spans and words with a slash. In a title, such as "Frontend",
-// any word may be a folder's name.
-func (l *folderList) read(r source.Range, title bool) {
-	r.Start = max(r.Start, r.End-2*reach)
-	// Few texts speak of the root, and a search costs less than a phrase.
-	text := strings.ToLower(l.doc.Slice(r))
-	if (strings.Contains(text, "root") || strings.Contains(text, "根")) && phraseOf(l.doc, r).has(roots) {
-		l.add(Root)
-	}
-	for _, span := range l.doc.SpansIn(r) {
-		l.readWords(l.doc.Text[r.Start:span.Outer.Start], title)
-		if name := strings.TrimPrefix(span.Text, "cd "); !span.Outer.Overlaps(l.self) && !strings.Contains(name, " ") {
-			l.add(name)
-		}
-		r.Start = min(span.Outer.End, r.End)
-	}
-	l.readWords(l.doc.Slice(r), title)
-}
-
-func (l *folderList) readWords(text string, title bool) {
-	words := strings.FieldsFunc(text, func(r rune) bool {
-		return !isWordStart(r) && !strings.ContainsRune("/._-@~", r)
-	})
-	for i, word := range words {
-		word = strings.TrimRight(word, ".")
-		named := i+1 < len(words) && isOneOf(strings.TrimRight(words[i+1], "."), "directory|folder|package|crate")
-		if word != "/" && (title || named || strings.Contains(word, "/")) {
-			l.add(word)
-			if title {
-				l.add(strings.ToLower(word))
+	read := func(text source.Range, isTitle bool) {
+		text.Start = max(text.Start, text.End-2*reach)
+		for _, name := range foldersIn(doc, text, isTitle) {
+			if isOwn := strings.Contains(doc.Slice(r)+"/", name+"/") && name != Root; !isOwn && !slices.Contains(names, name) {
+				names = append(names, name)
 			}
 		}
 	}
+	// A paragraph that is not tied to the reference must say "in", "from" or the like.
+	readPlace := func(block *markdown.Block) {
+		text := source.Range{Start: block.Range.Start, End: min(block.Range.End, block.Range.Start+reach)}
+		if block.Kind == markdown.Paragraph && block.Item == markdown.None && phraseOf(doc, text).has(placeWords) {
+			read(text, false)
+		}
+	}
+	block := &doc.Blocks[index]
+	if block.Kind == markdown.Code {
+		for _, comment := range comments(doc, block, r) {
+			read(comment, false)
+		}
+	} else {
+		_, after := sentence(doc, block, r)
+		read(source.Range{Start: block.Range.Start, End: after.End}, false)
+	}
+	for _, lead := range leadIns(doc, index) {
+		read(lead.Range, introduces(doc, lead) && phraseOf(doc, lastSentence(doc, lead)).length() <= 3)
+	}
+	for i := index - 1; i >= max(index-lookBack, 0) && doc.Blocks[i].Kind != markdown.HeadingLine; i-- {
+		readPlace(&doc.Blocks[i])
+	}
+	for h := block.Heading; h != markdown.None; h = doc.Headings[h].Parent {
+		if next := doc.Headings[h].Block + 1; next < index {
+			readPlace(&doc.Blocks[next])
+		}
+		read(doc.Headings[h].Range, true)
+	}
+	return names
 }
 
-func (l *folderList) add(name string) {
-	if name != Root {
-		name = strings.TrimRight(name, "/*")
+// foldersIn takes the words that are code, have a slash or come before "folder". In a title,
+// such as "Frontend", any word may be a folder's name.
+func foldersIn(doc *markdown.Document, r source.Range, isTitle bool) (names []string) {
+	text := doc.Slice(r)
+	if (strings.Contains(strings.ToLower(text), "root") || strings.Contains(text, "根")) && phraseOf(doc, r).has(roots) {
+		names = append(names, Root)
 	}
-	if name != "" && !slices.Contains(l.names, name) {
-		l.names = append(l.names, name)
+	words := strings.FieldsFunc(text, func(r rune) bool { return !isWordStart(r) && !strings.ContainsRune("/._-@~`", r) })
+	for i, word := range words {
+		name := strings.TrimRight(strings.Trim(strings.TrimRight(word, "."), "`"), "/")
+		isCalledOne := i+1 < len(words) && isOneOf(strings.TrimRight(words[i+1], "."), "directory|folder|package|crate")
+		isCode := strings.Count(word, "`") == 2 || i > 0 && words[i-1] == "`cd"
+		if name != "" && (isTitle || isCalledOne || isCode || strings.Contains(word, "/")) {
+			if names = append(names, name); isTitle {
+				names = append(names, strings.ToLower(name))
+			}
+		}
 	}
+	return names
 }

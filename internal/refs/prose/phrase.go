@@ -126,3 +126,37 @@ func isOneOf(word string, list cues) bool {
 	}
 	return false
 }
+
+// governs reports whether a cue comes at most gap words before the end of p,
+// with nothing in between that ends its scope.
+func governs(p phrase, list, ends cues, gap int) bool {
+	between, found := p.after(list)
+	return found && !between.has(ends) && between.length() <= gap
+}
+
+// opensWith reports whether a cue comes within the first gap words of p's first clause.
+func (p phrase) opensWith(list cues, gap int) bool {
+	between := p.until(list)
+	return len(between) < len(p) && between.length() <= gap && !between.has("§|;")
+}
+
+// length counts words, taking two Chinese characters for one.
+func (p phrase) length() int {
+	chinese := 0
+	for _, r := range p {
+		if r >= '一' && r <= '鿿' {
+			chinese++
+		}
+	}
+	return p.words() - chinese/2
+}
+
+func (p phrase) withoutList() phrase {
+	for {
+		word, rest, _ := strings.Cut(string(p[1:]), " ")
+		if !isOneOf(word, "§|,|、|/|and|or|和|或|与") {
+			return p
+		}
+		p = phrase(" " + rest)
+	}
+}

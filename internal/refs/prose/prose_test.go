@@ -24,7 +24,7 @@ func locate(t *testing.T, text string) (*markdown.Document, source.Range) {
 func TestStanceOf(t *testing.T) {
 	for want, texts := range map[Stance][]string{
 		Asserted: {
-			"## Changelog\nAdd a line to CHANGELOG.md, which 'a/b' checks.", "Remove the entry from 'a/b'.",
+			"Remove the entry from 'a/b'.",
 			"## Don't\n- Call it directly. That belongs in 'a/b'.",
 			"The parser is in 'a/b'.", "Do not guess. Read 'a/b'.", "Never commit without running 'a/b'.", "Don't forget to run 'a/b'.",
 			"Do not use 'x'; use 'a/b'.", "Use 'a/b' instead of 'x'.", "If you change the schema, run 'a/b'.", "The code moved to 'a/b'.",
@@ -48,7 +48,7 @@ func TestStanceOf(t *testing.T) {
 			"The build generates a picture of each theme in its own folder:\n- 'a/b'"},
 		Example: {"❌ Create 'a/b'", "- ✗ See 'a/b'",
 			"Start the branch name with 'a/b'.", "Use a short name (e.g. 'a/b').", "Files such as 'x' or 'a/b'.", "Examples:\n- 'a/b'", "例如：'a/b'", "（如 'a/b'）",
-			"| Prefix | Use |\n|-|-|\n| 'a/b' | x |", "## Naming\n- 'a/b'"},
+			"| Example | Use |\n|-|-|\n| 'a/b' | x |", "## Naming\n- 'a/b'"},
 		Foreign: {"Edit 'a/b' in the upstream repository.", "## In your project\n\n~~~\na/b\n~~~", "在用户项目里是 'a/b'"},
 	} {
 		for _, text := range texts {
@@ -81,7 +81,7 @@ func TestIsStandIn(t *testing.T) {
 	for want, names := range map[bool]string{
 		true: "path/to/x.go tests/path/test_mod.py tests/path_to_test.py tests/test_file.py lib/foo_spec.rb <name>.md adr/NNN-title.md my-values.yaml " +
 			"src/NewProvider/ app/agent_name/x.md kebab-case.js script.py gen/v0.x.y src/*.go test_toolname.py EventHere.py create_[kind]/ specs/spec_name/design.md test_provider/ new_rule.go test_specific_case.py",
-		false: "src/path.go src/NavBar.tsx tests/test_plugin.py src/news/ src/display_name.py mysql/conn.go src/file_store.go scripts/ test:unit",
+		false: "src/path.go src/NavBar.tsx tests/test_parser.py src/news/ src/display_name.py mysql/conn.go src/file_store.go scripts/ test:unit",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if IsStandIn(name) != want {

@@ -23,24 +23,43 @@ const (
 	Foreign            // "X in the upstream repository"
 )
 
-// StanceOf reads the sentence that holds r, then what introduces it: a table's
-// column, a comment in a fence, the lead-in of a list, and the headings.
-func StanceOf(doc *markdown.Document, r source.Range) Stance {
+// StanceOf reads the sentence that holds r, or the comments on it in a fence. Then it reads
+// what introduces it: a table's column, the lead-in of a list, and the headings.
+func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	index := doc.BlockAt(r.Start)
 	if index == markdown.None {
 		return Asserted
 	}
 	block := &doc.Blocks[index]
-	stance := stanceInBlock(doc, block, r)
+	opensItem := true
+	if block.Kind == markdown.Code {
+		for _, comment := range comments(doc, block, r) {
+			stance = cmp.Or(stance, stanceOfComment(phraseOf(doc, comment)))
+		}
+	} else {
+		before, after := sentence(doc, block, r)
+		stance = stanceOfName(phraseOf(doc, before), doc.Slice(r), phraseOf(doc, after))
+		isItem := block.Kind == markdown.Paragraph && block.Item != markdown.None
+		opensItem = !isItem || before.Start <= block.Lines[0].Start
+	}
+	if block.Kind == markdown.TableRow {
+		stance = cmp.Or(stance, stanceOfLeadIn(phraseOf(doc, columnTitle(doc, block, r.Start))))
+	}
 	for _, lead := range leadIns(doc, index) {
 		if stance == Asserted && introduces(doc, lead) {
-			stance = stanceOfLeadIn(phraseOf(doc, lastSentence(doc, lead)), block.Kind == markdown.Code)
+			stance = stanceOfLeadIn(phraseOf(doc, lastSentence(doc, lead)))
+			// "Create a migration:" and "For example:" say nothing against the commands in a fence.
+			if block.Kind == markdown.Code && (stance == Planned || stance == Example || stance == Conditional) {
+				stance = Asserted
+			}
 		}
 	}
-	for h := block.Heading; stance == Asserted && h != markdown.None; h = doc.Headings[h].Parent {
-		// The title of a document names its subject, whatever words it holds.
-		if isTitle := h == 0 && doc.Headings[h].Level == 1; !isTitle {
-			stance = stanceUnder(doc, &doc.Headings[h], block, r)
+	// The title of a document names its subject, whatever words it holds.
+	isTitle := func(h int) bool { return h == 0 && doc.Headings[h].Level == 1 }
+	for h := block.Heading; stance == Asserted && h != markdown.None && !isTitle(h); h = doc.Headings[h].Parent {
+		// An item under "Don't" opens with what not to do, and goes on to say what is right.
+		if stance = stanceOfTitle(phraseOf(doc, doc.Headings[h].Range)); stance == Negated && !opensItem {
+			stance = Asserted
 		}
 	}
 	return stance
@@ -55,57 +74,22 @@ func IsQualified(doc *markdown.Document, r source.Range) bool {
 	}
 	_, after := sentence(doc, &doc.Blocks[index], r)
 	rest := phraseOf(doc, after).until(clauseBreaks + "|:")
-	return rest.startsWith("or|或") || rest.has(conditions) || rest.has(pastVerbs) || rest.has("repo|repository|仓库")
+	return rest.startsWith("or|或") || rest.has(conditions+"|"+pastVerbs+"|repo|repository|仓库")
 }
 
-func stanceUnder(doc *markdown.Document, heading *markdown.Heading, block *markdown.Block, r source.Range) Stance {
-	title, body := phraseOf(doc, heading.Range), doc.Slice(heading.Body)
-	// A section that speaks of the changelog tells how to keep one, and is not one.
-	if title.has(logTitles) && !strings.Contains(strings.ToLower(body[:min(len(body), reach)]), "changelog") {
-		return Past
-	}
-	stance := stanceOfTitle(title)
-	// An item under "Don't" opens with what not to do, and goes on to say what is right.
-	if stance == Negated && block.Kind == markdown.Paragraph && block.Item != markdown.None {
-		if before, _ := sentence(doc, block, r); before.Start > block.Lines[0].Start {
-			return Asserted
-		}
-	}
-	return stance
-}
-
-func stanceInBlock(doc *markdown.Document, block *markdown.Block, r source.Range) Stance {
-	if block.Kind == markdown.Code {
-		for _, comment := range comments(doc, block, r) {
-			if stance := stanceOfRemark(phraseOf(doc, comment)); stance != Asserted {
-				return stance
-			}
-		}
-		return Asserted
-	}
-	if block.Kind == markdown.TableRow {
-		title := phraseOf(doc, columnTitle(doc, block, r.Start))
-		switch {
-		case title.startsWith(pastColumns):
-			return Past
-		case title.startsWith(wrongLabels):
-			return Negated
-		case title.startsWith(exampleColumns):
-			return Example
-		}
-	}
-	before, after := sentence(doc, block, r)
-	head, tail := phraseOf(doc, before), phraseOf(doc, after)
-	clause, _ := head.after(clauseBreaks)
-	mayBeRef := !strings.ContainsAny(doc.Slice(r), " .") && strings.Count(doc.Slice(r), "/") == 1
-	if mayBeRef && (head+tail).has(branches) || clause.startsWith(wrongMarks) {
+// stanceOfName adds what depends on the name: fix/login may be a branch, and "write it in x.go" makes x.go.
+func stanceOfName(before phrase, name string, after phrase) Stance {
+	clause, _ := before.after(clauseBreaks)
+	isOneWord, isFile := !strings.Contains(name, " "), path.Ext(name) != ""
+	mayBeBranch := isOneWord && !isFile && strings.Count(name, "/") == 1
+	if mayBeBranch && (before+after).has(branches) || clause.startsWith(wrongMarks) {
 		return Example
 	}
-	isFile := path.Ext(doc.Slice(r)) != "" && !strings.Contains(doc.Slice(r), " ")
-	if isFile && governs(clause, creations, toolWords, 5) {
-		return cmp.Or(stanceInSentence(head, tail), Planned)
+	stance := stanceInSentence(before, after)
+	if stance == Asserted && isOneWord && isFile && governs(clause, creations, toolWords, 5) {
+		return Planned
 	}
-	return stanceInSentence(head, tail)
+	return stance
 }
 
 func stanceInSentence(before, after phrase) Stance {
@@ -122,7 +106,7 @@ func stanceInSentence(before, after phrase) Stance {
 	case governs(clause, conditions, ",|→", 8), rest.opensWith(provisos, 8):
 		return Conditional
 	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastNeighbours, pastEnds, 1),
-		rest.opensWith(pastPredicates, 1), rest.saysRemoved():
+		rest.opensWith(pastPredicates, 1), rest.opensWith("已", 1) && rest.until(",").has(removals):
 		return Past
 	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6),
 		governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
@@ -135,68 +119,14 @@ func stanceInSentence(before, after phrase) Stance {
 	return Asserted
 }
 
-// governs reports whether a cue comes at most gap words before the end of p,
-// with nothing in between that ends its scope.
-func governs(p phrase, list, ends cues, gap int) bool {
-	between, found := p.after(list)
-	return found && !between.has(ends) && between.length() <= gap
-}
-
-// opensWith reports whether a cue comes within the first gap words of p's first clause.
-func (p phrase) opensWith(list cues, gap int) bool {
-	between := p.until(list)
-	return len(between) < len(p) && between.length() <= gap && !between.has("§|;")
-}
-
-// saysRemoved reports whether p opens with 已删除 or the like, with or without an adverb inside.
-func (p phrase) saysRemoved() bool {
-	_, verb, _ := strings.Cut(string(p), "已")
-	return p.opensWith("已", 1) && phrase(verb).opensWith(removals, 2) && !phrase(verb).until(removals).has(",")
-}
-
-// length counts words, taking two Chinese characters for one.
-func (p phrase) length() int {
-	chinese := 0
-	for _, r := range p {
-		if r >= '一' && r <= '鿿' {
-			chinese++
-		}
-	}
-	return p.words() - chinese/2
-}
-
-func (p phrase) withoutList() phrase {
-	for {
-		word, rest, _ := strings.Cut(string(p[1:]), " ")
-		if !isOneOf(word, "§|,|、|/|and|or|和|或|与") {
-			return p
-		}
-		p = phrase(" " + rest)
-	}
-}
-
-// introduces reports whether a paragraph announces what follows it, by ending
-// in a colon or by being a bold label.
-func introduces(doc *markdown.Document, lead *markdown.Block) bool {
-	text := strings.TrimSpace(doc.Slice(lead.Range))
-	bare := strings.TrimRight(text, "*_")
-	return strings.HasSuffix(bare, ":") || strings.HasSuffix(bare, "：") || bare != text
-}
-
-// stanceOfLeadIn reads the sentence above a list, table or fence. "Create a
-// migration:" and "For example:" say nothing against the commands in a fence.
-func stanceOfLeadIn(lead phrase, fenced bool) Stance {
-	if lead.length() <= 3 {
-		if stance := stanceOfTitle(lead); stance != Asserted {
-			return stance
-		}
-	}
+// stanceOfLeadIn reads the sentence above a list, a table or a fence, or the title of a column.
+func stanceOfLeadIn(lead phrase) Stance {
 	stance := stanceInSentence(lead, " ")
-	if stance == Asserted && lead.has(productions) {
-		stance = Planned
+	if lead.length() <= 3 {
+		stance = cmp.Or(stanceOfTitle(lead), stance)
 	}
-	if fenced && (stance == Planned || stance == Example || stance == Conditional) {
-		return Asserted
+	if stance == Asserted && lead.has(productions) {
+		return Planned
 	}
 	return stance
 }
@@ -205,7 +135,7 @@ func stanceOfTitle(title phrase) Stance {
 	switch {
 	case title.has(forbiddingTitles), title.startsWith(wrongLabels) && title.length() <= 2:
 		return Negated
-	case title.has(pastTitles):
+	case title.has(pastTitles), title.has("before") && title.words() == 1:
 		return Past
 	case title.has(futureTitles):
 		return Planned
@@ -217,14 +147,9 @@ func stanceOfTitle(title phrase) Stance {
 	return Asserted
 }
 
-func stanceOfRemark(remark phrase) Stance {
-	switch {
-	case remark.has(wrongMarks), remark.withoutList().startsWith(wrongLabels), remark.has(absences):
+func stanceOfComment(comment phrase) Stance {
+	if comment.withoutList().startsWith(wrongLabels) {
 		return Negated
-	case remark.has(provisos):
-		return Conditional
-	case remark.has(products):
-		return Planned
 	}
-	return Asserted
+	return stanceInSentence(" ", comment)
 }

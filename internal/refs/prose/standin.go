@@ -2,57 +2,47 @@ package prose
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 )
 
 // Words that stand for a name of the reader's choice, wherever they are in it.
-const standInWords cues = "foo|bar|baz|xxx|xyz|nnn|nnnn|yyyy|my|your|some|myapp|kebab|specific"
+const standInWords cues = "foo|baz|xxx|xyz|nnn|nnnn|yyyy|my|your|some|kebab|specific|existing"
 
-// Nouns that make a stand-in of "agent_name".
-const kindWords cues = "file|module|feature|component|provider|package|script|service|plugin|agent|command|tool"
+// Words that name a kind of thing. A name made of these alone, such as test_module, names no one thing.
+const kindWords cues = "test|file|path|to|name|bar|x|vn|example|script|module|feature|component|provider|" +
+	"package|service|plugin|agent|command|tool|app"
 
 // IsStandIn reports whether a path or a name is made up for the sake of an
 // example: a blank, a pattern, or a name such as path/to/x or test_foo.py. Real
 // files have such names too, so ask only after a look-up has failed.
 func IsStandIn(name string) bool {
-	if strings.ContainsAny(name, "<>{}*?$%…") || strings.Contains(name, "...") && !strings.Contains(name, "[...") {
+	if strings.ContainsAny(name, "<>{}[*?$%…") || strings.Contains(name, "...") || strings.Contains(name, ".x.") {
 		return true
 	}
-	for segment := range strings.SplitSeq(name, "/") {
-		if isStandInSegment(segment) {
-			return true
-		}
-	}
-	return strings.Contains(path.Dir(name)+"/", "/path/") || strings.HasPrefix(name, "path/")
+	return strings.Contains("/"+name, "/path/") || slices.ContainsFunc(strings.Split(name, "/"), isStandInSegment)
 }
 
 func isStandInSegment(segment string) bool {
-	stem, extension, _ := strings.Cut(segment, ".")
-	if strings.Contains(stem, "[") || strings.HasPrefix(extension, "x.") || strings.HasPrefix(extension, "Y.") {
+	stem, _, isFile := strings.Cut(segment, ".")
+	words := splitName(stem)
+	if len(words) == 1 && isOneOf(words[0], "file|name|script|example|bar") && isFile {
 		return true
 	}
-	words := splitName(stem)
-	if len(words) > 1 && words[0] == "test" {
-		if words = words[1:]; len(words) == 1 && isOneOf(words[0], "provider|component|feature|module") {
-			return true
-		}
-	}
+	kinds := 0
 	for i, word := range words {
-		last := i == len(words)-1
-		switch {
-		case word == "bar" && i > 0: // a nav bar, a status bar
-		case isOneOf(word, standInWords),
-			word == "name" && i > 0 && (extension == "" || isOneOf(words[i-1], kindWords)),
-			word == "new" && !last,
-			isOneOf(strings.TrimSuffix(word, "name"), kindWords) && strings.HasSuffix(word, "name"),
-			word == "here" && i > 0 && last,
-			word == "path" && !last && words[i+1] == "to":
+		// Two words may be run together, as in myapp and toolname.
+		inner := strings.TrimSuffix(strings.TrimPrefix(word, "my"), "name")
+		isOpenEnded := word == "new" && i < len(words)-1 || i > 0 && (word == "here" || word == "name" && !isFile)
+		if isOneOf(word, standInWords) || isOpenEnded || inner != word && isOneOf(inner, kindWords) {
 			return true
 		}
+		if isOneOf(word, kindWords) {
+			kinds++
+		}
 	}
-	isLoneKind := len(words) == 1 && extension != "" && isOneOf(words[0], "file|name|script|example")
-	return isLoneKind || isOneOf(stem, "X|vN")
+	return kinds == len(words) && kinds > 1 || isOneOf(stem, "X|vN")
 }
 
 // splitName cuts at punctuation, digits and humps, and gives lower-case words.
@@ -60,14 +50,13 @@ func splitName(name string) []string {
 	var spaced strings.Builder
 	previous := ' '
 	for _, r := range name {
-		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
 			spaced.WriteByte(' ')
 		}
-		if previous = r; unicode.IsLetter(r) {
-			spaced.WriteRune(unicode.ToLower(r))
-		}
+		previous = r
+		spaced.WriteRune(unicode.ToLower(r))
 	}
-	return strings.Fields(spaced.String())
+	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 // IsTemplate reports whether an instruction file at this path is material for

@@ -1,0 +1,117 @@
+package paths
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentpack/agentpack/internal/project"
+)
+
+// finder looks up the project's files and folders.
+type finder struct {
+	project *project.Project
+	tree    *project.Tree
+}
+
+// resolves reports whether tail is in one of the folders, or leads out of the project from them all.
+func (f finder) resolves(folders []string, tail string) bool {
+	inside := false
+	for _, folder := range folders {
+		if place := path.Join(folder, tail); !isOutside(place) {
+			if inside = true; f.project.Kind(place) != project.Missing {
+				return true
+			}
+		}
+	}
+	return !inside
+}
+
+func isOutside(place string) bool { return project.IsUnder(place, "..") }
+
+func (f finder) isDir(place string) bool { return f.project.Kind(place) == project.Dir }
+
+func (f finder) isIgnored(place string) bool {
+	ignored, _ := f.project.Ignored(place) // it fails only without the tree
+	return ignored[place]
+}
+
+// isShortForm reports whether a reference is the end of a path below a folder. It may lack
+// an extension, as an import does and as app.json does beside app.json.example.
+func (f finder) isShortForm(d *Dead, folder string) bool {
+	module := strings.TrimSuffix(d.tail, ".js") // TypeScript imports a.ts as a.js
+	return slices.ContainsFunc(endingAlike(f.project, d.tail), func(listed string) bool {
+		bare := strings.TrimSuffix(listed, path.Ext(listed))
+		fits := endsIn(listed, d.tail) || !d.isFolder() && (endsIn(bare, d.tail) || endsIn(listed, module+".ts"))
+		return fits && project.IsUnder(listed, folder) && f.project.Kind(listed) != project.Missing
+	})
+}
+
+// respell returns the existing path that a missing one is but for its spelling, or "".
+func (f finder) respell(place string) string {
+	if f.project.Kind(place) != project.Missing {
+		return place
+	}
+	dir := f.respell(path.Dir(place))
+	if dir == "" {
+		return ""
+	}
+	for _, name := range f.tree.Children(dir) {
+		if name = strings.TrimSuffix(name, "/"); isSameName(name, path.Base(place)) {
+			return path.Join(dir, name)
+		}
+	}
+	return ""
+}
+
+// isSameName overlooks letter case, and the spellings that people use in turn.
+func isSameName(a, b string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return strings.EqualFold(a, b) || len(b) == len(a)+1 &&
+		(b == "tests" && a == "test" || b == "docs" && a == "doc" || b == strings.Replace(a, ".yml", ".yaml", 1))
+}
+
+// EndingIn lists the files and folders whose last names are those of tail.
+func EndingIn(p *project.Project, tail string) []string {
+	return slices.DeleteFunc(slices.Clone(endingAlike(p, tail)), func(name string) bool { return !endsIn(name, tail) })
+}
+
+func endsIn(name, tail string) bool {
+	rest, ok := strings.CutSuffix(name, tail)
+	return ok && (rest == "" || rest[len(rest)-1] == '/')
+}
+
+type withFolder bool
+
+// endingAlike lists the paths that have the ending of tail. That takes in the last folder
+// if tail has one, because a monorepo has thousands of files called index.
+func endingAlike(p *project.Project, tail string) []string {
+	nested := withFolder(strings.Contains(tail, "/"))
+	index, _ := project.MemoSaved(p, nested, func() (map[string][]string, error) {
+		tree, err := p.Tree() // a failure leaves it empty, and lint reports that once
+		index := make(map[string][]string, len(tree.Files)/2)
+		add := func(name string) { key := ending(name, nested); index[key] = append(index[key], name) }
+		for _, file := range tree.Files {
+			add(file.Path)
+		}
+		for _, folder := range tree.Folders()[1:] { // the first is the root
+			add(folder)
+		}
+		return index, err
+	})
+	return index[ending(tail, nested)]
+}
+
+// ending is a path's last name up to its first inner dot, with or without the folder before it.
+func ending(name string, nested withFolder) string {
+	start := strings.LastIndexByte(name, '/') + 1
+	if dot := strings.IndexByte(name[min(start+1, len(name)):], '.'); dot >= 0 {
+		name = name[:start+1+dot]
+	}
+	if nested && start > 0 {
+		start = strings.LastIndexByte(name[:start-1], '/') + 1
+	}
+	return name[start:]
+}
