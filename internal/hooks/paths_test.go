@@ -117,3 +117,12 @@ func TestAnotherLetterCase(t *testing.T) {
 		}
 	}
 }
+
+func TestATildeIsTheHomeFolder(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "claude", protectMigrations)
+	for _, env := range [][]string{{"HOME=" + c.Dir, "USERPROFILE=" + t.TempDir()}, {"HOME=", "USERPROFILE=" + c.Dir}} {
+		c.Env = append(c.Env, env...)
+		c.refused(c.before(c.shell("touch ~/db/migrations/2.sql")), "guard.protect")
+	}
+}

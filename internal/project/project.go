@@ -10,7 +10,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/config"
@@ -127,19 +126,6 @@ func (p *Project) Staged() (*Project, error) {
 
 // IsStaged reports whether this view reads the index, not the disk.
 func (p *Project) IsStaged() bool { return p.staged }
-
-// Getenv returns a variable of the environment that the project was opened in.
-func (p *Project) Getenv(name string) string { return Getenv(p.Env, name) }
-
-// Getenv returns the value of a variable in a list like os.Environ's.
-func Getenv(env []string, name string) string {
-	for _, variable := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(variable, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
 
 // FromPack converts a path relative to the pack's folder into a project path.
 func (p *Project) FromPack(name string) string { return path.Join(p.PackDir, name) }

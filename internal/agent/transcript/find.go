@@ -4,7 +4,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -116,10 +115,7 @@ func homeFolder(env []string, variable, name string) string {
 	if dir := project.Getenv(env, variable); dir != "" {
 		return dir
 	}
-	home := project.Getenv(env, "HOME")
-	if runtime.GOOS == "windows" {
-		home = project.Getenv(env, "USERPROFILE")
-	}
+	home := project.Home(env)
 	if !filepath.IsAbs(home) {
 		return os.DevNull // which holds no file, whereas "" would mean the current folder
 	}

@@ -17,6 +17,7 @@
 package guard
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -46,9 +47,10 @@ type guard struct {
 // the agent may not write. A guardrail that fails stays silent and is named in
 // the error; the verdict of the others holds.
 func Judge(p *project.Project, e Event, settings []string, now time.Time) (Verdict, error) {
+	home := cmp.Or(p.Getenv("HOME"), project.Home(p.Env)) // Git Bash follows HOME on Windows too
 	g := &guard{
 		session: new(session), project: p, settings: settings, event: e, now: momentOf(now),
-		action: actionOf(e.Call, e.Dir, p.Getenv("HOME")), callHash: hashOf(e.Call.Subagent, e.Dir, e.Call.Identity),
+		action: actionOf(e.Call, e.Dir, home), callHash: hashOf(e.Call.Subagent, e.Dir, e.Call.Identity),
 		packs: map[string][]*project.Project{},
 	}
 	for i, write := range g.action.writes {

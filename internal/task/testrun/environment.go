@@ -7,19 +7,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/agentpack/agentpack/internal/project"
 )
 
 // environment is a list of NAME=value, in which the last entry for a name counts.
 type environment []string
 
-func (e environment) get(name string) string {
-	for _, entry := range slices.Backward(e) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (e environment) get(name string) string { return project.Getenv(e, name) }
 
 // withoutCaches makes Go, Turborepo and Nx run the tests and not replay a result.
 // Go also has to name each test, since it prints "ok" for a package that skipped them all.
