@@ -2,28 +2,6 @@ package git
 
 import "strings"
 
-// ReflogEntry is one move of a branch.
-type ReflogEntry struct {
-	Commit      string
-	RenamedFrom string // the branch's earlier name, if the move was a rename
-}
-
-// BranchReflog lists where a local branch has been, newest first.
-func (r *Repo) BranchReflog(branch string) ([]ReflogEntry, error) {
-	out, err := r.run("log", "--walk-reflogs", "--no-show-signature", "--ignore-missing", "-z", "--format=%H %gs",
-		"refs/heads/"+branch, "--")
-	var entries []ReflogEntry
-	for _, record := range splitNUL(out) {
-		commit, subject, _ := strings.Cut(record, " ")
-		entry := ReflogEntry{Commit: commit}
-		if names, ok := strings.CutPrefix(subject, "Branch: renamed refs/heads/"); ok {
-			entry.RenamedFrom, _, _ = strings.Cut(names, " ")
-		}
-		entries = append(entries, entry)
-	}
-	return entries, err
-}
-
 // BranchesAt names the branches, local or a remote's, whose tip is one of the commits.
 func (r *Repo) BranchesAt(commits []string) ([]string, error) {
 	args := []string{"for-each-ref", "--format=%(refname)"}

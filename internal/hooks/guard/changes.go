@@ -135,11 +135,11 @@ func (g *guard) committedWork() []string {
 	}
 	var commits []string
 	for _, move := range moves {
-		if move.To == g.TurnStart.Head {
+		if move.Commit == g.TurnStart.Head {
 			break
 		}
 		if move.Committed {
-			commits = append(commits, move.To)
+			commits = append(commits, move.Commit)
 		}
 	}
 	names, err := g.project.Git.FilesChangedBy(commits)

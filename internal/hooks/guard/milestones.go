@@ -91,13 +91,13 @@ func (g *guard) noteCommit() {
 		return
 	}
 	latest := moves[0]
-	if !latest.Committed || latest.To == g.TurnStart.Head || !g.Seen.add(hashOf(latest.To)) {
+	if !latest.Committed || latest.Commit == g.TurnStart.Head || !g.Seen.add(hashOf(latest.Commit)) {
 		return
 	}
 	if !g.TurnStart.Known && g.TurnStart.Head == "" && len(moves) > 1 {
-		g.TurnStart.Head = moves[1].To // no hook saw the turn begin, so its work starts with this commit
+		g.TurnStart.Head = moves[1].Commit // no hook saw the turn begin, so its work starts with this commit
 	}
-	g.saveCheckpoint(g.project, "commit "+git.ShortID(latest.To))
+	g.saveCheckpoint(g.project, "commit "+git.ShortID(latest.Commit))
 }
 
 func (g *guard) saveCheckpoint(p *project.Project, note string) {
