@@ -53,7 +53,7 @@ func Mask(text string) string {
 
 // findHidden returns what must not be shown, in order and without overlaps.
 func findHidden(text string, keys *keyReader) []source.Range {
-	plain, codes := withoutColours(text)
+	plain, codes := cutColours(text)
 	var matches []Match
 	found := slices.Concat(likelyLogins(plain), likelyValues(plain), likelyPatterns(plain), keys.find(plain))
 	for _, r := range append(found, privateParts(plain)...) {
@@ -89,7 +89,13 @@ type cuts []cut
 // cut is an offset in the plain text, and how many bytes were taken out up to there.
 type cut struct{ at, total int }
 
-func withoutColours(text string) (string, cuts) {
+// WithoutColours drops the codes that colour a terminal.
+func WithoutColours(text string) string {
+	plain, _ := cutColours(text)
+	return plain
+}
+
+func cutColours(text string) (string, cuts) {
 	if !containsAny(text, "\x1b", `\e[`, `1b[`, `1B[`, `033[`, "<U+001B>") {
 		return text, nil
 	}

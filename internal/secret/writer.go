@@ -72,7 +72,7 @@ func (w *Writer) send(size int) {
 	if w.name != "" {
 		_, shown, _ = strings.Cut(shown, "\n")
 	}
-	plain, _ := withoutColours(text)
+	plain := WithoutColours(text)
 	w.name = secretNameAtEnd(plain)
 	_, _ = io.WriteString(w.to, shown)
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+
+	"github.com/agentpack/agentpack/internal/secret"
 )
 
 // Counts is what the runners in a command's output said about their tests.
@@ -71,7 +73,7 @@ func (r *reader) Write(data []byte) (int, error) {
 }
 
 func (r *reader) endLine() {
-	line := strings.TrimRight(withoutColour(string(r.line)), " \t\r\n")
+	line := strings.TrimRight(secret.WithoutColours(string(r.line)), " \t\r\n")
 	r.line = r.line[:0]
 	line = line[strings.LastIndexByte(line, '\r')+1:] // a progress line that was drawn over
 	if line == "" {
@@ -140,16 +142,4 @@ func (c *Counts) countPairs(summary string) {
 func number(text string) (int, bool) {
 	n, err := strconv.ParseUint(text, 10, 31)
 	return int(n), err == nil
-}
-
-// withoutColour drops the CSI sequences that colour a terminal.
-func withoutColour(line string) string {
-	if !strings.Contains(line, "\x1b[") {
-		return line
-	}
-	parts := strings.Split(line, "\x1b[")
-	for i, part := range parts[1:] {
-		parts[i+1] = part[strings.IndexFunc(part, func(r rune) bool { return '@' <= r && r <= '~' })+1:]
-	}
-	return strings.Join(parts, "")
 }

@@ -53,6 +53,7 @@ func outputs() map[string]struct{ text, want string } {
 		"go | tail":         {"ok  \tx/b\t0.1s\nFAIL\n", "1 passed, 1 failed, counted by package []"},
 		"go | head":         {"ok  \tx/a\t0.1s\n--- FAIL: TestB (0.00s)\n", "1 passed, 1 failed, counted by package [TestB]"},
 		"jest, broken file": {"Test Suites: 1 failed, 1 passed, 2 total\nTests:       3 passed, 3 total\n", "3 passed, 1 failed []"},
+		"cargo, coloured":   {"test b ... \x1b[31mFAILED\x1b(B\x1b[m\ntest result: FAILED. 0 passed; 1 failed\n", "0 passed, 1 failed [b]"},
 		"rspec":             {"5 examples, 1 failure, 2 pending\n", "2 passed, 1 failed, 2 skipped []"},
 		"rspec, none":       {"0 examples, 0 failures\n", "0 passed, 0 failed []"},
 		"make, no rule":     {"make: Nothing to be done for 'test'.\n", "0 passed, 0 failed []"},
