@@ -121,12 +121,14 @@ func (a *Agent) addFromTranscript(e *guard.Event, p payload) {
 	}
 	switch a.Name {
 	case agent.Codex:
-		e.QuotaUsed, e.ContextUsed = transcript.CodexUsage(e.Transcript)
-		if e.Call.Effect != guard.Runs {
-			return
+		callID := ""
+		if e.Call.Effect == guard.Runs {
+			callID = p.text("tool_use_id")
 		}
-		if code, ok := transcript.CodexExitCode(e.Transcript, p.text("tool_use_id")); ok {
-			e.Result.Outcome = outcomeOf(code == 0)
+		status := transcript.ReadCodexStatus(e.Transcript, callID)
+		e.QuotaUsed, e.ContextUsed = status.QuotaUsed, status.ContextUsed
+		if status.Exited {
+			e.Result.Outcome = outcomeOf(status.ExitCode == 0)
 		}
 	case agent.Gemini:
 		e.Compaction = transcript.GeminiLastCompaction(e.Transcript)

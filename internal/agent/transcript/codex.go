@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,39 +126,42 @@ func fullestWindow(count gjson.Result) gjson.Result {
 	return short
 }
 
-// CodexUsage reads how much a run has used, in percent, or 0 where its transcript does
-// not show that. The other clients record no limits.
-func CodexUsage(path string) (quota, context float64) {
-	for _, row := range lastRowsWith(path, `"token_count"`, headBytes) {
-		count := row.Get("payload")
-		if used := fullestWindow(count).Get("used_percent"); used.Exists() {
-			quota = used.Num
-		}
-		if window := count.Get("info.model_context_window").Num; window > 0 {
-			context = 100 * count.Get("info.last_token_usage.total_tokens").Num / window
-		}
-	}
-	return quota, context
+// CodexStatus is what Codex writes to its transcript and does not tell its hooks.
+type CodexStatus struct {
+	QuotaUsed, ContextUsed float64 // in percent, or 0 where that is not shown
+	Exited                 bool    // the call that was asked about
+	ExitCode               int
 }
 
-// CodexExitCode finds how a recent call exited, which Codex does not tell its hooks.
-func CodexExitCode(path, callID string) (code int, ok bool) {
-	for _, limit := range []int64{headBytes, farBytes} { // the row holds the output, and is seldom long
+// ReadCodexStatus finds how much a run has used and, unless callID is "", how that recent call exited.
+func ReadCodexStatus(path, callID string) (s CodexStatus) {
+	words := []string{`"token_count"`}
+	if callID != "" {
+		words = append(words, `"`+callID+`"`)
+	}
+	for _, length := range []int64{headBytes, farBytes} { // a call's row holds its output, and is seldom long
 		isMentioned := false
-		for _, row := range lastRowsWith(path, `"`+callID+`"`, limit) {
-			isMentioned = true
+		for _, row := range lastRowsWith(path, length, words...) {
 			payload := row.Get("payload")
-			exit := payload.Get("item.exit_code")
-			if payload.Get("item.id").Str == callID && exit.Type == gjson.Number {
-				return int(exit.Int()), true
+			if used := fullestWindow(payload).Get("used_percent"); used.Exists() {
+				s.QuotaUsed = used.Num
 			}
-			if told := codexOutcome(payload.Get("output").Str); payload.Get("call_id").Str == callID && told.exited {
-				return told.code, true
+			if window := payload.Get("info.model_context_window").Num; window > 0 {
+				s.ContextUsed = 100 * payload.Get("info.last_token_usage.total_tokens").Num / window
+			}
+			if id := cmp.Or(payload.Get("item.id").Str, payload.Get("call_id").Str); id != callID || s.Exited {
+				continue
+			}
+			isMentioned = true
+			told := codexOutcome(payload.Get("output").Str)
+			s.Exited, s.ExitCode = told.exited, told.code
+			if exit := payload.Get("item.exit_code"); exit.Type == gjson.Number {
+				s.Exited, s.ExitCode = true, int(exit.Int())
 			}
 		}
-		if isMentioned {
+		if callID == "" || isMentioned {
 			break
 		}
 	}
-	return 0, false
+	return s
 }

@@ -110,7 +110,7 @@ func isGeminiWaiting(tool gjson.Result) bool {
 // GeminiLastCompaction is the offset in a transcript at which Gemini last dropped messages,
 // or 0 if it has not of late. Its PreCompress event says nothing, as it comes before every request.
 func GeminiLastCompaction(path string) (offset int64) {
-	for end, row := range lastRowsWith(path, "removeIds", nearBytes) {
+	for end, row := range lastRowsWith(path, nearBytes, "removeIds") {
 		if row.Get("$patch.removeIds.0").Exists() {
 			offset = end
 		}
@@ -120,7 +120,7 @@ func GeminiLastCompaction(path string) (offset int64) {
 
 // GeminiInSubagent reports whether the main agent is waiting for a subagent, whose calls reach hooks as its own.
 func GeminiInSubagent(path string) (waiting bool) {
-	for _, message := range lastRowsWith(path, `"gemini"`, headBytes) {
+	for _, message := range lastRowsWith(path, headBytes, `"gemini"`) {
 		waiting = slices.ContainsFunc(message.Get("toolCalls").Array(), func(tool gjson.Result) bool {
 			return tool.Get("name").Str == "invoke_agent" && isGeminiWaiting(tool)
 		})

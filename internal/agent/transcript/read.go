@@ -133,9 +133,9 @@ func rows(transcript io.ReaderAt, from, to int64) iter.Seq2[int64, []byte] {
 	}
 }
 
-// lastRowsWith yields the rows in a file's last bytes that hold a word, each with the offset of its end.
+// lastRowsWith yields the rows in a file's last bytes that hold any of the words, each with the offset of its end.
 // It is for hooks, which ask on every tool call.
-func lastRowsWith(path, word string, length int64) iter.Seq2[int64, gjson.Result] {
+func lastRowsWith(path string, length int64, words ...string) iter.Seq2[int64, gjson.Result] {
 	return func(yield func(int64, gjson.Result) bool) {
 		opened, info, err := open(path)
 		if err != nil {
@@ -143,7 +143,7 @@ func lastRowsWith(path, word string, length int64) iter.Seq2[int64, gjson.Result
 		}
 		defer func() { _ = opened.Close() }()
 		for end, row := range rows(opened, max(info.Size()-length, 0), info.Size()) {
-			if holds(row, word) && gjson.ValidBytes(row) && !yield(end, gjson.Parse(string(row))) {
+			if holds(row, words...) && gjson.ValidBytes(row) && !yield(end, gjson.Parse(string(row))) {
 				return
 			}
 		}

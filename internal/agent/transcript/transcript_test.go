@@ -216,17 +216,16 @@ func TestWhatIsNoTranscript(t *testing.T) {
 
 func TestWhatHooksAsk(t *testing.T) {
 	codex := saved(t, fixture(t, "codex"))
-	for id, want := range map[string]string{"slow": "2 true", "again": "0 true", "p": "0 false", "other": "0 false"} {
-		if got := fmt.Sprintln(CodexExitCode(codex, id)); got != want+"\n" {
+	for id, want := range map[string]string{
+		"slow": "true 2", "again": "true 0", "p": "false 0", "other": "false 0", "": "false 0",
+	} {
+		if got := fmt.Sprint(ReadCodexStatus(codex, id)); got != "{97 25 "+want+"}" {
 			t.Errorf("%s: %s", id, got)
 		}
 	}
 	wordy := strings.Replace(fixture(t, "codex"), "FAIL: TestTable", strings.Repeat("x", 2*headBytes), 1)
-	if code, _ := CodexExitCode(saved(t, wordy), "slow"); code != 2 {
+	if code := ReadCodexStatus(saved(t, wordy), "slow").ExitCode; code != 2 {
 		t.Errorf("a call with a long output gave %d", code)
-	}
-	if quota, context := CodexUsage(codex); quota != 97 || context != 25 {
-		t.Errorf("got %v and %v", quota, context)
 	}
 
 	gemini := fixture(t, "gemini")
