@@ -69,7 +69,7 @@ type Outcome struct {
 
 // Run writes the card. A test that does not pass is an outcome, not an error.
 func Run(p *project.Project, options Options) (*Outcome, error) {
-	_ = checkpoint.Migrate(p.Git) // a sandbox may guard .git; the checkpoint commands say why it fails
+	_ = checkpoint.Migrate(p) // a sandbox may guard .git; the checkpoint commands say why it fails
 	// Whatever is refused is refused before the tests are waited for.
 	card, err := findCard(p, options)
 	if err != nil {

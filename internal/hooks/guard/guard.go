@@ -64,7 +64,7 @@ func Judge(p *project.Project, e Event, settings []string, now time.Time) (Verdi
 		})
 		if e.Kind == Start {
 			forgetOldSessions(p.Git, now)
-			g.failed(checkpoint.Migrate(p.Git))
+			g.failed(checkpoint.Migrate(p))
 		}
 		if !g.failed(err) || errors.Is(err, errCorrupt) {
 			return verdict, errors.Join(g.faults...)

@@ -287,3 +287,16 @@ func TestPackInASubfolder(t *testing.T) {
 		t.Errorf("got %q and %d checkpoints at the root", got, len(list(t, repo)))
 	}
 }
+
+func TestOldRefsAreLookedForOnce(t *testing.T) {
+	t.Parallel()
+	repo := committed(t, files{"a": "1"})
+	repo.Git("update-ref", oldRefs+"other", "HEAD") // with no such ref, git is not asked at all
+	repo.Env = append(repo.Env, "GIT_TRACE="+repo.Path(".git/trace"))
+	p := repo.Project()
+	must[*Checkpoint](t)(Save(p, "", testrepo.Now()))
+	must[*Checkpoint](t)(Latest(p))
+	if n := strings.Count(repo.Read(".git/trace"), "git for-each-ref"); n != 1 {
+		t.Errorf("git listed the refs %d times", n)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
+	"github.com/agentpack/agentpack/internal/project"
 )
 
 // The first release kept each checkpoint as a commit, which `git push --mirror` sent:
@@ -20,7 +21,13 @@ const oldRefs = "refs/agentpack/"
 // Migrate moves all of those into stores, with their IDs, and deletes the refs.
 // None becomes automatic, since the commits do not say which were named. Commands
 // that write call it even if they need no checkpoint, so that it comes before a push.
-func Migrate(repo *git.Repo) error {
+func Migrate(p *project.Project) error {
+	type migratedKey struct{}
+	_, err := project.MemoSaved(p, migratedKey{}, func() (any, error) { return nil, migrate(p.Git) })
+	return err
+}
+
+func migrate(repo *git.Repo) error {
 	if repo == nil {
 		return nil
 	}

@@ -31,7 +31,7 @@ func locate(p *project.Project) (string, error) {
 	if p.PackDir != "." {
 		name = fmt.Sprintf("checkpoints-%.6x", sha256.Sum256([]byte(p.PackDir)))
 	}
-	return storeDir(p.Git.Dir(), name), Migrate(p.Git)
+	return storeDir(p.Git.Dir(), name), Migrate(p)
 }
 
 func storeDir(gitDir, name string) string { return filepath.Join(gitDir, "agentpack", name) }
