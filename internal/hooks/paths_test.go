@@ -126,3 +126,16 @@ func TestATildeIsTheHomeFolder(t *testing.T) {
 		c.refused(c.before(c.shell("touch ~/db/migrations/2.sql")), "guard.protect")
 	}
 }
+
+func TestAPackIsOpenedOnceForAllItsFolders(t *testing.T) {
+	t.Parallel()
+	c := newClient(t, "claude", "")
+	c.Write(testrepo.Files{"app/.agentpack.toml": protectMigrations, "app/a/old/1": "", "app/b/old/1": "",
+		"app/c/old/1.pem": ""})
+	c.Commit("Add an app")
+	c.Env = append(c.Env, "GIT_TRACE="+c.Path(".git/trace"))
+	c.refused(c.before(c.shell("rm -r app/a/old app/b/old app/c/old")), "guard.protect")
+	if trace := c.Read(".git/trace"); strings.Count(trace, "git ls-files") != 1 {
+		t.Errorf("the files must be listed once:\n%s", trace)
+	}
+}

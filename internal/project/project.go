@@ -43,6 +43,20 @@ func OpenAt(dir string, env []string) (*Project, error) {
 	return open(dir, env, true)
 }
 
+// Nearest is Open for another folder. It opens no pack twice, so that what was read of one is shared.
+func (p *Project) Nearest(dir string) (*Project, error) {
+	dir, err := realPath(dir)
+	if err != nil {
+		return nil, err
+	}
+	pack := findPack(dir, git.Find(dir, nil))
+	if pack == p.Abs(p.PackDir) {
+		return p, nil
+	}
+	type packKey string
+	return MemoSaved(p, packKey(pack), func() (*Project, error) { return OpenAt(pack, p.Env) })
+}
+
 func open(dir string, env []string, exact bool) (*Project, error) {
 	dir, err := realPath(dir)
 	if err != nil {

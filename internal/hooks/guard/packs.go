@@ -21,8 +21,8 @@ func (g *guard) packsOf(file string) []*project.Project {
 	dir := filepath.Dir(file)
 	if g.packs[dir] == nil {
 		g.packs[dir] = []*project.Project{g.project}
-		nearest, err := project.Open(dir, g.project.Env) // a pack that cannot be opened has no rules to apply
-		if err == nil && nearest.Abs(nearest.PackDir) != g.project.Abs(g.project.PackDir) && IsAdopted(nearest) {
+		nearest, err := g.project.Nearest(dir) // a pack that cannot be opened has no rules to apply
+		if err == nil && nearest != g.project && IsAdopted(nearest) {
 			g.packs[dir] = append(g.packs[dir], nearest)
 		}
 	}
