@@ -5,15 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
 // Ignored reports which of the paths the ignore rules match, as a file or as a
 // folder, whether or not they exist. Only the .gitignore files that a clone would
-// have count, so the answer is the same on every machine. It starts no process
-// of its own, so the editor may ask at each keystroke.
+// have count, and core.ignoreCase does not, so the answer is the same on every machine.
+// It starts no process of its own, so the editor may ask at each keystroke.
 func (p *Project) Ignored(names ...string) (map[string]bool, error) {
 	ignored := make(map[string]bool, len(names))
 	if len(names) == 0 || p.Git == nil {
@@ -68,7 +67,7 @@ func (p *Project) lastIgnoreRule(tree *Tree, name string, isFolder bool) (ignore
 
 // ignoreRule is a line of a .gitignore.
 type ignoreRule struct {
-	glob        string
+	pattern     string
 	negated     bool // it starts with "!"
 	onlyFolders bool // it ends in a slash
 	anchored    bool // it has another slash, so it is read from its file's folder and not at any depth
@@ -78,14 +77,14 @@ func (r ignoreRule) matches(name string, isFolder bool) bool {
 	if !r.anchored {
 		name = path.Base(name)
 	}
-	return (isFolder || !r.onlyFolders) && doublestar.MatchUnvalidated(r.glob, name)
+	return (isFolder || !r.onlyFolders) && matchesPattern(r.pattern, name)
 }
 
 type ignoreRulesKey string
 
 func (p *Project) ignoreRules(tree *Tree, dir string) []ignoreRule {
 	name := path.Join(dir, ".gitignore")
-	if _, shared := tree.File(name); !shared {
+	if listed, shared := tree.File(name); !shared || listed.Mode == git.ModeSymlink { // git follows no such link
 		return nil
 	}
 	rules, _ := MemoSaved(p, ignoreRulesKey(dir), func() ([]ignoreRule, error) {
@@ -100,8 +99,9 @@ func (p *Project) ignoreRules(tree *Tree, dir string) []ignoreRule {
 
 func parseIgnoreRules(text string) []ignoreRule {
 	var rules []ignoreRule
-	for line := range strings.Lines(source.Plain(text)) {
-		line = strings.TrimRight(line, " \r\n")
+	for line := range strings.Lines(source.Plain(text + "\n")) {
+		line, _, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\x00")
+		line = withoutEndSpaces(line)
 		if line == "" || line[0] == '#' {
 			continue
 		}
@@ -109,12 +109,15 @@ func parseIgnoreRules(text string) []ignoreRule {
 		line, rule.negated = strings.CutPrefix(line, "!")
 		line, rule.onlyFolders = strings.CutSuffix(line, "/")
 		rule.anchored = strings.Contains(line, "/")
-		// Git has no {a,b}, and its "a/**" is what lies in a, without a itself.
-		rule.glob = strings.ReplaceAll(strings.TrimPrefix(line, "/"), "{", `\{`)
-		if strings.HasSuffix(rule.glob, "/**") {
-			rule.glob += "/*"
-		}
+		rule.pattern = strings.TrimPrefix(line, "/")
 		rules = append(rules, rule)
 	}
 	return rules
+}
+
+// withoutEndSpaces keeps a space that a backslash escapes.
+func withoutEndSpaces(line string) string {
+	trimmed := strings.TrimRight(line, " ")
+	backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`))
+	return line[:min(len(trimmed)+backslashes%2, len(line))]
 }
