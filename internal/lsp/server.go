@@ -73,7 +73,7 @@ func Serve(in io.Reader, out io.Writer, options Options) error {
 		paused: time.NewTimer(pause), refreshed: make(chan *check, 1),
 	}
 	// This is never touched, so it takes no memory. The collector counts it all the same, and so
-	// does not run at each keystroke.
+	// does not run at each keystroke. It is not in main, since making it would slow every hook.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
 	messages, done := make(chan message, backlog), make(chan struct{})
 	defer close(done)
