@@ -176,10 +176,42 @@ func TestTheResultNamesWhatWasLeftOut(t *testing.T) {
 }
 
 func TestRecipesThatWereNotWatchedAreNamed(t *testing.T) {
-	var result Result
-	result.Outcome = result.judge("make test", nil)
-	if got := result.Describe(pack.English); got != "passed (exit status 0; its inner steps were not watched)" {
-		t.Errorf("got %s", got)
+	for _, command := range []string{"make test", "yarn test", "just test", "task test", "bun run test"} {
+		var result Result
+		result.Outcome = result.judge(command, nil)
+		if got := result.Describe(pack.English); got != "passed (exit status 0; its inner steps were not watched)" {
+			t.Errorf("%s: got %s", command, got)
+		}
+	}
+}
+
+func TestAListOfTestsIsNoPass(t *testing.T) {
+	// What follows " => " is a script that npm ran.
+	for _, c := range []struct {
+		commands []string
+		output   string
+		want     Outcome
+	}{
+		{[]string{
+			"jest --listTests", "tsc && npx jest --ci --listTests", "npm test => jest --listTests", "yarn test --listTests",
+			"npx vitest list", "npx playwright test --list", "vendor/bin/phpunit --list-tests", "dotnet test -t",
+			"ctest -N", "cargo nextest list", "./gradlew test --dry-run",
+		}, "a.test.js", Empty},
+		{[]string{"npx mocha --dry-run", "bundle exec rspec --dry-run"}, "2 examples, 0 failures", Empty},
+		{[]string{"jest --listTests && jest", "jest -t list", "vitest run src/list", "./test.sh --dry-run"}, "", Passed},
+		{[]string{"jest --listTests | xargs node", "mocha --dry-run && mocha", "vitest run list"}, "# pass 2", Passed},
+	} {
+		for _, text := range c.commands {
+			var notes []note
+			command, script, hasScript := strings.Cut(text, " => ")
+			if hasScript {
+				notes = []note{{command: script}}
+			}
+			result := Result{Counts: ReadOutput(c.output)}
+			if got := result.judge(command, notes); got != c.want {
+				t.Errorf("%s: got outcome %d, want %d", text, got, c.want)
+			}
+		}
 	}
 }
 
@@ -197,6 +229,8 @@ func TestProvesPass(t *testing.T) {
 		{"turbo test", "web:test: cache hit, replaying logs 1a2b\n", true, false},
 		{"nx test web", "> nx run web:test  [local cache]\n", true, false},
 		{"./t.sh", "", true, true},
+		{"npx jest --listTests", "/a.test.js\n", true, false},
+		{"npx mocha --dry-run", "  1 passing (1ms)\n", true, false},
 		{"./t.sh", "", false, false},
 		{"sh -c './t.sh | tail'", "", true, false},
 	} {

@@ -30,7 +30,7 @@ type Result struct {
 	Timeout   time.Duration
 	Hidden    string   // the command whose lost status decided the outcome, if one did
 	Silent    string   // the runner that owed a count and printed none
-	Unwatched bool     // Make or npm ran recipes that could not be watched, as on Windows
+	Unwatched bool     // it ran recipes that could not be watched, as those of just, or any on Windows
 	LeftOut   []string // as in the Request
 }
 
@@ -55,18 +55,22 @@ func (r *Result) judge(command string, notes []note) Outcome {
 		}
 	}
 	ran := stepsOf(command, notes)
-	runner, owesCount := ran.countingRunner()
-	r.Unwatched = ran.unwatched
+	runners := ran.runners()
+	var runner shell.Call // the last, if they all owe a count
+	if allAre(runners, alwaysCounts) {
+		runner = runners[len(runners)-1]
+	}
+	r.Unwatched = ran.unwatched || slices.ContainsFunc(ran.calls, hidesRecipes)
 	switch {
 	case outcome != Passed:
 		return outcome
 	case r.FromCache:
 		return Cached
-	case r.Passed == 0 && (r.Seen || ran.onlyPlaceholders()):
+	case r.Passed == 0 && (r.Seen || ran.onlyPlaceholders() || allAre(runners, listsTests)), allAre(runners, isDryRun):
 		return Empty
 	case r.Packages && runner.Program() == "go": // Go was asked to name each test, so TestMain returned before any ran
 		return Empty
-	case r.Passed == 0 && owesCount && !r.Uncounted:
+	case r.Passed == 0 && runner.Program() != "" && !r.Uncounted:
 		r.Silent = strings.Join(runner.Args(), " ")
 		return Unproven
 	}
@@ -104,6 +108,12 @@ func startsRecipes(call shell.Call) bool {
 	return shell.InList("make npm pnpm yarn", call.Unwrapped().Program())
 }
 
+// hidesRecipes knows the tools that take no shell from the environment, and so no relay.
+func hidesRecipes(call shell.Call) bool {
+	args := call.Args()
+	return shell.InList("just task", call.Program()) || call.Program() == "bun" && slices.Contains(args, "run")
+}
+
 // onlyPlaceholders reports whether nothing ran but such commands as `true` and `echo "none yet"`.
 func (s steps) onlyPlaceholders() bool {
 	return !s.unwatched && !s.unknown && !slices.ContainsFunc(s.calls, func(call shell.Call) bool {
@@ -111,19 +121,19 @@ func (s steps) onlyPlaceholders() bool {
 	})
 }
 
-// countingRunner returns a runner that always counts its tests, unless something
-// else may have run the tests, as in `go test -c && ./x.test`.
-func (s steps) countingRunner() (runner shell.Call, found bool) {
-	for _, call := range s.calls {
-		switch text := strings.Join(call.Args(), " "); {
-		case startsRecipes(call) && !s.unwatched, !shell.DoesWork(text):
-		case alwaysCounts(call):
-			runner, found = call, true
-		case shell.RunsTests(text) || strings.Contains(call.Program(), "/"):
-			return shell.Call{}, false
-		}
-	}
-	return runner, found
+// runners returns the calls that may have run the tests.
+func (s steps) runners() []shell.Call {
+	return slices.DeleteFunc(slices.Clone(s.calls), func(call shell.Call) bool {
+		text := strings.Join(call.Args(), " ")
+		mayTest := alwaysCounts(call) || listsTests(call) || shell.RunsTests(text) || strings.Contains(call.Program(), "/")
+		return !mayTest || startsRecipes(call) && !s.unwatched || !shell.DoesWork(text)
+	})
+}
+
+// allAre reports whether there are calls, and all are of one kind. In
+// `go test -c && ./x.test` they are not, so the first tells nothing.
+func allAre(calls []shell.Call, kind func(shell.Call) bool) bool {
+	return len(calls) > 0 && !slices.ContainsFunc(calls, func(call shell.Call) bool { return !kind(call) })
 }
 
 // alwaysCounts knows the runners that print a count whenever they run tests. Those
@@ -139,13 +149,42 @@ func alwaysCounts(call shell.Call) bool {
 	return has("pytest py.test") && !has("install add") || has("-m") && has("unittest")
 }
 
+// listsTests reports whether a runner is asked only to name its tests.
+func listsTests(call shell.Call) bool {
+	return hasOption(call, map[string]string{
+		"jest": "--listTests --showConfig", "vitest": "list", "nextest": "list", "dotnet": "-t",
+		"phpunit": "--list-tests --list-suites --list-groups", "ctest": "-N --show-only --show-only=json-v1",
+		"gradle": "-m --dry-run --test-dry-run", "gradlew": "-m --dry-run --test-dry-run",
+		"test": "--list --listTests --list-tests", // as of Playwright, dotnet or a script
+	})
+}
+
+// isDryRun knows the runners that count each test as passed when they only name it.
+func isDryRun(call shell.Call) bool {
+	return hasOption(call, map[string]string{"mocha": "--dry-run", "rspec": "--dry-run"})
+}
+
+// hasOption reports whether a runner's name is followed by one of its options, as in `npx jest --listTests`.
+func hasOption(call shell.Call, optionsOf map[string]string) bool {
+	options := ""
+	return slices.ContainsFunc(call.Args(), func(arg string) bool {
+		options += " " + optionsOf[path.Base(arg)]
+		return slices.Contains(strings.Fields(options), arg)
+	})
+}
+
 // ProvesPass judges a run that someone else made, from its command and its output.
 // exitedZero is false if the status is unknown.
 func (c Counts) ProvesPass(command string, exitedZero bool) bool {
+	runners := stepsOf(command, nil).runners()
+	if allAre(runners, isDryRun) {
+		return false
+	}
 	if c.Seen {
 		return c.ShowsPass() && !c.FromCache
 	}
-	return exitedZero && !c.FromCache && !discardsStatus(command) && !strings.Contains(command, "--if-present")
+	return exitedZero && !c.FromCache && !discardsStatus(command) && !strings.Contains(command, "--if-present") &&
+		!allAre(runners, listsTests)
 }
 
 func discardsStatus(text string) bool {
