@@ -104,7 +104,7 @@ func TestPatternsAgreeWithGit(t *testing.T) {
 	repo := testrepo.New(t, testrepo.Files{".gitignore": ""})
 	repo.Commit("Start")
 	repo.Git("config", "core.ignoreCase", "true") // as git sets it on macOS, and it must change nothing
-	names := append(strings.Fields(`é 中 aa ab ba a1 a] [a] a- {a,b} aab a/a a/b a/1 b/a/b a/b/a a/a/b ab/b/a/b`), "a ", "a  ")
+	names := strings.Split(`é|中|aa|ab|ba|a1|a]|[a]|a-|{a,b}|aab|a/a|a/b|a/1|b/a/b|a/b/a|a/a/b|ab/b/a/b|a |a  `, "|")
 	for c := range rune(128) {
 		if !strings.ContainsRune("\x00./", c) && (c != '\\' || runtime.GOOS != "windows") {
 			names = append(names, string(c))
@@ -115,8 +115,9 @@ func TestPatternsAgreeWithGit(t *testing.T) {
 		expectAsGit(t, repo, "[[:"+class+":]]", names)
 	}
 	for _, rule := range []string{
-		`a\ `, `a\  `, `a\\ `, `a\`, "a\r\r", "a \r", "a\x00b", "??", "[é][é]", "***/b", `**\/b`, `a/**\/b`, `a/*\/b`, "a[!x]b",
-		"a[/]b", "[]a]", "[!]a]", "[b-a]", "[a-c-e]", "[[:digit:]-a]", "[[:a]", "[[:]", "[[::]]", "[a", "a/**/**", "A",
+		`a\ `, `a\  `, `a\\ `, `a\`, "a\r\r", "a \r", "a\x00b", "??", "[é][é]", "***/b", `**\/b`, `a/**\/b`,
+		`a/*\/b`, "a[!x]b", "a[/]b", "[]a]", "[!]a]", "[b-a]", "[a-c-e]", "[[:digit:]-a]", "[[:a]",
+		"[[:]", "[[::]]", "[a", "a/**/**", "A",
 	} {
 		expectAsGit(t, repo, rule, names)
 	}

@@ -193,7 +193,8 @@ func TestAListOfTestsIsNoPass(t *testing.T) {
 		want     Outcome
 	}{
 		{[]string{
-			"jest --listTests", "tsc && npx jest --ci --listTests", "npm test => jest --listTests", "yarn test --listTests",
+			"jest --listTests", "tsc && npx jest --ci --listTests", "npm test => jest --listTests",
+			"yarn test --listTests",
 			"npx vitest list", "npx playwright test --list", "vendor/bin/phpunit --list-tests", "dotnet test -t",
 			"ctest -N", "cargo nextest list", "./gradlew test --dry-run",
 		}, "a.test.js", Empty},

@@ -125,7 +125,8 @@ func (s steps) onlyPlaceholders() bool {
 func (s steps) runners() []shell.Call {
 	return slices.DeleteFunc(slices.Clone(s.calls), func(call shell.Call) bool {
 		text := strings.Join(call.Args(), " ")
-		mayTest := alwaysCounts(call) || listsTests(call) || shell.RunsTests(text) || strings.Contains(call.Program(), "/")
+		isScript := strings.Contains(call.Program(), "/")
+		mayTest := alwaysCounts(call) || listsTests(call) || shell.RunsTests(text) || isScript
 		return !mayTest || startsRecipes(call) && !s.unwatched || !shell.DoesWork(text)
 	})
 }
