@@ -25,7 +25,7 @@ func describeDecisions(summaries []pack.Summary, language pack.Language, p repor
 		if !strings.Contains(name, s.Date) {
 			name = s.Date + " " + name
 		}
-		out.WriteString(p.Bold(display.Line(name)))
+		out.WriteString(p.Bold(display.Shorten(display.Line(name), longestField)))
 		if !s.InForce {
 			out.WriteString(p.Warn(language.Pick(" (no longer in force)", "（已失效）")))
 		}

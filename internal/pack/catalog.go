@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
@@ -19,11 +20,13 @@ const mostNamesakes = 100
 type Catalog struct {
 	Entries []*Entry
 	byName  map[string][]*Entry
+	listed  func() *Catalog // the decisions as a reader would list them
 }
 
 // NewCatalog indexes entries, which may come from several files or versions.
 func NewCatalog(entries []*Entry) *Catalog {
 	c := &Catalog{Entries: entries, byName: make(map[string][]*Entry, 3*len(entries))}
+	c.listed = sync.OnceValue(func() *Catalog { return NewCatalog(listDecisions(entries)) })
 	for _, entry := range entries {
 		names := entry.names()
 		slices.Sort(names)
@@ -127,8 +130,13 @@ func narrowTo(entries []*Entry, keep func(*Entry) bool) []*Entry {
 }
 
 // findDecisions is Find without the Notes, such as a row of an index, if a decision fits too.
-func (c *Catalog) findDecisions(name string, from *Entry) []*Entry {
-	return narrowTo(c.Find(name, from), (*Entry).IsDecision)
+// A decision inside a topic can be superseded, but only what is sealed can be amended.
+func (c *Catalog) findDecisions(link Link, from *Entry) []*Entry {
+	found := c.Find(link.Name, from)
+	if len(found) == 0 && link.Field == Supersedes {
+		return c.listed().Find(link.Name, from)
+	}
+	return narrowTo(found, (*Entry).IsDecision)
 }
 
 // Successors maps each superseded entry to the entries that supersede it.
@@ -139,7 +147,7 @@ func (c *Catalog) Successors() map[*Entry][]*Entry {
 			if link.Field != Supersedes || entry.Kind == Note {
 				continue
 			}
-			found := c.findDecisions(link.Name, entry)
+			found := c.findDecisions(link, entry)
 			if len(found) == 1 && !slices.Contains(successors[found[0]], entry) {
 				successors[found[0]] = append(successors[found[0]], entry)
 			}
@@ -151,7 +159,7 @@ func (c *Catalog) Successors() map[*Entry][]*Entry {
 // InForce returns the decisions that neither a later entry nor their own status retires.
 func (c *Catalog) InForce() []*Entry {
 	successors := c.Successors()
-	return slices.DeleteFunc(slices.Clone(c.Entries), func(e *Entry) bool {
-		return successors[e] != nil || !e.IsDecision() || retires(e.Status())
+	return slices.DeleteFunc(slices.Clone(c.listed().Entries), func(e *Entry) bool {
+		return successors[e] != nil || successors[e.topic] != nil || retires(e.Status())
 	})
 }

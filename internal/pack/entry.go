@@ -34,6 +34,7 @@ type Entry struct {
 	Fields Values
 
 	statusInHead string
+	topic        *Entry // the entry that it was read out of, if it is not sealed by itself
 }
 
 func newEntry(doc *markdown.Document, head source.Range, text string, whole source.Range) *Entry {
@@ -154,6 +155,11 @@ func (e *Entry) Name() string {
 
 func (e *Entry) firstBlock() markdown.Block { return e.Doc.BlocksIn(e.Range)[0] }
 
+// body returns the blocks after the one in which the entry opens.
+func (e *Entry) body() []markdown.Block {
+	return e.Doc.BlocksIn(source.Range{Start: e.Range.Start + 1, End: e.Range.End})
+}
+
 // HasHeading reports whether a heading opens the entry.
 func (e *Entry) HasHeading() bool {
 	first := e.firstBlock()
@@ -185,7 +191,7 @@ func (e *Entry) IsBlank() bool {
 	if len(e.Fields) == 0 || e.Kind == Row || slices.ContainsFunc(e.Fields, Value.isFilled) {
 		return false
 	}
-	return !slices.ContainsFunc(e.Doc.BlocksIn(e.Range)[1:], func(block markdown.Block) bool {
+	return !slices.ContainsFunc(e.body(), func(block markdown.Block) bool {
 		isValue := slices.ContainsFunc(e.Fields, func(field Value) bool { return field.Range.Overlaps(block.Range) })
 		return !isValue && !e.hasFieldIn(block)
 	})

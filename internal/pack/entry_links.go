@@ -62,7 +62,7 @@ type UnclearName struct {
 // entry that holds the link, or nil for a draft. sealed may add the entries that were
 // once sealed, since a link can name one whose removal was amended.
 func (c *Catalog) Resolve(link Link, from *Entry, sealed *Catalog) (*Entry, *UnclearName) {
-	found := c.findDecisions(link.Name, from)
+	found := c.findDecisions(link, from)
 	if len(found) == 0 && sealed != nil {
 		// One entry may have been sealed in several wordings.
 		haveOneName := func(a, b *Entry) bool { return a.Name() == b.Name() }
@@ -88,7 +88,7 @@ func (c *Catalog) Resolve(link Link, from *Entry, sealed *Catalog) (*Entry, *Unc
 
 // UniqueName is the entry's name or, where two branches chose the same one, its file's.
 func (c *Catalog) UniqueName(entry *Entry) string {
-	if entry.OwnFile && len(c.findDecisions(entry.Name(), nil)) > 1 {
+	if entry.OwnFile && len(c.findDecisions(Link{Name: entry.Name()}, nil)) > 1 {
 		return entry.FileName()
 	}
 	return entry.Name()

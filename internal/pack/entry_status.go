@@ -26,7 +26,7 @@ func (e *Entry) Status() string {
 			}
 		}
 	}
-	for _, block := range e.Doc.BlocksIn(e.Range)[1:] {
+	for _, block := range e.body() {
 		if block.Kind == markdown.Paragraph && saysSupersededBy(e.Doc.Slice(block.Lines[0])) && !e.hasFieldIn(block) {
 			said = append(said, markdown.Plain(e.Doc.Slice(block.Lines[0])))
 		}
@@ -43,13 +43,15 @@ func withoutStruckText(text string) string {
 	return text
 }
 
-// retires goes by the first word, so "Accepted; replaces the deprecated API" is in force.
+// retires goes by the first word, so "Accepted; replaces the deprecated API" is in force. A Chinese
+// passive, such as "已由 D-7 撤销", has its verb at the end of the clause.
 func retires(status string) bool {
-	return opensWithWord(status,
-		"superseded", "superceded", "replaced", "deprecated", "obsolete", "withdrawn", "rejected", "reversed",
-		"reverted", "revoked", "retired", "abandoned",
-		"取代", "替代", "推翻", "废弃", "弃用", "作废", "撤回", "否决", "拒绝",
-	) || saysSupersededBy(status) || saysSupersededBy("已"+status)
+	verbs := strings.Fields("superseded superceded replaced deprecated obsolete withdrawn rejected reversed reverted " +
+		"revoked retired abandoned 取代 替代 推翻 废弃 弃用 作废 撤回 撤销 否决 拒绝")
+	clause := letters(status[:strings.IndexAny(status+",", ",，;；(（。")])
+	isPassive := hasAnyPrefix(strings.TrimPrefix(clause, "已"), "被", "由")
+	return opensWithWord(status, verbs...) || isPassive && hasAnySuffix(clause, verbs...) ||
+		saysSupersededBy(status) || saysSupersededBy("已"+status)
 }
 
 func isStatusWord(text string) bool {

@@ -47,10 +47,10 @@ func (l LogLayout) IsEntryFile(name string) bool {
 	return inTeamDir && (l.Team || isNamedByDate(path.Base(name)))
 }
 
-// isEntryFileName leaves out a folder's index and its template.
+// isEntryFileName leaves out a folder's index, its template and its instructions for agents.
 func isEntryFileName(base string) bool {
 	stem, isMarkdown := strings.CutSuffix(strings.ToLower(base), ".md")
-	if !isMarkdown || strings.HasPrefix(stem, ".") || strings.HasPrefix(stem, "readme") {
+	if !isMarkdown || strings.HasPrefix(stem, ".") || strings.HasPrefix(stem, "readme") || project.IsInstructionName(base) {
 		return false
 	}
 	bare := strings.TrimLeft(strings.TrimPrefix(letters(stem), "adr"), "0nx") // as in 0000- and NNNN-

@@ -42,6 +42,46 @@ func TestWhatAReaderWouldList(t *testing.T) {
 	}
 }
 
+func TestDecisionsInsideATopic(t *testing.T) {
+	for text, want := range map[string]string{
+		"## Storage\n### Keep cents\nx\n#### Sums\ny\n### Use UTC\nz":                 "Keep cents; Use UTC",
+		"## Storage\nOn disk.\n### Keep cents\nDecision: x\n### Use UTC\nDecision: y": "Keep cents; Use UTC",
+		"## Keep cents\nSums stay exact.\n### Timings\nx\n### Migration\ny":           "Keep cents",
+		"## Keep cents\n### Context\nx\n### Timings\ny":                               "Keep cents",
+		"## Centimes\n### Pourquoi\nx\n## UTC\n### Pourquoi\ny":                       "Centimes; UTC",
+		"## Money\n### D-1 Cents\nx\n## Reviews\n### What we heard\n- y":              "D-1 Cents",
+		"### D-1 Cents\nx\n## Clocks\n### Use UTC\nDecision: y":                       "D-1 Cents; Use UTC",
+
+		"## Money\n**Every sum is kept in whole cents.** x\n\n**Why:** y\n\n**No rate is ever\nrounded twice.**": "" +
+			"Every sum is kept in whole cents.; No rate is ever rounded twice.",
+		"## Money\n**Every sum is kept in whole cents.** x\n\n**Cost.** y": "Money",
+
+		"## Decision\nKeep cents\n## Rationale\n- 2027-01-02 exact\n## Decision\nUse UTC\n## Impact\nx": "Keep cents; Use UTC",
+		"## Decision\n* [2027-01-02 09:30] Keep cents\n  * 2027-01-02 sums\n* 2027-01-03 - Use UTC\n" +
+			"## Implementation details\n* x\n[2027-01-04 10:00:05] - Drop XML\nWhy: x\n2027-01-05 Add CSV": "" +
+			"Keep cents; Use UTC; Drop XML; Add CSV",
+	} {
+		for _, text := range []string{"# Log\n" + text + "\n", testrepo.AsWindows("# Log\n" + text + "\n")} {
+			if got := strings.Join(listed(ReadLog(parse(t, text)).Entries, true), "; "); got != want {
+				t.Errorf("%q: got %q", text, got)
+			}
+		}
+	}
+}
+
+func TestADecisionInsideATopicIsSupersededButNotAmended(t *testing.T) {
+	const log = "# Log\n## Storage\n### Keep cents\nx\n### Use UTC\ny\n## 2027-01-02 Floats\n- Supersedes: "
+	for name, want := range map[string]string{"Keep cents": "Use UTC; Floats", "Storage": "Floats"} {
+		if got := strings.Join(listed(ReadLog(parse(t, log+name+"\n")).Entries, false), "; "); got != want {
+			t.Errorf("without %q: got %q", name, got)
+		}
+	}
+	catalog := NewCatalog(ReadLog(parse(t, log+"None\n")).Entries)
+	if found, _ := catalog.Resolve(Link{Field: Amends, Name: "Keep cents"}, nil, nil); found != nil {
+		t.Error("an amendment names a part of what is sealed, and so would excuse nothing")
+	}
+}
+
 func TestStatusGoesByItsFirstWord(t *testing.T) {
 	for text, inForce := range map[string]bool{
 		"## D-1 A\nStatus: Accepted; replaces the deprecated API":           true,
@@ -56,6 +96,8 @@ func TestStatusGoesByItsFirstWord(t *testing.T) {
 		"## D-1 A\n### Status\nAccepted\n\nSuperceded by [2. B](0002-b.md)": false,
 		"## D-1 A\n- Superseded by: D-2":                                    false,
 		"## D-1 A (superseded by D-2)\nx":                                   false,
+		"## D-1 A\n状态：已由 D-2 撤销（见下）":                                        false,
+		"## D-1 A\n状态：由 D-2 补充，旧接口废弃":                                       true,
 		"## D-1 A\n状态：已废弃":                                                  false,
 		"## D-1 A\n状态：被 D-2 取代":                                             false,
 		"| ID | Decision | Status |\n|-|-|-|\n| D1 | A | obsolete |":        false,
@@ -105,6 +147,7 @@ func TestFolderOfADRs(t *testing.T) {
 	p := testrepo.Plain(t, testrepo.Files{
 		".agentpack.toml":          "[decisions]\npath = 'doc/adr/'\n",
 		"doc/adr/README.md":        "# Index\n\n- one\n",
+		"doc/adr/AGENTS.md":        "# How to write one\n\nBe short.\n",
 		"doc/adr/0000-template.md": "# Title\n\nStatus: Proposed\n",
 		"doc/adr/0001-files.md": "# 1. Use files\n\nDate: 2026-03-04\n\n## Decision\n\nFiles.\n\n" +
 			"## Update (2026-05-06)\n\nx\n",

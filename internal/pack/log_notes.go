@@ -65,7 +65,7 @@ func (e *Entry) onlyIntroduces(next *Entry) bool {
 	if isRemark || !e.Heading().Body.Contains(next.Range.Start) {
 		return false
 	}
-	body := e.Doc.BlocksIn(e.Range)[1:]
+	body := e.body()
 	// What `decide` appends stands under a level 1 heading by chance.
 	mayHaveIntro := e.Heading().Level > 1 && len(e.Fields) == 0
 	isListed := func(block markdown.Block) bool { return block.Item != markdown.None }

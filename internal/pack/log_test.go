@@ -103,6 +103,6 @@ func FuzzLog(f *testing.F) {
 			entry.Statements()
 			end = entry.Range.Start
 		}
-		NewCatalog(log.Entries).InForce()
+		Summarise(NewCatalog(log.Entries), true)
 	})
 }

@@ -30,8 +30,8 @@ func Summarise(catalog *Catalog, all bool) []Summary {
 	}
 	successors := catalog.Successors()
 	summaries := []Summary{}
-	for _, entry := range catalog.Entries {
-		if inForce[entry] || all && entry.IsDecision() {
+	for _, entry := range catalog.listed().Entries {
+		if inForce[entry] || all {
 			summaries = append(summaries, summarise(entry, inForce[entry], successors[entry]))
 		}
 	}
