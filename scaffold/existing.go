@@ -2,6 +2,7 @@ package scaffold
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,49 +28,51 @@ func newSurvey(p *project.Project, tree *project.Tree) survey {
 
 // cards lists the files that look like a record of where the work stands.
 func (s survey) cards() []string {
-	cards := s.notesNamed("state", "status", "handoff", "handover", "activecontext", "交接", "交接文档", "当前状态", "项目状态")
-	for _, name := range s.files {
-		if tail := strings.ToLower(strings.TrimPrefix(name, "docs/")); slices.Contains(currentCards(), tail) {
-			cards = append(cards, name)
-		}
+	cards := s.notesNamed("state|status|handoff|handover|activecontext|交接|交接文档|当前状态|项目状态")
+	cards = append(cards, s.filesAt("status/current.md", "state/current.md", "handoff/current.md", "handoff/latest.md")...)
+	if len(cards) > 0 { // beside one of those, a progress file is the diary and a README only explains
+		return cards
 	}
-	if len(cards) == 0 { // beside one of those, a progress file is the diary
-		return s.notesNamed("progress", "进度", "项目进度")
-	}
-	return cards
+	return append(s.notesNamed("progress|进度|项目进度"), s.filesAt("handoff/readme.md")...)
 }
 
-// currentCards are the newest of a folder of cards.
-func currentCards() []string {
-	return []string{"status/current.md", "state/current.md", "handoff/current.md", "handoff/latest.md"}
+// filesAt finds paths from the root or from docs/, whatever the letter case.
+func (s survey) filesAt(paths ...string) []string {
+	return slices.DeleteFunc(slices.Clone(s.files), func(name string) bool {
+		return !slices.Contains(paths, strings.TrimPrefix(strings.ToLower(name), "docs/"))
+	})
 }
 
 // logs lists the decision logs, and the folders of decision records.
 func (s survey) logs() []string {
-	logs := s.notesNamed("decisions", "decisionlog", "decisionslog", "决策", "决策日志", "决策记录")
+	const log = "decisions|decisions?log|决策|决策日志|决策记录"
+	logs := s.notesNamed(log)
 	for _, name := range s.files {
 		if folder := path.Dir(name); isRecord(name) && !slices.Contains(logs, folder) {
 			logs = append(logs, folder)
 		}
 	}
-	return logs
+	if len(logs) > 0 { // beside one of those, "design decisions" are a page of the manual
+		return logs
+	}
+	return s.notesNamed("(design|architectur(e|al)|tech|technical|key|设计|架构|技术)(" + log + ")")
 }
 
-// notesNamed finds Markdown files by name, whatever the letter case and the separators, where people keep notes.
-func (s survey) notesNamed(stems ...string) (found []string) {
+// notesNamed finds Markdown files where people keep notes. The pattern is for the name in lower case, without
+// its separators or a chapter's number.
+func (s survey) notesNamed(pattern string) (found []string) {
+	wanted := regexp.MustCompile("^(project)?(current)?(session)?(" + pattern + ")$")
+	chapterNumber := regexp.MustCompile(`^\d\d?[-_. ]`)
 	for _, name := range s.files {
 		folder, base := path.Split(name)
-		if !isMarkdown(name) || !holdsNotes(folder) {
+		if folder = strings.ToLower(folder); !isMarkdown(name) || !holdsNotes(folder) {
 			continue
 		}
-		written := strings.TrimSuffix(base, path.Ext(base))
+		written := chapterNumber.ReplaceAllString(strings.TrimSuffix(base, path.Ext(base)), "")
 		stem := strings.ToLower(strings.NewReplacer("-", "", "_", "", " ", "").Replace(written))
-		for _, prefix := range []string{"project", "current", "session"} {
-			stem = strings.TrimPrefix(stem, prefix)
-		}
 		// docs/state.md explains the product's state, and docs/STATE.md records the project's.
 		isManualPage := isDocsFolder(folder) && slices.Contains([]string{"state", "status", "progress"}, written)
-		if slices.Contains(stems, stem) && !isManualPage {
+		if wanted.MatchString(stem) && !isManualPage {
 			found = append(found, name)
 		}
 	}

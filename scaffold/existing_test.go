@@ -27,6 +27,14 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 			files: goProject(files{"memory-bank/activeContext.md": ownCard, "memory-bank/progress.md": ownCard}),
 			holds: parts{configTOML: {"activeContext.md"}}, stillBad: ownLayout,
 		},
+		"a page of the manual beside the log": {
+			files:   goProject(files{"DECISIONS.md": ownLog, "docs/design-decisions.md": ownLog, "docs/04-state.md": "# State\n"}),
+			exactly: files{configTOML: "[decisions]\npath = 'DECISIONS.md'\n"},
+		},
+		"folders in another letter case": {
+			files: goProject(files{"Docs/Handoff/README.md": ownCard}), kept: []string{stateMD, logMD}, stillBad: ownLayout,
+			holds: parts{configTOML: {"Docs/Handoff/README.md"}, "Docs/Handoff/DECISIONS.md": {"# Decisions"}},
+		},
 		"a flag chooses": {
 			files: goProject(files{"STATE.md": ownCard, "HANDOFF.md": ownCard}), options: scaffold.Options{State: "./HANDOFF.md"},
 			exactly: files{configTOML: "[state]\npath = 'HANDOFF.md'\n"}, stillBad: ownLayout,
@@ -40,12 +48,14 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 			holds: parts{agentsMD: {"`STATE.md`"}}, lacks: parts{agentsMD: {"@STATE.md"}},
 		},
 	}
-	for _, card := range []string{"HANDOVER.md", "doc/Project_Status.md", ".agent/state.md", "docs/status/CURRENT.md", "交接文档.md"} {
+	for _, card := range []string{"HANDOVER.md", "doc/Project_Status.md", ".agent/state.md", "docs/status/CURRENT.md", "Notes/00_STATUS.md", "交接文档.md"} {
 		cases[card] = adoption{files: goProject(files{card: ownCard}), kept: []string{stateMD, card}, says: card,
 			holds: parts{configTOML: {card}, agentsMD: {card}}, stillBad: ownLayout}
 	}
 	for file, log := range map[string]string{
 		"docs/decision-log.md":               "docs/decision-log.md",
+		"docs/07-technical-decisions.md":     "docs/07-technical-decisions.md",
+		"架构决策记录.md":                          "架构决策记录.md",
 		"docs/design/adr/ADR-007-files.md":   "docs/design/adr",
 		"architecture/decisions/01-files.md": "architecture/decisions",
 	} {

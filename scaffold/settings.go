@@ -85,11 +85,24 @@ func (p *planner) settle(at place, site string) error {
 		wanted = path.Join(siteSafeDir, path.Base(at.usual))
 		p.notef("%s shows that docs/ is the source of a site, which would publish %s, so it goes in %s/",
 			"从 %s 看，docs/ 是网站的源文件，%s 放在那里会被发布，所以改放在 %s/", site, path.Base(at.usual), siteSafeDir)
+	default:
+		wanted = path.Join(p.asSpelled(path.Dir(at.usual)), path.Base(at.usual))
 	}
 	if wanted == at.current {
 		return nil
 	}
 	return p.set(at.key, wanted)
+}
+
+// asSpelled gives a folder of the pack the letter case that it has already, as in Docs/ or docs/HANDOFF/.
+func (p *planner) asSpelled(folder string) (spelled string) {
+	for name := range strings.SplitSeq(folder, "/") {
+		spelled = path.Join(spelled, name)
+		if twin := p.caseTwin(p.project.FromPack(spelled)); twin != "" {
+			spelled = path.Join(path.Dir(spelled), path.Base(twin))
+		}
+	}
+	return spelled
 }
 
 // checkFlag refuses a path before the config holds it, since a later init would not take it back.
