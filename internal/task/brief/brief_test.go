@@ -216,6 +216,18 @@ func TestACardInAnotherLayoutIsQuoted(t *testing.T) {
 	inOrder(t, verify(t, repo).Short(), "the licence ran out")
 }
 
+func TestTheNewestDayOfAJournalGetsTheRoom(t *testing.T) {
+	t.Parallel()
+	filler := strings.Repeat("- some background\n", 100)
+	card := "# Notes\n\nThe importer.\n\n"
+	for i := range 12 {
+		card += fmt.Sprintf("## Lesson %d: a failed call still has a status\n\n%s\n", i, filler)
+	}
+	card += "## Parser (2026-01-09)\n\n" + filler + "- OLD end\n\n## Writer (2026/3/1)\n\n" + filler + "- NEW end\n"
+	repo := testrepo.Plain(t, files{testrepo.State: card})
+	inOrder(t, expect(t, repo, "unverifiable"), "**Writer", "NEW end", "**Parser", "**Lesson 0", "!OLD end")
+}
+
 func TestTheFourLinesOfACardInAnotherLayout(t *testing.T) {
 	t.Parallel()
 	card := "# Notes\n\n> All 69 tests\n> pass.\n\n## 2. Next steps, in order\n\n1. renew the key\n"

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // mostOtherSections leaves each of them room for a few lines.
@@ -32,6 +32,10 @@ func (r *Report) otherSections() []passage {
 			short(code(r.card.Doc.Path)))},
 	}}
 	var unquoted []string
+	newest := ""
+	for _, part := range parts {
+		newest = max(newest, day(part.Heading.Text))
+	}
 	for i, part := range parts {
 		if i >= mostOtherSections {
 			unquoted = append(unquoted, part.Heading.Text)
@@ -41,7 +45,7 @@ func (r *Report) otherSections() []passage {
 		if part.Heading.Text != "" && len(p.lines) > 0 {
 			p.lines = slices.Insert(p.lines, 0, "", "**"+part.Heading.Text+"**")
 		}
-		if rank(part.Heading.Text) == ofThePresent {
+		if rank(part.Heading.Text) == ofThePresent || newest != "" && day(part.Heading.Text) == newest {
 			p.share = 8
 		} else if i < 2 {
 			p.share = 3
@@ -76,19 +80,23 @@ func rank(heading string) int {
 	switch {
 	case day(heading) != "":
 		return journalEntry
-	case holdsAny(heading, presentWords):
+	case holdsAny(subject(heading), presentWords):
 		return ofThePresent
 	}
 	return background
 }
 
-// day is the date that a heading opens with, or "".
+// day is the date in a heading, or "".
 func day(heading string) string {
-	date := heading[:min(len(heading), len(time.DateOnly))]
-	if _, err := time.Parse(time.DateOnly, date); err != nil {
-		return ""
-	}
-	return date
+	date, _ := pack.FindTimestamp(source.New("", heading), source.Range{End: len(heading)})
+	return date.Date
+}
+
+// subject is the opening words of a heading. Further on in a sentence, "status" or "session" is there by chance.
+func subject(heading string) string {
+	const mostWords = 4
+	words := strings.Fields(heading)
+	return strings.Join(words[:min(len(words), mostWords)], " ")
 }
 
 func holdsAny(heading, words string) bool {
