@@ -102,7 +102,7 @@ func explainsTheLog(heading string) bool {
 		"tableofcontents", "howtouse", "格式", "模板", "说明", "使用说明", "目录", "索引",
 	}
 	return slices.Contains(exact, name) ||
-		hasAnyPrefix(name, "howtousethis", "howtoread", "howtoadd", "howthis", "aboutthis")
+		hasAnyPrefix(name, "howtousethis", "howtoread", "howtoadd", "howthis", "aboutthis", "templatefor")
 }
 
 // addText gives a block to its heading's entry. Below a row it stands alone.

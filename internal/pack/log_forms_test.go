@@ -56,6 +56,10 @@ func TestDecisionsInsideATopic(t *testing.T) {
 			"Every sum is kept in whole cents.; No rate is ever rounded twice.",
 		"## Money\n**Every sum is kept in whole cents.** x\n\n**Cost.** y": "Money",
 
+		"## Spring (2027-01-02)\n### Money\n2027-01-02 · Every sum is kept in whole cents\n- 2027-01-03: Use UTC": "" +
+			"Every sum is kept in whole cents; Use UTC",
+		"## Keep cents\n- 2027-01-02: proposed\n- 2027-01-03: accepted\n## Template for new ones\nx": "Keep cents",
+
 		"## Decision\nKeep cents\n## Rationale\n- 2027-01-02 exact\n## Decision\nUse UTC\n## Impact\nx": "Keep cents; Use UTC",
 		"## Decision\n* [2027-01-02 09:30] Keep cents\n  * 2027-01-02 sums\n* 2027-01-03 - Use UTC\n" +
 			"## Implementation details\n* x\n[2027-01-04 10:00:05] - Drop XML\nWhy: x\n2027-01-05 Add CSV": "" +

@@ -3,6 +3,7 @@ package pack
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/source"
@@ -12,6 +13,8 @@ import (
 //
 //	## Storage                 a chapter, whose decisions are its subheadings or bold opening sentences
 //	### Keep cents
+//	## Third session           a journal, whose decisions are its dated lines
+//	2027-01-02 Round half up
 //	## Decision                a part, whose decisions are lines
 //	- [2027-01-02] Use UTC
 //	## Rationale               a part that holds none
@@ -39,7 +42,9 @@ func listDecisions(entries []*Entry) (decisions []*Entry) {
 	for i, entry := range entries {
 		switch {
 		case entry.Kind == Topic && namesPart(entry.Title):
-			decisions = append(decisions, entry.split(entry.decidingLines())...)
+			decisions = append(decisions, entry.split(entry.partLines())...)
+		case entry.isJournal():
+			decisions = append(decisions, entry.split(entry.datedLines(true))...)
 		case l.isChapter(entry, sections[i]):
 			isRemark := func(e *Entry) bool { return l.usesIDs && !e.Fields.Has(Choice) }
 			decisions = append(decisions, slices.DeleteFunc(sections[i], isRemark)...)
@@ -94,22 +99,50 @@ func (e *Entry) boldOpenings() (heads []source.Range) {
 	return heads
 }
 
-// decidingLines returns the opening lines under "Decision", and under any part the dated lines that were appended to it.
-func (e *Entry) decidingLines() (heads []source.Range) {
-	isChoice := labelIs(e.Title, Choice)
+// datedLines returns the lines that open with a date, at the margin or, if inLists, in an outer list item.
+func (e *Entry) datedLines(inLists bool) (heads []source.Range) {
 	for _, block := range e.body() {
 		for i, line := range block.Lines {
 			opensItem := i == 0 && block.Item != markdown.None && e.Doc.Items[block.Item].Parent == markdown.None
-			date, isDated := FindTimestamp(e.Doc.File, line)
-			leadsWithDate := isDated && letters(e.Doc.Text[line.Start:date.Range.Start]) == ""
-			isAtMargin := e.Doc.LineAt(line.Start).Start == line.Start
-			decides := isChoice && len(heads) == 0 || leadsWithDate && (isAtMargin || isChoice && opensItem)
-			if decides && block.Kind == markdown.Paragraph {
+			standsOut := e.Doc.LineAt(line.Start).Start == line.Start || inLists && opensItem
+			if !standsOut || block.Kind != markdown.Paragraph {
+				continue
+			}
+			if date, ok := FindTimestamp(e.Doc.File, line); ok && letters(e.Doc.Text[line.Start:date.Range.Start]) == "" {
 				heads = append(heads, line)
 			}
 		}
 	}
 	return heads
+}
+
+// partLines returns the dated lines that were appended to a part. "Decision" without any has its first line.
+func (e *Entry) partLines() []source.Range {
+	isChoice := labelIs(e.Title, Choice)
+	heads := e.datedLines(isChoice)
+	if text := e.firstText(); isChoice && len(heads) == 0 && text.Len() > 0 {
+		return []source.Range{text}
+	}
+	return heads
+}
+
+// isJournal reports whether the heading stands over dated sentences, and not over one decision and its dates.
+func (e *Entry) isJournal() bool {
+	if e.Kind != Topic && e.Kind != Dated || e.OwnFile || e.Fields.Has(Choice) {
+		return false
+	}
+	lines := e.datedLines(true)
+	return len(lines) > 1 && lines[0] == e.firstText() && lines[0].Len() > len(time.DateOnly)+shortLabel
+}
+
+// firstText returns the first line of the entry's first paragraph.
+func (e *Entry) firstText() source.Range {
+	for _, block := range e.body() {
+		if block.Kind == markdown.Paragraph {
+			return block.Lines[0]
+		}
+	}
+	return source.Range{}
 }
 
 // split makes an entry of each head, with the text down to the next.
