@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/source"
 )
@@ -67,7 +69,7 @@ func (p *Project) lastIgnoreRule(tree *Tree, name string, isFolder bool) (ignore
 
 // ignoreRule is a line of a .gitignore.
 type ignoreRule struct {
-	pattern     string
+	glob        string
 	negated     bool // it starts with "!"
 	onlyFolders bool // it ends in a slash
 	anchored    bool // it has another slash, so it is read from its file's folder and not at any depth
@@ -77,7 +79,7 @@ func (r ignoreRule) matches(name string, isFolder bool) bool {
 	if !r.anchored {
 		name = path.Base(name)
 	}
-	return (isFolder || !r.onlyFolders) && matchesPattern(r.pattern, name)
+	return (isFolder || !r.onlyFolders) && doublestar.MatchUnvalidated(r.glob, name)
 }
 
 type ignoreRulesKey string
@@ -99,9 +101,8 @@ func (p *Project) ignoreRules(tree *Tree, dir string) []ignoreRule {
 
 func parseIgnoreRules(text string) []ignoreRule {
 	var rules []ignoreRule
-	for line := range strings.Lines(source.Plain(text + "\n")) {
-		line, _, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\x00")
-		line = withoutEndSpaces(line)
+	for line := range strings.Lines(source.Plain(text)) {
+		line = strings.TrimRight(line, " \r\n")
 		if line == "" || line[0] == '#' {
 			continue
 		}
@@ -109,15 +110,12 @@ func parseIgnoreRules(text string) []ignoreRule {
 		line, rule.negated = strings.CutPrefix(line, "!")
 		line, rule.onlyFolders = strings.CutSuffix(line, "/")
 		rule.anchored = strings.Contains(line, "/")
-		rule.pattern = strings.TrimPrefix(line, "/")
+		// Git has no {a,b}, and its "a/**" is what lies in a, without a itself.
+		rule.glob = strings.ReplaceAll(strings.TrimPrefix(line, "/"), "{", `\{`)
+		if strings.HasSuffix(rule.glob, "/**") {
+			rule.glob += "/*"
+		}
 		rules = append(rules, rule)
 	}
 	return rules
-}
-
-// withoutEndSpaces keeps a space that a backslash escapes.
-func withoutEndSpaces(line string) string {
-	trimmed := strings.TrimRight(line, " ")
-	backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`))
-	return line[:min(len(trimmed)+backslashes%2, len(line))]
 }

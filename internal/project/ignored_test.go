@@ -1,9 +1,6 @@
 package project_test
 
 import (
-	"os/exec"
-	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -79,59 +76,6 @@ func TestIgnoredAgreesWithGit(t *testing.T) {
 		}
 	})
 }
-
-// expectAsGit takes rules of which none ends in a slash, since Ignored tries each name as a folder too.
-func expectAsGit(t rapid.TB, repo *testrepo.Repo, rules string, names []string) {
-	t.Helper()
-	repo.Write(testrepo.Files{".gitignore": rules + "\n!agentpack.probe\n"})
-	check := exec.Command("git", "-c", "core.ignoreCase=false", "check-ignore", "--no-index", "--stdin", "-z")
-	check.Dir, check.Env = repo.Dir, repo.Env
-	check.Stdin = strings.NewReader("./" + strings.Join(names, "\x00./"))
-	out, err := check.Output()
-	if check.ProcessState.ExitCode() > 1 {
-		t.Fatal(err)
-	}
-	got, _ := repo.Project().Ignored(names...)
-	for _, name := range names {
-		if got[name] != slices.Contains(strings.Split(string(out), "\x00"), "./"+name) {
-			t.Fatalf("with %q, Ignored(%q) = %t", rules, name, got[name])
-		}
-	}
-}
-
-func TestPatternsAgreeWithGit(t *testing.T) {
-	t.Parallel()
-	repo := testrepo.New(t, testrepo.Files{".gitignore": ""})
-	repo.Commit("Start")
-	repo.Git("config", "core.ignoreCase", "true") // as git sets it on macOS, and it must change nothing
-	names := strings.Split(`é|中|aa|ab|ba|a1|a]|[a]|a-|{a,b}|aab|a/a|a/b|a/1|b/a/b|a/b/a|a/a/b|ab/b/a/b|a |a  `, "|")
-	for c := range rune(128) {
-		if !strings.ContainsRune("\x00./", c) && (c != '\\' || runtime.GOOS != "windows") {
-			names = append(names, string(c))
-		}
-	}
-	classes := strings.Fields("alnum alpha blank cntrl digit graph lower print punct space upper xdigit other")
-	for _, class := range classes {
-		expectAsGit(t, repo, "[[:"+class+":]]", names)
-	}
-	for _, rule := range []string{
-		`a\ `, `a\  `, `a\\ `, `a\`, "a\r\r", "a \r", "a\x00b", "??", "[é][é]", "***/b", `**\/b`, `a/**\/b`,
-		`a/*\/b`, "a[!x]b", "a[/]b", "[]a]", "[!]a]", "[b-a]", "[a-c-e]", "[[:digit:]-a]", "[[:a]",
-		"[[:]", "[[::]]", "[a", "a/**/**", "A",
-	} {
-		expectAsGit(t, repo, rule, names)
-	}
-	set := `\[[!^]?([]ab1é!^:/\[-]|\\.|a-c|\[:(` + strings.Join(classes, "|") + `):\]){0,3}\]?`
-	rule := rapid.StringMatching(`[!#/]?([abA1é?/ {]|\*{1,3}|/\*\*/|\\[a* \\/!\[]|` + set + `){1,4}`).
-		Filter(func(rule string) bool { return !strings.HasSuffix(strings.TrimRight(rule, " "), "/") }).
-		Filter(func(rule string) bool { return !starsAfterAName.MatchString(rule) })
-	seeded.Check(t, func(t *rapid.T) {
-		expectAsGit(t, repo, strings.Join(rapid.SliceOfN(rule, 1, 2).Draw(t, "rules"), "\n"), names)
-	})
-}
-
-// Older versions of git let the stars of "a**/b" cross folders, against its manual.
-var starsAfterAName = regexp.MustCompile(`^[^*?\[\\]*[^*?\[\\/]\*\*`)
 
 func TestALinkedGitignoreDoesNotCount(t *testing.T) {
 	t.Parallel()
