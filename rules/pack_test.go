@@ -31,7 +31,7 @@ func TestPlantedFaults(t *testing.T) {
 		{"en", agents, "only.", "only.\U000E0068\U000E0069", `error hidden-text «` + "\U000E0068\U000E0069" + `» invisible tag characters spell "hi"`},
 		{"en", state, " (updated 2026-12-20 16:05 +00:00, by codex)", "", "error timestamp-invalid «Current state» the card has no readable time"},
 		{"en", state, "2026-12-20 16:05", "2031-12-20 16:05", "error timestamp-invalid «2031-12-20 16:05 +00:00» the stamp"},
-		{"en", state, "2026-12-20 16:05 +00:00", "20/12/2026", "does not start with the year"},
+		{"en", state, "2026-12-20 16:05 +00:00", "10/12/2026", "does not start with the year"},
 		{"zh", state, "2026-12-21 00:01", "2026-02-30 00:01", "the test's time \"2026-02-30 00:01\" is not a real date"},
 		{"zh", testrepo.Decisions, "2026-12-20", "2031-01-01", "the decision's date \"2031-01-01\" is in the future"},
 	} {

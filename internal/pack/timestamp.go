@@ -32,12 +32,7 @@ func FindTimestamp(file *source.File, r source.Range) (Timestamp, bool) {
 			continue
 		}
 		c := cursor{text: text, at: i}
-		stamp, ok := c.yearFirst()
-		if !ok {
-			c.at = i
-			ok, stamp.Problem = c.yearLast(), "does not start with the year, so its day and month are ambiguous"
-		}
-		if ok {
+		if stamp, ok := c.timestamp(); ok {
 			stamp.Range = source.Range{Start: r.Start + i, End: r.Start + c.at}
 			return stamp, true
 		}
@@ -45,18 +40,31 @@ func FindTimestamp(file *source.File, r source.Range) (Timestamp, bool) {
 	return Timestamp{}, false
 }
 
-func (c *cursor) yearFirst() (Timestamp, bool) {
-	year, ok := c.number(4, 4)
-	if !ok || !c.dateSeparator("年") {
-		return Timestamp{}, false
+// Ambiguous is the Problem of a date such as 02/01/2027.
+const Ambiguous = "does not start with the year, so its day and month are ambiguous"
+
+func (c *cursor) timestamp() (Timestamp, bool) {
+	var year, month, day int
+	yearFirst := func() bool {
+		return c.into(&year, 4, 4) && c.dateSeparator("年") && c.into(&month, 1, 2) && c.dateSeparator("月") &&
+			c.into(&day, 1, 2)
 	}
-	month, ok := c.number(1, 2)
-	if !ok || !c.dateSeparator("月") {
-		return Timestamp{}, false
+	numeric := func() bool {
+		return c.into(&day, 1, 2) && c.accept("/", "-", ".") && c.into(&month, 1, 2) && c.accept("/", "-", ".")
 	}
-	day, ok := c.number(1, 2)
-	if !ok {
-		return Timestamp{}, false
+	dayFirst := func() bool { return c.ordinal(&day) && c.skip(" -.") && c.monthName(&month) && c.skip(" ,-.") }
+	monthFirst := func() bool { return c.monthName(&month) && c.skip(" .") && c.ordinal(&day) && c.skip(" ,") }
+	if !c.try(yearFirst) {
+		isNumeric := c.try(numeric)
+		if !isNumeric && !c.try(dayFirst) && !c.try(monthFirst) || !c.into(&year, 4, 4) || year < 1970 {
+			return Timestamp{}, false
+		}
+		if isNumeric && max(day, month) <= 12 && day != month {
+			return Timestamp{Problem: Ambiguous}, true
+		}
+		if month > 12 {
+			day, month = month, day
+		}
 	}
 	c.try(func() bool { return c.skip(" ") && c.accept("日", "号") })
 
@@ -128,24 +136,20 @@ func (c *cursor) clock() (clock time.Duration, possible, ok bool) {
 	return clock, clock <= 24*time.Hour && minute < 60 && second <= 60, true
 }
 
-// yearLast recognises 02/01/2027, 2 Jan 2027 and January 2, 2027, only to refuse them.
-func (c *cursor) yearLast() bool {
-	day := func() bool {
-		_, ok := c.number(1, 2)
-		c.accept("st", "nd", "rd", "th")
-		return ok
+// ordinal reads a day, as in 2 or 2nd.
+func (c *cursor) ordinal(day *int) bool {
+	ok := c.into(day, 1, 2)
+	c.accept("st", "nd", "rd", "th")
+	return ok
+}
+
+// monthName reads an English month, whole or cut short.
+func (c *cursor) monthName(month *int) bool {
+	word := strings.ToLower(c.word())
+	for *month = 1; *month <= 12 && len(word) >= 3; *month++ {
+		if strings.HasPrefix(strings.ToLower(time.Month(*month).String()), word) {
+			return true
+		}
 	}
-	month := func() bool {
-		word := strings.ToLower(c.word())
-		const months = " january february march april may june july august september october november december"
-		return len(word) >= 3 && strings.Contains(months, " "+word)
-	}
-	numeric := func() bool { return day() && c.accept("/", "-", ".") && day() && c.accept("/", "-", ".") }
-	dayFirst := func() bool { return day() && c.skip(" -.") && month() && c.skip(" ,-.") }
-	monthFirst := func() bool { return month() && c.skip(" .") && day() && c.skip(" ,") }
-	if !c.try(numeric) && !c.try(dayFirst) && !c.try(monthFirst) {
-		return false
-	}
-	year, ok := c.number(4, 4)
-	return ok && year >= 1970
+	return false
 }

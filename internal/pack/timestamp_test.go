@@ -26,7 +26,7 @@ func TestSpellingsOfOneMoment(t *testing.T) {
 		"2027-01-02 14:30 Asia/Shanghai",
 		"2027-01-02 07:30 (Europe/Berlin, UTC+1)", "2027-01-02 14:30 CST (UTC+8)", "2027-01-02 (Sat) at 2:30 pm HKT",
 		"2027-01-02 12:00 UTC+5:30", "2027-01-01 22:30 −08:00", "2027-01-02 03:30 America/Argentina/Buenos_Aires",
-		"2027-01-02 06:30 utc",
+		"2027-01-02 06:30 utc", "January 2, 2027 at 6:30 AM UTC", "Sat, 2nd Jan 2027 14:30 +0800", "1/1/2027 22:30 -08:00",
 	} {
 		got, ok := find(text)
 		if !ok || !got.HasTime || !got.HasZone || !got.Earliest.Equal(want) || got.Latest.Sub(want) >= time.Minute {
@@ -56,13 +56,21 @@ func TestVagueTimestampsSpanTheirReadings(t *testing.T) {
 	}
 }
 
+func TestADayPastTwelveTellsTheOrder(t *testing.T) {
+	for _, text := range []string{"2/27/2027", "27.02.2027", "27-Feb-2027"} {
+		if got, _ := find(text); got.Date != "2027-02-27" {
+			t.Errorf("%q: %+v", text, got)
+		}
+	}
+}
+
 func TestRefusedTimestamps(t *testing.T) {
 	for text, problem := range map[string]string{
 		"2027-02-30": "real date", "2027-13-01 10:00": "real date", "2027-01-02 25:00 Z": "time of day",
 		"2027-01-02 10:61":        "time of day",
 		"2027-01-02 10:00 +25:00": "offset", "02/01/2027 10:00": "start with the year",
-		"2.1.2027":        "start with the year",
-		"January 2, 2027": "start with the year", "2nd Jan 2027": "start with the year",
+		"2.1.2027":    "start with the year",
+		"30 Feb 2027": "real date", "13/13/2027": "real date",
 	} {
 		if got, ok := find("updated " + text); !ok || !strings.Contains(got.Problem, problem) {
 			t.Errorf("%q: %+v, want a problem with %q", text, got, problem)

@@ -20,7 +20,8 @@ func (f folder) locate(word Word) (name string, known bool) {
 // needPath wants a file or a folder to exist.
 func (f folder) needPath(word Word, kind string) *fault {
 	name, known := f.locate(word)
-	if !known || f.p.Kind(name) != project.Missing {
+	isInEnvironment := strings.HasSuffix(name, "/bin/activate") // whatever its folder is called
+	if !known || isInEnvironment || f.p.Kind(name) != project.Missing {
 		return nil
 	}
 	gap := firstMissing(f.p, name)
@@ -30,6 +31,7 @@ func (f folder) needPath(word Word, kind string) *fault {
 	}
 	missing := &fault{word: word, path: name, gap: gap, anchored: path.Dir(gap) != f.dir,
 		message: fmt.Sprintf("there is no %s %q", kind, word.Text), advice: "correct the path, or remove the command"}
+	missing.mild = kind == "script" && gap != name // a build may make its whole folder
 	missing.mayBeReaders = inList("script package", kind) && path.Dir(name) == f.dir
 	// A framework's plugin speaks of the entry point in its users' projects.
 	missing.doubtful = inList("artisan manage.py bin/rails bin/console", path.Clean(word.Text)) ||
@@ -73,7 +75,7 @@ func firstMissing(p *project.Project, name string) string {
 
 // isOutputFolder spots what tools fill, even where no ignore rule says so.
 func isOutputFolder(name string) bool {
-	isEnvironment := inList("vendor env .env", name) || strings.HasSuffix(name, "venv")
+	isEnvironment := name == "vendor" || strings.HasSuffix(name, "env")
 	isBuild := strings.HasPrefix(name, "build-") || strings.HasPrefix(name, "cmake-build")
 	return project.IsFolder(name, project.Installed|project.Output) || isEnvironment || isBuild
 }

@@ -108,11 +108,12 @@ func (d *Dead) singlesOut(removal *removed.Removal) bool {
 // isLoneWord reports whether a reference has nothing of a path about it, as "handlers" has not.
 func (d *Dead) isLoneWord() bool { return !strings.ContainsAny(d.Path, "/.") && !isBuildFile(d.Path) }
 
-// mayName holds a trailing slash and a lone word to folders. With a slash in front and
-// nothing of a file or a folder behind, as in /review, it is a command or a route.
+// mayName holds a trailing slash and a lone word to folders. One word after a
+// slash, as in /review or GET /users/, is a command or a route.
 func (d *Dead) mayName(removal *removed.Removal) bool {
 	if removal.IsFolder {
-		return !path.IsAbs(d.Path) || d.isFolder() || d.Form == Link || d.InMap
+		isRoute := path.IsAbs(d.Path) && (d.Form == Code || !strings.Contains(d.Path[1:], "/"))
+		return !isRoute || d.Form == Link || d.InMap
 	}
 	return !d.isFolder() && !d.isLoneWord()
 }
@@ -139,7 +140,7 @@ func (c *checker) stillClaims(d *Dead, texts *removed.OldTexts, removal *removed
 	// Whoever removed the path and rewrote its line in one go meant to keep the name.
 	isKept := slices.ContainsFunc(after, func(line string) bool { return !slices.Contains(before, line) })
 	// An entry of a list that gives the very place was copied from somewhere older.
-	wasNamed := len(before) > 0 || d.Entry && isExact && !d.isLoneWord()
+	wasNamed := len(before) > 0 || isExact && d.Entry && !d.isLoneWord()
 	// Whoever wrote the line later may have meant a path that is there.
 	return stance == prose.Asserted && wasNamed && !isKept && !c.isShortForm(d, ".")
 }

@@ -45,7 +45,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"a part that left": "# Tiers\n\n'unit/a.py' 'mesh/' b.py '«jobs/»'\n\n# Here\n\n'«unit/a.py»'",
 		"top of a tree":    "~~~\njobs/\n└── pkg/\n~~~",
 		"scripts":          "'«bin/serve» -p 80' 'git push old/serve'",
-		"routes":           "Type '/jobs' or '/app/jobs', open '/jobs/', and read '«/app/jobs/»'.",
+		"routes":           "Type '/web' or 'GET /web/', open '/jobs/', and read '«/app/jobs»' in '«/app/jobs/»'.",
 		"foreign":          "Upstream has '«proxy.go»' too. 'pip install proxy.go' 'pnpm add proxy.go'",
 		"places":           "[a](«app.toml»)\n\n~~~\nrepo/\n├── «app.toml»\n└── pkg/\n~~~",
 		"ignored since":    "'gen/api.go' '«keep/lost.go»'",

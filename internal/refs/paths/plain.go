@@ -55,7 +55,7 @@ func (c *checker) plainStart(d *Dead) (start string, isWeak bool) {
 		if !isOutside(place) && c.isMisspelt(d, place) {
 			return start, false
 		}
-		if d.isWrittenByHand() && c.isDir(path.Dir(place)) {
+		if d.isWrittenByHand() && (c.isDir(path.Dir(place)) || c.isOnOtherBranch(d, start)) {
 			return start, !isListed && !(d.InMap && d.Entry)
 		}
 	}
@@ -78,6 +78,13 @@ func (d *Dead) isFileOrFolder() bool {
 func (d *Dead) isWrittenByHand() bool {
 	isHidden := strings.HasPrefix(path.Clean("/"+d.tail), "/.")
 	return d.Form != Drawn && strings.Contains(d.tail, "/") && (isCode(d.tail) || d.isFolder()) && !isHidden
+}
+
+// isOnOtherBranch spots api/v1/user.go where the project has api/handlers/user.go.
+func (c *checker) isOnOtherBranch(d *Dead, start string) bool {
+	top, _, _ := strings.Cut(d.tail, "/")
+	namesakes := EndingIn(c.project, path.Base(d.tail))
+	return !d.isFolder() && len(namesakes) == 1 && project.IsUnder(namesakes[0], path.Join(start, top))
 }
 
 // isListedAsOurs reports whether a list gives a reference as a part of this project: a map

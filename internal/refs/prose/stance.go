@@ -74,7 +74,8 @@ func IsQualified(doc *markdown.Document, r source.Range) bool {
 	}
 	_, after := sentence(doc, &doc.Blocks[index], r)
 	rest := phraseOf(doc, after).until(clauseBreaks + "|:")
-	return rest.startsWith("or|或") || rest.has(conditions+"|"+pastVerbs+"|repo|repository|仓库")
+	list := rest[:len(rest)-len(rest.withoutList())+1]
+	return list.has("or|或") || rest.has(conditions+"|"+pastVerbs+"|repo|repository|仓库")
 }
 
 // stanceOfName adds what depends on the name: fix/login may be a branch, and "write it in x.go" makes x.go.
