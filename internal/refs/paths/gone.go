@@ -77,9 +77,7 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 			return namesakes[i], start, true
 		}
 	}
-	// The top line of a tree is the project itself, and a word of code is seldom a path.
-	isDoubtfulCode := d.Form == Code && (d.Entry || !looksLikePath(d.Path))
-	if d.Form == Link || path.IsAbs(d.Path) || d.isLoneWord() || isDoubtfulCode || c.isShortForm(d, ".") {
+	if !d.mayBeShortForm() || c.isShortForm(d, ".") {
 		return nil, "", false
 	}
 	for _, removal := range namesakes {
@@ -96,6 +94,14 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 		break
 	}
 	return nil, "", false
+}
+
+// mayBeShortForm is false for what gives its whole place, for the top line of a
+// tree, which is the project itself, and for words such as "client/server".
+func (d *Dead) mayBeShortForm() bool {
+	isMarked := d.Form == Span || d.Entry && d.Form != Code
+	isShaped := !d.Entry && (hasExtension(d.tail) || d.isFolder())
+	return d.Form != Link && !path.IsAbs(d.Path) && !d.isLoneWord() && (isMarked || isShaped)
 }
 
 // singlesOut reports whether a reference means the removed path though another has its name. A bare name does
@@ -135,7 +141,7 @@ func (c *checker) stillClaims(d *Dead, texts *removed.OldTexts, removal *removed
 	stance := d.stance()
 	if slices.Contains(before, strings.TrimSpace(c.doc.Slice(c.doc.LineAt(d.Range.Start)))) {
 		// It was here, so it is neither still to be made nor another project's.
-		return stance == prose.Asserted || stance == prose.Planned || stance == prose.Foreign
+		return slices.Contains([]prose.Stance{prose.Asserted, prose.Unsure, prose.Planned, prose.Foreign}, stance)
 	}
 	// Whoever removed the path and rewrote its line in one go meant to keep the name.
 	isKept := slices.ContainsFunc(after, func(line string) bool { return !slices.Contains(before, line) })

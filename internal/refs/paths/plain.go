@@ -23,7 +23,7 @@ func (c *checker) judgeShapes() {
 		switch d.start = start; d.stance() {
 		case prose.Asserted:
 			d.Plain = !isWeak || !prose.IsQualified(c.doc.Document, d.Range) && !c.isAboutElsewhere(d)
-		case prose.Negated, prose.Past:
+		case prose.Negated, prose.Past, prose.Unsure:
 			d.Plain = d.Form == Link // it still cannot be followed
 		default: // what one sentence creates, makes optional or shows as a sample is excused in the others too
 			excused[d.tail] = true

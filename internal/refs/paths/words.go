@@ -16,7 +16,7 @@ func (d *Document) proseWords(block *markdown.Block, line source.Range) (found [
 		isBold := strings.HasSuffix(d.Text[:start], "**") && strings.HasPrefix(d.Text[start+len(word):], "**")
 		if name, ok := pathIn(word); ok && !d.InCode(start) && !d.InComment(start) && !d.inLink(start) {
 			entry := d.opensEntry(block, start) && (isBold || strings.ContainsAny(name, "/."))
-			if entry || looksLikePath(name) {
+			if entry || hasExtension(name) || strings.Contains(name, "/") {
 				found = append(found, d.reference(Word, name, start, entry))
 			}
 		}
@@ -37,12 +37,6 @@ func (d *Document) codeWords(code source.Range) (found []Reference) {
 		}
 	}
 	return found
-}
-
-// looksLikePath is false for "and/or", "e.g" and "user.name".
-func looksLikePath(name string) bool {
-	return hasExtension(name) || strings.HasSuffix(name, "/") || strings.HasPrefix(name, "./") ||
-		strings.Count(name, "/") > 1
 }
 
 // words yields, with their offsets, the words that have a slash, a dot or emphasis.

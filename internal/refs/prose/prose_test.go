@@ -24,7 +24,7 @@ func locate(t *testing.T, text string) (*markdown.Document, source.Range) {
 func TestStanceOf(t *testing.T) {
 	for want, texts := range map[Stance][]string{
 		Asserted: {
-			"Remove the entry from 'a/b'.",
+			"## Changelog\nAdd a line to CHANGELOG.md, which 'a/b' checks.", "Remove the entry from 'a/b'.",
 			"## Don't\n- Call it directly. That belongs in 'a/b'.",
 			"The parser is in 'a/b'.", "Do not guess. Read 'a/b'.", "Never commit without running 'a/b'.", "Don't forget to run 'a/b'.",
 			"Do not use 'x'; use 'a/b'.", "Use 'a/b' instead of 'x'.", "If you change the schema, run 'a/b'.", "The code moved to 'a/b'.",

@@ -21,6 +21,7 @@ const (
 	Planned            // "create X", "writes X"
 	Example            // "such as X"
 	Foreign            // "X in the upstream repository"
+	Unsure             // "never add logic to X": the "never" or "if" may be about something else
 )
 
 // StanceOf reads the sentence that holds r, or the comments on it in a fence. Then it reads
@@ -47,9 +48,11 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	}
 	for _, lead := range leadIns(doc, index) {
 		if stance == Asserted && introduces(doc, lead) {
-			stance = stanceOfLeadIn(phraseOf(doc, lastSentence(doc, lead)))
-			// "Create a migration:" and "For example:" say nothing against the commands in a fence.
-			if block.Kind == markdown.Code && (stance == Planned || stance == Example || stance == Conditional) {
+			// "Create a migration:" and "If it fails:" say nothing against the commands in a fence.
+			text := phraseOf(doc, lastSentence(doc, lead))
+			stance = stanceOfLeadIn(text)
+			isAgainst := stance == Negated || stance == Past || stance == Foreign || text.has(negations)
+			if block.Kind == markdown.Code && !isAgainst {
 				stance = Asserted
 			}
 		}
@@ -57,8 +60,12 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	// The title of a document names its subject, whatever words it holds.
 	isTitle := func(h int) bool { return h == 0 && doc.Headings[h].Level == 1 }
 	for h := block.Heading; stance == Asserted && h != markdown.None && !isTitle(h); h = doc.Headings[h].Parent {
+		stance = stanceOfTitle(phraseOf(doc, doc.Headings[h].Range))
 		// An item under "Don't" opens with what not to do, and goes on to say what is right.
-		if stance = stanceOfTitle(phraseOf(doc, doc.Headings[h].Range)); stance == Negated && !opensItem {
+		// A section that speaks of the changelog tells how to keep one, and is not one.
+		body := doc.Slice(doc.Headings[h].Body)
+		if stance == Negated && !opensItem ||
+			stance == Past && strings.Contains(strings.ToLower(body[:min(len(body), reach)]), "changelog") {
 			stance = Asserted
 		}
 	}
@@ -100,11 +107,13 @@ func stanceInSentence(before, after phrase) Stance {
 	if governs(clause, edits, ",", 1) {
 		before, clause = " ", " "
 	}
+	if before.has(falseNegations) {
+		before = " "
+	}
 	switch {
-	case governs(before, negations, negationEnds, 12) && !before.has(falseNegations),
-		rest.opensWith(absences, 3), rest.has(wrongMarks):
+	case governs(before, negations, negationEnds+"|(", 5), rest.opensWith(absences, 3), rest.has(wrongMarks):
 		return Negated
-	case governs(clause, conditions, ",|→", 8), rest.opensWith(provisos, 8):
+	case governs(clause, conditions, ",|→", 2), rest.opensWith(provisos, 8):
 		return Conditional
 	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastNeighbours, pastEnds, 1),
 		rest.opensWith(pastPredicates, 1), rest.opensWith("已", 1) && rest.until(",").has(removals):
@@ -112,10 +121,12 @@ func stanceInSentence(before, after phrase) Stance {
 	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6),
 		governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
 		return Planned
-	case governs(before, examples, ")|;|—", 6), governs(clause, likenesses, ")", 0):
+	case governs(before, examples, ")|;|—|see|见", 6), governs(clause, likenesses, ")", 0):
 		return Example
 	case (before + after).has(elsewhere):
 		return Foreign
+	case governs(before, negations, negationEnds, 12), governs(clause, conditions, ",|→", 8):
+		return Unsure
 	}
 	return Asserted
 }
