@@ -69,6 +69,14 @@ func Read(p *project.Project, tree *project.Tree, documents []string) *Log {
 	return log
 }
 
+// KeptIgnoreRules reports whether no .gitignore has changed, from the commit of a removal on.
+func (l *Log) KeptIgnoreRules(removal *Removal) bool {
+	isRules := func(name string) bool { return path.Base(name) == ".gitignore" }
+	return removal.Commit != "" && !slices.ContainsFunc(l.changes[:removal.age+1], func(change *git.FileDelta) bool {
+		return slices.ContainsFunc(change.Added, isRules)
+	})
+}
+
 // Namesakes finds the missing files and folders that were removed and share a last name with one of
 // the paths. They are grouped by that name, newest first. It reads the whole log, so ask for all at once.
 func (l *Log) Namesakes(paths []string) map[string][]*Removal {

@@ -27,7 +27,7 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	mayBeExample := shown.mild || call.ChangesDir()
 	problem.Mild = (mayBeExample || shown.doubtful && !d.moved || isStray) && !declared
 	isArgument := shown.word.Range != call.Unwrapped().Words[0].Range
-	if shown.mayBeReaders && isArgument && !declared && problem.Replacement == "" {
+	if (shown.mayBeReaders || shown.mild && shown.path != "" && c.showsHowToPickOne(call)) && isArgument && !declared && problem.Replacement == "" {
 		return Problem{}, false // if it was ever here, path-missing shows that from history
 	}
 	if placeIsCertain := d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1); placeIsCertain {
@@ -72,6 +72,15 @@ func (c *checker) isExcused(s snippet, d deadCall) bool {
 		return true
 	}
 	return prose.StanceOf(c.doc, words) != prose.Asserted
+}
+
+// showsHowToPickOne spots "run a single test" on a call's line or just above it. Any name would do there.
+func (c *checker) showsHowToPickOne(call shell.Call) bool {
+	line := c.doc.LineAt(call.Range.Start)
+	text := strings.ToLower(c.doc.Text[max(line.Start-100, 0):line.End])
+	return slices.ContainsFunc([]string{"single", "specific", "individual", "单个", "指定"}, func(word string) bool {
+		return strings.Contains(text, word)
+	})
 }
 
 // isAnotherProjects spots a command in a paragraph about "the code-app repo".

@@ -43,7 +43,7 @@ func prove(log *removed.Log, checkers []*checker) bool {
 	for _, c := range checkers {
 		for _, d := range c.suspects {
 			removal, start, isExact := c.removalOf(d, namesakes[path.Base(d.tail)])
-			if removal != nil && !c.isMadeNow(removal.Path) && c.stillClaims(d, texts, removal, isExact) {
+			if removal != nil && !c.isMadeNow(log, removal) && c.stillClaims(d, texts, removal, isExact) {
 				d.Removal, d.start = removal, start
 			}
 		}
@@ -107,7 +107,7 @@ func (d *Dead) mayBeShortForm() bool {
 // singlesOut reports whether a reference means the removed path though another has its name. A bare name does
 // not if its file has only moved, or if it is one that many have, such as src/, Makefile or package.json.
 func (d *Dead) singlesOut(removal *removed.Removal) bool {
-	givesPlace := d.Form == Link || d.Form == Drawn || strings.Contains(strings.TrimSuffix(d.Path, "/"), "/")
+	givesPlace := d.Form == Link || d.Form == Drawn || path.IsAbs(d.Path) || strings.Contains(d.tail, "/")
 	return givesPlace || isCode(d.tail) && !removal.KeptItsName()
 }
 
@@ -124,13 +124,12 @@ func (d *Dead) mayName(removal *removed.Removal) bool {
 	return !d.isFolder() && !d.isLoneWord()
 }
 
-// isMadeNow reports whether a removed path only left git, and is ignored as a tool's output.
-// A rule for all files of its kind says nothing of that, if others of them are tracked.
-func (c *checker) isMadeNow(place string) bool {
-	dir, ext := path.Dir(place), path.Ext(place)
-	isAlike := func(name string) bool { return name != path.Base(place) && name[0] != '.' && path.Ext(name) == ext }
-	return c.isIgnored(place) &&
-		!(c.isIgnored(path.Join(dir, "any"+ext)) && slices.ContainsFunc(c.tree.Children(dir), isAlike))
+// isMadeNow reports whether a removed path only left git, and lives on as an ignored file. A rule
+// that already matched it while it was tracked says nothing of that, if others of its kind still are.
+func (c *checker) isMadeNow(log *removed.Log, removal *removed.Removal) bool {
+	isAlike := func(name string) bool { return !removal.IsFolder && path.Ext(name) == path.Ext(removal.Path) }
+	return c.isIgnored(removal.Path) &&
+		!(log.KeptIgnoreRules(removal) && slices.ContainsFunc(c.tree.Children(path.Dir(removal.Path)), isAlike))
 }
 
 // stillClaims reports whether the document named a path when it was removed, and says that it is there.

@@ -48,7 +48,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"routes":           "Type '/web' or 'GET /web/', open '/jobs/', and read '«/app/jobs»' in '«/app/jobs/»'.",
 		"foreign":          "Upstream has '«proxy.go»' too. 'pip install proxy.go' 'pnpm add proxy.go'",
 		"places":           "[a](«app.toml»)\n\n~~~\nrepo/\n├── «app.toml»\n└── pkg/\n~~~",
-		"ignored since":    "'gen/api.go' '«keep/lost.go»'",
+		"ignored since":    "'gen/api.go' 'keep/lost.go'",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -117,12 +117,20 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{write("AGENTS.md", "lib/a.go"), write("src/x", ""), commit, git("mv lib src"), commit},
 			"AGENTS.md", "Start at lib/a.go",
 		},
-		"run from here": {
+		"run from anywhere": {
 			[]step{write("AGENTS.md", "./run.cfg"), write("run.cfg", ""), write("lib/run.cfg", ""),
 				commit, git("rm -q run.cfg")},
-			"AGENTS.md", "«./run.cfg»",
+			"AGENTS.md", "./run.cfg",
 		},
-		"squashed": {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},
+		"ignored with its removal": {[]step{remove, write(".gitignore", "lib/"), commit}, "AGENTS.md", text},
+		"ignored later": {
+			[]step{write(".gitignore", "x"), commit, remove, commit, write(".gitignore", "lib/"), commit},
+			"AGENTS.md", text,
+		},
+		"ignored all along":       {[]step{write(".gitignore", "lib/"), commit, remove, commit}, "AGENTS.md", dead},
+		"the last of the ignored": {[]step{write(".gitignore", "lib/"), commit, empty, commit}, "AGENTS.md", text},
+		"listed after":            {[]step{remove, commit}, "AGENTS.md", "- '«lib/a.go»': the start\n- 'x/a.go'"},
+		"squashed":                {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -55,7 +55,7 @@ func (c *checker) plainStart(d *Dead) (start string, isWeak bool) {
 		if !isOutside(place) && c.isMisspelt(d, place) {
 			return start, false
 		}
-		if d.isWrittenByHand() && (c.isDir(path.Dir(place)) || c.isOnOtherBranch(d, start)) {
+		if c.fitsTheTree(d, start) {
 			return start, !isListed && !(d.InMap && d.Entry)
 		}
 	}
@@ -65,26 +65,25 @@ func (c *checker) plainStart(d *Dead) (start string, isWeak bool) {
 	return "", false
 }
 
-// isFileOrFolder is false for a slug, a package, a route, a branch and a.go/b.go. The
-// pack's own map may list `cache` without its slash, but not a member or a product.
+// isFileOrFolder is false for a slug, a package, a route, a branch, a.go/b.go and a.H/.cpp.
+// The pack's own map may list `cache` without its slash, but not a member or a product.
 func (d *Dead) isFileOrFolder() bool {
 	isLowerWord := !strings.ContainsFunc(d.Path, func(r rune) bool { return r == '.' || unicode.IsUpper(r) })
 	isListed := d.isOwnEntry() && d.Form == Span && isLowerWord
-	return (hasExtension(d.tail) || d.isFolder() || isListed) && !hasExtension(path.Dir(d.tail))
+	isPair := hasExtension(path.Dir(d.tail)) || path.Base(d.tail) == path.Ext(d.tail) && isCode(d.tail)
+	return (hasExtension(d.tail) || d.isFolder() || isListed) && !isPair
 }
 
-// isWrittenByHand reports whether a reference gives a source file or a folder with its parent.
-// Programs make data files as they run, and keep their state in hidden folders.
-func (d *Dead) isWrittenByHand() bool {
-	isHidden := strings.HasPrefix(path.Clean("/"+d.tail), "/.")
-	return d.Form != Drawn && strings.Contains(d.tail, "/") && (isCode(d.tail) || d.isFolder()) && !isHidden
-}
-
-// isOnOtherBranch spots api/v1/user.go where the project has api/handlers/user.go.
-func (c *checker) isOnOtherBranch(d *Dead, start string) bool {
-	top, _, _ := strings.Cut(d.tail, "/")
+// fitsTheTree reports whether a reference is a source file or a folder whose parent exists, or a file
+// that is elsewhere under its top folder. Programs make data files as they run, and hidden folders.
+func (c *checker) fitsTheTree(d *Dead, start string) bool {
+	top, _, nested := strings.Cut(d.tail, "/")
+	if !nested || d.Form == Drawn || strings.HasPrefix(path.Clean("/"+d.tail), "/.") {
+		return false
+	}
 	namesakes := EndingIn(c.project, path.Base(d.tail))
-	return !d.isFolder() && len(namesakes) == 1 && project.IsUnder(namesakes[0], path.Join(start, top))
+	isMisplaced := len(namesakes) == 1 && !d.isFolder() && project.IsUnder(namesakes[0], path.Join(start, top))
+	return isMisplaced || (isCode(d.tail) || d.isFolder()) && c.isDir(path.Join(start, path.Dir(d.tail)))
 }
 
 // isListedAsOurs reports whether a list gives a reference as a part of this project: a map

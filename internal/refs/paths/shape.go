@@ -66,7 +66,7 @@ func startsWithHost(name string) bool {
 const (
 	codeExtensions = "go rs py pyi rb ts tsx mts cts js jsx mjs cjs vue svelte astro java kt kts scala groovy cs fs " +
 		"c cc cpp cxx hpp m mm swift php ex exs erl hs ml clj dart lua zig nim jl pl sol sh bash ps1 bat " +
-		"proto graphql prisma sql tf css scss less erb md MD mdx mdc rst adoc"
+		"proto graphql prisma sql tf css scss less erb xaml razor md MD mdx mdc rst adoc"
 	dataExtensions = "h json jsonc json5 jsonl yaml yml toml ini cfg conf xml html txt csv lock mod sum gradle " +
 		"properties csproj sln slnx props cmake mk nix tmpl tpl j2 ipynb png jpg jpeg gif svg webp ico pdf " +
 		"example plist gemspec rake bats"

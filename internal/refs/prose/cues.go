@@ -54,12 +54,13 @@ const (
 	removals cues = "删除|移除|废弃"
 	products cues = "will be|generated|is created|created by|not yet|( planned|( new|gitignored|not committed|" +
 		"自动生成|由§生成|待创建"
+	andSoOn    cues = "etc|and so on|…|等等"
 	wrongMarks cues = "❌|✗"
 )
 
 // Words that make a whole sentence or section about some other tree.
 const elsewhere cues = "upstream|another repo|another repository|separate repo|separate repository|" +
-	"§ repo|§ repository|your project|your app|user's project|target project|上游|用户项目|目标项目"
+	"§ repo|§ repository|checkout|your project|your app|user's project|target project|上游|用户项目|目标项目"
 
 // Headings, labels, column titles and comments.
 const (

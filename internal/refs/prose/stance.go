@@ -72,14 +72,19 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	return stance
 }
 
-// IsQualified reports whether the clause goes on after r with an alternative, a condition, the past or
-// a repository. That need not be about r, so ask only for a finding that has little other evidence.
+// IsQualified reports whether the clause goes on after r with an alternative, a condition, the past, a repository
+// or a sample in a fence. That need not be about r, so ask only for a finding that has little other evidence.
 func IsQualified(doc *markdown.Document, r source.Range) bool {
 	index := doc.BlockAt(r.Start)
 	if index == markdown.None {
 		return false
 	}
 	_, after := sentence(doc, &doc.Blocks[index], r)
+	if next := index + 1; next < len(doc.Blocks) && doc.Blocks[next].Kind == markdown.Code {
+		if after.End == doc.Blocks[index].Range.End && introduces(doc, &doc.Blocks[index]) {
+			return true
+		}
+	}
 	rest := phraseOf(doc, after).until(clauseBreaks + "|:")
 	list := rest[:len(rest)-len(rest.withoutList())+1]
 	return list.has("or|或") || rest.has(conditions+"|"+pastVerbs+"|repo|repository|仓库")
@@ -121,7 +126,7 @@ func stanceInSentence(before, after phrase) Stance {
 	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6),
 		governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
 		return Planned
-	case governs(before, examples, ")|;|—|see|见", 6), governs(clause, likenesses, ")", 0):
+	case governs(before, examples, ")|;|—|see|见", 6), governs(clause, likenesses, ")", 0), rest.startsWith(andSoOn):
 		return Example
 	case (before + after).has(elsewhere):
 		return Foreign

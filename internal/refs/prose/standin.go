@@ -18,7 +18,7 @@ const kindWords cues = "test|file|path|to|name|bar|x|vn|example|script|module|fe
 // example: a blank, a pattern, or a name such as path/to/x or test_foo.py. Real
 // files have such names too, so ask only after a look-up has failed.
 func IsStandIn(name string) bool {
-	if strings.ContainsAny(name, "<>{}[*?$%…") || strings.Contains(name, "...") || strings.Contains(name, ".x.") {
+	if strings.ContainsAny(name, "<>{}[*?$%…") || strings.Contains(name, "...") || strings.Contains(strings.ToLower(name), "x.y") {
 		return true
 	}
 	return strings.Contains("/"+name, "/path/") || slices.ContainsFunc(strings.Split(name, "/"), isStandInSegment)
