@@ -68,12 +68,7 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 			return nil, "", false
 		}
 		i := slices.IndexFunc(namesakes, func(r *removed.Removal) bool { return r.Path == place })
-		// A package's own file is not made good by its like in the next package.
-		within := "."
-		if start == c.homes[0] {
-			within = start
-		}
-		if i >= 0 && (d.singlesOut(namesakes[i]) || !c.isShortForm(d, within)) {
+		if i >= 0 && !c.fitsAnother(d, start, namesakes[i]) {
 			return namesakes[i], start, true
 		}
 	}
@@ -104,11 +99,16 @@ func (d *Dead) mayBeShortForm() bool {
 	return d.Form != Link && !path.IsAbs(d.Path) && !d.isLoneWord() && (isMarked || isShaped)
 }
 
-// singlesOut reports whether a reference means the removed path though another has its name. A bare name does
-// not if its file has only moved, or if it is one that many have, such as src/, Makefile or package.json.
-func (d *Dead) singlesOut(removal *removed.Removal) bool {
-	givesPlace := d.Form == Link || d.Form == Drawn || path.IsAbs(d.Path) || strings.Contains(d.tail, "/")
-	return givesPlace || isCode(d.tail) && !removal.KeptItsName()
+// fitsAnother reports whether a name is still true of a path other than the removed one. It is if its file
+// has only moved, or if many have it, as with src/ or package.json, but not in another package than the document's.
+func (c *checker) fitsAnother(d *Dead, start string, removal *removed.Removal) bool {
+	within := "."
+	if start == c.homes[0] {
+		within = start
+	}
+	givesPlace := d.Form == Link || d.Form == Drawn || path.IsAbs(d.Path) || strings.Contains(d.tail, "/") ||
+		start == c.homes[0] && strings.HasPrefix(d.Path, "./")
+	return !givesPlace && (!isCode(d.tail) || removal.KeptItsName()) && c.isShortForm(d, within)
 }
 
 // isLoneWord reports whether a reference has nothing of a path about it, as "handlers" has not.
@@ -139,8 +139,9 @@ func (c *checker) stillClaims(d *Dead, texts *removed.OldTexts, removal *removed
 	before, after := texts.Around(removal, c.doc.files(), word)
 	stance := d.stance()
 	if slices.Contains(before, strings.TrimSpace(c.doc.Slice(c.doc.LineAt(d.Range.Start)))) {
-		// It was here, so it is neither still to be made nor another project's.
-		return slices.Contains([]prose.Stance{prose.Asserted, prose.Unsure, prose.Planned, prose.Foreign}, stance)
+		// It was here, so it is neither still to be made nor another project's. Any project may have a config.json.
+		isOverruled := stance == prose.Unsure || stance == prose.Planned || stance == prose.Foreign
+		return stance == prose.Asserted || isOverruled && (isCode(d.tail) || strings.Contains(d.Path, "/"))
 	}
 	// Whoever removed the path and rewrote its line in one go meant to keep the name.
 	isKept := slices.ContainsFunc(after, func(line string) bool { return !slices.Contains(before, line) })

@@ -39,7 +39,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"tree":  "~~~\napp/\n├── main.go  # calls «proxy.go»\n└── «jobs/»\n    └── run.go\n~~~",
 		"code":  "'cat «app/conf/rates.json»' 'npm i proxy.go'\n\n~~~go\n// «proxy.go»\n~~~\n\n~~~sh\n«./tool» -v\n~~~",
 		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
-			"It writes '«rates.json»'.",
+			"It writes 'rates.json' and '«conf/rates.json»'.",
 		"namesakes": "'«util.go»' 'go.mod' 'a.lock' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'" +
 			"\n\n- 'pkg/'\n  - 'web/index.ts'",
 		"a part that left": "# Tiers\n\n'unit/a.py' 'mesh/' b.py '«jobs/»'\n\n# Here\n\n'«unit/a.py»'",
@@ -117,10 +117,10 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{write("AGENTS.md", "lib/a.go"), write("src/x", ""), commit, git("mv lib src"), commit},
 			"AGENTS.md", "Start at lib/a.go",
 		},
-		"run from anywhere": {
+		"run from here": {
 			[]step{write("AGENTS.md", "./run.cfg"), write("run.cfg", ""), write("lib/run.cfg", ""),
 				commit, git("rm -q run.cfg")},
-			"AGENTS.md", "./run.cfg",
+			"AGENTS.md", "«./run.cfg»",
 		},
 		"ignored with its removal": {[]step{remove, write(".gitignore", "lib/"), commit}, "AGENTS.md", text},
 		"ignored later": {

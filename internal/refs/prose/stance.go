@@ -126,11 +126,11 @@ func stanceInSentence(before, after phrase) Stance {
 	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6),
 		governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
 		return Planned
-	case governs(before, examples, ")|;|—|see|见", 6), governs(clause, likenesses, ")", 0), rest.startsWith(andSoOn):
+	case governs(before, examples, ")|;|—|see|见", 6), governs(clause, likenesses, ")", 0):
 		return Example
 	case (before + after).has(elsewhere):
 		return Foreign
-	case governs(before, negations, negationEnds, 12), governs(clause, conditions, ",|→", 8):
+	case governs(before, negations, negationEnds, 12), governs(clause, conditions, ",|→", 8), rest.startsWith(andSoOn):
 		return Unsure
 	}
 	return Asserted
