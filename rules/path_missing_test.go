@@ -91,6 +91,15 @@ func TestPathMissingLeavesATeamsFoldersAndAFinishedCard(t *testing.T) {
 	expect(t, repo, "path-missing")
 }
 
+func TestPathMissingSaysWhatIsDead(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"README.md": "", "src/a.go": "", "docs/a.md": "",
+		"AGENTS.md":       "- `src/b.go`\n- [b](b.md)\n- `docs/handoff/`\n\n## Structure\n\n- `readme.md`\n",
+		".agentpack.toml": "handoff = false\n"})
+	expect(t, repo, "path-missing", `warning path-missing «src/b.go» "src/b.go" does not exist`,
+		`the link to "b.md" leads to nothing`, "«docs/handoff/»", "warning path-missing «readme.md»")
+}
+
 func TestPathMissingFixes(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{

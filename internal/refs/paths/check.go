@@ -84,7 +84,7 @@ type checker struct {
 	bases []string // where a path may start: homes, the pack's folder, and the folders above homes
 
 	suspects  []*Dead         // the references that lead nowhere from their starts
-	live      []*Dead         // the others, where they have a slash
+	live      []*Dead         // those that lead somewhere from its own folder
 	elsewhere map[int]bool    // by heading, what isAboutElsewhere has answered
 	sections  map[int][]*Dead // by heading, the files and folders that are named with a slash
 }
@@ -102,14 +102,14 @@ func newChecker(files finder, doc *Document) *checker {
 		d := &Dead{Reference: ref, Doc: doc, tail: path.Clean(strings.TrimPrefix(ref.Path, "/"))}
 		d.starts = c.startsOf(d)
 		hasSlash := strings.Contains(d.Path, "/")
-		if hasSlash && d.Form != Code && d.isFileOrFolder() {
+		if hasSlash && d.isFileOrFolder() {
 			c.sections[d.heading()] = append(c.sections[d.heading()], d)
 		}
 		// A README.md that only the root has may have left the document's own folder.
 		isAtHome := c.resolves(c.homes, d.tail)
 		if !c.resolves(d.starts, d.tail) || !hasSlash && d.Under == "" && !isAtHome {
 			c.suspects = append(c.suspects, d)
-		} else if hasSlash && isAtHome {
+		} else if isAtHome {
 			c.live = append(c.live, d)
 		}
 	}
@@ -164,19 +164,13 @@ func (c *checker) dead() (found []Dead) {
 // here. Such a section describes another repository, or what a program makes as it runs.
 func (c *checker) isAboutElsewhere(d *Dead) bool {
 	if _, isKnown := c.elsewhere[d.heading()]; !isKnown {
-		balance, counted := 0, map[string]bool{}
-		for _, ref := range c.sections[d.heading()] {
-			if counted[ref.tail] {
-				continue
-			}
-			counted[ref.tail] = true
-			if first, _, _ := strings.Cut(ref.tail, "/"); c.resolves(ref.starts, first) || c.isShortForm(ref, ".") {
-				balance--
-			} else {
-				balance++
+		paths, unknown := c.sections[d.heading()], 0
+		for _, ref := range paths {
+			if first, _, _ := strings.Cut(ref.tail, "/"); !c.resolves(ref.starts, first) && !c.isShortForm(ref, ".") {
+				unknown++
 			}
 		}
-		c.elsewhere[d.heading()] = balance > 0 && len(counted) > 1
+		c.elsewhere[d.heading()] = unknown > max(len(paths)/2, 1)
 	}
 	return c.elsewhere[d.heading()]
 }

@@ -21,7 +21,8 @@ func sampleRepo(t testing.TB) *testrepo.Repo {
 	for name := range strings.FieldsSeq(`README.md docs/Guide.md docs/adr/001.md core/src/model/track.rs
 		core/src/lib.rs
 		store/db.go store/sql/q.go store/Bool.go store/list.go store/keys.go.example .tool/a.md
-		web/src/app.ts web/src/util/time.ts web/app/[id]/page.tsx web/css/a.css build/make.go`) {
+		web/src/app.ts web/src/util/time.ts web/app/[id]/page.tsx web/css/a.css build/make.go
+		ci.yaml docs/page.mdx`) {
 		files[name] = ""
 	}
 	repo := testrepo.New(t, files)
@@ -140,6 +141,22 @@ func TestShapeAlone(t *testing.T) {
 		{"products and customs", "", "'guide.md' 'App.ts.map'"},
 		{"odd links", "", "[a](//a/b.md) [b](~/b.md) [c](%zz.md) [d](«/a.md») [e](«/docs/a.md»). We moved [f](«f.md»)."},
 		{"a template of this project", "templates/go/AGENTS.md", "'../../store/' '../../web/' '../../docs/' '«store/a.go»'"},
+		{"a passage counts only paths", "", "Read '«docs/a.md»' for I/O, TCP/IP and/or CI/CD.\n\n# Guide\n\n'«docs/b.md»' 'x/'"},
+		{"other spellings", "", "'«ci.yml»' '«doc/Guide.md»' 'adr.yml'. Branches start with doc/ or «Store/db.go»."},
+		{"on another branch", "", "'«core/api/track.rs»' '«web/old/a.css»' 'web/old/track.rs' 'core/api/model/'"},
+		{"pairs", "", "'store/db.H/.cpp' '«docs/a.md»'\n\n# Map\n\n- «lib/.keep/»"},
+		{"alternatives and samples", "", "Look for 'store/t/', or 'x'.\n\nThe least is 'store/a.go':\n\n~~~\nx\n~~~\n\n" +
+			"See '«store/b.go»'.\n\n~~~\nx\n~~~\n\nSee '«store/c.go»':\n\n- x"},
+		{"a distant never", "", "Never run the slow tests of the whole project against 'store/a.go'."},
+		{"words of a map", "", "# Map\n\n'«cache»' and more\n'«jobs»': 'work' 'is', 'done'\n\n- x\n- 'a b' is 'c'\n- **x\n- y**\n" +
+			"- db.go\n- 'Web' '«src/app.ts»'\n\n| «lib/» | x «a/b.go» | «api/» |\n|-|-|-|\n\n- 'web'\n\n'«tmp2»'"},
+		{"links to sites and nested files", "docs/AGENTS.md", "[a](page) [b](./page) [c](/store/db.go) [d](«/Guide.md») " +
+			"[e](«store/db.go») [f](«模块.md») ['store/gone.go'](Guide.md)"},
+		{"leads out", "", "'../store/Gone.go' '../DOCS/'"},
+		{"trees apart", "", "# Map\n\n~~~\n«jobs/»\nweb/\n~~~\n\n~~~\nweb/\n├── 📁 src/\n├── app/\n├── *.go\n│\n└── a.com/\n~~~"},
+		{"a tree under a real folder", "", "# Map\n\n~~~\nweb/\n└── «store/»\n~~~"},
+		{"a tree with full paths", "", "~~~\n.\n└── store/gone.go\n~~~"},
+		{"text next to Chinese", "", "见**«store/a.go»**和**store/**，«./store/gone/»*.go或\t«store/b.go»|x"},
 		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -204,7 +221,7 @@ func TestNamesakeIsOfferedOnlyWhereLikely(t *testing.T) {
 	}).Project()
 	for text, want := range map[string]string{
 		"`api/src/conn.rs`": "api/src/net/conn.rs", "`api/src/state.rs`": "",
-		"[a](api/src/notes.md)": "cli/docs/notes.md",
+		"[a](api/src/notes.md)": "cli/docs/notes.md", "`api/net/`": "",
 	} {
 		if dead := check(t, p, "AGENTS.md", text); len(dead) != 1 || dead[0].Repair.Path != want {
 			t.Errorf("%s: got %v, want %q", text, dead, want)

@@ -61,7 +61,7 @@ func (d *Document) drawnName(line source.Range) (name string, start, column int)
 	})
 	// An icon before some names must not make them look deeper than the others.
 	indent := text[:len(text)-len(rest)]
-	if icon := strings.IndexFunc(indent, func(r rune) bool { return r > '╿' && r != '\u3000' }); icon >= 0 {
+	if icon := strings.IndexFunc(indent, func(r rune) bool { return r > '╿' }); icon >= 0 {
 		indent = indent[:icon]
 	}
 	return cutAny(rest, " \t\u00a0\u3000#,（：，←—"), line.End - len(rest), utf8.RuneCountInString(indent)

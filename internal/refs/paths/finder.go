@@ -56,9 +56,12 @@ func (f finder) respell(place string) string {
 	if dir == "" {
 		return ""
 	}
-	for _, name := range f.tree.Children(dir) {
-		if name = strings.TrimSuffix(name, "/"); isSameName(name, path.Base(place)) {
-			return path.Join(dir, name)
+	names := f.tree.Children(dir)
+	for _, isSame := range []func(a, b string) bool{strings.EqualFold, isSameName} {
+		for _, name := range names {
+			if name = strings.TrimSuffix(name, "/"); isSame(name, path.Base(place)) {
+				return path.Join(dir, name)
+			}
 		}
 	}
 	return ""
@@ -66,11 +69,13 @@ func (f finder) respell(place string) string {
 
 // isSameName overlooks letter case, and the spellings that people use in turn.
 func isSameName(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
+	usual := func(name string) string {
+		if name == "test" || name == "doc" {
+			return name + "s"
+		}
+		return strings.Replace(name, ".yml", ".yaml", 1)
 	}
-	return strings.EqualFold(a, b) || len(b) == len(a)+1 &&
-		(b == "tests" && a == "test" || b == "docs" && a == "doc" || b == strings.Replace(a, ".yml", ".yaml", 1))
+	return strings.EqualFold(usual(a), usual(b))
 }
 
 // EndingIn lists the files and folders whose last names are those of tail.
@@ -83,13 +88,13 @@ func endsIn(name, tail string) bool {
 	return ok && (rest == "" || rest[len(rest)-1] == '/')
 }
 
-type withFolder bool
+type indexKey struct{ nested bool }
 
 // endingAlike lists the paths that have the ending of tail. That takes in the last folder
 // if tail has one, because a monorepo has thousands of files called index.
 func endingAlike(p *project.Project, tail string) []string {
-	nested := withFolder(strings.Contains(tail, "/"))
-	index, _ := project.MemoSaved(p, nested, func() (map[string][]string, error) {
+	nested := strings.Contains(tail, "/")
+	index, _ := project.MemoSaved(p, indexKey{nested}, func() (map[string][]string, error) {
 		tree, err := p.Tree() // a failure leaves it empty, and lint reports that once
 		index := make(map[string][]string, len(tree.Files)/2)
 		add := func(name string) { key := ending(name, nested); index[key] = append(index[key], name) }
@@ -105,7 +110,7 @@ func endingAlike(p *project.Project, tail string) []string {
 }
 
 // ending is a path's last name up to its first inner dot, with or without the folder before it.
-func ending(name string, nested withFolder) string {
+func ending(name string, nested bool) string {
 	start := strings.LastIndexByte(name, '/') + 1
 	if dot := strings.IndexByte(name[min(start+1, len(name)):], '.'); dot >= 0 {
 		name = name[:start+1+dot]

@@ -80,9 +80,9 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 			continue
 		}
 		// A part that left whole, and is still described, may live on in a repository of its own.
-		// A folder's bare name in a sentence is too little to tie it to such a part.
+		// A folder's bare name is too little to tie it to such a part.
 		start = path.Clean(strings.TrimSuffix(removal.Path, d.tail))
-		isBareFolder := removal.IsFolder && !d.Entry && !strings.Contains(d.tail, "/")
+		isBareFolder := removal.IsFolder && !strings.Contains(d.tail, "/")
 		if c.isDir(start) || !isBareFolder && !c.isAboutElsewhere(d) {
 			return removal, start, false
 		}
@@ -127,9 +127,9 @@ func (d *Dead) mayName(removal *removed.Removal) bool {
 // isMadeNow reports whether a removed path only left git, and lives on as an ignored file. A rule
 // that already matched it while it was tracked says nothing of that, if others of its kind still are.
 func (c *checker) isMadeNow(log *removed.Log, removal *removed.Removal) bool {
-	isAlike := func(name string) bool { return !removal.IsFolder && path.Ext(name) == path.Ext(removal.Path) }
-	return c.isIgnored(removal.Path) &&
-		!(log.KeptIgnoreRules(removal) && slices.ContainsFunc(c.tree.Children(path.Dir(removal.Path)), isAlike))
+	isAlike := func(name string) bool { return path.Ext(name) == path.Ext(removal.Path) }
+	return c.isIgnored(removal.Path) && (removal.IsFolder || !log.KeptIgnoreRules(removal) ||
+		!slices.ContainsFunc(c.tree.Children(path.Dir(removal.Path)), isAlike))
 }
 
 // stillClaims reports whether the document named a path when it was removed, and says that it is there.

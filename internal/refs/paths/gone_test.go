@@ -48,7 +48,12 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"routes":           "Type '/web' or 'GET /web/', open '/jobs/', and read '«/app/jobs»' in '«/app/jobs/»'.",
 		"foreign":          "Upstream has '«proxy.go»' too. 'pip install proxy.go' 'pnpm add proxy.go'",
 		"places":           "[a](«app.toml»)\n\n~~~\nrepo/\n├── «app.toml»\n└── pkg/\n~~~",
-		"ignored since":    "'gen/api.go' 'keep/lost.go'",
+		"doubts": "Never send the big requests of the web client through '«proxy.go»'. " +
+			"Some are '«util.go»', 'rates.json', etc.",
+		"marked":            "'«http/proxy.go»' in '«app/jobs»' or '«conf/»'; client/http and jobs\n\n- 'jobs'\n- «http/»\n\nSee «jobs/».",
+		"from the root":     "'«/app.toml»' [a](«/web») [b](«go.mod»)\n\n# Layout\n\n- '«/web»'",
+		"in a named folder": "# Pkg\n\n'util.go' [a](«util.go»)\n\n~~~\n.\n└── «util.go»\n~~~\n\n- 'web/'",
+		"ignored since":     "'gen/api.go' 'keep/lost.go'",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -127,10 +132,29 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{write(".gitignore", "x"), commit, remove, commit, write(".gitignore", "lib/"), commit},
 			"AGENTS.md", text,
 		},
-		"ignored all along":       {[]step{write(".gitignore", "lib/"), commit, remove, commit}, "AGENTS.md", dead},
-		"the last of the ignored": {[]step{write(".gitignore", "lib/"), commit, empty, commit}, "AGENTS.md", text},
-		"listed after":            {[]step{remove, commit}, "AGENTS.md", "- '«lib/a.go»': the start\n- 'x/a.go'"},
-		"squashed":                {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},
+		"ignored all along":             {[]step{write(".gitignore", "lib/"), commit, remove, commit}, "AGENTS.md", dead},
+		"the last of the ignored":       {[]step{write(".gitignore", "lib/"), commit, empty, commit}, "AGENTS.md", text},
+		"listed after, but not in full": {[]step{write("AGENTS.md", "x"), commit, remove, commit}, "AGENTS.md", "- 'a.go'"},
+		"a word listed after":           {[]step{write("AGENTS.md", "x"), commit, empty, commit}, "AGENTS.md", "- 'lib'"},
+		"ignored, and the last of its kind": {
+			[]step{git("mv lib/keep.go lib/keep.md"), write(".gitignore", "lib/"), commit, remove, commit}, "AGENTS.md", text,
+		},
+		"a package's own": {
+			[]step{write("lib/AGENTS.md", "a.cfg"), write("lib/a.cfg", ""), write("x/a.cfg", ""), commit,
+				git("rm -q lib/a.cfg")},
+			"lib/AGENTS.md", "«a.cfg»",
+		},
+		"run from anywhere": {
+			[]step{write("lib/AGENTS.md", "./a.cfg"), write("a.cfg", ""), write("x/a.cfg", ""), commit,
+				git("rm -q a.cfg")},
+			"lib/AGENTS.md", "./a.cfg",
+		},
+		"test data": {
+			[]step{write("AGENTS.md", "b.go"), write("lib/testdata/b.go", ""), commit, git("rm -qr lib/testdata")},
+			"AGENTS.md", "b.go",
+		},
+		"listed after": {[]step{remove, commit}, "AGENTS.md", "- '«lib/a.go»': the start\n- 'x/a.go'"},
+		"squashed":     {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -256,6 +280,33 @@ func TestClonesThatLackHistory(t *testing.T) {
 				t.Errorf("%s: the verdict passes for a full one", option)
 			}
 		}
+	}
+}
+
+func TestARepairIsSpeltLikeItsReference(t *testing.T) {
+	t.Parallel()
+	text := "`/web/a.go` `./x/b.go` [c](x/c.go) `x/d.go` `web/x/d2.go` [e](x/e.go) `x/f.go` `x/g.go`\n\n" +
+		"~~~\n.\n└── x/h.go\n~~~"
+	repo := committed(t, "", "web/a.go web/x/b.go web/x/c.go web/x/d.go web/x/e.go web/x/f.go web/x/g.go web/x/h.go f.go")
+	repo.Write(testrepo.Files{"web/AGENTS.md": text})
+	repo.Commit("Name them")
+	for from, to := range map[string]string{
+		"a.go": "web/a2.go", "x/b.go": "b2.go", "x/c.go": "c2.go", "x/d.go": "web/x/d2.go", "x/e.go": "lib/x/e.go",
+		"x/h.go": "web/x/h2.go", "x/g.go": "web/y/g.go",
+	} {
+		repo.Write(testrepo.Files{to: repo.Read("web/" + from)})
+		repo.Remove("web/" + from)
+	}
+	repo.Remove("web/x/f.go")
+	repo.Write(testrepo.Files{"web/y/g.go": "written anew\n"})
+	repo.Commit("Move")
+	var got []string
+	for _, d := range check(t, repo.Project(), "web/AGENTS.md", text) {
+		got = append(got, fmt.Sprintf("%s>%t", d.Repair.Text, d.Repair.Sure))
+	}
+	want := "/web/a2.go>true b2.go>true ../c2.go>true x/d2.go>false ../lib/x/e.go>true >false y/g.go>false x/h2.go>false"
+	if strings.Join(got, " ") != want {
+		t.Errorf("got  %s\nwant %s", strings.Join(got, " "), want)
 	}
 }
 

@@ -56,7 +56,7 @@ func (c *checker) plainStart(d *Dead) (start string, isWeak bool) {
 			return start, false
 		}
 		if c.fitsTheTree(d, start) {
-			return start, !isListed && !(d.InMap && d.Entry)
+			return start, !isListed
 		}
 	}
 	if i := slices.IndexFunc(d.starts, c.isDir); i >= 0 && isListed {

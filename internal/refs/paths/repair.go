@@ -72,7 +72,10 @@ func (f finder) isSimplyMoved(d *Dead, to string) bool {
 	isRetired := func(name string) bool { return shell.InList("archive archived deprecated legacy old", name) }
 	// If cache.go became disk_cache.go beside page_cache.go, the text may describe either.
 	was, is := ending(d.tail, false), ending(to, false)
-	isRival := func(name string) bool { return strings.Contains(name, was) && !strings.Contains(name, is) }
+	isRival := func(name string) bool {
+		words := strings.FieldsFunc(name, func(r rune) bool { return !isAlphanumeric(r) })
+		return slices.Contains(words, was) && !strings.Contains(name, is)
+	}
 	isShorthand := d.Form != Link && endsIn(to, d.tail)
 	isNamedAlready := removed.LinesWith(d.Doc.Text, d.spell(to)) != nil
 	return !isShorthand && !isNamedAlready && !slices.ContainsFunc(strings.Split(to, "/"), isRetired) &&
@@ -103,7 +106,7 @@ func (d *Dead) spell(target string) string {
 		return "" // the line belongs on another branch
 	case path.IsAbs(d.Path):
 		text = "/" + text
-	case isOutside(text) && d.Form != Link && !isOutside(d.tail):
+	case isOutside(text) && d.Form != Link:
 		text = target
 	case strings.HasPrefix(d.Path, "./") && !isOutside(text):
 		text = "./" + text

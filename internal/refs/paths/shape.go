@@ -29,8 +29,7 @@ func pathIn(word string) (string, bool) {
 		return "", false
 	}
 	isURL := strings.Contains(name, "//") || startsWithHost(name)
-	isFlagOrCall := name[0] == '-' || strings.HasSuffix(name, ")")
-	return name, !isURL && !isFlagOrCall
+	return name, !isURL && name[0] != '-'
 }
 
 // withoutLocation drops the ":12", ":main" or "::test_one" after a file's name.
@@ -82,4 +81,4 @@ func isCode(name string) bool {
 }
 
 // isBuildFile accepts a name such as Makefile or Dockerfile.
-func isBuildFile(name string) bool { return strings.HasSuffix(name, "file") && name != "file" }
+func isBuildFile(name string) bool { return strings.HasSuffix(name, "file") }

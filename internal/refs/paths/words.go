@@ -39,16 +39,19 @@ func (d *Document) codeWords(code source.Range) (found []Reference) {
 	return found
 }
 
-// words yields, with their offsets, the words that have a slash, a dot or emphasis.
+// words yields, with their offsets, the words that have a slash or a dot, or follow the mark of bold text.
 func (d *Document) words(line source.Range) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
-		for word := range strings.FieldsFuncSeq(d.Slice(line), endsWord) {
-			if strings.ContainsAny(word, "/.*") {
-				start := line.Start + strings.Index(d.Slice(line), word)
-				line.Start = start + len(word)
-				if name := trimWord(word); !yield(start+strings.Index(word, name), name) {
-					return
-				}
+		text, at := d.Slice(line), 0
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "**/", "*?/"), "**", "  ") // "**/" is a pattern's
+		for word := range strings.FieldsFuncSeq(text, endsWord) {
+			start := at + strings.Index(text[at:], word)
+			at = start + len(word)
+			if !strings.ContainsAny(word, "/.") && !strings.HasSuffix(d.Text[:line.Start+start], "**") {
+				continue
+			}
+			if name := trimWord(word); !yield(line.Start+start+strings.Index(word, name), name) {
+				return
 			}
 		}
 	}
@@ -61,17 +64,16 @@ func endsWord(r rune) bool {
 	return r == '|' || r < 'a' && (r <= ' ' || strings.ContainsRune("`\"'(),;=", r))
 }
 
-// trimWord drops emphasis, closing punctuation, and Chinese text, which stands
-// next to a path with no space. Chinese that touches a slash is part of the path.
+// trimWord drops emphasis, closing punctuation, and Chinese text, which stands next to a path
+// with no space. A star or Chinese that touches a slash is part of the path.
 func trimWord(word string) string {
-	name := strings.TrimRight(strings.TrimLeft(word, "*"), ".:!?")
-	if bold := strings.TrimRight(name, "*"); !strings.HasSuffix(bold, "/") || word[0] == '*' { // or else src/*
-		name = strings.TrimRight(bold, ":")
+	if rest := strings.TrimLeftFunc(strings.TrimLeft(word, "*"), isChinese); !strings.HasPrefix(rest, "/") {
+		word = rest
 	}
-	if rest := strings.TrimLeftFunc(name, isChinese); !strings.HasPrefix(rest, "/") {
-		name = rest
+	if word = strings.TrimRight(word, ".:!?"); !strings.HasSuffix(word, "/*") {
+		word = strings.TrimRight(word, "*")
 	}
-	return strings.TrimRightFunc(name, isChinese)
+	return strings.TrimRightFunc(word, isChinese)
 }
 
 func isChinese(r rune) bool { return unicode.Is(unicode.Han, r) }

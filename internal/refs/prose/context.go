@@ -70,52 +70,43 @@ func lastSentence(doc *markdown.Document, block *markdown.Block) source.Range {
 
 // leadIns returns the paragraphs that introduce a block, nearest first: the list
 // items that it is nested in, then the paragraph above its list, table or fence.
-func leadIns(doc *markdown.Document, index int) []*markdown.Block {
-	var leads []*markdown.Block
+func leadIns(doc *markdown.Document, index int) (leads []*markdown.Block) {
 	block := &doc.Blocks[index]
 	if block.Kind == markdown.TableRow {
 		index = block.Header
+	} else if block.Item == markdown.None && block.Kind != markdown.Code {
+		return nil
 	}
 	for item := block.Item; item != markdown.None; item = doc.Items[item].Parent {
-		if first := doc.Items[item].FirstBlock; first != index && doc.Blocks[first].Kind == markdown.Paragraph {
+		if first := doc.Items[item].FirstBlock; first != index {
 			leads = append(leads, &doc.Blocks[first])
 		}
 	}
-	if block.Item == markdown.None && block.Kind != markdown.Code && block.Kind != markdown.TableRow {
-		return leads
-	}
-	above := index - 1
-	for block.Item != markdown.None && above >= max(index-lookBack, 0) && doc.Blocks[above].Item != markdown.None {
-		above--
-	}
-	if above >= 0 && doc.Blocks[above].Kind == markdown.Paragraph && doc.Blocks[above].Item == markdown.None {
-		leads = append(leads, &doc.Blocks[above])
+	for above := index - 1; above >= max(index-lookBack, 0); above-- {
+		if lead := &doc.Blocks[above]; lead.Item == markdown.None || block.Item == markdown.None {
+			if lead.Kind == markdown.Paragraph {
+				leads = append(leads, lead)
+			}
+			break
+		}
 	}
 	return leads
 }
 
 // comments returns the remarks on a line of code: the one that follows the
 // reference, then the nearest comment line above it in the same run of lines.
-func comments(doc *markdown.Document, block *markdown.Block, r source.Range) []source.Range {
-	var found []source.Range
+func comments(doc *markdown.Document, block *markdown.Block, r source.Range) (found []source.Range) {
 	line := doc.LineAt(r.Start)
+	rest := doc.Text[r.Start:min(line.End, r.Start+reach)]
 	for _, marker := range []string{" #", "\t#", " //", "←", "<-"} {
-		if i := strings.Index(doc.Text[r.Start:min(line.End, r.Start+reach)], marker); i >= 0 {
-			found = append(found, source.Range{Start: r.Start + i, End: min(line.End, r.Start+i+reach)})
-			break
+		if i := strings.Index(rest, marker); i >= 0 {
+			found = append(found, source.Range{Start: r.Start + i, End: r.Start + len(rest)})
 		}
 	}
-	for range lookBack {
-		if line.Start <= block.Range.Start {
-			break
-		}
+	for n := 0; n < lookBack && line.Start > block.Range.Start && strings.TrimSpace(doc.Slice(line)) != ""; n++ {
 		line = doc.LineAt(line.Start - 1)
-		text := strings.TrimSpace(doc.Slice(line))
-		if strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") {
+		if text := strings.TrimSpace(doc.Slice(line)); strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") {
 			return append(found, source.Range{Start: line.Start, End: min(line.End, line.Start+reach)})
-		}
-		if text == "" {
-			break
 		}
 	}
 	return found

@@ -45,7 +45,7 @@ func Folders(doc *markdown.Document, r source.Range) (names []string) {
 		read(source.Range{Start: block.Range.Start, End: after.End}, false)
 	}
 	for _, lead := range leadIns(doc, index) {
-		read(lead.Range, introduces(doc, lead) && phraseOf(doc, lastSentence(doc, lead)).length() <= 3)
+		read(lead.Range, introduces(doc, lead) && lead.Range.Len() <= len("**The web front end:**"))
 	}
 	for i := index - 1; i >= max(index-lookBack, 0) && doc.Blocks[i].Kind != markdown.HeadingLine; i-- {
 		readPlace(&doc.Blocks[i])

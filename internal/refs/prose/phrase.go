@@ -36,10 +36,12 @@ func writeWords(out *strings.Builder, text string) {
 		word := text[:size]
 		switch {
 		case isWordStart(r):
-			word = strings.TrimRight(text[:wordEnd(text)], "._")
+			isInWord := func(r rune) bool { return isWordStart(r) || strings.ContainsRune("/._-'’", r) }
+			rest := strings.TrimLeftFunc(text, isInWord)
+			word = strings.TrimRight(text[:len(text)-len(rest)], "._")
 			size = len(word)
 			word = strings.ToLower(strings.ReplaceAll(word, "’", "'"))
-			if strings.ContainsAny(word, "/._") && word != "e.g" && word != "i.e" {
+			if strings.ContainsAny(word, "/._") && word != "e.g" {
 				word = "§"
 			}
 		case unicode.IsSpace(r) || strings.ContainsRune("*_`[]>#.\"'“”\uFE0F", r):
@@ -59,32 +61,20 @@ func isWordStart(r rune) bool {
 	return r < unicode.MaxLatin1 && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
-func wordEnd(text string) int {
-	endsWord := func(r rune) bool { return !isWordStart(r) && !strings.ContainsRune("/._-'’", r) }
-	if end := strings.IndexFunc(text, endsWord); end >= 0 {
-		return end
-	}
-	return len(text)
-}
-
 // after returns what follows the last of the cues in p.
-func (p phrase) after(list cues) (phrase, bool) {
-	end := -1
-	var buffer [64]byte
+func (p phrase) after(list cues) (rest phrase, found bool) {
 	for cue := range strings.SplitSeq(string(list), "|") {
-		spaced := appendSpaced(buffer[:0], cue)
-		if i := strings.LastIndex(string(p), string(spaced)); i >= 0 {
-			end = max(end, i+len(spaced)-1)
+		if i := strings.LastIndex(string(p), " "+spelt(cue)+" "); i >= 0 {
+			p, found = p[i+1+len(spelt(cue)):], true
 		}
 	}
-	return p[max(end, 0):], end >= 0
+	return p, found
 }
 
 // until returns what comes before the first of the cues in p.
 func (p phrase) until(list cues) phrase {
-	var buffer [64]byte
 	for cue := range strings.SplitSeq(string(list), "|") {
-		if i := strings.Index(string(p), string(appendSpaced(buffer[:0], cue))); i >= 0 {
+		if i := strings.Index(string(p), " "+spelt(cue)+" "); i >= 0 {
 			p = p[:i+1]
 		}
 	}
@@ -94,28 +84,30 @@ func (p phrase) until(list cues) phrase {
 func (p phrase) has(list cues) bool { return len(p.until(list)) < len(p) }
 
 // startsWith reports whether one of the cues opens p.
-func (p phrase) startsWith(list cues) bool { return p.words() > 0 && p.until(list) == " " }
+func (p phrase) startsWith(list cues) bool { return p != " " && p.until(list) == " " }
 
-// words counts the words that are neither code nor what joins a list of code.
-func (p phrase) words() int {
-	count := 0
+// joiners are code, and what joins a list of code.
+const joiners cues = "§|,|、|/|and|or|和|或|与"
+
+// length counts the other words, taking two Chinese characters for one.
+func (p phrase) length() int {
+	halves := 1
 	for word := range strings.FieldsSeq(string(p)) {
-		if !isOneOf(word, "§|,|、|/|(|)|:|and|or|和|或|与") {
-			count++
+		if first, _ := utf8.DecodeRuneInString(word); !isOneOf(word, joiners+"|(|)|:") {
+			if halves++; !unicode.Is(unicode.Han, first) {
+				halves++
+			}
 		}
 	}
-	return count
+	return halves / 2
 }
 
-// appendSpaced spells a cue as a phrase would.
-func appendSpaced(out []byte, cue string) []byte {
-	if cue[0] < utf8.RuneSelf || strings.HasPrefix(cue, "§") {
-		return append(append(append(out, ' '), cue...), ' ')
+// spelt parts the characters of a Chinese cue, as a phrase has them.
+func spelt(cue string) string {
+	if cue[len(cue)-1] < utf8.RuneSelf {
+		return cue
 	}
-	for _, r := range cue {
-		out = utf8.AppendRune(append(out, ' '), r)
-	}
-	return append(out, ' ')
+	return strings.Join(strings.Split(cue, ""), " ")
 }
 
 func isOneOf(word string, list cues) bool {
@@ -140,21 +132,10 @@ func (p phrase) opensWith(list cues, gap int) bool {
 	return len(between) < len(p) && between.length() <= gap && !between.has("§|;")
 }
 
-// length counts words, taking two Chinese characters for one.
-func (p phrase) length() int {
-	chinese := 0
-	for _, r := range p {
-		if r >= '一' && r <= '鿿' {
-			chinese++
-		}
-	}
-	return p.words() - chinese/2
-}
-
 func (p phrase) withoutList() phrase {
 	for {
 		word, rest, _ := strings.Cut(string(p[1:]), " ")
-		if !isOneOf(word, "§|,|、|/|and|or|和|或|与") {
+		if !isOneOf(word, joiners) {
 			return p
 		}
 		p = phrase(" " + rest)

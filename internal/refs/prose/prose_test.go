@@ -26,6 +26,10 @@ func TestStanceOf(t *testing.T) {
 		Asserted: {
 			"## Changelog\nAdd a line to CHANGELOG.md, which 'a/b' checks.", "Remove the entry from 'a/b'.",
 			"## Don't\n- Call it directly. That belongs in 'a/b'.",
+			"Run 'cp old a/b'.", "**Never**: 'x'\n**Use**: 'a/b'", "See 'a/b'. It was bad.", "Avoid:\n\nSee 'a/b'.",
+			"- Never:\n\n~~~\nx\n~~~\n~~~\na/b\n~~~", "# Bad\n~~~\n# Fine\n~~~\n\n# Good\n~~~\na/b\n~~~", "~~~\n# Bad\nx\n\na/b\n~~~",
+			"'a/b' holds the code that was slow.", "'a/b'; was slow", "'a/b' 负责删除", "On a branch, run './a/b'.",
+			"## Never leave a test red\n'a/b'", "If it fails:\n~~~\na/b\n~~~", "Write tests for 'x' in 'a/b'.",
 			"The parser is in 'a/b'.", "Do not guess. Read 'a/b'.", "Never commit without running 'a/b'.", "Don't forget to run 'a/b'.",
 			"Do not use 'x'; use 'a/b'.", "Use 'a/b' instead of 'x'.", "If you change the schema, run 'a/b'.", "The code moved to 'a/b'.",
 			"Never edit 'a/b'.", "If you change 'a/b', test it.", "Add new routes to 'a/b'.", "'a/b' holds the user data on the server.", "不要修改 'a/b'",
@@ -34,13 +38,20 @@ func TestStanceOf(t *testing.T) {
 			"| Old | New |\n|-|-|\n| 'x' | 'a/b' |", "❌ Use 'x'\n✅ Use 'a/b'", "中间件位于 'a/b'。", "不要手改。请看 'a/b'。", "不要用 'x'，改用 'a/b'",
 		},
 		Negated: {
-			"## Don't\n1. Call 'a/b'.",
+			"## Don't\n1. Call 'a/b'.", "## Don't\nBe careful. Call 'a/b'.", "## Don't\n- Touch the changelog with 'a/b'.",
+			"**Never**\n- 'a/b'", "不要：\n- 'a/b'", "Never:\n\n| x |\n|-|\n| 'a/b' |", "Never:\n~~~\na/b\n~~~", "~~~\n// Bad\na/b\n~~~",
+			"## Roadmap\nNever use 'a/b'.", "Examples:\n- Never use 'a/b'.", "# A\n# Forbidden\n'a/b'", "不要再使用旧版的 'a/b'",
 			"There is no separate 'a/b'.", "Never use 'x', 'y', or 'a/b' directly.", "Use 'x' instead of 'a/b'.", "Use 'x', not 'a/b'.",
 			"'a/b' does not exist.", "**Never**:\n\n- 'x'\n- 'a/b'", "## Forbidden\n\n- 'a/b'", "~~~sh\n# Wrong\na/b\n~~~",
 			"~~~sh\na/b # ❌\n~~~", "Do NOT\r\nrun 'a/b'.", "不要创建 'a/b'", "## 禁止事项\n- 'a/b'", "'a/b'、'x' 不存在",
 		},
 		Conditional: {"If 'a/b' exists, read it.", "Read 'a/b' if present.", "- 'a/b' (optional)", "若存在 'a/b'，则读取", "先检查 'a/b' 是否存在"},
+		Unsure: {
+			"Never run the slow tests of the whole project against 'a/b'.", "If a class exists in 'a/b', use it.",
+			"It has 'a/b', 'x', etc.",
+		},
 		Past: {
+			"## Removed\n- It is slow. So is 'a/b'.",
 			"We deleted 'a/b'.", "'a/b' was removed in May.", "Moved from 'a/b' to 'x'.", "The old 'a/b' held it.",
 			"## Changelog\n### May\n- Uses 'a/b'", "| Old | New |\n|-|-|\n| 'a/b' | 'x' |", "'a/b' 已删除", "删除了 'a/b'",
 		},
@@ -69,6 +80,14 @@ func TestFolders(t *testing.T) {
 		"## Web (apps/web)\n\n- 'a/b'":                           {"Web", "web", "apps/web"},
 		"- 'pkg/'\n  - 'a/b'":                                    {"pkg"},
 		"在 'app/svc/' 目录执行：\n~~~\na/b\n~~~":                      {"app/svc"},
+		"Run 'a/b' after 'cd web', in 'ui' or app/x.":            {"web", "ui", "app/x"},
+		"**Web:**\n- 'a/b'":                                      {"Web", "web"},
+		"The web client has these commands:\n- 'a/b'":            nil,
+		"A root cause: 'a/b' / 'a/'.":                            nil,
+		"See 'web/'.\n\n- in 'ui/'\n\n~~~\nin x/\n~~~\n\n'a/b'":  nil,
+		"# 甲\n\n'x'\n\nIn 'web/'.\n\n# 乙\n\n'a/b'":               nil,
+		"# 甲\n\nIn 'web/'.\n\n## 乙\n\n'a/b'":                     {"web"},
+		"~~~\nx/y\na/b # in web/\n~~~":                           {"web"},
 		"- 'pkg/'\n- 'a/b'":                                      nil,
 	} {
 		if got := Folders(locate(t, text)); !slices.Equal(got, want) {
@@ -80,8 +99,8 @@ func TestFolders(t *testing.T) {
 func TestIsStandIn(t *testing.T) {
 	for want, names := range map[bool]string{
 		true: "path/to/x.go tests/path/test_mod.py tests/path_to_test.py tests/test_file.py lib/foo_spec.rb <name>.md adr/NNN-title.md my-values.yaml " +
-			"src/NewProvider/ app/agent_name/x.md kebab-case.js script.py gen/v0.x.y src/*.go test_toolname.py EventHere.py create_[kind]/ specs/spec_name/design.md test_provider/ new_rule.go test_specific_case.py",
-		false: "src/path.go src/NavBar.tsx tests/test_parser.py src/news/ src/display_name.py mysql/conn.go src/file_store.go scripts/ test:unit",
+			"src/NewProvider/ app/agent_name/x.md kebab-case.js script.py gen/v0.x.y src/*.go test_toolname.py EventHere.py create_[kind]/ specs/spec_name/design.md test_provider/ new_rule.go src/.../a.go tests/AgentTest.php test_specific_case.py",
+		false: "src/path.go src/NavBar.tsx tests/test_parser.py src/news/ src/display_name.py mysql/conn.go src/file_store.go scripts/ test:unit cmd/new.go src/here/ src/script/ src/test_file_store.go",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if IsStandIn(name) != want {
@@ -98,7 +117,9 @@ func TestIsTemplate(t *testing.T) {
 		}
 	}
 	for file, want := range map[string]bool{
-		"cli/templates/python/CLAUDE.md": true, "tests/init/CLAUDE.md": true, "templates/CLAUDE.md": false, "tests/AGENTS.md": false, "AGENTS.md": false,
+		"cli/templates/python/CLAUDE.md": true, "tests/init/CLAUDE.md": true,
+		"{{name}}/CLAUDE.md": true, "template/CLAUDE.md": true,
+		"templates/CLAUDE.md": false, "tests/AGENTS.md": false, "AGENTS.md": false,
 	} {
 		if IsTemplate(file) != want {
 			t.Errorf("IsTemplate(%q) = %t", file, !want)
@@ -114,7 +135,7 @@ func FuzzReading(f *testing.F) {
 			t.Skip()
 		}
 		r := source.Range{Start: start, End: start + length}
-		if stance := StanceOf(doc, r); stance < Asserted || stance > Foreign || slices.Contains(Folders(doc, r), "") {
+		if stance := StanceOf(doc, r); stance < Asserted || stance > Unsure || slices.Contains(Folders(doc, r), "") {
 			t.Errorf("stance %d, folders %q", stance, Folders(doc, r))
 		}
 	})

@@ -3,6 +3,7 @@ package prose
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
@@ -48,11 +49,9 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	}
 	for _, lead := range leadIns(doc, index) {
 		if stance == Asserted && introduces(doc, lead) {
+			stance = stanceOfLeadIn(phraseOf(doc, lastSentence(doc, lead)))
 			// "Create a migration:" and "If it fails:" say nothing against the commands in a fence.
-			text := phraseOf(doc, lastSentence(doc, lead))
-			stance = stanceOfLeadIn(text)
-			isAgainst := stance == Negated || stance == Past || stance == Foreign || text.has(negations)
-			if block.Kind == markdown.Code && !isAgainst {
+			if block.Kind == markdown.Code && !slices.Contains([]Stance{Negated, Past, Foreign}, stance) {
 				stance = Asserted
 			}
 		}
@@ -80,29 +79,25 @@ func IsQualified(doc *markdown.Document, r source.Range) bool {
 		return false
 	}
 	_, after := sentence(doc, &doc.Blocks[index], r)
-	if next := index + 1; next < len(doc.Blocks) && doc.Blocks[next].Kind == markdown.Code {
-		if after.End == doc.Blocks[index].Range.End && introduces(doc, &doc.Blocks[index]) {
-			return true
-		}
-	}
+	hasSample := index+1 < len(doc.Blocks) && doc.Blocks[index+1].Kind == markdown.Code
 	rest := phraseOf(doc, after).until(clauseBreaks + "|:")
 	list := rest[:len(rest)-len(rest.withoutList())+1]
-	return list.has("or|或") || rest.has(conditions+"|"+pastVerbs+"|repo|repository|仓库")
+	return hasSample && introduces(doc, &doc.Blocks[index]) || list.has("or|或") ||
+		rest.has(conditions+"|"+pastVerbs+"|repo|repository|仓库")
 }
 
 // stanceOfName adds what depends on the name: fix/login may be a branch, and "write it in x.go" makes x.go.
 func stanceOfName(before phrase, name string, after phrase) Stance {
 	clause, _ := before.after(clauseBreaks)
-	isOneWord, isFile := !strings.Contains(name, " "), path.Ext(name) != ""
-	mayBeBranch := isOneWord && !isFile && strings.Count(name, "/") == 1
+	mayBeBranch := !strings.ContainsAny(name, " .") && strings.Contains(name, "/")
+	isFile := !strings.Contains(name, " ") && path.Ext(name) != ""
 	if mayBeBranch && (before+after).has(branches) || clause.startsWith(wrongMarks) {
 		return Example
 	}
-	stance := stanceInSentence(before, after)
-	if stance == Asserted && isOneWord && isFile && governs(clause, creations, toolWords, 5) {
-		return Planned
+	if isFile && governs(clause, creations, toolWords, 5) {
+		return cmp.Or(stanceInSentence(before, after), Planned)
 	}
-	return stance
+	return stanceInSentence(before, after)
 }
 
 func stanceInSentence(before, after phrase) Stance {
@@ -142,8 +137,8 @@ func stanceOfLeadIn(lead phrase) Stance {
 	if lead.length() <= 3 {
 		stance = cmp.Or(stanceOfTitle(lead), stance)
 	}
-	if stance == Asserted && lead.has(productions) {
-		return Planned
+	if lead.has(productions) {
+		return cmp.Or(stance, Planned)
 	}
 	return stance
 }
@@ -152,7 +147,7 @@ func stanceOfTitle(title phrase) Stance {
 	switch {
 	case title.has(forbiddingTitles), title.startsWith(wrongLabels) && title.length() <= 2:
 		return Negated
-	case title.has(pastTitles), title.has("before") && title.words() == 1:
+	case title.has(pastTitles), title.has("before") && title.length() == 1:
 		return Past
 	case title.has(futureTitles):
 		return Planned
