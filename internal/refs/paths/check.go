@@ -84,7 +84,8 @@ type checker struct {
 	bases []string // where a path may start: homes, the pack's folder, and the folders above homes
 
 	suspects  []*Dead         // the references that lead nowhere from their starts
-	live      []*Dead         // those that lead somewhere from its own folder
+	live      int             // how many lead somewhere from the document's own folder
+	mapFits   bool            // one of those is in a map, which is then a map of this project
 	elsewhere map[int]bool    // by heading, what isAboutElsewhere has answered
 	sections  map[int][]*Dead // by heading, the files and folders that are named with a slash
 }
@@ -110,7 +111,7 @@ func newChecker(files finder, doc *Document) *checker {
 		if !c.resolves(d.starts, d.tail) || !hasSlash && d.Under == "" && !isAtHome {
 			c.suspects = append(c.suspects, d)
 		} else if isAtHome {
-			c.live = append(c.live, d)
+			c.live, c.mapFits = c.live+1, c.mapFits || d.InMap
 		}
 	}
 	return c
@@ -154,7 +155,7 @@ func (c *checker) dead() (found []Dead) {
 		}
 	}
 	// A template is about the project that will be made from it, unless it mostly names real files.
-	if inPack, _ := c.project.InPack(c.doc.Path); prose.IsTemplate(inPack) && len(c.live) <= max(len(found), 2) {
+	if inPack, _ := c.project.InPack(c.doc.Path); prose.IsTemplate(inPack) && c.live <= max(len(found), 2) {
 		return nil
 	}
 	return found

@@ -47,21 +47,24 @@ func (f finder) isShortForm(d *Dead, folder string) bool {
 	})
 }
 
+// soleNamesake returns the only file that has the last name of a path, or "".
+func (f finder) soleNamesake(name string) (found string) {
+	for _, listed := range endingAlike(f.project, path.Base(name)) {
+		if endsIn(listed, path.Base(name)) && hasExtension(listed) {
+			if found != "" {
+				return ""
+			}
+			found = listed
+		}
+	}
+	return found
+}
+
 // respell returns the existing path that a missing one is but for its spelling, or "".
 func (f finder) respell(place string) string {
-	if f.project.Kind(place) != project.Missing {
-		return place
-	}
-	dir := f.respell(path.Dir(place))
-	if dir == "" {
-		return ""
-	}
-	names := f.tree.Children(dir)
-	for _, isSame := range []func(a, b string) bool{strings.EqualFold, isSameName} {
-		for _, name := range names {
-			if name = strings.TrimSuffix(name, "/"); isSame(name, path.Base(place)) {
-				return path.Join(dir, name)
-			}
+	for _, listed := range endingAlike(f.project, path.Base(place)) {
+		if listed != place && isSameName(listed, place) {
+			return listed
 		}
 	}
 	return ""
@@ -70,12 +73,10 @@ func (f finder) respell(place string) string {
 // isSameName overlooks letter case, and the spellings that people use in turn.
 func isSameName(a, b string) bool {
 	usual := func(name string) string {
-		if name == "test" || name == "doc" {
-			return name + "s"
-		}
-		return strings.Replace(name, ".yml", ".yaml", 1)
+		name = strings.Replace(strings.Replace(strings.ToLower(name), "tests/", "test/", 1), "docs/", "doc/", 1)
+		return strings.Replace(name, ".yaml", ".yml", 1)
 	}
-	return strings.EqualFold(usual(a), usual(b))
+	return len(a)-len(b) <= 1 && len(b)-len(a) <= 1 && usual(a) == usual(b)
 }
 
 // EndingIn lists the files and folders whose last names are those of tail.
@@ -109,7 +110,7 @@ func endingAlike(p *project.Project, tail string) []string {
 	return index[ending(tail, nested)]
 }
 
-// ending is a path's last name up to its first inner dot, with or without the folder before it.
+// ending is a path's last name, in lower case and up to its first inner dot, and if nested its folder too.
 func ending(name string, nested bool) string {
 	start := strings.LastIndexByte(name, '/') + 1
 	if dot := strings.IndexByte(name[min(start+1, len(name)):], '.'); dot >= 0 {
@@ -118,5 +119,5 @@ func ending(name string, nested bool) string {
 	if nested && start > 0 {
 		start = strings.LastIndexByte(name[:start-1], '/') + 1
 	}
-	return name[start:]
+	return strings.ToLower(name[start:])
 }

@@ -81,9 +81,11 @@ func (c *checker) fitsTheTree(d *Dead, start string) bool {
 	if !nested || d.Form == Drawn || strings.HasPrefix(path.Clean("/"+d.tail), "/.") {
 		return false
 	}
-	namesakes := EndingIn(c.project, path.Base(d.tail))
-	isMisplaced := len(namesakes) == 1 && !d.isFolder() && project.IsUnder(namesakes[0], path.Join(start, top))
-	return isMisplaced || (isCode(d.tail) || d.isFolder()) && c.isDir(path.Join(start, path.Dir(d.tail)))
+	if (isCode(d.tail) || d.isFolder()) && c.isDir(path.Join(start, path.Dir(d.tail))) {
+		return true
+	}
+	namesake := c.soleNamesake(d.tail)
+	return namesake != "" && project.IsUnder(namesake, path.Join(start, top))
 }
 
 // isListedAsOurs reports whether a list gives a reference as a part of this project: a map
@@ -98,8 +100,7 @@ func (c *checker) isListedAsOurs(d *Dead) bool {
 	case d.Form != Span || !d.Entry || d.tail[0] == '.':
 		return false
 	}
-	return d.InMap && d.isFolder() && slices.ContainsFunc(c.live, func(live *Dead) bool { return live.InMap }) ||
-		nested && project.IsInstructionName(d.tail)
+	return d.InMap && d.isFolder() && c.mapFits || nested && project.IsInstructionName(d.tail)
 }
 
 // isMisspelt reports whether place is there under another spelling. Prose capitalises

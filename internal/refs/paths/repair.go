@@ -73,8 +73,8 @@ func (f finder) isSimplyMoved(d *Dead, to string) bool {
 	// If cache.go became disk_cache.go beside page_cache.go, the text may describe either.
 	was, is := ending(d.tail, false), ending(to, false)
 	isRival := func(name string) bool {
-		words := strings.FieldsFunc(name, func(r rune) bool { return !isAlphanumeric(r) })
-		return slices.Contains(words, was) && !strings.Contains(name, is)
+		words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !isAlphanumeric(r) })
+		return slices.Contains(words, was) && !strings.Contains(strings.ToLower(name), is)
 	}
 	isShorthand := d.Form != Link && endsIn(to, d.tail)
 	isNamedAlready := removed.LinesWith(d.Doc.Text, d.spell(to)) != nil
@@ -85,16 +85,15 @@ func (f finder) isSimplyMoved(d *Dead, to string) bool {
 // namesake returns the only other file of the same name, if it came when the path went or,
 // with no history to say so, if it is near.
 func (f finder) namesake(d *Dead) string {
-	place := d.Place()
-	others := EndingIn(f.project, path.Base(place))
-	if len(others) != 1 || !hasExtension(place) || project.IsInstructionName(place) {
+	other := f.soleNamesake(d.tail)
+	isLikely := d.Form == Link || project.IsUnder(other, path.Dir(path.Dir(d.Place())))
+	if d.Removal != nil {
+		isLikely = d.Removal.KeptItsName()
+	}
+	if !isLikely || project.IsInstructionName(other) {
 		return ""
 	}
-	isNear := d.Form == Link || project.IsUnder(others[0], path.Dir(path.Dir(place)))
-	if d.Removal == nil && isNear || d.Removal != nil && d.Removal.KeptItsName() {
-		return others[0]
-	}
-	return ""
+	return other
 }
 
 // spell writes target in the manner of the reference.
