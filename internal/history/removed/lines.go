@@ -2,6 +2,7 @@ package removed
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
@@ -13,11 +14,14 @@ type OldTexts struct {
 	*Log
 	// Lacking is set once a text is asked for that the clone does not have.
 	Lacking bool
+	mutex   sync.Mutex
 	objects *git.Objects
 }
 
 // Around returns the lines of some documents that held a word just before a removal, and just after it.
 func (t *OldTexts) Around(removal *Removal, documents []string, word string) (before, after []string) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	for _, document := range documents {
 		for _, name := range t.files[document].pathsBefore(removal.age) {
 			before = append(before, t.linesWith(removal.Parent+":"+name, word)...)

@@ -169,7 +169,7 @@ func TestShapeAlone(t *testing.T) {
 func TestShortFormAmongManyNamesakes(t *testing.T) {
 	t.Parallel()
 	files := testrepo.Files{}
-	for i := range 64 {
+	for i := range crowded + 1 {
 		files[fmt.Sprintf("web/Part%d/ui/index.ts", i)] = ""
 	}
 	text := "`Part7/ui/index.ts` `web/part7/UI/index.ts`"

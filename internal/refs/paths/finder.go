@@ -89,12 +89,20 @@ func endsIn(name, tail string) bool {
 	return ok && (rest == "" || rest[len(rest)-1] == '/')
 }
 
+// crowded is how many paths of one name take longer to go through, again and again, than a second index takes to make.
+const crowded = 2000
+
+// endingAlike lists the paths that have the ending of tail: its last name or, if very many do, its folder too.
+func endingAlike(p *project.Project, tail string) []string {
+	if alike := indexOf(p, false)[ending(tail, false)]; len(alike) < crowded || !strings.Contains(tail, "/") {
+		return alike
+	}
+	return indexOf(p, true)[ending(tail, true)]
+}
+
 type indexKey struct{ nested bool }
 
-// endingAlike lists the paths that have the ending of tail. That takes in the last folder
-// if tail has one, because a monorepo has thousands of files called index.
-func endingAlike(p *project.Project, tail string) []string {
-	nested := strings.Contains(tail, "/")
+func indexOf(p *project.Project, nested bool) map[string][]string {
 	index, _ := project.MemoSaved(p, indexKey{nested}, func() (map[string][]string, error) {
 		tree, err := p.Tree() // a failure leaves it empty, and lint reports that once
 		index := make(map[string][]string, len(tree.Files)/2)
@@ -107,7 +115,7 @@ func endingAlike(p *project.Project, tail string) []string {
 		}
 		return index, err
 	})
-	return index[ending(tail, nested)]
+	return index
 }
 
 // ending is a path's last name, in lower case and up to its first inner dot, and if nested its folder too.

@@ -40,21 +40,24 @@ func prove(log *removed.Log, checkers []*checker) bool {
 	}
 	namesakes, texts := log.Namesakes(tails), &removed.OldTexts{Log: log}
 	defer texts.Close()
-	for _, c := range checkers {
+	project.InParallel(len(checkers), func(i int) {
+		c := checkers[i]
 		for _, d := range c.suspects {
 			removal, start, isExact := c.removalOf(d, namesakes[path.Base(d.tail)])
 			if removal != nil && !c.isMadeNow(log, removal) && c.stillClaims(d, texts, removal, isExact) {
 				d.Removal, d.start = removal, start
 			}
 		}
-	}
+	})
 	return !texts.Lacking
 }
 
 // removalOf returns the removed path that a suspect most likely meant, and the folder that leads there.
 // It is exact if the text gives that very place, and is not just a short form of it.
 func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.Removal, start string, isExact bool) {
-	namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(r *removed.Removal) bool { return !d.mayName(r) })
+	namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(r *removed.Removal) bool {
+		return !endsIn(r.Path, strings.ReplaceAll(d.tail, "../", "")) || !d.mayName(r)
+	})
 	if len(namesakes) == 0 {
 		return nil, "", false
 	}
@@ -72,23 +75,19 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 			return namesakes[i], start, true
 		}
 	}
-	if !d.mayBeShortForm() || c.isShortForm(d, ".") {
+	isOwn := func(r *removed.Removal) bool { return !project.IsInFolder(r.Path, project.NotOwn) }
+	i := slices.IndexFunc(namesakes, isOwn)
+	if i < 0 || !d.mayBeShortForm() || c.isShortForm(d, ".") {
 		return nil, "", false
 	}
-	for _, removal := range namesakes {
-		if !endsIn(removal.Path, d.tail) || project.IsInFolder(removal.Path, project.NotOwn) {
-			continue
-		}
-		// A part that left whole, and is still described, may live on in a repository of its own.
-		// A folder's bare name is too little to tie it to such a part.
-		start = path.Clean(strings.TrimSuffix(removal.Path, d.tail))
-		isBareFolder := removal.IsFolder && !strings.Contains(d.tail, "/")
-		if c.isDir(start) || !isBareFolder && !c.isAboutElsewhere(d) {
-			return removal, start, false
-		}
-		break
+	// A part that left whole, and is still described, may live on in a repository of its own.
+	// A folder's bare name is too little to tie it to such a part.
+	start = path.Clean(strings.TrimSuffix(namesakes[i].Path, d.tail))
+	isBareFolder := namesakes[i].IsFolder && !strings.Contains(d.tail, "/")
+	if !c.isDir(start) && (isBareFolder || c.isAboutElsewhere(d)) {
+		return nil, "", false
 	}
-	return nil, "", false
+	return namesakes[i], start, false
 }
 
 // mayBeShortForm is false for what gives its whole place, for the top line of a
@@ -96,7 +95,8 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 func (d *Dead) mayBeShortForm() bool {
 	isMarked := d.Form == Span || d.Entry && d.Form != Code
 	isShaped := !d.Entry && (hasExtension(d.tail) || d.isFolder())
-	return d.Form != Link && !path.IsAbs(d.Path) && !d.isLoneWord() && (isMarked || isShaped)
+	givesPlace := d.Form == Link || path.IsAbs(d.Path) || isOutside(d.tail)
+	return !givesPlace && !d.isLoneWord() && (isMarked || isShaped)
 }
 
 // fitsAnother reports whether a name is still true of a path other than the removed one. It is if its file

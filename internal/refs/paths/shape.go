@@ -63,21 +63,22 @@ func startsWithHost(name string) bool {
 // a version or a member, as in core/crud.ListQuery. A header counts as data,
 // because a lone stdio.h is seldom the project's own.
 const (
-	codeExtensions = "go rs py pyi rb ts tsx mts cts js jsx mjs cjs vue svelte astro java kt kts scala groovy cs fs " +
+	codeExtensions = " go rs py pyi rb ts tsx mts cts js jsx mjs cjs vue svelte astro java kt kts scala groovy cs fs " +
 		"c cc cpp cxx hpp m mm swift php ex exs erl hs ml clj dart lua zig nim jl pl sol sh bash ps1 bat " +
-		"proto graphql prisma sql tf css scss less erb xaml razor md MD mdx mdc rst adoc"
-	dataExtensions = "h json jsonc json5 jsonl yaml yml toml ini cfg conf xml html txt csv lock mod sum gradle " +
+		"proto graphql prisma sql tf css scss less erb xaml razor md MD mdx mdc rst adoc "
+	dataExtensions = " h json jsonc json5 jsonl yaml yml toml ini cfg conf xml html txt csv lock mod sum gradle " +
 		"properties csproj sln slnx props cmake mk nix tmpl tpl j2 ipynb png jpg jpeg gif svg webp ico pdf " +
-		"example plist gemspec rake bats"
+		"example plist gemspec rake bats "
 )
 
 // hasExtension reports whether a name ends in one of those.
-func hasExtension(name string) bool {
-	return isCode(name) || shell.InList(dataExtensions, strings.TrimPrefix(path.Ext(name), "."))
-}
+func hasExtension(name string) bool { return isCode(name) || endsInOneOf(name, dataExtensions) }
 
-func isCode(name string) bool {
-	return shell.InList(codeExtensions, strings.TrimPrefix(path.Ext(name), "."))
+func isCode(name string) bool { return endsInOneOf(name, codeExtensions) }
+
+func endsInOneOf(name, extensions string) bool {
+	ext := path.Ext(name)
+	return ext != "" && strings.Contains(extensions, " "+ext[1:]+" ")
 }
 
 // isBuildFile accepts a name such as Makefile or Dockerfile.
