@@ -139,3 +139,11 @@ func TestSuppressionInAnImportedFile(t *testing.T) {
 	repo.Append("docs/style.md", "\n<!-- agentpack-disable-file import-broken: written at build time -->\n")
 	expect(t, repo, "import-broken")
 }
+
+func TestAnAdoptedLogMayWriteItsDaysAsItLikes(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Append(testrepo.Decisions, "\n## 3/4/2026 Use files\n\nThey are simple.\n"+
+		"\n## 5/6/2026 Use tabs\n\n- Decision: tabs.\n")
+	expect(t, repo, "timestamp-invalid", "«5/6/2026»")
+}

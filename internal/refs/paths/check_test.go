@@ -22,7 +22,7 @@ func sampleRepo(t testing.TB) *testrepo.Repo {
 		core/src/lib.rs
 		store/db.go store/sql/q.go store/Bool.go store/list.go store/keys.go.example .tool/a.md
 		web/src/app.ts web/src/util/time.ts web/app/[id]/page.tsx web/css/a.css build/make.go
-		ci.yaml docs/page.mdx`) {
+		ci.yaml docs/page.mdx core/old/lib.rs`) {
 		files[name] = ""
 	}
 	repo := testrepo.New(t, files)
@@ -157,6 +157,14 @@ func TestShapeAlone(t *testing.T) {
 		{"a tree under a real folder", "", "# Map\n\n~~~\nweb/\n└── «store/»\n~~~"},
 		{"a tree with full paths", "", "~~~\n.\n└── store/gone.go\n~~~"},
 		{"text next to Chinese", "", "见**«store/a.go»**和**store/**，«./store/gone/»*.go或\t«store/b.go»|x"},
+		{"from a package's root", "web/AGENTS.md", "'/src/app.ts' '/css/a.css' '«/src/gone.ts»' '../../DOCS/'"},
+		{"a map that fits", "", "# Layout\n\n- 'store/'\n- '«jobs/»'\n\n# Next\n\nSee 'web/'.\n\n- 'api/'"},
+		{"what a tree does not list", "", "# Map\n\n~~~\nweb/\n├── src/\n│\n│   └── util/\n├── 📁 css/\n│   └── a.css\n" +
+			"├── app/\n├── 📁 «lib/»\n└── a.go:12\n~~~\n\n~~~\n«jobs/»\nweb/\n~~~\n\n~~~\n.\n└── «jobs/»\n~~~"},
+		{"no tree", "", "~~~\nstore/\n  DB.go\n~~~"},
+		{"two namesakes", "", "'docs/x/lib.rs' 'core/x/lib.rs' 'web/x/y/pp.ts' 'store/a/b.go'"},
+		{"a map's sentences", "", "# Map\n\n- 'web/'\n- '«jobs»' is 'sql/' and 'cache' and 'x/y'\n- **a b**\n\nIt has 'lib/*.go'."},
+		{"folders named like hosts", "", "[a](«.dev/a.md») '«store/cafe\u0301.go»'"},
 		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -53,7 +53,11 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"marked":            "'«http/proxy.go»' in '«app/jobs»' or '«conf/»'; client/http and jobs\n\n- 'jobs'\n- «http/»\n\nSee «jobs/».",
 		"from the root":     "'«/app.toml»' [a](«/web») [b](«go.mod»)\n\n# Layout\n\n- '«/web»'",
 		"in a named folder": "# Pkg\n\n'util.go' [a](«util.go»)\n\n~~~\n.\n└── «util.go»\n~~~\n\n- 'web/'",
-		"ignored since":     "'gen/api.go' 'keep/lost.go'",
+		"no short form": "# Http\n\n[a](«proxy.go») [b](«http/») '../proxy.go' 'roxy.go' 'p/proxy.go'\n\n" +
+			"- **jobs are slow**\n- x **jobs**",
+		"added":                 "'git add «app/conf/rates.json»'",
+		"a part by its folders": "'mesh/' 'pkg/' 'pkg/src/' '«x/old/»'\n\n# B\n\n'«conf/rates.json»'",
+		"ignored since":         "'gen/api.go' 'keep/lost.go'",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -148,6 +152,13 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{write("lib/AGENTS.md", "./a.cfg"), write("a.cfg", ""), write("x/a.cfg", ""), commit,
 				git("rm -q a.cfg")},
 			"lib/AGENTS.md", "./a.cfg",
+		},
+		"a link from its own folder": {
+			[]step{write("AGENTS.md", "In lib/, [a](a.go)"), commit, remove, commit}, "lib/AGENTS.md", "[a](«a.go»)",
+		},
+		"a folder that is there": {
+			[]step{write("AGENTS.md", "x/ in lib/"), write("x/a", ""), write("lib/x/a", ""), commit, git("rm -qr x")},
+			"AGENTS.md", "x/ in lib/",
 		},
 		"test data": {
 			[]step{write("AGENTS.md", "b.go"), write("lib/testdata/b.go", ""), commit, git("rm -qr lib/testdata")},

@@ -157,7 +157,6 @@ func (d *Document) opensEntry(block *markdown.Block, offset int) bool {
 		starts = block.Lines[:1]
 	}
 	i, _ := slices.BinarySearchFunc(starts, offset, func(r source.Range, offset int) int { return r.End - 1 - offset })
-	isText := func(r rune) bool { return isAlphanumeric(r) || r == '`' }
 	return i < len(starts) && starts[i].Contains(offset) &&
-		!strings.ContainsFunc(d.Text[starts[i].Start:offset], isText)
+		!strings.ContainsFunc(d.Text[starts[i].Start:offset], isAlphanumeric)
 }

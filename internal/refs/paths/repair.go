@@ -121,7 +121,7 @@ func (d *Dead) spell(target string) string {
 		}
 		return strings.NewReplacer(pairs...).Replace(text)
 	}
-	if name, ok := pathIn(text); !ok || name != text {
+	if name, _ := pathIn(text); name != text {
 		return "" // a space or a backtick would not be read back as a path
 	}
 	return text

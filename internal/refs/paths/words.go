@@ -13,10 +13,8 @@ import (
 // proseWords returns the references of a line that are neither links nor code spans.
 func (d *Document) proseWords(block *markdown.Block, line source.Range) (found []Reference) {
 	for start, word := range d.words(line) {
-		isBold := strings.HasSuffix(d.Text[:start], "**") && strings.HasPrefix(d.Text[start+len(word):], "**")
 		if name, ok := pathIn(word); ok && !d.InCode(start) && !d.InComment(start) && !d.inLink(start) {
-			entry := d.opensEntry(block, start) && (isBold || strings.ContainsAny(name, "/."))
-			if entry || hasExtension(name) || strings.Contains(name, "/") {
+			if entry := d.opensEntry(block, start); entry || hasExtension(name) || strings.Contains(name, "/") {
 				found = append(found, d.reference(Word, name, start, entry))
 			}
 		}
@@ -39,7 +37,7 @@ func (d *Document) codeWords(code source.Range) (found []Reference) {
 	return found
 }
 
-// words yields, with their offsets, the words that have a slash or a dot, or follow the mark of bold text.
+// words yields, with their offsets, the words that have a slash or a dot, or are bold.
 func (d *Document) words(line source.Range) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		text, at := d.Slice(line), 0
@@ -47,7 +45,8 @@ func (d *Document) words(line source.Range) iter.Seq2[int, string] {
 		for word := range strings.FieldsFuncSeq(text, endsWord) {
 			start := at + strings.Index(text[at:], word)
 			at = start + len(word)
-			if !strings.ContainsAny(word, "/.") && !strings.HasSuffix(d.Text[:line.Start+start], "**") {
+			isBold := strings.HasSuffix(d.Text[:line.Start+start], "**") && strings.HasPrefix(d.Text[line.Start+at:], "**")
+			if !isBold && !strings.ContainsAny(word, "/.") {
 				continue
 			}
 			if name := trimWord(word); !yield(line.Start+start+strings.Index(word, name), name) {
@@ -61,19 +60,16 @@ func endsWord(r rune) bool {
 	if r >= utf8.RuneSelf {
 		return !isAlphanumeric(r)
 	}
-	return r == '|' || r < 'a' && (r <= ' ' || strings.ContainsRune("`\"'(),;=", r))
+	return r == '|' || r < 'a' && (r <= ' ' || strings.ContainsRune("`\"'(),;=", r)) // most are letters
 }
 
 // trimWord drops emphasis, closing punctuation, and Chinese text, which stands next to a path
-// with no space. A star or Chinese that touches a slash is part of the path.
+// with no space. Chinese that touches a slash is part of the path.
 func trimWord(word string) string {
 	if rest := strings.TrimLeftFunc(strings.TrimLeft(word, "*"), isChinese); !strings.HasPrefix(rest, "/") {
 		word = rest
 	}
-	if word = strings.TrimRight(word, ".:!?"); !strings.HasSuffix(word, "/*") {
-		word = strings.TrimRight(word, "*")
-	}
-	return strings.TrimRightFunc(word, isChinese)
+	return strings.TrimRightFunc(strings.TrimRight(word, "*.:!?"), isChinese)
 }
 
 func isChinese(r rune) bool { return unicode.Is(unicode.Han, r) }

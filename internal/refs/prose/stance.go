@@ -89,7 +89,7 @@ func IsQualified(doc *markdown.Document, r source.Range) bool {
 // stanceOfName adds what depends on the name: fix/login may be a branch, and "write it in x.go" makes x.go.
 func stanceOfName(before phrase, name string, after phrase) Stance {
 	clause, _ := before.after(clauseBreaks)
-	mayBeBranch := !strings.ContainsAny(name, " .") && strings.Contains(name, "/")
+	mayBeBranch := !strings.ContainsAny(name, " .")
 	isFile := !strings.Contains(name, " ") && path.Ext(name) != ""
 	if mayBeBranch && (before+after).has(branches) || clause.startsWith(wrongMarks) {
 		return Example
