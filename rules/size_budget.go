@@ -77,7 +77,8 @@ func ownChains(pass *lint.Pass) []*agent.Context {
 			return slices.Contains([]string{"template", "example", "sample"}, strings.TrimSuffix(word, "s"))
 		})
 		// examples/AGENTS.md tells how to work on the examples.
-		return isSample && dir != "examples"
+		// Nobody starts Codex in .cursor/, whose file is for that tool.
+		return isSample && dir != "examples" || dir != "." && path.Base(dir)[0] == '.'
 	})
 }
 

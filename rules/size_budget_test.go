@@ -58,6 +58,7 @@ func TestSizeBudget(t *testing.T) {
 		},
 		"templates and examples": {files: testrepo.Files{
 			"AGENTS.md": sized(20000), "cli/app_templates/AGENTS.md": sized(20000),
+			".cursor/AGENTS.md":          sized(20000),
 			"examples/bot/src/AGENTS.md": sized(11000),
 		}},
 		"about the examples": {

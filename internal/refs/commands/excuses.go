@@ -22,12 +22,10 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 		return Problem{}, false
 	}
 	problem := c.problem(s, d)
-	// A path of which no part is here may belong to some other tree.
-	isStray := shown.gap != "" && !shown.anchored
 	mayBeExample := shown.mild || call.ChangesDir()
-	problem.Mild = (mayBeExample || shown.doubtful && !d.moved || isStray) && !declared
+	problem.Mild = (mayBeExample || shown.doubtful && !d.moved || shown.isStray()) && !declared
 	isArgument := shown.word.Range != call.Unwrapped().Words[0].Range
-	if (shown.mayBeReaders || shown.mild && shown.path != "" && c.showsHowToPickOne(call)) && isArgument && !declared && problem.Replacement == "" {
+	if (shown.mayBeReaders || shown.path != "" && c.isIllustration(call, shown)) && isArgument && !declared && problem.Replacement == "" {
 		return Problem{}, false // if it was ever here, path-missing shows that from history
 	}
 	if placeIsCertain := d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1); placeIsCertain {
@@ -66,7 +64,8 @@ func (c *checker) isExcused(s snippet, d deadCall) bool {
 	hasInnocentReading := shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d)
 	isPlaceholder := prose.IsStandIn(path.Clean(shown.word.Text)) && (!declared || shown.path != "")
 	switch {
-	case hasInnocentReading, isPlaceholder, c.isAnotherProjects(s), isMadeEarlier(s.callsBefore(d.index), shown),
+	case hasInnocentReading, isPlaceholder, !c.isDeclared(s.Range) && c.isAnotherProjects(s, shown),
+		isMadeEarlier(s.callsBefore(d.index), shown),
 		c.doc.InGenerated(call.Range.Start) && !declared,
 		call.ChangesDir() && c.startsWithCloneName(shown), !call.ChangesDir() && call.ReadsAsProse():
 		return true
@@ -74,22 +73,30 @@ func (c *checker) isExcused(s snippet, d deadCall) bool {
 	return prose.StanceOf(c.doc, words) != prose.Asserted
 }
 
-// showsHowToPickOne spots "run a single test" on a call's line or just above it. Any name would do there.
-func (c *checker) showsHowToPickOne(call shell.Call) bool {
+// isIllustration spots a call in which any path would do: one with a stand-in such as TestFoo,
+// or one test file under "run a single test".
+func (c *checker) isIllustration(call shell.Call, missing *fault) bool {
 	line := c.doc.LineAt(call.Range.Start)
 	text := strings.ToLower(c.doc.Text[max(line.Start-100, 0):line.End])
-	return slices.ContainsFunc([]string{"single", "specific", "individual", "单个", "指定"}, func(word string) bool {
-		return strings.Contains(text, word)
-	})
+	isSaid := func(word string) bool { return strings.Contains(text, word) }
+	isStandIn := func(arg string) bool {
+		return !strings.ContainsAny(arg, "*.") && prose.IsStandIn(strings.Trim(arg, "^$"))
+	}
+	return slices.ContainsFunc(call.Args(), isStandIn) ||
+		missing.mild && slices.ContainsFunc([]string{"single", "specific", "individual", "单个", "指定", "特定"}, isSaid)
 }
 
-// isAnotherProjects spots a command in a paragraph about "the code-app repo".
-func (c *checker) isAnotherProjects(s snippet) bool {
+// isAnotherProjects spots a command in a paragraph about "the code-app repo". If no part
+// of its path is here, it is enough that its section has spoken of such a repository.
+func (c *checker) isAnotherProjects(s snippet, missing *fault) bool {
 	block := blockOf(c.doc, s.Range)
-	if block.Kind == markdown.Code || c.isDeclared(s.Range) {
+	context := block.Range
+	if missing.isStray() && block.Heading != markdown.None {
+		context.Start = c.doc.Headings[block.Heading].Range.Start
+	} else if block.Kind == markdown.Code {
 		return false
 	}
-	text := c.doc.Text[max(block.Range.Start, s.Range.Start-maxContext):min(block.Range.End, s.Range.End+maxContext)]
+	text := c.doc.Text[max(context.Start, s.Range.Start-maxContext):min(context.End, s.Range.End+maxContext)]
 	words := strings.Fields(strings.NewReplacer("仓库", " repo ", "`", "", "*", "").Replace(strings.ToLower(text)))
 	for i, word := range words[min(1, len(words)):] {
 		isNamed := strings.ContainsAny(strings.Trim(words[i], "-"), "-_/") && !c.isProjectName(path.Base(words[i]))

@@ -125,3 +125,6 @@ func describeDir(dir string) string {
 	}
 	return dir + "/"
 }
+
+// isStray reports whether no part of the missing path is here, so that it may belong to some other tree.
+func (f *fault) isStray() bool { return f.gap != "" && !f.anchored }

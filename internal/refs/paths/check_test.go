@@ -165,6 +165,8 @@ func TestShapeAlone(t *testing.T) {
 		{"two namesakes", "", "'docs/x/lib.rs' 'core/x/lib.rs' 'web/x/y/pp.ts' 'store/a/b.go'"},
 		{"a map's sentences", "", "# Map\n\n- 'web/'\n- '«jobs»' is 'sql/' and 'cache' and 'x/y'\n- **a b**\n\nIt has 'lib/*.go'."},
 		{"folders named like hosts", "", "[a](«.dev/a.md») '«store/cafe\u0301.go»'"},
+		{"words of doubt", "", "'store/a/' must not be committed. 'store/b/' is reserved. Use 'store/c/' (empty now). " +
+			"'store/d/' → 'store/sql/'\n\n# Layout\n\n- 'web/'\n- 'jobs/' is for future work\n- '«api/»': empty files"},
 		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

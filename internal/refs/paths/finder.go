@@ -41,7 +41,10 @@ func (f finder) isIgnored(place string) bool {
 func (f finder) isShortForm(d *Dead, folder string) bool {
 	module := strings.TrimSuffix(d.tail, ".js") // TypeScript imports a.ts as a.js
 	return slices.ContainsFunc(endingAlike(f.project, d.tail), func(listed string) bool {
-		bare := strings.TrimSuffix(listed, path.Ext(listed))
+		bare := strings.TrimSuffix(listed, ".example")
+		if isCode(listed) {
+			bare = strings.TrimSuffix(listed, path.Ext(listed))
+		}
 		fits := endsIn(listed, d.tail) || !d.isFolder() && (endsIn(bare, d.tail) || endsIn(listed, module+".ts"))
 		return fits && project.IsUnder(listed, folder) && f.project.Kind(listed) != project.Missing
 	})

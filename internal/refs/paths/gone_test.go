@@ -160,6 +160,11 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{write("AGENTS.md", "x/ in lib/"), write("x/a", ""), write("lib/x/a", ""), commit, git("rm -qr x")},
 			"AGENTS.md", "x/ in lib/",
 		},
+		"a variant is no twin": {
+			[]step{write("AGENTS.md", "'Dockerfile'"), write("Dockerfile", ""), write("Dockerfile.dev", ""), commit,
+				git("rm -q Dockerfile")},
+			"AGENTS.md", "'«Dockerfile»'",
+		},
 		"test data": {
 			[]step{write("AGENTS.md", "b.go"), write("lib/testdata/b.go", ""), commit, git("rm -qr lib/testdata")},
 			"AGENTS.md", "b.go",

@@ -16,13 +16,14 @@ import (
 func (c *checker) judgeShapes() {
 	excused := map[string]bool{}
 	for _, d := range c.suspects {
-		start, isWeak := c.plainStart(d)
+		start, isSure := c.plainStart(d)
 		if place := path.Join(start, d.tail); start == "" || c.isIgnored(place) || c.isMadeUp(d, place) {
 			continue
 		}
 		switch d.start = start; d.stance() {
 		case prose.Asserted:
-			d.Plain = !isWeak || !prose.IsQualified(c.doc.Document, d.Range) && !c.isAboutElsewhere(d)
+			isOurs := c.isListedAsOurs(d) || !c.isAboutElsewhere(d)
+			d.Plain = isSure || isOurs && !prose.IsQualified(c.doc.Document, d.Range)
 		case prose.Negated, prose.Past, prose.Unsure:
 			d.Plain = d.Form == Link // it still cannot be followed
 		default: // what one sentence creates, makes optional or shows as a sample is excused in the others too
@@ -35,10 +36,10 @@ func (c *checker) judgeShapes() {
 }
 
 // plainStart returns the folder that a suspect is read from, if its shape shows that it is a path.
-// A parent that exists is weak evidence outside a list: many projects have a scripts/ or a docs/.
-func (c *checker) plainStart(d *Dead) (start string, isWeak bool) {
+// A link, a misspelling and the pack's own map are sure. A parent is not: many projects have a docs/.
+func (c *checker) plainStart(d *Dead) (start string, isSure bool) {
 	if d.Form == Link {
-		return c.linkStart(d), false
+		return c.linkStart(d), true
 	}
 	if d.Form == Code || !d.isFileOrFolder() {
 		return "", false
@@ -49,18 +50,17 @@ func (c *checker) plainStart(d *Dead) (start string, isWeak bool) {
 	if c.isShortForm(d, ".") && (!inFull || slices.ContainsFunc(prose.Folders(c.doc.Document, d.Range), holds)) {
 		return "", false
 	}
-	isListed := c.isListedAsOurs(d)
 	for _, start := range d.starts {
 		place := path.Join(start, d.tail)
 		if !isOutside(place) && c.isMisspelt(d, place) {
-			return start, false
+			return start, true
 		}
 		if c.fitsTheTree(d, start) {
-			return start, !isListed
+			return start, d.InOwnMap
 		}
 	}
-	if i := slices.IndexFunc(d.starts, c.isDir); i >= 0 && isListed {
-		return d.starts[i], false
+	if i := slices.IndexFunc(d.starts, c.isDir); i >= 0 && c.isListedAsOurs(d) {
+		return d.starts[i], d.InOwnMap
 	}
 	return "", false
 }

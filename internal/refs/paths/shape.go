@@ -64,10 +64,10 @@ func startsWithHost(name string) bool {
 // because a lone stdio.h is seldom the project's own.
 const (
 	codeExtensions = " go rs py pyi rb ts tsx mts cts js jsx mjs cjs vue svelte astro java kt kts scala groovy cs fs " +
-		"c cc cpp cxx hpp m mm swift php ex exs erl hs ml clj dart lua zig nim jl pl sol sh bash ps1 bat " +
+		"c cc cpp cxx hpp m mm swift php ex exs erl hs ml clj dart lua zig nix nim jl pl sol sh bash ps1 bat " +
 		"proto graphql prisma sql tf css scss less erb xaml razor md MD mdx mdc rst adoc "
 	dataExtensions = " h json jsonc json5 jsonl yaml yml toml ini cfg conf xml html txt csv lock mod sum gradle " +
-		"properties csproj sln slnx props cmake mk nix tmpl tpl j2 ipynb png jpg jpeg gif svg webp ico pdf " +
+		"properties csproj sln slnx props cmake mk tmpl tpl j2 ipynb png jpg jpeg gif svg webp ico pdf " +
 		"example plist gemspec rake bats "
 )
 

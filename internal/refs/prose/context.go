@@ -105,7 +105,8 @@ func comments(doc *markdown.Document, block *markdown.Block, r source.Range) (fo
 	}
 	for n := 0; n < lookBack && line.Start > block.Range.Start && strings.TrimSpace(doc.Slice(line)) != ""; n++ {
 		line = doc.LineAt(line.Start - 1)
-		if text := strings.TrimSpace(doc.Slice(line)); strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") {
+		text := strings.TrimSpace(doc.Slice(line))
+		if strings.HasPrefix(text, "#") || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "❌") {
 			return append(found, source.Range{Start: line.Start, End: min(line.End, line.Start+reach)})
 		}
 	}

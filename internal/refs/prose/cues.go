@@ -7,13 +7,14 @@ package prose
 const (
 	clauseBreaks cues = ";|—|-|but|then|但"
 
-	negations cues = "no|not|never|don't|doesn't|avoid|instead of|rather than|unlike|ignore|❌|" +
+	contrasts cues = "instead of|rather than|unlike|, not"
+	negations cues = contrasts + "|no|not|never|don't|doesn't|avoid|ignore|❌|" +
 		"不要|不得|不再|不使用|不是|不存在|没有|无需|禁止|严禁|避免|勿"
 	negationEnds   cues = ";|—|-|but|instead|without|)|before|see|, use|( use|, run|only|而是|改用|请用|必须|见"
 	falseNegations cues = "forget|忘"
 
 	// What can be changed exists, even in "never edit X" and "if you change X".
-	edits cues = "edit|modify|change|touch|修改|编辑|手改"
+	edits cues = "edit|hand-edit|modify|change|touch|修改|编辑|手改"
 
 	conditions cues = "if|unless|optional|optionally|falls back|looks for|defaults to|若|如果|可选"
 
@@ -57,6 +58,9 @@ const (
 	andSoOn    cues = "etc|and so on|…|等等"
 	wrongMarks cues = "❌|✗"
 )
+
+// Words that go on to cast doubt on a reference, in some way.
+const doubts = conditions + "|" + pastVerbs + "|" + futureTitles + "|not be|never be|→|empty|reserved|repo|repository|仓库|预留"
 
 // Words that make a whole sentence or section about some other tree.
 const elsewhere cues = "upstream|another repo|another repository|separate repo|separate repository|" +

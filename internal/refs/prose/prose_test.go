@@ -33,14 +33,14 @@ func TestStanceOf(t *testing.T) {
 			"## Never leave a test red\n'a/b'", "If it fails:\n~~~\na/b\n~~~", "Write tests for 'x' in 'a/b'.",
 			"The parser is in 'a/b'.", "Do not guess. Read 'a/b'.", "Never commit without running 'a/b'.", "Don't forget to run 'a/b'.",
 			"Do not use 'x'; use 'a/b'.", "Use 'a/b' instead of 'x'.", "If you change the schema, run 'a/b'.", "The code moved to 'a/b'.",
-			"Never edit 'a/b'.", "If you change 'a/b', test it.", "Add new routes to 'a/b'.", "'a/b' holds the user data on the server.", "不要修改 'a/b'",
+			"Never edit 'a/b'.", "Never hand-edit files in 'a/b'.", "If you change 'a/b', test it.", "Add new routes to 'a/b'.", "'a/b' holds the user data on the server.", "不要修改 'a/b'",
 			"Create a migration with 'a/b'.", "Add tests in 'a/b'.", "See 'old/new.go' and 'a/b'.", "- 'a/b' - creates the tables",
 			"Create a migration:\n\n~~~sh\na/b\n~~~", "~~~sh\n# Bad\nx\n\n# Good\na/b\n~~~", "# Changelog tool\n\nSee 'a/b'.",
 			"| Old | New |\n|-|-|\n| 'x' | 'a/b' |", "❌ Use 'x'\n✅ Use 'a/b'", "中间件位于 'a/b'。", "不要手改。请看 'a/b'。", "不要用 'x'，改用 'a/b'",
 		},
 		Negated: {
 			"## Don't\n1. Call 'a/b'.", "## Don't\nBe careful. Call 'a/b'.", "## Don't\n- Touch the changelog with 'a/b'.",
-			"**Never**\n- 'a/b'", "不要：\n- 'a/b'", "Never:\n\n| x |\n|-|\n| 'a/b' |", "Never:\n~~~\na/b\n~~~", "~~~\n// Bad\na/b\n~~~",
+			"**Never**\n- 'a/b'", "Instead of:\n- 'a/b'", "~~~\n❌ Before:\n- a/b\n~~~", "不要：\n- 'a/b'", "Never:\n\n| x |\n|-|\n| 'a/b' |", "Never:\n~~~\na/b\n~~~", "~~~\n// Bad\na/b\n~~~",
 			"## Roadmap\nNever use 'a/b'.", "Examples:\n- Never use 'a/b'.", "# A\n# Forbidden\n'a/b'", "不要再使用旧版的 'a/b'",
 			"There is no separate 'a/b'.", "Never use 'x', 'y', or 'a/b' directly.", "Use 'x' instead of 'a/b'.", "Use 'x', not 'a/b'.",
 			"'a/b' does not exist.", "**Never**:\n\n- 'x'\n- 'a/b'", "## Forbidden\n\n- 'a/b'", "~~~sh\n# Wrong\na/b\n~~~",
@@ -49,7 +49,7 @@ func TestStanceOf(t *testing.T) {
 		Conditional: {"If 'a/b' exists, read it.", "Read 'a/b' if present.", "- 'a/b' (optional)", "若存在 'a/b'，则读取", "先检查 'a/b' 是否存在"},
 		Unsure: {
 			"Never run the slow tests of the whole project against 'a/b'.", "If a class exists in 'a/b', use it.",
-			"It has 'a/b', 'x', etc.",
+			"It has 'a/b', 'x', etc.", "By topic rather than by layer:\n- 'a/b'",
 		},
 		Past: {
 			"## Removed\n- It is slow. So is 'a/b'.",

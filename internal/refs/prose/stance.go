@@ -71,8 +71,8 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	return stance
 }
 
-// IsQualified reports whether the clause goes on after r with an alternative, a condition, the past, a repository
-// or a sample in a fence. That need not be about r, so ask only for a finding that has little other evidence.
+// IsQualified reports whether the clause goes on after r with an alternative, a word of doubt or a
+// sample in a fence. That need not be about r, so ask only for a finding that has little other evidence.
 func IsQualified(doc *markdown.Document, r source.Range) bool {
 	index := doc.BlockAt(r.Start)
 	if index == markdown.None {
@@ -83,7 +83,7 @@ func IsQualified(doc *markdown.Document, r source.Range) bool {
 	rest := phraseOf(doc, after).until(clauseBreaks + "|:")
 	list := rest[:len(rest)-len(rest.withoutList())+1]
 	return hasSample && introduces(doc, &doc.Blocks[index]) || list.has("or|或") ||
-		rest.has(conditions+"|"+pastVerbs+"|repo|repository|仓库")
+		rest.has(doubts)
 }
 
 // stanceOfName adds what depends on the name: fix/login may be a branch, and "write it in x.go" makes x.go.
@@ -104,7 +104,7 @@ func stanceInSentence(before, after phrase) Stance {
 	clause, _ := before.after(clauseBreaks)
 	// What is said of a list of references is said of each.
 	rest := after.withoutList()
-	if governs(clause, edits, ",", 1) {
+	if governs(clause, edits, ",", 2) {
 		before, clause = " ", " "
 	}
 	if before.has(falseNegations) {
@@ -133,6 +133,9 @@ func stanceInSentence(before, after phrase) Stance {
 
 // stanceOfLeadIn reads the sentence above a list, a table or a fence, or the title of a column.
 func stanceOfLeadIn(lead phrase) Stance {
+	if rejected, found := lead.after(contrasts); found && rejected.length() > 0 {
+		return Unsure // "by topic rather than by layer:" has named what it rejects
+	}
 	stance := stanceInSentence(lead, " ")
 	if lead.length() <= 3 {
 		stance = cmp.Or(stanceOfTitle(lead), stance)

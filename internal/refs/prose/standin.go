@@ -21,7 +21,7 @@ func IsStandIn(name string) bool {
 	if strings.ContainsAny(name, "<>{}[*?$%…") || strings.Contains(name, "...") || strings.Contains(strings.ToLower(name), "x.y") {
 		return true
 	}
-	return strings.Contains("/"+name, "/path/") || slices.ContainsFunc(strings.Split(name, "/"), isStandInSegment)
+	return slices.ContainsFunc(strings.Split(name, "/"), isStandInSegment)
 }
 
 func isStandInSegment(segment string) bool {
@@ -42,7 +42,7 @@ func isStandInSegment(segment string) bool {
 			kinds++
 		}
 	}
-	return kinds == len(words) && kinds > 1 || isOneOf(stem, "X|vN")
+	return kinds == len(words) && kinds > 1 || segment == "path" || isOneOf(stem, "X|vN")
 }
 
 // splitName cuts at punctuation, digits and humps, and gives lower-case words.
