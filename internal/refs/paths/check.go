@@ -123,6 +123,8 @@ func (c *checker) startsOf(d *Dead) []string {
 		return []string{".", c.project.PackDir}
 	case d.Form == Link:
 		return c.homes
+	case path.IsAbs(d.Path) && d.Under == "":
+		return appendNew(slices.Clone(c.homes), ".", c.project.PackDir)
 	case d.Under == "":
 		return c.bases
 	}

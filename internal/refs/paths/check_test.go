@@ -167,6 +167,7 @@ func TestShapeAlone(t *testing.T) {
 		{"folders named like hosts", "", "[a](«.dev/a.md») '«store/cafe\u0301.go»'"},
 		{"words of doubt", "", "'store/a/' must not be committed. 'store/b/' is reserved. Use 'store/c/' (empty now). " +
 			"'store/d/' → 'store/sql/'\n\n# Layout\n\n- 'web/'\n- 'jobs/' is for future work\n- '«api/»': empty files"},
+		{"a volume", "web/src/util/AGENTS.md", "Films are in '/util/films/'."},
 		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -221,6 +222,15 @@ func FuzzReferences(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLetterCaseIsLeftToAPersonWhereAFileHasTheVeryName(t *testing.T) {
+	t.Parallel()
+	p := testrepo.New(t, testrepo.Files{"src/app/Routes.php": "", "src/routes.php": ""}).Project()
+	dead := check(t, p, "AGENTS.md", "`src/app/routes.php` `src/App/Routes.php`")
+	if len(dead) != 2 || dead[0].Repair.Sure || !dead[1].Repair.Sure {
+		t.Errorf("got %v", dead)
+	}
 }
 
 func TestNamesakeIsOfferedOnlyWhereLikely(t *testing.T) {

@@ -41,7 +41,9 @@ func (f finder) addRepairs(log *removed.Log, dead []Dead) {
 	for i, place := range places {
 		d := &dead[i]
 		if actual := f.respell(place); strings.EqualFold(actual, place) {
-			d.Repair = Repair{Cause: WrongCase, Path: actual, Sure: true}
+			// A file elsewhere with the very name may be the one that was meant.
+			isAlone := path.Base(actual) == path.Base(place) || f.soleNamesake(place) == ""
+			d.Repair = Repair{Cause: WrongCase, Path: actual, Sure: isAlone}
 		} else if to := renamed[place]; to != "" {
 			d.Repair = Repair{Cause: Renamed, Path: to, Sure: f.isSimplyMoved(d, to)}
 		} else if other := cmp.Or(actual, f.namesake(d)); other != "" {
