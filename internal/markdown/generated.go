@@ -12,8 +12,8 @@ type generatedBlocks []source.Range
 
 // GeneratedAt returns the text around offset that another tool writes and rewrites, with its two markers:
 //
-//	<!-- BEGIN TRACKER v2 -->   <!-- nx configuration start -->   <boost-guidelines>
-//	<!-- END TRACKER -->        <!-- nx configuration end -->     </boost-guidelines>
+//	<!-- BEGIN TRACKER v2 -->   <!-- nx configuration start -->   <!-- a-tool -->    <boost-guidelines>
+//	<!-- END TRACKER -->        <!-- nx configuration end -->     <!-- /a-tool -->   </boost-guidelines>
 //
 // Nobody here maintains such text, and the tool's next run would erase an edit.
 func (d *Document) GeneratedAt(offset int) (source.Range, bool) {
@@ -67,10 +67,14 @@ func readMarker(line string) (name string, closes bool) {
 	words := strings.FieldsFunc(comment, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	at := slices.IndexFunc(words, func(word string) bool { return word == "begin" || word == "start" || word == "end" })
 	// Some markers set off the part that is left to people, or only turn a formatter off.
-	if at < 0 || slices.Contains(words, "manual") || slices.Contains(words, "ignore") {
+	switch fields := strings.Fields(comment); {
+	case len(words) == 0 || slices.Contains(words, "manual") || slices.Contains(words, "ignore"):
 		return "", false
-	}
-	if at == 0 && len(words) > 1 {
+	case at < 0 && len(fields) <= 2: // one name, and the end of the comment
+		return words[0], fields[0][0] == '/'
+	case at < 0:
+		return "", false
+	case at == 0 && len(words) > 1:
 		return words[1], words[at] == "end"
 	}
 	return strings.Join(words[:at], " "), words[at] == "end"

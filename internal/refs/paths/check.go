@@ -84,7 +84,7 @@ type checker struct {
 	bases []string // where a path may start: homes, the pack's folder, and the folders above homes
 
 	suspects  []*Dead         // the references that lead nowhere from their starts
-	live      int             // how many lead somewhere from the document's own folder
+	live      int             // how many with a slash lead somewhere from the document's own folder
 	mapFits   bool            // one of those is in a map, which is then a map of this project
 	elsewhere map[int]bool    // by heading, what isAboutElsewhere has answered
 	sections  map[int][]*Dead // by heading, the files and folders that are named with a slash
@@ -110,7 +110,7 @@ func newChecker(files finder, doc *Document) *checker {
 		isAtHome := c.resolves(c.homes, d.tail)
 		if !c.resolves(d.starts, d.tail) || !hasSlash && d.Under == "" && !isAtHome {
 			c.suspects = append(c.suspects, d)
-		} else if isAtHome {
+		} else if hasSlash && isAtHome {
 			c.live, c.mapFits = c.live+1, c.mapFits || d.InMap
 		}
 	}
@@ -123,8 +123,6 @@ func (c *checker) startsOf(d *Dead) []string {
 		return []string{".", c.project.PackDir}
 	case d.Form == Link:
 		return c.homes
-	case path.IsAbs(d.Path) && d.Under == "":
-		return appendNew(slices.Clone(c.homes), ".", c.project.PackDir)
 	case d.Under == "":
 		return c.bases
 	}

@@ -121,7 +121,8 @@ func stanceInSentence(before, after phrase) Stance {
 	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6),
 		governs(clause, productions, toolWords, 5), rest.opensWith(products, 4):
 		return Planned
-	case governs(before, examples, ")|;|—|see|见", 6), governs(clause, likenesses, ")", 0):
+	case governs(before, examples, ")|;|—|see|见", 6), governs(before, "( e.g|( for example", ")", reach),
+		governs(clause, likenesses, ")", 0):
 		return Example
 	case (before + after).has(elsewhere):
 		return Foreign

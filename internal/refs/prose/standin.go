@@ -63,7 +63,8 @@ func splitName(name string) []string {
 // other projects or for tests, or is archived, so that what it names need not exist here. The
 // file directly in templates/ or tests/ is about that folder, and is not, but one in template/ is.
 func IsTemplate(file string) bool {
-	const folders cues = "templates|template|boilerplate|starters|skeleton|stubs|tests|test|snapshots|archive|archived"
+	const folders cues = "templates|template|boilerplate|starters|skeleton|stubs|skills|tests|test|snapshots|" +
+		"archive|archived"
 	for dir := range strings.SplitSeq(path.Dir(path.Dir(file)), "/") {
 		if isOneOf(strings.ToLower(strings.Trim(dir, "_.")), folders) {
 			return true
