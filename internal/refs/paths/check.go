@@ -134,6 +134,14 @@ func (c *checker) startsOf(d *Dead) []string {
 	return c.fromBases(d.Under, below)
 }
 
+// namedFolders returns what the prose around a reference may be naming as its start, nearest first.
+func (c *checker) namedFolders(d *Dead) []string {
+	if d.Form == Link || d.Under != "" {
+		return nil
+	}
+	return c.fromBases(prose.Folders(c.doc.Document, d.Range)...)
+}
+
 func (c *checker) fromBases(names ...string) (places []string) {
 	for _, name := range names {
 		for _, base := range c.bases {

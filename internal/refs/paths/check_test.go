@@ -168,6 +168,7 @@ func TestShapeAlone(t *testing.T) {
 		{"words of doubt", "", "'store/a/' must not be committed. 'store/b/' is reserved. Use 'store/c/' (empty now). " +
 			"'store/d/' → 'store/sql/'\n\n# Layout\n\n- 'web/'\n- 'jobs/' is for future work\n- '«api/»': empty files"},
 		{"a volume", "web/src/util/AGENTS.md", "Films are in '/util/films/'."},
+		{"ignored under its folder", "", "# Map\n\n- 'docs/'\n  - 'site/'\n  - '«old/»'"},
 		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

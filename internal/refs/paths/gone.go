@@ -58,14 +58,10 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 	namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(r *removed.Removal) bool {
 		return !endsIn(r.Path, strings.ReplaceAll(d.tail, "../", "")) || !d.mayName(r)
 	})
-	if len(namesakes) == 0 {
+	if len(namesakes) == 0 || c.isNamedAfterProduct(d) {
 		return nil, "", false
 	}
-	starts := d.starts
-	if d.Form != Link && d.Under == "" {
-		starts = append(c.fromBases(prose.Folders(c.doc.Document, d.Range)...), starts...)
-	}
-	for _, start := range starts {
+	for _, start := range append(c.namedFolders(d), d.starts...) {
 		place := path.Join(start, d.tail)
 		if kind := c.project.Kind(place); kind == project.File || kind == project.Dir {
 			return nil, "", false
@@ -88,6 +84,14 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 		return nil, "", false
 	}
 	return namesakes[i], start, false
+}
+
+// isNamedAfterProduct spots tidy.toml in a document that opens with "Tidy is a …". The product
+// reads such a file in its users' projects, whether or not its own repository keeps one.
+func (c *checker) isNamedAfterProduct(d *Dead) bool {
+	opening := strings.NewReplacer("*", "", "`", "").Replace(c.doc.Text[:min(len(c.doc.Text), 600)])
+	isSettings := !strings.Contains(d.tail, "/") && (!isCode(d.tail) || path.Ext(d.tail) == ".md")
+	return isSettings && removed.LinesWith(strings.ToLower(opening), ending(d.tail, false)+" is") != nil
 }
 
 // mayBeShortForm is false for what gives its whole place, for the top line of a

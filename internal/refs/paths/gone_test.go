@@ -57,6 +57,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 			"- **jobs are slow**\n- x **jobs**",
 		"added":                 "'git add «app/conf/rates.json»'",
 		"a part by its folders": "'mesh/' 'pkg/' 'pkg/src/' '«x/old/»'\n\n# B\n\n'«conf/rates.json»'",
+		"the product's":         "**Rates** is a server. It reads 'rates.json'. Proxy is in «proxy.go».",
 		"ignored since":         "'gen/api.go' 'keep/lost.go'",
 	} {
 		t.Run(name, func(t *testing.T) {

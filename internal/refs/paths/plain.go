@@ -59,8 +59,13 @@ func (c *checker) plainStart(d *Dead) (start string, isSure bool) {
 			return start, d.InOwnMap
 		}
 	}
-	if i := slices.IndexFunc(d.starts, c.isDir); i >= 0 && c.isListedAsOurs(d) {
-		return d.starts[i], d.InOwnMap
+	if !c.isListedAsOurs(d) {
+		return "", false
+	}
+	// An entry may be nested under its folder.
+	starts := append(c.namedFolders(d), d.starts...)
+	if i := slices.IndexFunc(starts, c.isDir); i >= 0 {
+		return starts[i], d.InOwnMap
 	}
 	return "", false
 }
