@@ -91,8 +91,10 @@ func checkDecisionDates(pass *lint.Pass, doc *lint.Document) {
 	for _, entry := range pack.ReadLog(doc.Document).Entries {
 		// A date inside a title or a row may well be a plan, such as a deadline.
 		// A log in another format may write its days as it likes: nothing is worked out from them.
-		isOwnFormat := entry.Fields.Has(pack.Choice)
-		if entry.Kind != pack.Dated || !isOwnFormat && (!entry.LeadsWithDate() || entry.Date.Problem == pack.Ambiguous) {
+		if entry.Kind != pack.Dated {
+			continue
+		}
+		if !entry.Fields.Has(pack.Choice) && (!entry.LeadsWithDate() || entry.Date.Problem == pack.Ambiguous) {
 			continue
 		}
 		if fault := timeFault(doc.File, entry.Date, pass.Now); fault != "" {

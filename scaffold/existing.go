@@ -29,7 +29,8 @@ func newSurvey(p *project.Project, tree *project.Tree) survey {
 // cards lists the files that look like a record of where the work stands.
 func (s survey) cards() []string {
 	cards := s.notesNamed("state|status|handoff|handover|activecontext|交接|交接文档|当前状态|项目状态")
-	cards = append(cards, s.filesAt("status/current.md", "state/current.md", "handoff/current.md", "handoff/latest.md")...)
+	cards = append(cards,
+		s.filesAt("status/current.md", "state/current.md", "handoff/current.md", "handoff/latest.md")...)
 	if len(cards) > 0 { // beside one of those, a progress file is the diary and a README only explains
 		return cards
 	}

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"errors"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 )
@@ -41,7 +40,7 @@ func (r *Repo) ShallowEnds() []string {
 type FileDelta struct {
 	Commit, Parent string
 	Date, Subject  string
-	Added, Removed []string // a .gitignore that it edited counts as added
+	Added, Removed []string
 }
 
 // FileDeltas gives each commit from tip back along first parents, until more returns
@@ -63,9 +62,7 @@ func (r *Repo) FileDeltas(tip string, more func(FileDelta) bool) error {
 			case field == "D":
 				last.Removed = append(last.Removed, next())
 			case len(field) == 1:
-				if name := next(); path.Base(name) == ".gitignore" {
-					last.Added = append(last.Added, name)
-				}
+				next()
 			case last.Commit != "" && !more(last):
 				return errEnough
 			default:

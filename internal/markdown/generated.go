@@ -70,7 +70,7 @@ func readMarker(line string) (name string, closes bool) {
 	switch fields := strings.Fields(comment); {
 	case len(words) == 0 || slices.Contains(words, "manual") || slices.Contains(words, "ignore"):
 		return "", false
-	case at < 0 && len(fields) <= 2: // one name, and the end of the comment
+	case at < 0 && len(fields) <= 2 && len(words) > 1: // one compound name, and the end of the comment
 		return words[0], fields[0][0] == '/'
 	case at < 0:
 		return "", false

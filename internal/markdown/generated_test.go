@@ -21,6 +21,7 @@ func TestGeneratedText(t *testing.T) {
 		"<!-- a-context -->\nHERE\n<!-- /a-context -->\n":                              true,
 		"<!--a-rules-v1-->\nHERE\n<!-- end-a-rules -->\n":                              true,
 		"<!-- a note -->\nHERE\n<!-- /a -->\n<!---->\n":                                false,
+		"<!-- TODO -->\nHERE\n<!-- TODO end -->\n":                                     false,
 		"<rules>\n\nHERE\n\n</rules>\n":                                                false,
 		"<!-- MANUAL ADDITIONS START -->\nHERE\n<!-- MANUAL ADDITIONS END -->\n":       false,
 		"<!-- prettier-ignore-start -->\nHERE\n<!-- prettier-ignore-end -->\n":         false,

@@ -50,7 +50,8 @@ func (l LogLayout) IsEntryFile(name string) bool {
 // isEntryFileName leaves out a folder's index, its template and its instructions for agents.
 func isEntryFileName(base string) bool {
 	stem, isMarkdown := strings.CutSuffix(strings.ToLower(base), ".md")
-	if !isMarkdown || strings.HasPrefix(stem, ".") || strings.HasPrefix(stem, "readme") || project.IsInstructionName(base) {
+	isGuide := strings.HasPrefix(stem, "readme") || project.IsInstructionName(base)
+	if !isMarkdown || strings.HasPrefix(stem, ".") || isGuide {
 		return false
 	}
 	bare := strings.TrimLeft(strings.TrimPrefix(letters(stem), "adr"), "0nx") // as in 0000- and NNNN-

@@ -108,7 +108,8 @@ func (e *Entry) datedLines(inLists bool) (heads []source.Range) {
 			if !standsOut || block.Kind != markdown.Paragraph {
 				continue
 			}
-			if date, ok := FindTimestamp(e.Doc.File, line); ok && letters(e.Doc.Text[line.Start:date.Range.Start]) == "" {
+			date, ok := FindTimestamp(e.Doc.File, line)
+			if ok && letters(e.Doc.Text[line.Start:date.Range.Start]) == "" {
 				heads = append(heads, line)
 			}
 		}

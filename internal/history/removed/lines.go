@@ -7,6 +7,7 @@ import (
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/safefile"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // OldTexts reads the documents of a Log as they once were, through at most one process.
@@ -22,17 +23,30 @@ type OldTexts struct {
 func (t *OldTexts) Around(removal *Removal, documents []string, word string) (before, after []string) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	for _, document := range documents {
-		for _, name := range t.files[document].pathsBefore(removal.age) {
-			before = append(before, t.linesWith(removal.Parent+":"+name, word)...)
-		}
-		for _, name := range t.files[document].pathsBefore(removal.age - 1) {
-			if removal.Commit != "" {
-				after = append(after, t.linesWith(removal.Commit+":"+name, word)...)
+	read := func(commit string, age int) (lines []string) {
+		for _, document := range documents {
+			for _, name := range t.files[document].pathsBefore(age) {
+				answer, found := t.ask(commit+":"+name, word, func(text git.Object) string {
+					return strings.Join(LinesWith(text.Content, word), "\n")
+				})
+				t.Lacking = t.Lacking || !found
+				lines = append(lines, strings.FieldsFunc(answer, func(r rune) bool { return r == '\n' })...)
 			}
 		}
+		return lines
 	}
-	return before, after
+	if removal.Commit != "" {
+		after = read(removal.Commit, removal.age-1)
+	}
+	return read(removal.Parent, removal.age), after
+}
+
+// IsAsBefore reports whether a file has the text that it had just before a removal.
+func (t *OldTexts) IsAsBefore(removal *Removal, file *source.File) bool {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	id, found := t.ask(removal.Parent+":"+file.Path, "", func(text git.Object) string { return text.ID })
+	return found && git.IsBlob(id, []byte(file.Text))
 }
 
 // Close ends the process and saves the answers.
@@ -45,28 +59,28 @@ func (t *OldTexts) Close() {
 
 type oldTextKey string
 
-func (t *OldTexts) linesWith(object, word string) []string {
-	key := object + "\x00" + word
-	answer, known := t.answers.Get(key)
-	if !known {
-		text, err := project.MemoSaved(t.project, oldTextKey(object), func() (git.Object, error) {
-			if t.objects == nil {
-				objects, err := t.project.Git.OpenObjects(safefile.MaxSize)
-				if err != nil {
-					return git.Object{}, err
-				}
-				t.objects = objects
-			}
-			return t.objects.Read(object)
-		})
-		if err != nil || text.ID == "" {
-			t.Lacking = true
-			return nil
-		}
-		answer = strings.Join(LinesWith(text.Content, word), "\n")
-		t.answers.Put(key, answer)
+// ask answers a question about an object, from the cache if it can.
+func (t *OldTexts) ask(object, question string, answerFrom func(git.Object) string) (answer string, found bool) {
+	key := object + "\x00" + question
+	if answer, found = t.answers.Get(key); found {
+		return answer, true
 	}
-	return strings.FieldsFunc(answer, func(r rune) bool { return r == '\n' })
+	text, err := project.MemoSaved(t.project, oldTextKey(object), func() (git.Object, error) {
+		if t.objects == nil {
+			objects, err := t.project.Git.OpenObjects(safefile.MaxSize)
+			if err != nil {
+				return git.Object{}, err
+			}
+			t.objects = objects
+		}
+		return t.objects.Read(object)
+	})
+	if err != nil || text.ID == "" {
+		return "", false
+	}
+	answer = answerFrom(text)
+	t.answers.Put(key, answer)
+	return answer, true
 }
 
 // LinesWith returns, trimmed, the lines of text that have word as a whole name.

@@ -16,36 +16,37 @@ func (l *Log) Destinations(paths []string) map[string]string {
 	return l.follow(paths, nil)
 }
 
-// follow takes one rename of each path, and calls itself for those that are missing still.
-// A path is followed only through a removal that came after the rename that led to it.
+// follow takes one rename of each path, and calls itself for the new names. Those are followed
+// through their first removal after they arrived, since a later file may have taken the name.
 func (l *Log) follow(paths []string, arrivedAt map[string]int) map[string]string {
 	if len(paths) == 0 {
 		return nil
 	}
-	removals, namesakes := map[string]*Removal{}, l.Namesakes(paths)
+	ends, removals, namesakes := map[string]string{}, map[string]*Removal{}, l.Namesakes(paths)
 	for _, name := range paths {
-		age, isLater := arrivedAt[name]
+		age, hasArrived := arrivedAt[name]
+		exists := l.project.Kind(name) != project.Missing
 		for _, removal := range namesakes[path.Base(name)] {
-			if removal.Path == name && (!isLater || removal.age < age) {
+			isNext := hasArrived && removal.age < age || !hasArrived && removals[name] == nil
+			if removal.Path == name && isNext && !(exists && removal.IsFolder) {
 				removals[name] = removal
 			}
 		}
+		if exists && removals[name] == nil {
+			ends[name] = name
+		}
 	}
-	renames, moves, missing := l.renames(removals), map[string]string{}, map[string]int{}
+	renames, moves, arrivals := l.renames(removals), map[string]string{}, map[string]int{}
 	for name, removal := range removals {
 		if to := destination(removal, renames[removal.Commit]); to != "" {
-			if moves[name] = to; l.project.Kind(to) == project.Missing {
-				missing[to] = max(missing[to], removal.age)
-			}
+			moves[name], arrivals[to] = to, max(arrivals[to], removal.age)
 		}
 	}
-	further := l.follow(slices.Collect(maps.Keys(missing)), missing)
+	further := l.follow(slices.Collect(maps.Keys(arrivals)), arrivals)
 	for name, to := range moves {
-		if _, isMissing := missing[to]; isMissing {
-			moves[name] = further[to]
-		}
+		ends[name] = further[to]
 	}
-	return moves
+	return ends
 }
 
 type renamesKey string

@@ -17,7 +17,7 @@ import (
 	"github.com/agentpack/agentpack/internal/project"
 )
 
-// Removal is the latest time that a file went, or that a folder lost one.
+// Removal is a time that a file went, or the latest that a folder lost one.
 type Removal struct {
 	Path           string
 	IsFolder       bool
@@ -69,16 +69,8 @@ func Read(p *project.Project, tree *project.Tree, documents []string) *Log {
 	return log
 }
 
-// KeptIgnoreRules reports whether no .gitignore has changed, from the commit of a removal on.
-func (l *Log) KeptIgnoreRules(removal *Removal) bool {
-	isRules := func(name string) bool { return path.Base(name) == ".gitignore" }
-	return removal.Commit != "" && !slices.ContainsFunc(l.changes[:removal.age+1], func(change *git.FileDelta) bool {
-		return slices.ContainsFunc(change.Added, isRules)
-	})
-}
-
-// Namesakes finds the missing files and folders that were removed and share a last name with one of
-// the paths. They are grouped by that name, newest first. It reads the whole log, so ask for all at once.
+// Namesakes finds the removals that share a last name with one of the paths, by that name and newest first.
+// A file may be back, and a folder may have others left. It reads the whole log, so ask for all at once.
 func (l *Log) Namesakes(paths []string) map[string][]*Removal {
 	byName, seen := map[string][]*Removal{}, map[string]bool{}
 	for _, name := range paths {
@@ -98,9 +90,7 @@ func (l *Log) Namesakes(paths []string) map[string][]*Removal {
 				}
 				name := path.Base(place)
 				if found, wanted := byName[name]; wanted && !seen[place] {
-					if seen[place] = true; l.project.Kind(place) == project.Missing {
-						byName[name] = append(found, &Removal{place, isFolder, change, age})
-					}
+					byName[name], seen[place] = append(found, &Removal{place, isFolder, change, age}), isFolder
 				}
 			}
 			previous = file

@@ -21,7 +21,7 @@ func (l *Log) walk(more func(*git.FileDelta) bool) (complete bool) {
 	if head == "" {
 		return true
 	}
-	cache, shallowEnds := repo.OpenCache("commits-1", maxCommits), repo.ShallowEnds()
+	cache, shallowEnds := repo.OpenCache("turnovers-1", maxCommits), repo.ShallowEnds()
 	defer cache.Save()
 
 	// The index is compared while git starts on the commits.

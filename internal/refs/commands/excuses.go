@@ -25,7 +25,8 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	mayBeExample := shown.mild || call.ChangesDir()
 	problem.Mild = (mayBeExample || shown.doubtful && !d.moved || shown.isStray()) && !declared
 	isArgument := shown.word.Range != call.Unwrapped().Words[0].Range
-	if (shown.mayBeReaders || shown.path != "" && c.isIllustration(call, shown)) && isArgument && !declared && problem.Replacement == "" {
+	isAnyPath := shown.mayBeReaders || shown.path != "" && c.isIllustration(call, shown)
+	if isAnyPath && isArgument && !declared && problem.Replacement == "" {
 		return Problem{}, false // if it was ever here, path-missing shows that from history
 	}
 	if placeIsCertain := d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1); placeIsCertain {

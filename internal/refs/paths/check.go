@@ -83,15 +83,17 @@ type checker struct {
 	homes []string // the folders that hold the document, under each of its names
 	bases []string // where a path may start: homes, the pack's folder, and the folders above homes
 
-	suspects  []*Dead         // the references that lead nowhere from their starts
-	live      int             // how many with a slash lead somewhere from the document's own folder
-	mapFits   bool            // one of those is in a map, which is then a map of this project
+	suspects  []*Dead // the references that lead nowhere from their starts
+	live      int     // how many with a slash lead somewhere from the document's own folder
+	mapFits   bool    // one of those is in a map, which is then a map of this project
+	pasts     map[mention]pastOfMention
 	elsewhere map[int]bool    // by heading, what isAboutElsewhere has answered
 	sections  map[int][]*Dead // by heading, the files and folders that are named with a slash
 }
 
 func newChecker(files finder, doc *Document) *checker {
-	c := &checker{finder: files, doc: doc, elsewhere: map[int]bool{}, sections: map[int][]*Dead{}}
+	c := &checker{finder: files, doc: doc,
+		pasts: map[mention]pastOfMention{}, elsewhere: map[int]bool{}, sections: map[int][]*Dead{}}
 	for _, name := range slices.Concat([]string{doc.Path}, doc.Names) {
 		c.homes = appendNew(c.homes, path.Dir(name))
 	}
@@ -153,17 +155,28 @@ func (c *checker) fromBases(names ...string) (places []string) {
 
 // dead returns the suspects that have evidence against them.
 func (c *checker) dead() (found []Dead) {
-	madeByReader := strings.Join(removed.LinesWith(c.doc.Text, "mkdir"), "\n")
+	madeByReader := map[string]bool{}
+	for _, rest := range strings.Split(c.doc.Text, "mkdir ")[1:] {
+		for folder := range strings.FieldsSeq(cutAny(rest[:min(len(rest), maxPath)], "`&;#\n")) {
+			for _, made := range project.Upward(path.Clean(strings.Trim(folder, `/"'`))) {
+				madeByReader[made] = true
+			}
+		}
+	}
 	var last Dead
+	plain := 0 // history must not decide whether a clone has an error
 	for _, d := range c.suspects {
+		if d.Plain {
+			plain++
+		}
 		if (d.Plain || d.Removal != nil) && !d.isDrawnUnder(last) {
-			if last = *d; removed.LinesWith(madeByReader, d.tail) == nil {
+			if last = *d; !madeByReader[d.tail] {
 				found = append(found, *d)
 			}
 		}
 	}
 	// A template is about the project that will be made from it, unless it mostly names real files.
-	if inPack, _ := c.project.InPack(c.doc.Path); prose.IsTemplate(inPack) && c.live <= max(len(found), 2) {
+	if inPack, _ := c.project.InPack(c.doc.Path); prose.IsTemplate(inPack) && c.live <= max(plain, 2) {
 		return nil
 	}
 	return found

@@ -169,6 +169,7 @@ func TestShapeAlone(t *testing.T) {
 			"'store/d/' → 'store/sql/'\n\n# Layout\n\n- 'web/'\n- 'jobs/' is for future work\n- '«api/»': empty files"},
 		{"a volume", "web/src/util/AGENTS.md", "Films are in '/util/films/'."},
 		{"ignored under its folder", "", "# Map\n\n- 'docs/'\n  - 'site/'\n  - '«old/»'"},
+		{"mkdir as a word", "", "Our mkdir.\nThe 'mkdir' of '«store/a.go»' runs 'mkdir docs/x/y' for 'docs/x/'."},
 		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

@@ -66,7 +66,7 @@ func (f finder) soleNamesake(name string) (found string) {
 // respell returns the existing path that a missing one is but for its spelling, or "".
 func (f finder) respell(place string) string {
 	for _, listed := range endingAlike(f.project, path.Base(place)) {
-		if listed != place && isSameName(listed, place) {
+		if isSameName(listed, place) && f.project.Kind(listed) != project.Missing {
 			return listed
 		}
 	}

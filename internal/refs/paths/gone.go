@@ -44,7 +44,7 @@ func prove(log *removed.Log, checkers []*checker) bool {
 		c := checkers[i]
 		for _, d := range c.suspects {
 			removal, start, isExact := c.removalOf(d, namesakes[path.Base(d.tail)])
-			if removal != nil && !c.isMadeNow(log, removal) && c.stillClaims(d, texts, removal, isExact) {
+			if removal != nil && !c.isMadeNow(texts, removal) && c.stillClaims(d, texts, removal, isExact) {
 				d.Removal, d.start = removal, start
 			}
 		}
@@ -56,7 +56,8 @@ func prove(log *removed.Log, checkers []*checker) bool {
 // It is exact if the text gives that very place, and is not just a short form of it.
 func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.Removal, start string, isExact bool) {
 	namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(r *removed.Removal) bool {
-		return !endsIn(r.Path, strings.ReplaceAll(d.tail, "../", "")) || !d.mayName(r)
+		return !endsIn(r.Path, strings.ReplaceAll(d.tail, "../", "")) || !d.mayName(r) ||
+			c.project.Kind(r.Path) != project.Missing
 	})
 	if len(namesakes) == 0 || c.isNamedAfterProduct(d) {
 		return nil, "", false
@@ -130,27 +131,58 @@ func (d *Dead) mayName(removal *removed.Removal) bool {
 
 // isMadeNow reports whether a removed path only left git, and lives on as an ignored file. A rule
 // that already matched it while it was tracked says nothing of that, if others of its kind still are.
-func (c *checker) isMadeNow(log *removed.Log, removal *removed.Removal) bool {
+func (c *checker) isMadeNow(texts *removed.OldTexts, removal *removed.Removal) bool {
+	if !c.isIgnored(removal.Path) {
+		return false
+	}
+	dir := path.Dir(removal.Path)
 	isAlike := func(name string) bool { return path.Ext(name) == path.Ext(removal.Path) }
-	return c.isIgnored(removal.Path) && (removal.IsFolder || !log.KeptIgnoreRules(removal) ||
-		!slices.ContainsFunc(c.tree.Children(path.Dir(removal.Path)), isAlike))
+	hasNewRules := func(dir string) bool {
+		rules, err := c.project.Read(path.Join(dir, ".gitignore"))
+		return err == nil && !texts.IsAsBefore(removal, rules)
+	}
+	return removal.IsFolder || !slices.ContainsFunc(c.tree.Children(dir), isAlike) ||
+		slices.ContainsFunc(project.Upward(dir), hasNewRules)
+}
+
+// mention is a word that named a removed path.
+type mention struct {
+	word    string
+	removal *removed.Removal
+}
+
+// pastOfMention is what a document said of the path.
+type pastOfMention struct {
+	lines  map[string]bool // those that had the word just before the removal
+	isKept bool            // whoever removed the path rewrote such a line in one go, and so meant to keep the name
+}
+
+func (c *checker) pastOf(m mention, texts *removed.OldTexts) pastOfMention {
+	past, isKnown := c.pasts[m]
+	if !isKnown {
+		before, after := texts.Around(m.removal, c.doc.files(), m.word)
+		past.lines = map[string]bool{}
+		for _, line := range before {
+			past.lines[line] = true
+		}
+		past.isKept = slices.ContainsFunc(after, func(line string) bool { return !past.lines[line] })
+		c.pasts[m] = past
+	}
+	return past
 }
 
 // stillClaims reports whether the document named a path when it was removed, and says that it is there.
 // Asking that, and not who last touched the line, keeps the proof when the line is reworded or moved.
 func (c *checker) stillClaims(d *Dead, texts *removed.OldTexts, removal *removed.Removal, isExact bool) bool {
 	word := strings.TrimSuffix(strings.TrimPrefix(c.doc.Slice(d.Range), "./"), "/")
-	before, after := texts.Around(removal, c.doc.files(), word)
-	stance := d.stance()
-	if slices.Contains(before, strings.TrimSpace(c.doc.Slice(c.doc.LineAt(d.Range.Start)))) {
+	past, stance := c.pastOf(mention{word, removal}, texts), d.stance()
+	if past.lines[strings.TrimSpace(c.doc.Slice(c.doc.LineAt(d.Range.Start)))] {
 		// It was here, so it is neither still to be made nor another project's. Any project may have a config.json.
 		isOverruled := stance == prose.Unsure || stance == prose.Planned || stance == prose.Foreign
 		return stance == prose.Asserted || isOverruled && (isCode(d.tail) || strings.Contains(d.Path, "/"))
 	}
-	// Whoever removed the path and rewrote its line in one go meant to keep the name.
-	isKept := slices.ContainsFunc(after, func(line string) bool { return !slices.Contains(before, line) })
 	// An entry of a list that gives the very place was copied from somewhere older.
-	wasNamed := len(before) > 0 || isExact && d.Entry && !d.isLoneWord()
+	wasNamed := len(past.lines) > 0 || isExact && d.Entry && !d.isLoneWord()
 	// Whoever wrote the line later may have meant a path that is there.
-	return stance == prose.Asserted && wasNamed && !isKept && !c.isShortForm(d, ".")
+	return stance == prose.Asserted && wasNamed && !past.isKept && !c.isShortForm(d, ".")
 }

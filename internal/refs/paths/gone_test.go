@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -137,10 +138,12 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{write(".gitignore", "x"), commit, remove, commit, write(".gitignore", "lib/"), commit},
 			"AGENTS.md", text,
 		},
-		"ignored all along":             {[]step{write(".gitignore", "lib/"), commit, remove, commit}, "AGENTS.md", dead},
-		"the last of the ignored":       {[]step{write(".gitignore", "lib/"), commit, empty, commit}, "AGENTS.md", text},
-		"listed after, but not in full": {[]step{write("AGENTS.md", "x"), commit, remove, commit}, "AGENTS.md", "- 'a.go'"},
-		"a word listed after":           {[]step{write("AGENTS.md", "x"), commit, empty, commit}, "AGENTS.md", "- 'lib'"},
+		"ignored since, not committed":     {[]step{remove, commit, write(".gitignore", "lib/")}, "AGENTS.md", text},
+		"ignored all along, not committed": {[]step{write(".gitignore", "lib/"), commit, remove}, "AGENTS.md", dead},
+		"ignored all along":                {[]step{write(".gitignore", "lib/"), commit, remove, commit}, "AGENTS.md", dead},
+		"the last of the ignored":          {[]step{write(".gitignore", "lib/"), commit, empty, commit}, "AGENTS.md", text},
+		"listed after, but not in full":    {[]step{write("AGENTS.md", "x"), commit, remove, commit}, "AGENTS.md", "- 'a.go'"},
+		"a word listed after":              {[]step{write("AGENTS.md", "x"), commit, empty, commit}, "AGENTS.md", "- 'lib'"},
 		"ignored, and the last of its kind": {
 			[]step{git("mv lib/keep.go lib/keep.md"), write(".gitignore", "lib/"), commit, remove, commit}, "AGENTS.md", text,
 		},
@@ -324,6 +327,29 @@ func TestARepairIsSpeltLikeItsReference(t *testing.T) {
 	want := "/web/a2.go>true b2.go>true ../c2.go>true x/d2.go>false ../lib/x/e.go>true >false y/g.go>false x/h2.go>false"
 	if strings.Join(got, " ") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, " "), want)
+	}
+}
+
+func TestARepairFollowsTheFileAndNotItsName(t *testing.T) {
+	t.Parallel()
+	const text = "`src/a.go` `src/c.go` `src/Util.go` `/lib/e.go`"
+	repo := committed(t, "", "src/a.go src/c.go src/Util.go src/lib/e.go src/x src/y other/x")
+	repo.Write(testrepo.Files{"src/AGENTS.md": text})
+	for _, step := range []string{
+		"", "mv src/a.go src/b.go", "rm src/b.go", "mv src/x src/b.go", "mv src/b.go src/z.go",
+		"mv src/c.go src/d.go", "rm src/d.go", "mv other/x src/d.go",
+		"mv src/Util.go src/helper.go", "mv src/y src/util.go",
+		"mv src/lib/e.go e2.go",
+	} {
+		repo.Git(strings.Fields(cmp.Or(step, "status"))...)
+		repo.Commit("Step")
+	}
+	var got []string
+	for _, d := range check(t, repo.Project(), "src/AGENTS.md", text) {
+		got = append(got, d.Repair.Text)
+	}
+	if want := []string{"", "", "src/helper.go", "/e2.go"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/refs/prose"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // judgeShapes marks the suspects that are dead on the face of it. It asks nothing
@@ -115,7 +116,9 @@ func (c *checker) isMisspelt(d *Dead, place string) bool {
 	if d.Form == Word && !strings.Contains(d.tail, "/") || c.respell(place) == "" {
 		return false
 	}
-	return !slices.ContainsFunc(c.doc.SpansIn(c.doc.LineAt(d.Range.Start)), func(span markdown.CodeSpan) bool {
+	line := c.doc.LineAt(d.Range.Start)
+	near := source.Range{Start: max(line.Start, d.Range.Start-maxPath), End: min(line.End, d.Range.End+maxPath)}
+	return !slices.ContainsFunc(c.doc.SpansIn(near), func(span markdown.CodeSpan) bool {
 		other := strings.TrimSuffix(span.Text, "/")
 		return other != d.tail && isSameName(other, d.tail)
 	})
@@ -152,5 +155,6 @@ func (c *checker) isMadeUp(d *Dead, place string) bool {
 func IsChineseStandIn(p *project.Project, place string) bool {
 	hasChinese := func(name string) bool { return strings.ContainsFunc(name, isChinese) }
 	tree, err := p.Tree()
-	return hasChinese(path.Base(place)) && err == nil && !slices.ContainsFunc(tree.Children(path.Dir(place)), hasChinese)
+	return hasChinese(path.Base(place)) && err == nil &&
+		!slices.ContainsFunc(tree.Children(path.Dir(place)), hasChinese)
 }

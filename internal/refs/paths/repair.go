@@ -40,7 +40,8 @@ func (f finder) addRepairs(log *removed.Log, dead []Dead) {
 	renamed := log.Destinations(places)
 	for i, place := range places {
 		d := &dead[i]
-		if actual := f.respell(place); strings.EqualFold(actual, place) {
+		actual := f.respell(place)
+		if strings.EqualFold(actual, place) && cmp.Or(renamed[place], actual) == actual {
 			// A file elsewhere with the very name may be the one that was meant.
 			isAlone := path.Base(actual) == path.Base(place) || f.soleNamesake(place) == ""
 			d.Repair = Repair{Cause: WrongCase, Path: actual, Sure: isAlone}
@@ -105,6 +106,8 @@ func (d *Dead) spell(target string) string {
 	switch {
 	case d.Form == Drawn && !strings.EqualFold(path.Dir(text), path.Dir(d.tail)):
 		return "" // the line belongs on another branch
+	case path.IsAbs(d.Path) && isOutside(text):
+		text = "/" + target
 	case path.IsAbs(d.Path):
 		text = "/" + text
 	case isOutside(text) && d.Form != Link:

@@ -45,7 +45,8 @@ func (d *Document) words(line source.Range) iter.Seq2[int, string] {
 		for word := range strings.FieldsFuncSeq(text, endsWord) {
 			start := at + strings.Index(text[at:], word)
 			at = start + len(word)
-			isBold := strings.HasSuffix(d.Text[:line.Start+start], "**") && strings.HasPrefix(d.Text[line.Start+at:], "**")
+			isBold := strings.HasSuffix(d.Text[:line.Start+start], "**") &&
+				strings.HasPrefix(d.Text[line.Start+at:], "**")
 			if !isBold && !strings.ContainsAny(word, "/.") {
 				continue
 			}

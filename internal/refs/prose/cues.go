@@ -60,7 +60,8 @@ const (
 )
 
 // Words that go on to cast doubt on a reference, in some way.
-const doubts = conditions + "|" + pastVerbs + "|" + futureTitles + "|not be|never be|→|empty|reserved|repo|repository|仓库|预留"
+const doubts = conditions + "|" + pastVerbs + "|" + futureTitles +
+	"|not be|never be|→|empty|reserved|repo|repository|仓库|预留"
 
 // Words that make a whole sentence or section about some other tree.
 const elsewhere cues = "upstream|another repo|another repository|separate repo|separate repository|" +

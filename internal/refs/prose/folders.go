@@ -23,7 +23,8 @@ func Folders(doc *markdown.Document, r source.Range) (names []string) {
 	read := func(text source.Range, isTitle bool) {
 		text.Start = max(text.Start, text.End-2*reach)
 		for _, name := range foldersIn(doc, text, isTitle) {
-			if isOwn := strings.Contains(doc.Slice(r)+"/", name+"/") && name != Root; !isOwn && !slices.Contains(names, name) {
+			isOwn := strings.Contains(doc.Slice(r)+"/", name+"/")
+			if !isOwn && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -66,7 +67,8 @@ func foldersIn(doc *markdown.Document, r source.Range, isTitle bool) (names []st
 	if (strings.Contains(strings.ToLower(text), "root") || strings.Contains(text, "根")) && phraseOf(doc, r).has(roots) {
 		names = append(names, Root)
 	}
-	words := strings.FieldsFunc(text, func(r rune) bool { return !isWordStart(r) && !strings.ContainsRune("/._-@~`", r) })
+	endsWord := func(r rune) bool { return !isWordStart(r) && !strings.ContainsRune("/._-@~`", r) }
+	words := strings.FieldsFunc(text, endsWord)
 	for i, word := range words {
 		name := strings.TrimRight(strings.Trim(strings.TrimRight(word, "."), "`"), "/")
 		isCalledOne := i+1 < len(words) && isOneOf(strings.TrimRight(words[i+1], "."), "directory|folder|package|crate")

@@ -18,10 +18,9 @@ const kindWords cues = "test|file|path|to|name|bar|x|vn|example|script|module|fe
 // example: a blank, a pattern, or a name such as path/to/x or test_foo.py. Real
 // files have such names too, so ask only after a look-up has failed.
 func IsStandIn(name string) bool {
-	if strings.ContainsAny(name, "<>{}[*?$%…") || strings.Contains(name, "...") || strings.Contains(strings.ToLower(name), "x.y") {
-		return true
-	}
-	return slices.ContainsFunc(strings.Split(name, "/"), isStandInSegment)
+	isPattern := strings.ContainsAny(name, "<>{}[*?$%…") || strings.Contains(name, "...")
+	isVersion := strings.Contains(strings.ToLower(name), "x.y")
+	return isPattern || isVersion || slices.ContainsFunc(strings.Split(name, "/"), isStandInSegment)
 }
 
 func isStandInSegment(segment string) bool {
