@@ -28,7 +28,7 @@ func (l *Log) follow(paths []string, arrivedAt map[string]int) map[string]string
 		exists := l.project.Kind(name) != project.Missing
 		for _, removal := range namesakes[path.Base(name)] {
 			isNext := hasArrived && removal.age < age || !hasArrived && removals[name] == nil
-			if removal.Path == name && isNext && !(exists && removal.IsFolder) {
+			if removal.Path == name && isNext && (!exists || !removal.IsFolder) {
 				removals[name] = removal
 			}
 		}
