@@ -170,6 +170,10 @@ func TestShapeAlone(t *testing.T) {
 		{"a volume", "web/src/util/AGENTS.md", "Films are in '/util/films/'."},
 		{"ignored under its folder", "", "# Map\n\n- 'docs/'\n  - 'site/'\n  - '«old/»'"},
 		{"mkdir as a word", "", "Our mkdir.\nThe 'mkdir' of '«store/a.go»' runs 'mkdir docs/x/y' for 'docs/x/'."},
+		{"a template's names", "templates/go/AGENTS.md", "'..' '../..' 'store/' 'web/' 'docs/' 'store/gone.go'"},
+		{"an import's name", "", "# Map\n\n- 'time'\n- '«track2»'\n- 'web/'\n\n'«cache»'\n\n- x\n\nSee 'jobs/*.go'."},
+		{"absolute from the root", "web/AGENTS.md", "'«/store/gone.go»'"},
+		{"two trees", "", "# Map\n\n~~~\nweb/\n«jobs/»\n~~~\n\n~~~\njobs/\n└── «a.go»\n~~~\n\n~~~\n.\n├── x.go:1\n└── web/\n~~~"},
 		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

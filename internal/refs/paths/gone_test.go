@@ -59,6 +59,9 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"added":                 "'git add «app/conf/rates.json»'",
 		"a part by its folders": "'mesh/' 'pkg/' 'pkg/src/' '«x/old/»'\n\n# B\n\n'«conf/rates.json»'",
 		"the product's":         "**Rates** is a server. It reads 'rates.json'. Proxy is in «proxy.go».",
+		"bold in part":          "# App\n\n- **jobs are slow**\n- jobs** x",
+		"not the product's":     "Proxy is a server, and rates is a list: '«proxy.go»', '«conf/rates.json»'. '«old/serve»'",
+		"climbs out":            "'../../jobs/run.go' '../http/proxy.go'",
 		"ignored since":         "'gen/api.go' 'keep/lost.go'",
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -168,6 +171,15 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{write("AGENTS.md", "'Dockerfile'"), write("Dockerfile", ""), write("Dockerfile.dev", ""), commit,
 				git("rm -q Dockerfile")},
 			"AGENTS.md", "'«Dockerfile»'",
+		},
+		"the product's notes": {
+			[]step{write("AGENTS.md", "Tidy is it: tidy.md"), write("tidy.md", ""), commit, git("rm -q tidy.md")},
+			"AGENTS.md", "Tidy is it: tidy.md",
+		},
+		"a folder with files left": {
+			[]step{write("AGENTS.md", "'sub/'"), write("x/sub/a", ""), write("lib/sub/a", ""), commit,
+				git("rm -q x/sub/a"), commit},
+			"AGENTS.md", "'sub/'",
 		},
 		"test data": {
 			[]step{write("AGENTS.md", "b.go"), write("lib/testdata/b.go", ""), commit, git("rm -qr lib/testdata")},

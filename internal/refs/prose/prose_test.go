@@ -26,6 +26,7 @@ func TestStanceOf(t *testing.T) {
 		Asserted: {
 			"## Changelog\nAdd a line to CHANGELOG.md, which 'a/b' checks.", "Remove the entry from 'a/b'.",
 			"## Don't\n- Call it directly. That belongs in 'a/b'.",
+			"- Never:\n\nx\n\n    a/b", "Not in 1 2 3 4 5 6 7 8 9 0 1 2 3 'a/b'",
 			"Run 'cp -r old a/b x'.", "# Bad x y\n\n~~~\na/b\n~~~", "- Never:\n- x\n\n~~~\na/b\n~~~",
 			"No 1 2 3 4 5 6 7 8 9 10 11 12 13 'a/b'", "**Never**: 'x'\n**Use**: 'a/b'", "See 'a/b'. It was bad.", "Avoid:\n\nSee 'a/b'.",
 			"- Never:\n\n~~~\nx\n~~~\n~~~\na/b\n~~~", "# Bad\n~~~\n# Fine\n~~~\n\n# Good\n~~~\na/b\n~~~", "~~~\n# Bad\nx\n\na/b\n~~~",
