@@ -41,9 +41,11 @@ func checkMaskedStatus(pass *lint.Pass, doc *lint.Document) {
 
 // isRecommended leaves out what the text warns against, and what another tool wrote.
 func isRecommended(doc *lint.Document, written pack.Written) bool {
+	if doc.Role == lint.State {
+		return true
+	}
 	stance := prose.StanceOf(doc.Document, written.Range)
-	return doc.Role == lint.State ||
-		!doc.InGenerated(written.Range.Start) && stance != prose.Negated && stance != prose.Unsure
+	return !doc.InGenerated(written.Range.Start) && stance != prose.Negated && stance != prose.Unsure
 }
 
 func testCommandsOf(doc *lint.Document) []pack.Written {

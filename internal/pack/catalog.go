@@ -21,12 +21,15 @@ type Catalog struct {
 	Entries []*Entry
 	byName  map[string][]*Entry
 	listed  func() *Catalog // the decisions as a reader would list them
+	// Successors maps each superseded entry to the entries that supersede it. Callers share the map.
+	Successors func() map[*Entry][]*Entry
 }
 
 // NewCatalog indexes entries, which may come from several files or versions.
 func NewCatalog(entries []*Entry) *Catalog {
 	c := &Catalog{Entries: entries, byName: make(map[string][]*Entry, 3*len(entries))}
 	c.listed = sync.OnceValue(func() *Catalog { return NewCatalog(listDecisions(entries)) })
+	c.Successors = sync.OnceValue(c.findSuccessors)
 	for _, entry := range entries {
 		names := entry.names()
 		slices.Sort(names)
@@ -139,8 +142,7 @@ func (c *Catalog) findDecisions(link Link, from *Entry) []*Entry {
 	return narrowTo(found, (*Entry).IsDecision)
 }
 
-// Successors maps each superseded entry to the entries that supersede it.
-func (c *Catalog) Successors() map[*Entry][]*Entry {
+func (c *Catalog) findSuccessors() map[*Entry][]*Entry {
 	successors := map[*Entry][]*Entry{}
 	for _, entry := range c.Entries {
 		for _, link := range entry.Links() {

@@ -89,8 +89,12 @@ func LinesWith(text, word string) (lines []string) {
 		const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 		return at >= 0 && at < len(text) && strings.IndexByte(letters, text[at]) >= 0
 	}
-	for at := 0; word != "" && strings.Contains(text[at:], word); {
-		start := at + strings.Index(text[at:], word)
+	for at := 0; word != ""; {
+		i := strings.Index(text[at:], word)
+		if i < 0 {
+			break
+		}
+		start := at + i
 		at = start + len(word)
 		if isInName(start-1) || isInName(at) || strings.HasPrefix(text[at:], ".") && isInName(at+1) {
 			continue

@@ -90,9 +90,11 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 // isNamedAfterProduct spots tidy.toml in a document that opens with "Tidy is a …". The product
 // reads such a file in its users' projects, whether or not its own repository keeps one.
 func (c *checker) isNamedAfterProduct(d *Dead) bool {
+	if strings.Contains(d.tail, "/") || isCode(d.tail) && path.Ext(d.tail) != ".md" {
+		return false
+	}
 	opening := strings.NewReplacer("*", "", "`", "").Replace(c.doc.Text[:min(len(c.doc.Text), 600)])
-	isSettings := !strings.Contains(d.tail, "/") && (!isCode(d.tail) || path.Ext(d.tail) == ".md")
-	return isSettings && removed.LinesWith(strings.ToLower(opening), ending(d.tail, false)+" is") != nil
+	return removed.LinesWith(strings.ToLower(opening), ending(d.tail, false)+" is") != nil
 }
 
 // mayBeShortForm is false for what gives its whole place, for the top line of a

@@ -23,8 +23,7 @@ func (c *checker) judgeShapes() {
 		}
 		switch d.start = start; d.stance() {
 		case prose.Asserted:
-			isOurs := c.isListedAsOurs(d) || !c.isAboutElsewhere(d)
-			d.Plain = isSure || isOurs && !prose.IsQualified(c.doc.Document, d.Range)
+			d.Plain = isSure || c.isPlainStatement(d)
 		case prose.Negated, prose.Past, prose.Unsure:
 			d.Plain = d.Form == Link // it still cannot be followed
 		default: // what one sentence creates, makes optional or shows as a sample is excused in the others too
@@ -34,6 +33,11 @@ func (c *checker) judgeShapes() {
 	for _, d := range c.suspects {
 		d.Plain = d.Plain && (d.InMap || !excused[d.tail])
 	}
+}
+
+// isPlainStatement reports whether the text is about this project, and casts no doubt on the reference.
+func (c *checker) isPlainStatement(d *Dead) bool {
+	return (c.isListedAsOurs(d) || !c.isAboutElsewhere(d)) && !prose.IsQualified(c.doc.Document, d.Range)
 }
 
 // plainStart returns the folder that a suspect is read from, if its shape shows that it is a path.
