@@ -175,20 +175,20 @@ func TestAChineseNameIsAStandInUnlessItsFolderHasSuchNames(t *testing.T) {
 func TestAPathOfACommandThatNeedNotBeInGit(t *testing.T) {
 	t.Parallel()
 	for text, want := range map[string][]string{
-		"`source docs/py311/bin/activate`":                                    nil,
-		"`./docs/docenv/bin/sphinx-build -v`":                                 nil,
-		"`./docs/made/run.sh -v`":                                             {"warning command-broken"},
-		"`./docs/run.sh -v`":                                                  {"error command-broken"},
-		"Run a single file:\n\n`pytest tests/test_login.py`":                  nil,
-		"Write tests in `pytest tests/test_login.py`":                         {"warning command-broken"},
-		"`go test -run TestFoo ./docs/x`":                                     nil,
-		"`go test -run TestLogin ./docs/x`":                                   {"error command-broken"},
-		"# A\n\nClone the sdk-tools repository.\n\n```sh\n./gradlew gen\n```": nil,
-		"# A\n\nClone the sdk-tools repository.\n\n```sh\n./docs/run.sh\n```": {"error command-broken"},
-		"From the other checkout, run `cd docs/site`":                         nil,
+		"`source docs/py311/bin/activate`":                             nil,
+		"`./docs/docenv/bin/sphinx-build -v`":                          nil,
+		"`./docs/made/run.sh -v`":                                      {"warning command-broken"},
+		"`./docs/run.sh -v`":                                           {"error command-broken"},
+		"Run a single file:\n\n`pytest tests/test_login.py`":           nil,
+		"Write tests in `pytest tests/test_login.py`":                  {"warning command-broken"},
+		"`go test -run TestFoo ./docs/x`":                              nil,
+		"`go test -run TestLogin ./docs/x`":                            {"error command-broken"},
+		"Clone the sdk-tools repository.\n\n```sh\n./gradlew gen\n```": nil,
+		"Clone the sdk-tools repository.\n\n```sh\n./docs/run.sh\n```": {"error command-broken"},
+		"From the other checkout, run `cd docs/site`":                  nil,
 	} {
 		repo := testrepo.New(t, testrepo.Files{
-			"go.mod": "module m\n", "docs/a.md": "", "tests/test_a.py": "", "AGENTS.md": text + "\n",
+			"go.mod": "module m\n", "docs/a.md": "", "tests/test_a.py": "", "AGENTS.md": "## Commands\n\n" + text + "\n",
 		})
 		t.Run(text, func(t *testing.T) { expect(t, repo, "command-broken", want...) })
 	}

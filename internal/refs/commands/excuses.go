@@ -22,7 +22,9 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 		return Problem{}, false
 	}
 	problem := c.problem(s, d)
-	mayBeExample := shown.mild || call.ChangesDir()
+	// Outside Commands, a missing path is as doubtful as it is in any other text.
+	isAside := shown.path != "" && !c.isIn(pack.Commands, call.Range)
+	mayBeExample := shown.mild || call.ChangesDir() || isAside
 	problem.Mild = (mayBeExample || shown.doubtful && !d.moved || shown.isStray()) && !declared
 	isArgument := shown.word.Range != call.Unwrapped().Words[0].Range
 	isAnyPath := shown.mayBeReaders || shown.path != "" && c.isIllustration(call, shown)
