@@ -223,7 +223,7 @@ func FuzzReferences(f *testing.F) {
 			t.Skip()
 		}
 		for _, ref := range doc.references() {
-			if written := doc.Slice(ref.Range); ref.Path == "" || ref.Form != Link && written != ref.Path {
+			if written := doc.Slice(ref.Range); ref.Path == "" || ref.Form != Link && strings.ReplaceAll(written, `\`, "/") != ref.Path {
 				t.Errorf("%q is read as %q", written, ref.Path)
 			}
 		}

@@ -51,16 +51,11 @@ func (f finder) isShortForm(d *Dead, folder string) bool {
 }
 
 // soleNamesake returns the only file that has the last name of a path, or "".
-func (f finder) soleNamesake(name string) (found string) {
-	for _, listed := range endingAlike(f.project, path.Base(name)) {
-		if endsIn(listed, path.Base(name)) && hasExtension(listed) {
-			if found != "" {
-				return ""
-			}
-			found = listed
-		}
+func (f finder) soleNamesake(name string) string {
+	if namesakes := EndingIn(f.project, path.Base(name)); len(namesakes) == 1 && hasExtension(name) {
+		return namesakes[0]
 	}
-	return found
+	return ""
 }
 
 // respell returns the existing path that a missing one is but for its spelling, or "".
@@ -84,7 +79,8 @@ func isSameName(a, b string) bool {
 
 // EndingIn lists the files and folders whose last names are those of tail.
 func EndingIn(p *project.Project, tail string) []string {
-	return slices.DeleteFunc(slices.Clone(endingAlike(p, tail)), func(name string) bool { return !endsIn(name, tail) })
+	isOther := func(name string) bool { return !endsIn(name, tail) || p.Kind(name) == project.Missing }
+	return slices.DeleteFunc(slices.Clone(endingAlike(p, tail)), isOther)
 }
 
 func endsIn(name, tail string) bool {

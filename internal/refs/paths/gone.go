@@ -106,8 +106,8 @@ func (d *Dead) mayBeShortForm() bool {
 	return !givesPlace && !d.isLoneWord() && (isMarked || isShaped)
 }
 
-// fitsAnother reports whether a name is still true of a path other than the removed one. It is if its file
-// has only moved, or if many have it, as with src/ or package.json, but not in another package than the document's.
+// fitsAnother reports whether a name is still true of a path other than the removed one. It is if its file has
+// only moved, or if it is a custom, as src/ and package.json are, but not in another package than the document's.
 func (c *checker) fitsAnother(d *Dead, start string, removal *removed.Removal) bool {
 	within := "."
 	if start == c.homes[0] {
@@ -115,7 +115,9 @@ func (c *checker) fitsAnother(d *Dead, start string, removal *removed.Removal) b
 	}
 	givesPlace := d.Form == Link || d.Form == Drawn || path.IsAbs(d.Path) || strings.Contains(d.tail, "/") ||
 		start == c.homes[0] && strings.HasPrefix(d.Path, "./")
-	return !givesPlace && (!isCode(d.tail) || removal.KeptItsName()) && c.isShortForm(d, within)
+	saysRoot := start == "." && slices.Contains(prose.Folders(c.doc.Document, d.Range), prose.Root)
+	isCustom := removal.IsFolder || !isCode(d.tail) && !saysRoot && len(EndingIn(c.project, d.tail)) > 1
+	return !givesPlace && (isCustom || removal.KeptItsName()) && c.isShortForm(d, within)
 }
 
 // isLoneWord reports whether a reference has nothing of a path about it, as "handlers" has not.

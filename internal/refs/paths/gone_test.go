@@ -31,8 +31,8 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 	t.Parallel()
 	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go go.mod a.lock
 		web/index.ts testdata/x/case.go gen/api.go keep/lost.go bin/serve x/old/serve
-		suite/unit/a.py suite/mesh/b.py`
-	const kept = "pkg/go.mod pkg/a.lock app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go"
+		suite/unit/a.py suite/mesh/b.py Tidy.DotSettings`
+	const kept = "pkg/go.mod app/go.mod pkg/a.lock app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go"
 	for name, text := range map[string]string{
 		"names": "Requests pass («proxy.go», client.py), '«rates.json»', '«Makefile»' and '«.nvmrc»'.",
 		"short": "'«http/proxy.go»' '«jobs/»' 'other/proxy.go' [a](«proxy.go») 'case.go' 'util.go/'",
@@ -41,7 +41,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"code":  "'cat «app/conf/rates.json»' 'npm i proxy.go'\n\n~~~go\n// «proxy.go»\n~~~\n\n~~~sh\n«./tool» -v\n~~~",
 		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
 			"It writes 'rates.json' and '«conf/rates.json»'.",
-		"namesakes": "'«util.go»' 'go.mod' 'a.lock' '«web/index.ts»' 'index.ts' 'app.toml' 'src/'" +
+		"namesakes": "'«util.go»' 'go.mod' '«a.lock»' '«web/index.ts»' 'index.ts' 'src/'" +
 			"\n\n- 'pkg/'\n  - 'web/index.ts'",
 		"a part that left": "# Tiers\n\n'unit/a.py' 'mesh/' b.py '«jobs/»'\n\n# Here\n\n'«unit/a.py»'",
 		"top of a tree":    "~~~\njobs/\n└── pkg/\n~~~",
@@ -56,6 +56,9 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"in a named folder": "# Pkg\n\n'util.go' [a](«util.go»)\n\n~~~\n.\n└── «util.go»\n~~~\n\n- 'web/'",
 		"no short form": "# Http\n\n[a](«proxy.go») [b](«http/») '../proxy.go' 'roxy.go' 'p/proxy.go'\n\n" +
 			"- **jobs are slow**\n- x **jobs**",
+		"the root's own":        "See the root '«go.mod»'.\n\n- '«go.mod»' (root)",
+		"any extension":         "From «Tidy.DotSettings»:\n\n~~~\ncat «.nvmrc»\n~~~",
+		"as on Windows":         `'«app\http\proxy.go»' '«.\util.go» -v' 'app\jobs' '.\app\main.go'`,
 		"added":                 "'git add «app/conf/rates.json»'",
 		"a part by its folders": "'mesh/' 'pkg/' 'pkg/src/' '«x/old/»'\n\n# B\n\n'«conf/rates.json»'",
 		"the product's":         "**Rates** is a server. It reads 'rates.json'. Proxy is in «proxy.go».",
@@ -156,8 +159,8 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			"lib/AGENTS.md", "«a.cfg»",
 		},
 		"run from anywhere": {
-			[]step{write("lib/AGENTS.md", "./a.cfg"), write("a.cfg", ""), write("x/a.cfg", ""), commit,
-				git("rm -q a.cfg")},
+			[]step{write("lib/AGENTS.md", "./a.cfg"), write("a.cfg", ""), write("x/a.cfg", ""), write("y/a.cfg", ""),
+				commit, git("rm -q a.cfg")},
 			"lib/AGENTS.md", "./a.cfg",
 		},
 		"a link from its own folder": {

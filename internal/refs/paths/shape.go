@@ -18,6 +18,9 @@ func pathIn(word string) (string, bool) {
 		return "", false
 	}
 	name := withoutLocation(cutAny(word, "#"))
+	if hasExtension(name) { // a file as Windows spells it, and not a namespace or an escape
+		name = strings.ReplaceAll(name, `\`, "/")
+	}
 	if star := strings.IndexByte(name, '*'); star >= 0 {
 		name = name[:strings.LastIndexByte(name[:star], '/')+1]
 		if strings.Count(strings.TrimPrefix(name, "./"), "/") < 2 {
@@ -64,7 +67,7 @@ func startsWithHost(name string) bool {
 // because a lone stdio.h is seldom the project's own.
 const (
 	codeExtensions = " go rs py pyi rb ts tsx mts cts js jsx mjs cjs vue svelte astro java kt kts scala groovy cs fs " +
-		"c cc cpp cxx hpp m mm swift php ex exs erl hs ml clj dart lua zig nix nim jl pl sol sh bash ps1 bat " +
+		"c cc cpp cxx hpp m mm swift php ex exs erl hs ml clj cljs cljc cr elm gd R dart lua zig nix nim jl pl sol sh bash zsh ps1 bat cmd " +
 		"proto graphql prisma sql tf css scss less erb xaml razor md MD mdx mdc rst adoc "
 	dataExtensions = " h json jsonc json5 jsonl yaml yml toml ini cfg conf xml html txt csv lock mod sum gradle " +
 		"properties csproj sln slnx props cmake mk tmpl tpl j2 ipynb png jpg jpeg gif svg webp ico pdf " +

@@ -14,7 +14,7 @@ import (
 func (d *Document) proseWords(block *markdown.Block, line source.Range) (found []Reference) {
 	for start, word := range d.words(line) {
 		if name, ok := pathIn(word); ok && !d.InCode(start) && !d.InComment(start) && !d.inLink(start) {
-			if entry := d.opensEntry(block, start); entry || hasExtension(name) || strings.Contains(name, "/") {
+			if entry := d.opensEntry(block, start); entry || strings.ContainsAny(name, "/.") {
 				found = append(found, d.reference(Word, name, start, entry))
 			}
 		}
@@ -30,7 +30,7 @@ func (d *Document) codeWords(code source.Range) (found []Reference) {
 		}
 	}
 	for start, word := range d.words(code) {
-		if name, ok := pathIn(word); ok && (hasExtension(name) || strings.Contains(name, "/")) {
+		if name, ok := pathIn(word); ok {
 			found = append(found, d.reference(Code, name, start, false))
 		}
 	}

@@ -14,9 +14,10 @@ const (
 	falseNegations cues = "forget|忘"
 
 	// What can be changed exists, even in "never edit X" and "if you change X".
-	edits cues = "edit|hand-edit|modify|change|touch|修改|编辑|手改"
+	edits cues = "edit|editing|hand-edit|modify|update|change|touch|修改|编辑|手改"
 
-	conditions cues = "if|unless|optional|optionally|falls back|looks for|defaults to|若|如果|可选"
+	conditions    cues = "if|unless|optional|optionally|falls back|looks for|defaults to|若|如果|可选"
+	conditionEnds cues = ",|→|see"
 
 	pastVerbs cues = "deleted|removed|renamed|moved|formerly|previously|used to|was|" +
 		"replaces|replaced|deprecated|migrated|dropped|extracted|ported|originally|删除|移除|废弃|以前|原先|曾|取代|已从"
@@ -37,7 +38,7 @@ const (
 
 // Words that say where a path starts or a command runs.
 const (
-	roots      cues = "repo root|repository root|project root|workspace root|root directory|the root|根目录"
+	roots      cues = "repo root|repository root|project root|workspace root|root directory|the root|( root|根目录"
 	placeWords cues = "in|inside|from|under|relative to|directory|在|目录"
 )
 

@@ -15,13 +15,13 @@ func TestEverydayWordings(t *testing.T) {
 			"Use it rather than|Unlike|Ignore|Mark it ❌|不要用|不得用|不再用|不使用|不是|不存在|没有|无需|禁止用|严禁用|避免用|请勿用"},
 		{Asserted, "Do not guess% 'a/b'", "; read| — read| - read| but read|, and instead read| without|) and read| (use|" +
 			" before reading|, see|, use|, run|, trust only|，而是读|，改用|，请用|，必须读|，见"},
-		{Asserted, "% 'a/b'", "Don't forget|不要忘了|Never edit|Never modify|Never change|Never touch|不要修改|不要编辑|不要手改"},
+		{Asserted, "% 'a/b'", "Don't forget|不要忘了|Never edit|Rather than editing|Never update|Never modify|Never change|Never touch|不要修改|不要编辑|不要手改"},
 		{Negated, "'a/b' %", "does not exist|doesn't exist|no longer works|is gone|does not work|不存在|不再使用|❌|✗"},
 		{Negated, "## %\n- 'a/b'", "Bad|Wrong|Incorrect|Don't|Do not|Never|Avoid|❌|错误示例|不要|Forbidden|Anti-patterns|禁止|反模式"},
 
 		{Conditional, "% 'a/b'", "If you have|Unless you have|An optional|Optionally read|It falls back to|It looks for|" +
 			"It defaults to|若有|如果有|可选的"},
-		{Asserted, "If it fails% 'a/b'", " → read|; read| — read| - read| but for| then read|但有"},
+		{Asserted, "If it fails% 'a/b'", " → read| (see|; read| — read| - read| but for| then read|但有"},
 		{Conditional, "'a/b' %", "if it exists|if exists|if present|if available|if any|when present|(optional)|" +
 			"存在时|是否存在|如存在|若存在|如有|如果有|可选"},
 
@@ -77,7 +77,7 @@ func TestEverydayStandIns(t *testing.T) {
 
 func TestEverydayPlaces(t *testing.T) {
 	for wording := range strings.SplitSeq("repo root|repository root|project root|workspace root|root directory|"+
-		"the root of it|根目录", "|") {
+		"the root of it|(root)|根目录", "|") {
 		if got := Folders(locate(t, "Run 'a/b' at "+wording)); len(got) == 0 || got[0] != Root {
 			t.Errorf("%q names %q", wording, got)
 		}

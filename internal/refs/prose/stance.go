@@ -113,7 +113,7 @@ func stanceInSentence(before, after phrase) Stance {
 	switch {
 	case governs(before, negations, negationEnds+"|(", 5), rest.opensWith(absences, 3), rest.has(wrongMarks):
 		return Negated
-	case governs(clause, conditions, ",|→", 2), rest.opensWith(provisos, 8):
+	case governs(clause, conditions, conditionEnds, 2), rest.opensWith(provisos, 8):
 		return Conditional
 	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastNeighbours, pastEnds, 1),
 		rest.opensWith(pastPredicates, 1), rest.opensWith("已", 1) && rest.until(",").has(removals):
@@ -126,7 +126,8 @@ func stanceInSentence(before, after phrase) Stance {
 		return Example
 	case (before + after).has(elsewhere):
 		return Foreign
-	case governs(before, negations, negationEnds, 12), governs(clause, conditions, ",|→", 8), rest.startsWith(andSoOn):
+	case governs(before, negations, negationEnds, 12), governs(clause, conditions, conditionEnds, 8),
+		rest.startsWith(andSoOn):
 		return Unsure
 	}
 	return Asserted
