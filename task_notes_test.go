@@ -30,3 +30,13 @@ agentpack decisions | grep -x "D-1 Cents ($today)"
 test -z "$(agentpack decisions | grep END)"
 agentpack decisions --format json | grep END`)
 }
+
+func TestAnItemOfTodayFromBeforeTheTaskIsNotItsDecision(t *testing.T) {
+	sh(t, withPack(t, ""), `
+printf '\n## %s\n\n- Keep cents\n- Use UTC\n' $(date +%F) >>docs/handoff/DECISIONS.md
+agentpack start "tides"
+echo '- Drop XML' >>docs/handoff/DECISIONS.md
+summary=$(agentpack finish)
+echo "$summary" | grep 'Drop XML'
+test -z "$(echo "$summary" | grep 'Keep cents')"`)
+}

@@ -20,15 +20,18 @@ const mostNamesakes = 100
 type Catalog struct {
 	Entries []*Entry
 	byName  map[string][]*Entry
-	listed  func() *Catalog // the decisions as a reader would list them
+	outline []*Entry        // the entries, with each file's intro
+	listed  func() []*Entry // the decisions as a reader would list them
+	inner   func() *Catalog // those decisions, and the headings over them
 	// Successors maps each superseded entry to the entries that supersede it. Callers share the map.
 	Successors func() map[*Entry][]*Entry
 }
 
 // NewCatalog indexes entries, which may come from several files or versions.
 func NewCatalog(entries []*Entry) *Catalog {
-	c := &Catalog{Entries: entries, byName: make(map[string][]*Entry, 3*len(entries))}
-	c.listed = sync.OnceValue(func() *Catalog { return NewCatalog(listDecisions(entries)) })
+	c := &Catalog{Entries: entries, outline: entries, byName: make(map[string][]*Entry, 3*len(entries))}
+	c.listed = sync.OnceValue(func() []*Entry { return listDecisions(c.outline) })
+	c.inner = sync.OnceValue(func() *Catalog { return NewCatalog(withTopics(c.listed())) })
 	c.Successors = sync.OnceValue(c.findSuccessors)
 	for _, entry := range entries {
 		names := entry.names()
@@ -42,12 +45,37 @@ func NewCatalog(entries []*Entry) *Catalog {
 	return c
 }
 
+func catalogOf(logs ...*Log) *Catalog {
+	var entries, outline []*Entry
+	for _, log := range logs {
+		entries, outline = append(entries, log.Entries...), append(append(outline, log.intro()), log.Entries...)
+	}
+	c := NewCatalog(entries)
+	c.outline = outline
+	return c
+}
+
+// withTopics adds the headings that the entries were read out of.
+func withTopics(entries []*Entry) (all []*Entry) {
+	seen := map[*Entry]bool{}
+	for _, entry := range entries {
+		for e := entry; e != nil && e.Kind != Note && !seen[e]; e = e.topic {
+			all, seen[e] = append(all, e), true
+		}
+	}
+	return all
+}
+
 // names returns the keys under which Find looks for an entry.
 func (e *Entry) names() []string {
 	title := letters(e.Title)
 	names := []string{e.Name(), title, e.Date.Date + title, e.Date.Date}
 	if id := leadingID(e.Title); id != "" {
 		names = append(names, letters(id), strings.TrimPrefix(title, letters(id)))
+	}
+	if e.topic != nil { // an item's title is all its text
+		sentence, _, _ := strings.Cut(strings.Replace(e.Title, "。", ". ", 1), ". ")
+		names = append(names, letters(sentence))
 	}
 	if e.OwnFile {
 		names = append(names, e.FileName(), path.Base(e.Doc.Path))
@@ -137,7 +165,7 @@ func narrowTo(entries []*Entry, keep func(*Entry) bool) []*Entry {
 func (c *Catalog) findDecisions(link Link, from *Entry) []*Entry {
 	found := c.Find(link.Name, from)
 	if len(found) == 0 && link.Field == Supersedes {
-		return c.listed().Find(link.Name, from)
+		return c.inner().Find(link.Name, from)
 	}
 	return narrowTo(found, (*Entry).IsDecision)
 }
@@ -161,7 +189,8 @@ func (c *Catalog) findSuccessors() map[*Entry][]*Entry {
 // InForce returns the decisions that neither a later entry nor their own status retires.
 func (c *Catalog) InForce() []*Entry {
 	successors := c.Successors()
-	return slices.DeleteFunc(slices.Clone(c.listed().Entries), func(e *Entry) bool {
-		return successors[e] != nil || successors[e.topic] != nil || retires(e.Status())
+	return slices.DeleteFunc(slices.Clone(c.listed()), func(e *Entry) bool {
+		isSuperseded := func(e *Entry) bool { return successors[e] != nil }
+		return slices.ContainsFunc(withTopics([]*Entry{e}), isSuperseded) || retires(e.Status())
 	})
 }

@@ -56,6 +56,19 @@ func readLog(doc *markdown.Document) *Log {
 	return log
 }
 
+// intro is the text directly under the title. It is not sealed, but a log without headings has its decisions there.
+func (l *Log) intro() *Entry {
+	intro := &Entry{Doc: l.Doc, Kind: Note, Title: "Decisions", Range: source.Range{End: len(l.Doc.Text)}}
+	if len(l.Entries) > 0 {
+		intro.Range.End = l.Entries[0].Range.Start
+	}
+	if headings := l.Doc.Headings; len(headings) > 0 && intro.Range.Contains(headings[0].Range.Start) {
+		intro.Range.Start = headings[0].Range.End
+		intro.Head = source.Range{Start: intro.Range.Start, End: intro.Range.Start}
+	}
+	return intro
+}
+
 func (r *logReader) last() *Entry {
 	if len(r.entries) == 0 {
 		return nil
@@ -152,9 +165,12 @@ func (r *logReader) isGroupOfDecisions() bool {
 	if r.section == nil {
 		return true
 	}
-	name := key(r.section.Title)
-	isGroup := name == "" || hasAnySuffix(name, "decisions", "决策")
-	return r.section.namesTheLog() || r.section.Kind == Topic && isGroup
+	return r.section.namesTheLog() || r.section.Kind == Topic && namesDecisions(r.section.Title)
+}
+
+func namesDecisions(heading string) bool {
+	name := key(heading)
+	return name == "" || hasAnySuffix(name, "decisions", "决策")
 }
 
 // isTableOfDecisions tells a register from a table that is part of one decision, such as its options.

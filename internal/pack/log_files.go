@@ -206,7 +206,7 @@ func LoadDecisions(p *project.Project) (*Catalog, error) {
 		if err != nil {
 			return nil, err
 		}
-		var entries []*Entry
+		var logs []*Log
 		for _, name := range names {
 			log, err := LoadLog(p, name)
 			if project.IsAbsent(err) {
@@ -215,8 +215,8 @@ func LoadDecisions(p *project.Project) (*Catalog, error) {
 			if err != nil {
 				return nil, err
 			}
-			entries = append(entries, log.Entries...)
+			logs = append(logs, log)
 		}
-		return NewCatalog(entries), nil
+		return catalogOf(logs...), nil
 	})
 }

@@ -49,7 +49,7 @@ func TestDecisionsInsideATopic(t *testing.T) {
 		"## Keep cents\nSums stay exact.\n### Timings\nx\n### Migration\ny":           "Keep cents",
 		"## Keep cents\n### Context\nx\n### Timings\ny":                               "Keep cents",
 		"## Centimes\n### Pourquoi\nx\n## UTC\n### Pourquoi\ny":                       "Centimes; UTC",
-		"## Money\n### D-1 Cents\nx\n## Reviews\n### What we heard\n- y":              "D-1 Cents",
+		"### D-1 A\nx\n### D-2 B\nx\n### D-3 C\nx\n## Reviews\n### Heard\n- y":        "D-1 A; D-2 B; D-3 C",
 		"### D-1 Cents\nx\n## Clocks\n### Use UTC\nDecision: y":                       "D-1 Cents; Use UTC",
 
 		"## Money\n**Every sum is kept in whole cents.** x\n\n**Why:** y\n\n**No rate is ever\nrounded twice.**": "" +
@@ -69,6 +69,66 @@ func TestDecisionsInsideATopic(t *testing.T) {
 			if got := strings.Join(listed(ReadLog(parse(t, text)).Entries, true), "; "); got != want {
 				t.Errorf("%q: got %q", text, got)
 			}
+		}
+	}
+}
+
+func TestALogIsReadAsAnOutline(t *testing.T) {
+	const dated = "## 2027-01-02 A\nx\n## 2027-01-03 B\nx\n## 2027-01-04 C\nx\n"
+	const ours = "## 2027-02-01 Z\n- Choice: z\n"
+	const register = "| # | Decision |\n|-|-|\n| 1 | Cents |\n"
+	for name, test := range map[string]struct{ log, want string }{
+		"items of a topic":     {"## Money\n- Keep cents\n  - in sums too\n- Round once", "Keep cents; Round once"},
+		"topics of a chapter":  {"## Data\n### Money\n1. Cents\n2. Euros\n### Clocks\nUTC.", "Cents; Euros; Clocks"},
+		"items of a day":       {"## 2027-01-02\n- Cents\n- UTC\n## 2027-01-03\n- CSV", "Cents; UTC; CSV"},
+		"a lone row":           {"## Limits\n| What | Why |\n|-|-|\n| 3 tries | cost |", "Limits"},
+		"several such rows":    {"## Limits\n| What | Why |\n|-|-|\n| 3 | a |\n| 9 | b |", "3 | a; 9 | b"},
+		"rows of data":         {"## Ports\n| Name | Port |\n|-|-|\n| web | 80 |\n| db | 81 |", "Ports"},
+		"a statement's points": {"## Every sum is kept in whole cents\n- a\n- b", "Every sum is kept in whole cents"},
+		"a text's points":      {"## Cents\nSums stay exact.\n- in tax\n- in refunds", "Cents"},
+		"a dated one's points": {"## 2027-01-02 Cents\n- exact\n- fast", "Cents"},
+		"parts":                {"## Cents\n- Sums are integers\n- So is tax\n- Why: exact", "Cents"},
+		"parts in French":      {"## Cents\n- Choix: a\n- Motif: b\n## UTC\n- Choix: c\n- Motif: d", "Cents; UTC"},
+		"a reason for each":    {"## Money\n- Cents\n- Why: a\n- Euros\n- Why: b", "Cents; Euros"},
+		"bold items of a session": {
+			"## 2027-01-02 Kickoff\n- **Every sum is kept in cents.** x\n- **Every clock runs on UTC.** y",
+			"Every sum is kept in cents.; Every clock runs on UTC.",
+		},
+
+		"what is undecided":     {"## Money\n- Cents\n- Euros\n## Open questions\n- Tax\n- Tips", "Cents; Euros"},
+		"the same in Chinese":   {register + "\n## 待定（见清单）\n- 税\n- 小费", "1 | Cents"},
+		"remarks after a form":  {dated + "## Thanks\n- Ann\n- Bo", "A; B; C"},
+		"a table of edits":      {dated + "## Edits\n| Date | Who |\n|-|-|\n| 2027-01-05 | Ann |", "A; B; C"},
+		"topics before a form":  {"## Money\n- Cents\n- Euros\n" + dated, "Cents; Euros; A; B; C"},
+		"an undated one":        {dated + "## Cents\nExact.", "A; B; C; Cents"},
+		"decide sets no form":   {strings.Repeat(ours, 3) + "## Money\n- Cents\n- Euros", "Z; Z; Z; Cents; Euros"},
+		"a list called so":      {dated + "## Minor decisions\n- Cents\n- Euros", "A; B; C; Cents; Euros"},
+		"a table with a gap":    {register + "\n| 2 | B |\n| 3 | a \\| b |\n\nEnd.", "1 | Cents; 2 | B; 3 | a | b"},
+		"rules under the title": {"- Only append.\n- Newest last.\n" + ours, "Z"},
+		"a list under it":       {"Ours.\n- A\n- B\n- C\n- D\n- E\n" + ours, "A; B; C; D; E; Z"},
+		"a journal under it": {
+			"Ours.\n\n2027-01-02 · Every sum is kept in whole cents\n2027-01-03 · Use UTC",
+			"Every sum is kept in whole cents; Use UTC",
+		},
+	} {
+		for _, text := range []string{"# Log\n" + test.log + "\n", testrepo.AsWindows("# Log\n" + test.log + "\n")} {
+			var got []string
+			for _, summary := range Summarise(catalogOf(ReadLog(parse(t, text))), true) {
+				got = append(got, summary.Title)
+			}
+			if got := strings.Join(got, "; "); got != test.want {
+				t.Errorf("%s: got %q", name, got)
+			}
+		}
+	}
+}
+
+func TestAnItemIsSupersededByItsFirstSentenceOrByAnyHeadingOverIt(t *testing.T) {
+	const log = "# Log\n## Data\n### Money\n- Cents. They are exact.\n- Euros\n### UTC\nx\n" +
+		"## 2027-01-02 Z\n- Supersedes: "
+	for name, want := range map[string]string{"Cents": "Euros; UTC; Z", "Money": "UTC; Z", "Data": "Z"} {
+		if got := strings.Join(listed(ReadLog(parse(t, log+name+"\n")).Entries, false), "; "); got != want {
+			t.Errorf("without %q: got %q", name, got)
 		}
 	}
 }

@@ -3,160 +3,207 @@ package pack
 import (
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/agentpack/agentpack/internal/markdown"
-	"github.com/agentpack/agentpack/internal/source"
 )
 
-// listing reads the decisions out of a log's topics. A topic is sealed whole, but its heading may name no decision:
+// listing reads a log as an outline. Sealing goes by headings, but a heading is a decision only if it has
+// an ID, a decision's parts or a text of its own. Otherwise its decisions are what stands under it:
 //
-//	## Storage                 a chapter, whose decisions are its subheadings or bold opening sentences
-//	### Keep cents
-//	## Third session           a journal, whose decisions are its dated lines
-//	2027-01-02 Round half up
-//	## Decision                a part, whose decisions are lines
-//	- [2027-01-02] Use UTC
-//	## Rationale               a part that holds none
+//	## Keep cents                a decision, since "Why" is a part of one
+//	- Why: sums stay exact
+//	## Clocks                    a chapter
+//	### Storage                  a topic
+//	- Use UTC.                   a decision
+//	- Keep seconds.              a decision
+//	## Open questions            no decision
 type listing struct {
-	usesIDs  bool           // then a heading without one must say that it decides something
-	headings map[string]int // how often the topics have each subheading
+	labels   map[string]int // how many headings have each label or subheading under them
+	headings int
+	groups   []group
 }
+
+// group is a heading that is a decision, or the decisions directly under one.
+type group struct {
+	decisions []*Entry
+	mark      mark
+}
+
+// mark is how clearly a log sets a decision apart.
+type mark int
+
+const (
+	byPlace   mark = iota // it is an item under a topic
+	byHeading             // it has a heading, and no more
+	byForm                // it has a date or a decision's parts, or its topic says "decisions"
+	byID
+)
 
 // listDecisions returns what a reader would call the decisions, in the log's order.
-func listDecisions(entries []*Entry) (decisions []*Entry) {
-	l := listing{headings: map[string]int{}}
-	sections := make([][]*Entry, len(entries))
-	for i, entry := range entries {
-		l.usesIDs = l.usesIDs || entry.Kind == Keyed
-		if entry.Kind != Topic {
-			continue
-		}
-		if sections[i] = entry.split(entry.subheadings()); len(sections[i]) == 0 {
-			sections[i] = entry.split(entry.boldOpenings())
-		}
-		for _, section := range sections[i] {
-			l.headings[key(section.Title)]++
-		}
+func listDecisions(outline []*Entry) (decisions []*Entry) {
+	l := listing{labels: map[string]int{}}
+	for _, entry := range outline {
+		l.countLabels(entry)
 	}
-	for i, entry := range entries {
-		switch {
-		case entry.Kind == Topic && namesPart(entry.Title):
-			decisions = append(decisions, entry.split(entry.partLines())...)
-		case entry.isJournal():
-			decisions = append(decisions, entry.split(entry.datedLines(true))...)
-		case l.isChapter(entry, sections[i]):
-			isRemark := func(e *Entry) bool { return l.usesIDs && !e.Fields.Has(Choice) }
-			decisions = append(decisions, slices.DeleteFunc(sections[i], isRemark)...)
-		default:
-			decisions = append(decisions, entry)
+	for _, entry := range outline {
+		l.read(entry)
+	}
+	// Once a log has taken up a form, what falls well short of it is a remark.
+	usual, hasForm := l.usualMark(), false
+	for _, group := range l.groups {
+		if hasForm = hasForm || group.mark >= usual; !hasForm || group.mark >= usual-1 {
+			decisions = append(decisions, group.decisions...)
 		}
 	}
-	return slices.DeleteFunc(decisions, func(e *Entry) bool { return !e.IsDecision() })
+	return decisions
 }
 
-// isChapter tells a heading over several decisions from a decision in several parts. A subheading
-// that comes again is a part, in whatever language.
-func (l listing) isChapter(topic *Entry, sections []*Entry) bool {
-	isPart := func(e *Entry) bool { return namesPart(e.Title) || l.headings[key(e.Title)] > 1 }
-	if len(sections) == 0 || slices.ContainsFunc(sections, isPart) {
-		return false
-	}
-	hasOwnText := topic.body()[0].Range.Start < sections[0].Range.Start
-	return !hasOwnText || len(sections) > 1 && sections[0].Fields.Has(Choice)
-}
-
-// namesPart reports whether a heading is one that any decision may have, such as "Context" or "Rationale".
-func namesPart(heading string) bool {
-	const parts = "context background problem problemstatement options optionsconsidered consequences tradeoffs " +
-		"impact implementation implementationdetails 背景 问题 方案 后果 影响 实现细节"
-	isLabel := func(field Field) bool { return labelIs(heading, field) }
-	return slices.Contains(strings.Fields(parts), key(heading)) || slices.ContainsFunc(between(Choice, Status), isLabel)
-}
-
-// subheadings returns the headings directly below the entry's own.
-func (e *Entry) subheadings() (heads []source.Range) {
-	end := 0
-	for _, block := range e.body() {
-		if heading := e.Doc.Headings[block.Heading]; heading.Range.Start >= max(end, e.Head.End) {
-			heads, end = append(heads, heading.Range), heading.Body.End
+// usualMark is the mark that more than two groups in three reach. What `decide` wrote has no say, so
+// that it never hides a decision that was listed.
+func (l *listing) usualMark() mark {
+	marks := []mark{}
+	for _, group := range l.groups {
+		if !group.decisions[0].standsAlone() {
+			marks = append(marks, group.mark)
 		}
 	}
-	return heads
+	if slices.Sort(marks); len(marks) == 0 {
+		return byPlace
+	}
+	return marks[(len(marks)-1)/3]
 }
 
-// boldOpenings returns the bold words that open the entry's paragraphs, if there are several. Short ones are labels.
-func (e *Entry) boldOpenings() (heads []source.Range) {
-	for _, block := range e.body() {
-		rest, opens := strings.CutPrefix(e.Doc.Slice(block.Range), "**")
-		if bold, _, closes := strings.Cut(rest, "**"); opens && closes && len(bold) >= shortLabel {
-			heads = append(heads, source.Range{Start: block.Range.Start + 2, End: block.Range.Start + 2 + len(bold)})
+func (e *Entry) standsAlone() bool { return e.OwnFile || e.LeadsWithDate() && e.UsesOurLabels() }
+
+func (l *listing) countLabels(e *Entry) {
+	if e.Kind != Topic && e.Kind != Dated || e.standsAlone() {
+		return
+	}
+	below := e.below()
+	for _, label := range slices.Compact(slices.Sorted(slices.Values(below.labels))) {
+		l.labels[label]++
+	}
+	if e.topic == nil {
+		l.headings++
+	}
+	for _, section := range below.sections {
+		l.countLabels(section)
+	}
+}
+
+// isPart knows a part by its name or, in any language, because most headings have it.
+func (l *listing) isPart(label string) bool {
+	return namesPart(label) || l.labels[label] > max(l.headings/2, 1)
+}
+
+func (l *listing) add(least mark, decisions ...*Entry) {
+	if decisions = slices.DeleteFunc(decisions, (*Entry).IsBlank); len(decisions) > 0 {
+		l.groups = append(l.groups, group{decisions, max(least, decisions[0].mark())})
+	}
+}
+
+func (e *Entry) mark() mark {
+	switch {
+	case e.Kind == Keyed || e.ID() != "":
+		return byID
+	case e.Fields.Has(Choice) || e.Date.Range.Overlaps(e.Head) && e.Doc.Text[e.Range.Start] != '|':
+		return byForm
+	}
+	return byPlace
+}
+
+func (l *listing) read(e *Entry) {
+	switch {
+	case e.Kind == Keyed || e.standsAlone():
+		l.add(byID, e)
+	case e.Kind == Topic && namesAside(e.Title), namesAside(e.Section), e.Kind == Note && !e.namesTheLog():
+	case e.Kind == Row:
+		l.addRows(append([]*Entry{e}, e.strayRows()...))
+	case e.Kind == Topic && namesPart(key(e.Title)):
+		l.add(byForm, e.split(e.partLines())...)
+	default:
+		l.readHeading(e)
+	}
+}
+
+// addRows keeps the rows under one heading in one group.
+func (l *listing) addRows(rows []*Entry) {
+	if len(l.groups) > 0 {
+		last := &l.groups[len(l.groups)-1]
+		if above := last.decisions[0]; above.Kind == Row && above.Section == rows[0].Section {
+			last.decisions = append(last.decisions, slices.DeleteFunc(rows, (*Entry).IsBlank)...)
+			return
 		}
 	}
-	if len(heads) < 2 {
-		return nil
-	}
-	return heads
+	l.add(markOfItems(rows[0].Section), rows...)
 }
 
-// datedLines returns the lines that open with a date, at the margin or, if inLists, in an outer list item.
-func (e *Entry) datedLines(inLists bool) (heads []source.Range) {
-	for _, block := range e.body() {
-		for i, line := range block.Lines {
-			opensItem := i == 0 && block.Item != markdown.None && e.Doc.Items[block.Item].Parent == markdown.None
-			standsOut := e.Doc.LineAt(line.Start).Start == line.Start || inLists && opensItem
-			if !standsOut || block.Kind != markdown.Paragraph {
-				continue
-			}
-			date, ok := FindTimestamp(e.Doc.File, line)
-			if ok && letters(e.Doc.Text[line.Start:date.Range.Start]) == "" {
-				heads = append(heads, line)
-			}
+func markOfItems(heading string) mark {
+	if namesDecisions(heading) {
+		return byForm
+	}
+	return byPlace
+}
+
+func (l *listing) readHeading(e *Entry) {
+	below := e.below()
+	hasParts := slices.ContainsFunc(below.labels, l.isPart)
+	isDecision := func(section *Entry) bool { return slices.ContainsFunc(section.below().labels, l.isPart) }
+	isChapter := len(below.sections) > 0 && !hasParts &&
+		(!below.hasText && e.Kind == Topic || e.Title == "" || slices.ContainsFunc(below.sections, isDecision))
+	switch {
+	case e.isJournal():
+		l.add(byForm, e.split(e.datedLines(true))...)
+	case isChapter:
+		l.add(markOfItems(e.Title), below.items...)
+		for _, section := range below.sections {
+			l.read(section)
 		}
+	case e.standsOver(below, hasParts):
+		l.add(markOfItems(e.Title), below.items...)
+	case e.Kind == Note:
+	case hasParts:
+		l.add(byForm, e)
+	default:
+		l.add(byHeading, e)
 	}
-	return heads
 }
 
-// partLines returns the dated lines that were appended to a part. "Decision" without any has its first line.
-func (e *Entry) partLines() []source.Range {
-	isChoice := labelIs(e.Title, Choice)
-	heads := e.datedLines(isChoice)
-	if text := e.firstText(); isChoice && len(heads) == 0 && text.Len() > 0 {
-		return []source.Range{text}
+// standsOver tells a list of decisions from the details of the one that the heading states.
+func (e *Entry) standsOver(c contents, hasParts bool) bool {
+	const mostRules = 4 // a few items under the title say how the log is kept
+	switch {
+	case e.Kind == Note && e.Head.Start == e.Range.Start:
+		return len(c.items) > mostRules
+	case len(c.items) < 2:
+		return len(c.items) == 1 && namesDecisions(e.Title) && !hasParts
+	case strings.HasSuffix(e.Doc.Text[:c.items[0].Head.Start], "**") && !e.Fields.Has(Choice):
+		return true // each states its own point
 	}
-	return heads
+	// A long heading is a statement, and dates that make no journal are its history.
+	isTopic := e.Kind == Topic && len(key(e.Title)) < shortLabel && c.items[0].Kind != Dated
+	return (isTopic || namesDecisions(e.Title)) && (!hasParts || repeatsPart(c.labels))
 }
 
-// isJournal reports whether the heading stands over dated sentences, and not over one decision and its dates.
-func (e *Entry) isJournal() bool {
-	if e.Kind != Topic && e.Kind != Dated || e.OwnFile || e.Fields.Has(Choice) {
-		return false
-	}
-	lines := e.datedLines(true)
-	return len(lines) > 1 && lines[0] == e.firstText() && lines[0].Len() > len(time.DateOnly)+shortLabel
+// repeatsPart reports whether there are several choices or reasons, and so several decisions.
+func repeatsPart(labels []string) bool {
+	return slices.ContainsFunc([]Field{Choice, Reason}, func(field Field) bool {
+		is := func(label string) bool { return labelIs(label, field) }
+		return slices.ContainsFunc(labels[slices.IndexFunc(labels, is)+1:], is)
+	})
 }
 
-// firstText returns the first line of the entry's first paragraph.
-func (e *Entry) firstText() source.Range {
-	for _, block := range e.body() {
-		if block.Kind == markdown.Paragraph {
-			return block.Lines[0]
-		}
-	}
-	return source.Range{}
+// namesPart reports whether a key is that of a heading which any decision may have, such as "Context".
+func namesPart(name string) bool {
+	const parts = " context background problem problemstatement options optionsconsidered consequences tradeoffs " +
+		"impact implementation implementationdetails 背景 问题 方案 后果 影响 实现细节 "
+	isLabel := func(field Field) bool { return labelIs(name, field) }
+	return strings.Contains(parts, " "+name+" ") || slices.ContainsFunc(between(Choice, Status), isLabel)
 }
 
-// split makes an entry of each head, with the text down to the next.
-func (e *Entry) split(heads []source.Range) []*Entry {
-	inner := make([]*Entry, len(heads))
-	for i, head := range heads {
-		whole := source.Range{Start: e.Doc.LineAt(head.Start).Start, End: e.Range.End}
-		if i+1 < len(heads) {
-			whole.End = e.Doc.LineAt(heads[i+1].Start).Start
-		}
-		inner[i] = newEntry(e.Doc, head, markdown.Plain(e.Doc.Slice(head)), whole)
-		inner[i].topic = e
-		inner[i].readFields()
-	}
-	return inner
+// namesAside reports whether a heading stands over what is undecided, or over the log's own upkeep.
+func namesAside(heading string) bool {
+	const asides = " openquestions opendecisions pendingdecisions knownissues knownlimitations limitations nextsteps " +
+		"futurework todo appendix references changelog revisionhistory 待决策 待决定 待定 待确认 待办 下一步 后续行动 " +
+		"已知问题 附录 参考 修订历史 "
+	name, _ := cutLabel(heading)
+	return strings.Contains(asides, " "+key(name)+" ")
 }

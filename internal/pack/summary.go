@@ -30,7 +30,7 @@ func Summarise(catalog *Catalog, all bool) []Summary {
 	}
 	successors := catalog.Successors()
 	summaries := []Summary{}
-	for _, entry := range catalog.listed().Entries {
+	for _, entry := range catalog.listed() {
 		if inForce[entry] || all {
 			summaries = append(summaries, summarise(entry, inForce[entry], successors[entry]))
 		}

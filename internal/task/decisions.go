@@ -31,7 +31,7 @@ func (o *Outcome) noteDecisions(p *project.Project, card *target, action Action)
 	since, known, _ := strings.Cut(o.Decided, ",")
 	today := o.Now.Format(time.DateOnly)
 	o.Decided = today
-	for _, entry := range catalog.Entries {
+	for _, entry := range catalog.InForce() {
 		if entry.Date.Date == today {
 			o.Decided += "," + hashOf(entry)
 		}
