@@ -87,7 +87,11 @@ func holdsNotes(folder string) bool {
 		slices.Contains([]string{"", "docs/handoff/", "handoff/", "memory-bank/", "notes/", "planning/"}, folder)
 }
 
-func isDocsFolder(folder string) bool { return folder == "docs/" || folder == "doc/" }
+// isDocsFolder knows docs/, and a top-level folder such as dev-docs/.
+func isDocsFolder(folder string) bool {
+	lastWord := folder[strings.LastIndexAny(folder, "-_")+1:]
+	return strings.Count(folder, "/") == 1 && (lastWord == "docs/" || lastWord == "doc/")
+}
 
 // isRecord reports whether a file is a numbered entry in a folder of architecture decision records.
 func isRecord(name string) bool {

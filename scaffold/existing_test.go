@@ -54,6 +54,7 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 	}
 	for file, log := range map[string]string{
 		"docs/decision-log.md":               "docs/decision-log.md",
+		"team-docs/DECISIONS.md":             "team-docs/DECISIONS.md",
 		"docs/07-technical-decisions.md":     "docs/07-technical-decisions.md",
 		"架构决策记录.md":                          "架构决策记录.md",
 		"docs/design/adr/ADR-007-files.md":   "docs/design/adr",
