@@ -19,7 +19,7 @@ func readEntryFile(doc *markdown.Document) entryFile {
 		return entryFile{&Log{Doc: doc}}
 	}
 	whole := source.Range{Start: doc.Blocks[0].Range.Start, End: doc.Blocks[len(doc.Blocks)-1].Range.End}
-	entry := &Entry{Doc: doc, Range: whole, Head: source.Range{Start: whole.Start, End: whole.Start}}
+	entry := &Entry{Doc: doc, Kind: Topic, Range: whole, Head: source.Range{Start: whole.Start, End: whole.Start}}
 	if len(doc.Headings) > 0 && (doc.Headings[0].Level == 1 || doc.Headings[0].Block == 0) {
 		entry = newEntry(doc, doc.Headings[0].Range, doc.Headings[0].Text, whole)
 	}

@@ -234,6 +234,13 @@ func TestFolderOfADRs(t *testing.T) {
 	}
 }
 
+func TestAnADRMayHaveFrontMatterAndNoHeading(t *testing.T) {
+	entries := ReadEntryFile(parse(t, "---\ntitle: Use tabs\n---\nThey line up.\n")).Entries
+	if got := listed(entries, false); !slices.Equal(got, []string{"Use tabs"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFilesOfTheLog(t *testing.T) {
 	for name, want := range map[string][2]bool{ // without a team, and with one
 		"docs/decisions/2027-01-02-a.md": {true, true}, "docs/decisions/by-hand.md": {false, true},
