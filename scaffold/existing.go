@@ -5,9 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
+	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // survey finds out what kind of repository a pack is about to join. Its paths are relative to the pack's folder.
@@ -49,7 +50,7 @@ func (s survey) logs() []string {
 	const log = "decisions|decisions?log|决策|决策日志|决策记录"
 	logs := s.notesNamed(log)
 	for _, name := range s.files {
-		if folder := path.Dir(name); isRecord(name) && !slices.Contains(logs, folder) {
+		if folder := recordsFolder(name); folder != "" && !slices.Contains(logs, folder) {
 			logs = append(logs, folder)
 		}
 	}
@@ -93,17 +94,18 @@ func isDocsFolder(folder string) bool {
 	return strings.Count(folder, "/") == 1 && (lastWord == "docs/" || lastWord == "doc/")
 }
 
-// isRecord reports whether a file is a numbered entry in a folder of architecture decision records.
-func isRecord(name string) bool {
-	folder, base := path.Split(strings.ToLower(name))
-	top, _, _ := strings.Cut(folder, "/")
-	isNearTheTop := strings.Count(folder, "/") <= 2 || isDocsFolder(top+"/")
-	number := strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(base, "adr"), "decision"), "-_ ")
-	switch path.Base(folder) {
-	case "adr", "adrs", "decisions", "decision-records", "architecture-decisions":
-		return isMarkdown(name) && isNearTheTop && unicode.IsDigit(rune(number[0]))
+// recordsFolder returns the folder of architecture decision records that a file is an entry of, or "".
+func recordsFolder(name string) string {
+	const names = "adr adrs decisions decision-records architecture-decisions"
+	for _, folder := range project.Upward(path.Dir(name)) {
+		top, _, _ := strings.Cut(strings.ToLower(folder), "/")
+		isNearTheTop := strings.Count(folder, "/") <= 1 || isDocsFolder(top+"/")
+		isNamedSo := shell.InList(names, strings.ToLower(path.Base(folder)))
+		if isNearTheTop && isNamedSo && (pack.LogLayout{Path: folder}).IsEntryFile(name) {
+			return folder
+		}
 	}
-	return false
+	return ""
 }
 
 // siteConfig returns the file which shows that a site is built from docs/, or "".

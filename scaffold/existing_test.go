@@ -20,8 +20,9 @@ var ownLayout = []string{"section-missing", "timestamp-invalid"}
 func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 	cases := map[string]adoption{
 		"pages of the manual and a tool's templates": {
-			files: goProject(files{"docs/state.md": "# State\n", ".claude/commands/handoff.md": "Do it.\n", "a/b/c/adr/1.md": ownLog}),
-			kept:  []string{configTOML}, holds: parts{stateMD: {"# Current state"}},
+			files: goProject(files{"docs/state.md": "# State\n", ".claude/commands/handoff.md": "Do it.\n", "a/b/c/adr/1.md": ownLog,
+				"skills/adr/SKILL.md": ownLog, "docs/adr/README.md": ownLog}),
+			kept: []string{configTOML}, holds: parts{stateMD: {"# Current state"}},
 		},
 		"a diary beside the card": {
 			files: goProject(files{"memory-bank/activeContext.md": ownCard, "memory-bank/progress.md": ownCard}),
@@ -58,6 +59,9 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 		"docs/07-technical-decisions.md":     "docs/07-technical-decisions.md",
 		"架构决策记录.md":                          "架构决策记录.md",
 		"docs/design/adr/ADR-007-files.md":   "docs/design/adr",
+		"docs/adr/locking.md":                "docs/adr",
+		"decisions/0001_files.mdx":           "decisions",
+		"docs/decisions/accepted/a.md":       "docs/decisions",
 		"architecture/decisions/01-files.md": "architecture/decisions",
 	} {
 		cases[log] = adoption{files: goProject(files{file: ownLog}), kept: []string{logMD, file}, says: log,

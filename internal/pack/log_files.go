@@ -49,13 +49,15 @@ func (l LogLayout) IsEntryFile(name string) bool {
 
 // isEntryFileName leaves out a folder's index, its template and its instructions for agents.
 func isEntryFileName(base string) bool {
-	stem, isMarkdown := strings.CutSuffix(strings.ToLower(base), ".md")
-	isGuide := strings.HasPrefix(stem, "readme") || project.IsInstructionName(base)
+	stem, isMarkdown := strings.CutSuffix(strings.TrimSuffix(strings.ToLower(base), "x"), ".md") // or .mdx
+	isGuide := strings.HasPrefix(stem, "readme") || stem == "skill" || project.IsInstructionName(base)
 	if !isMarkdown || strings.HasPrefix(stem, ".") || isGuide {
 		return false
 	}
 	bare := strings.TrimLeft(strings.TrimPrefix(letters(stem), "adr"), "0nx") // as in 0000- and NNNN-
-	return !strings.HasPrefix(bare, "template") && !slices.Contains([]string{"adrtemplate", "index", "toc"}, bare)
+	isNumbered := strings.ContainsAny(bare, "123456789")
+	isTemplate := strings.HasPrefix(bare, "template") || strings.HasSuffix(bare, "template") && !isNumbered
+	return !isTemplate && bare != "index" && bare != "toc"
 }
 
 func isNamedByDate(base string) bool {

@@ -85,6 +85,7 @@ func TestALogIsReadAsAnOutline(t *testing.T) {
 		"several such rows":    {"## Limits\n| What | Why |\n|-|-|\n| 3 | a |\n| 9 | b |", "3 | a; 9 | b"},
 		"rows of data":         {"## Ports\n| Name | Port |\n|-|-|\n| web | 80 |\n| db | 81 |", "Ports"},
 		"a statement's points": {"## Every sum is kept in whole cents\n- a\n- b", "Every sum is kept in whole cents"},
+		"a short statement's":  {"## Use Postgres\n- Fast\n- Known\n## 采用 UTC\n- 简单\n- 统一", "Use Postgres; 采用 UTC"},
 		"a text's points":      {"## Cents\nSums stay exact.\n- in tax\n- in refunds", "Cents"},
 		"a dated one's points": {"## 2027-01-02 Cents\n- exact\n- fast", "Cents"},
 		"parts":                {"## Cents\n- Sums are integers\n- So is tax\n- Why: exact", "Cents"},
@@ -244,6 +245,7 @@ func TestAnADRMayHaveFrontMatterAndNoHeading(t *testing.T) {
 func TestFilesOfTheLog(t *testing.T) {
 	for name, want := range map[string][2]bool{ // without a team, and with one
 		"docs/decisions/2027-01-02-a.md": {true, true}, "docs/decisions/by-hand.md": {false, true},
+		"docs/decisions/adr-short-template.md": {}, "docs/decisions/2027-01-02-drop-the-template.md": {true, true},
 		"docs/decisions/README.md": {}, "docs/decisions/a.png": {}, "docs/2027-01-02-a.md": {},
 	} {
 		got := [2]bool{LogLayout{"docs/LOG.md", false}.IsEntryFile(name),

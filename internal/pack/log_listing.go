@@ -178,9 +178,17 @@ func (e *Entry) standsOver(c contents, hasParts bool) bool {
 	case strings.HasSuffix(e.Doc.Text[:c.items[0].Head.Start], "**") && !e.Fields.Has(Choice):
 		return true // each states its own point
 	}
-	// A long heading is a statement, and dates that make no journal are its history.
-	isTopic := e.Kind == Topic && len(key(e.Title)) < shortLabel && c.items[0].Kind != Dated
+	isTopic := e.Kind == Topic && !isStatement(e.Title) && c.items[0].Kind != Dated // such dates are its history
 	return (isTopic || namesDecisions(e.Title)) && (!hasParts || repeatsPart(c.labels))
+}
+
+// isStatement tells a heading that decides something, as "Use Postgres" does, from a topic such as "Storage".
+func isStatement(heading string) bool {
+	const verbs = "use adopt choose prefer keep drop switch move replace remove no never don't"
+	first, _, _ := strings.Cut(strings.ToLower(heading), " ")
+	opensWith := func(verb string) bool { return strings.HasPrefix(heading, verb) }
+	return len(key(heading)) >= shortLabel || slices.Contains(strings.Fields(verbs), first) ||
+		slices.ContainsFunc([]string{"使用", "采用", "改用", "选用", "不"}, opensWith)
 }
 
 // repeatsPart reports whether there are several choices or reasons, and so several decisions.
