@@ -6,6 +6,7 @@ import (
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/refs/commands"
+	"github.com/agentpack/agentpack/internal/refs/paths"
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/toolchain"
 	"github.com/agentpack/agentpack/lint"
@@ -46,8 +47,21 @@ func checkCommands(pass *lint.Pass) {
 		pass.Fail(err)
 		return
 	}
+	var dead []paths.Dead
+	if len(problems) > 0 {
+		verdict, _ := deadPaths(pass) // path-missing reports its failure
+		dead = verdict.Dead
+	}
 	for _, problem := range problems {
-		pass.Report(commandFinding(problem))
+		d := commandFinding(problem)
+		for _, path := range dead {
+			if path.Removal != nil && path.Doc.File == problem.File && path.Range.Overlaps(problem.Range) {
+				d.Fixes = nil            // git knows better than a guess by spelling
+				path.Repair.Sure = false // the command may be out of date in more ways
+				explainDeadPath(&d, path)
+			}
+		}
+		pass.Report(d)
 	}
 }
 

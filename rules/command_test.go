@@ -193,3 +193,17 @@ func TestAPathOfACommandThatNeedNotBeInGit(t *testing.T) {
 		t.Run(text, func(t *testing.T) { expect(t, repo, "command-broken", want...) })
 	}
 }
+
+func TestAScriptThatGitRenamedIsNotGuessedAt(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{"ci/seed.sh": "seed\n", "ci/feed.sh": "feed\n", "ci/b.sh": "b\n",
+		"AGENTS.md": "## Commands\n\n- `./ci/seed.sh`\n- `bash ci/a.sh`\n"})
+	repo.Commit("Start")
+	repo.Git("mv", "ci/seed.sh", "ci/fill.sh")
+	repo.Commit("Rename")
+	found := expect(t, repo, "command-broken", `git shows that it was renamed to "ci/fill.sh"`, "correct the path")
+	if _, safe := found[0].SafeFix(); safe || len(found[0].Fixes) != 1 {
+		t.Errorf("want one fix that a person must pick, got %v", found[0].Fixes)
+	}
+	expect(t, repo, "path-missing")
+}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/agentpack/agentpack/internal/git"
 	"github.com/agentpack/agentpack/internal/pack"
@@ -26,14 +25,26 @@ func pathMissing() *lint.Rule {
 	}
 }
 
-func checkPaths(pass *lint.Pass) {
-	var docs []*paths.Document
-	for _, doc := range pass.Documents() {
-		if doc.Role != lint.Decisions && pass.Selected(doc.Path) {
-			docs = append(docs, scopeForPaths(doc))
-		}
+type deadPathsKey struct{ ofRun *lint.Document } // each run loads its documents anew
+
+// deadPaths is shared with command-broken, which tells what became of a command's missing path.
+func deadPaths(pass *lint.Pass) (paths.Verdict, error) {
+	if len(pass.Documents()) == 0 {
+		return paths.Verdict{}, nil
 	}
-	verdict, err := paths.Check(pass.Project, docs)
+	return project.Memo(pass.Project, deadPathsKey{pass.Documents()[0]}, func() (paths.Verdict, error) {
+		var docs []*paths.Document
+		for _, doc := range pass.Documents() {
+			if doc.Role != lint.Decisions && pass.Selected(doc.Path) {
+				docs = append(docs, scopeForPaths(doc))
+			}
+		}
+		return paths.Check(pass.Project, docs)
+	})
+}
+
+func checkPaths(pass *lint.Pass) {
+	verdict, err := deadPaths(pass)
 	if err != nil {
 		pass.Fail(err)
 	}
@@ -45,7 +56,9 @@ func checkPaths(pass *lint.Pass) {
 	for _, dead := range verdict.Dead {
 		if !isPackFile(pass.Project, dead.Place()) && !isCommand(dead) {
 			d := deadPathFinding(dead)
-			if misleadsMap(pass.Project, dead) {
+			// History plays no part, so that a shallow clone has the same errors. A section
+			// such as "Project structure" was not written to be held to this.
+			if dead.Plain && dead.InOwnMap {
 				d.Severity = lint.Error
 			}
 			pass.Report(d)
@@ -99,15 +112,6 @@ func brokenCommands(p *project.Project) func(paths.Dead) bool {
 	}
 }
 
-// misleadsMap reports whether a dead path is an error. History plays no part, so that a
-// shallow clone has the same errors. A section such as "Structure" was not written to be
-// held to this, so there it takes a root file's own entry.
-func misleadsMap(p *project.Project, dead paths.Dead) bool {
-	atRoot := slices.ContainsFunc(dead.Doc.Names, func(name string) bool { return path.Dir(name) == p.PackDir })
-	isRootEntry := dead.InMap && atRoot && dead.Entry && strings.Contains(dead.Path, "/")
-	return dead.Plain && (dead.InOwnMap || isRootEntry)
-}
-
 func deadPathFinding(dead paths.Dead) lint.Diagnostic {
 	d := lint.Diagnostic{
 		File:    dead.Doc.File,
@@ -118,6 +122,12 @@ func deadPathFinding(dead paths.Dead) lint.Diagnostic {
 	if dead.Form == paths.Link {
 		d.Message = fmt.Sprintf("the link to %q leads to nothing", dead.Path)
 	}
+	explainDeadPath(&d, dead)
+	return d
+}
+
+// explainDeadPath adds what git knows of the path, and the repair.
+func explainDeadPath(d *lint.Diagnostic, dead paths.Dead) {
 	if removal := dead.Removal; removal != nil {
 		when := "by a change that is not committed"
 		if removal.Commit != "" {
@@ -143,5 +153,4 @@ func deadPathFinding(dead paths.Dead) lint.Diagnostic {
 			Edits: []source.Edit{{Range: dead.Range, Text: repair.Text}},
 		}}
 	}
-	return d
 }

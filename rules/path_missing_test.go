@@ -21,7 +21,7 @@ func TestPathMissingSeverity(t *testing.T) {
 	})
 	expect(t, repo, "path-missing",
 		"error path-missing «cache2»", "error path-missing «lib/»", "error path-missing «model/gone.go»", "warning path-missing «model/lost.go»",
-		"warning path-missing «model/a.go»", "error path-missing «web/»", "warning path-missing «model/old/»")
+		"warning path-missing «model/a.go»", "warning path-missing «web/»", "warning path-missing «model/old/»")
 }
 
 func TestPathMissingFindsEachPlantedPath(t *testing.T) {

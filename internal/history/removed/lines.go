@@ -1,6 +1,7 @@
 package removed
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -26,11 +27,7 @@ func (t *OldTexts) Around(removal *Removal, documents []string, word string) (be
 	read := func(commit string, age int) (lines []string) {
 		for _, document := range documents {
 			for _, name := range t.files[document].pathsBefore(age) {
-				answer, found := t.ask(commit+":"+name, word, func(text git.Object) string {
-					return strings.Join(LinesWith(text.Content, word), "\n")
-				})
-				t.Lacking = t.Lacking || !found
-				lines = append(lines, strings.FieldsFunc(answer, func(r rune) bool { return r == '\n' })...)
+				lines = append(lines, t.linesWith(word, commit, name, name)...)
 			}
 		}
 		return lines
@@ -38,7 +35,28 @@ func (t *OldTexts) Around(removal *Removal, documents []string, word string) (be
 	if removal.Commit != "" {
 		after = read(removal.Commit, removal.age-1)
 	}
-	return read(removal.Parent, removal.age), after
+	before = read(removal.Parent, removal.age)
+	// A branch that was merged later, and still had the path, is before the removal too.
+	for age := removal.age - 1; age > 0 && len(before) == 0; age-- {
+		for _, name := range t.changes[age].Merged {
+			if slices.Contains(documents, name) {
+				before = append(before, t.linesWith(word, t.changes[age].Commit+"^2", name, removal.Path)...)
+			}
+		}
+	}
+	return before, after
+}
+
+// linesWith returns a document's lines that have a word, if the commit has the path beside it.
+func (t *OldTexts) linesWith(word, commit, document, beside string) []string {
+	answer, found := t.ask(commit+":"+document, word+"\x00"+beside, func(text git.Object) string {
+		if lines := LinesWith(text.Content, word); lines != nil && t.read(commit+":"+beside).ID != "" {
+			return strings.Join(lines, "\n")
+		}
+		return ""
+	})
+	t.Lacking = t.Lacking || !found
+	return strings.FieldsFunc(answer, func(r rune) bool { return r == '\n' })
 }
 
 // IsAsBefore reports whether a file has the text that it had just before a removal.
@@ -65,7 +83,18 @@ func (t *OldTexts) ask(object, question string, answerFrom func(git.Object) stri
 	if answer, found = t.answers.Get(key); found {
 		return answer, true
 	}
-	text, err := project.MemoSaved(t.project, oldTextKey(object), func() (git.Object, error) {
+	text := t.read(object)
+	if text.ID == "" {
+		return "", false
+	}
+	answer = answerFrom(text)
+	t.answers.Put(key, answer)
+	return answer, true
+}
+
+// read returns an object, with no ID if git cannot give it.
+func (t *OldTexts) read(object string) git.Object {
+	text, _ := project.MemoSaved(t.project, oldTextKey(object), func() (git.Object, error) {
 		if t.objects == nil {
 			objects, err := t.project.Git.OpenObjects(safefile.MaxSize)
 			if err != nil {
@@ -75,12 +104,7 @@ func (t *OldTexts) ask(object, question string, answerFrom func(git.Object) stri
 		}
 		return t.objects.Read(object)
 	})
-	if err != nil || text.ID == "" {
-		return "", false
-	}
-	answer = answerFrom(text)
-	t.answers.Put(key, answer)
-	return answer, true
+	return text
 }
 
 // LinesWith returns, trimmed, the lines of text that have word as a whole name.

@@ -45,6 +45,7 @@ func (f *fault) nearest(p *project.Project) string {
 // as dev:cli is to dev:web and py310 to py311, is seldom the one that was meant.
 func corrected(wrong string, names []string) string {
 	plain := strings.NewReplacer("-", "", "_", "", ":", "", ".", "")
+	stem := strings.TrimSuffix(wrong, path.Ext(wrong))
 	for _, name := range names {
 		a, b := plain.Replace(strings.ToLower(wrong)), plain.Replace(strings.ToLower(name))
 		for a != "" && b != "" && a[0] == b[0] {
@@ -54,7 +55,7 @@ func corrected(wrong string, names []string) string {
 			a, b = a[:len(a)-1], b[:len(b)-1]
 		}
 		isSwap := len(a) == 2 && b == a[1:]+a[:1]
-		isOneOff := len(a+b) <= 1 || len(a) == 1 && len(b) == 1 && len(wrong) > len("dev") // dev is no slip for dep
+		isOneOff := len(a+b) <= 1 || len(a) == 1 && len(b) == 1 && len(stem) > len("dev") // dev is no slip for dep
 		if (isOneOff || isSwap) && !strings.ContainsAny(a+b, "0123456789") {
 			return name
 		}

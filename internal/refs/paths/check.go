@@ -38,6 +38,7 @@ type Dead struct {
 	tail   string   // Path, cleaned
 	starts []string // the folders that it may be read from, whatever the prose says
 	start  string   // the one that it is most likely read from
+	isLate bool     // the document first named it after its removal
 }
 
 // Place returns the project path that the reference most likely means.

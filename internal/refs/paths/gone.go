@@ -72,11 +72,15 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 			return namesakes[i], start, true
 		}
 	}
-	isOwn := func(r *removed.Removal) bool { return !project.IsInFolder(r.Path, project.NotOwn) }
-	i := slices.IndexFunc(namesakes, isOwn)
-	if i < 0 || !d.mayBeShortForm() || c.isShortForm(d, ".") {
+	isForeign := func(r *removed.Removal) bool { return project.IsInFolder(r.Path, project.NotOwn) }
+	if namesakes = slices.DeleteFunc(namesakes, isForeign); len(namesakes) == 0 || !d.mayBeShortForm() ||
+		c.isShortForm(d, ".") {
 		return nil, "", false
 	}
+	named := prose.Folders(c.doc.Document, d.Range)
+	i := max(0, slices.IndexFunc(namesakes, func(r *removed.Removal) bool {
+		return slices.ContainsFunc(named, func(name string) bool { return strings.Contains(r.Path, "/"+name+"/") })
+	}))
 	// A part that left whole, and is still described, may live on in a repository of its own.
 	// A folder's bare name is too little to tie it to such a part.
 	start = path.Clean(strings.TrimSuffix(namesakes[i].Path, d.tail))
@@ -110,7 +114,7 @@ func (d *Dead) mayBeShortForm() bool {
 // only moved, or if it is a custom, as src/ and package.json are, but not in another package than the document's.
 func (c *checker) fitsAnother(d *Dead, start string, removal *removed.Removal) bool {
 	within := "."
-	if start == c.homes[0] {
+	if start == c.homes[0] || d.Entry && c.isDir(start) {
 		within = start
 	}
 	givesPlace := d.Form == Link || d.Form == Drawn || path.IsAbs(d.Path) || strings.Contains(d.tail, "/") ||
@@ -123,12 +127,14 @@ func (c *checker) fitsAnother(d *Dead, start string, removal *removed.Removal) b
 // isLoneWord reports whether a reference has nothing of a path about it, as "handlers" has not.
 func (d *Dead) isLoneWord() bool { return !strings.ContainsAny(d.Path, "/.") && !isBuildFile(d.Path) }
 
-// mayName holds a trailing slash and a lone word to folders. One word after a
-// slash, as in /review or GET /users/, is a command or a route.
+// mayName holds a trailing slash and a lone word to folders. One word after a slash, as in /review
+// or GET /users/, is a command or a route. Near "feat", a word such as "test" is a type of commit.
 func (d *Dead) mayName(removal *removed.Removal) bool {
 	if removal.IsFolder {
 		isRoute := path.IsAbs(d.Path) && (d.Form == Code || !strings.Contains(d.Path[1:], "/"))
-		return !isRoute || d.Form == Link || d.InMap
+		near := d.Doc.Text[max(d.Range.Start-2*maxPath, 0):d.Range.Start]
+		isCommitType := d.isLoneWord() && removed.LinesWith(near, "feat") != nil
+		return !isRoute && !isCommitType || d.Form == Link || d.InMap
 	}
 	return !d.isFolder() && !d.isLoneWord()
 }
@@ -185,8 +191,10 @@ func (c *checker) stillClaims(d *Dead, texts *removed.OldTexts, removal *removed
 		isOverruled := stance == prose.Unsure || stance == prose.Planned || stance == prose.Foreign
 		return stance == prose.Asserted || isOverruled && (isCode(d.tail) || strings.Contains(d.Path, "/"))
 	}
-	// An entry of a list that gives the very place was copied from somewhere older.
-	wasNamed := len(past.lines) > 0 || isExact && d.Entry && !d.isLoneWord()
+	// An entry or a file's path that gives the very place was copied from somewhere older, or rebased.
+	isFilePath := hasExtension(d.tail) && strings.Contains(d.tail, "/")
+	d.isLate = len(past.lines) == 0
+	wasNamed := !d.isLate || isExact && (d.Entry && !d.isLoneWord() || isFilePath)
 	// Whoever wrote the line later may have meant a path that is there.
 	return stance == prose.Asserted && wasNamed && !past.isKept && !c.isShortForm(d, ".")
 }

@@ -118,6 +118,26 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{git("switch -qc work"), remove, commit, git("switch -q -"), git("merge -q --no-ff --no-edit work")},
 			"AGENTS.md", dead,
 		},
+		"written on a branch that had it": {
+			[]step{write("AGENTS.md", "x"), commit, git("switch -qc work"), write("AGENTS.md", text), commit,
+				git("switch -q -"), remove, commit, git("merge -q --no-edit work")},
+			"AGENTS.md", dead,
+		},
+		"written on a branch that had not": {
+			[]step{write("AGENTS.md", "x"), commit, remove, commit, git("switch -qc work"), write("AGENTS.md", text),
+				commit, git("switch -q -"), git("merge -q --no-ff --no-edit work")},
+			"AGENTS.md", text,
+		},
+		"rebased over it": {
+			[]step{write("lib/a.cfg", ""), commit, git("rm -q lib/a.cfg"), commit}, "AGENTS.md", "«lib/a.cfg» a.cfg",
+		},
+		"moved out of its entry": {
+			[]step{write("AGENTS.md", "- 'lib/'\n  - 'a.go'"), write("x/b", ""), commit, git("mv lib/a.go x"), commit},
+			"AGENTS.md", "- 'lib/'\n  - '«a.go»'",
+		},
+		"a type of commit": {
+			[]step{write("AGENTS.md", "- 'feat'\n- 'lib'"), commit, empty, commit}, "AGENTS.md", "- 'feat'\n- 'lib'",
+		},
 		"the root has one too": {
 			[]step{write("a.go", ""), write("lib/AGENTS.md", text), commit, remove, commit}, "lib/AGENTS.md", dead,
 		},
@@ -339,7 +359,7 @@ func TestARepairIsSpeltLikeItsReference(t *testing.T) {
 	for _, d := range check(t, repo.Project(), "web/AGENTS.md", text) {
 		got = append(got, fmt.Sprintf("%s>%t", d.Repair.Text, d.Repair.Sure))
 	}
-	want := "/web/a2.go>true b2.go>true ../c2.go>true x/d2.go>false ../lib/x/e.go>true >false y/g.go>false x/h2.go>false"
+	want := "/web/a2.go>true ../b2.go>true ../c2.go>true x/d2.go>false ../lib/x/e.go>true >false y/g.go>false x/h2.go>false"
 	if strings.Join(got, " ") != want {
 		t.Errorf("got  %s\nwant %s", strings.Join(got, " "), want)
 	}
@@ -365,6 +385,36 @@ func TestARepairFollowsTheFileAndNotItsName(t *testing.T) {
 	}
 	if want := []string{"", "", "src/helper.go", "/e2.go"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAShortFormIsTracedToThePackageThatTheTextNames(t *testing.T) {
+	t.Parallel()
+	const text = "# A\n\n## Admin\n\nThe client is `src/api.ts`."
+	repo := committed(t, text, "apps/admin/src/api.ts apps/admin/src/a apps/web/src/api.ts apps/web/src/a")
+	for _, app := range []string{"admin", "web"} {
+		repo.Remove("apps/" + app + "/src/api.ts")
+		repo.Commit(app)
+	}
+	if dead := check(t, repo.Project(), "AGENTS.md", text); len(dead) != 1 || dead[0].Removal.Subject != "admin" {
+		t.Errorf("got %v", dead)
+	}
+}
+
+func TestARenameToAnotherKindOfFileIsLeftToAPerson(t *testing.T) {
+	t.Parallel()
+	const text = "`x/db.yml` `x/a.py` `x/b.js` `x/c.json`"
+	repo := committed(t, text, "x/db.yml x/a.py x/b.js x/c.json")
+	for _, step := range []string{"x/db.yml x/db.yml.example", "x/a.py x/a.py.bak", "x/b.js x/b.ts", "x/c.json x/d.json"} {
+		repo.Git(strings.Fields("mv " + step)...)
+	}
+	repo.Commit("Rename")
+	var got []bool
+	for _, d := range check(t, repo.Project(), "AGENTS.md", text) {
+		got = append(got, d.Repair.Sure)
+	}
+	if !slices.Equal(got, []bool{false, false, true, true}) {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -69,7 +69,8 @@ func (d *Dead) standsAlone() bool {
 // isSimplyMoved reports whether the very file that the document named in full has a new
 // path, and no more. What is said of a folder seldom holds for the one that took its files.
 func (f finder) isSimplyMoved(d *Dead, to string) bool {
-	if d.Removal == nil || d.Removal.IsFolder || !slices.Contains(d.starts, d.start) {
+	isSameKind := path.Ext(to) == path.Ext(d.tail) || isCode(to) && isCode(d.tail) // unlike a.yml.example
+	if d.Removal == nil || d.isLate || d.Removal.IsFolder || !isSameKind || !slices.Contains(d.starts, d.start) {
 		return false
 	}
 	isRetired := func(name string) bool { return shell.InList("archive archived deprecated legacy old", name) }
@@ -110,7 +111,7 @@ func (d *Dead) spell(target string) string {
 		text = "/" + target
 	case path.IsAbs(d.Path):
 		text = "/" + text
-	case isOutside(text) && d.Form != Link:
+	case isOutside(text) && !slices.Contains(d.starts, d.start): // the reader would not know where "../" starts
 		text = target
 	case strings.HasPrefix(d.Path, "./") && !isOutside(text):
 		text = "./" + text

@@ -10,7 +10,8 @@ const (
 	contrasts cues = "instead of|rather than|unlike|, not"
 	negations cues = contrasts + "|no|not|never|don't|doesn't|avoid|ignore|❌|" +
 		"不要|不得|不再|不使用|不是|不存在|没有|无需|禁止|严禁|避免|勿"
-	negationEnds   cues = ";|—|-|but|instead|without|)|before|see|, use|( use|, run|only|而是|改用|请用|必须|见"
+	negationEnds cues = ";|—|-|but|instead|without|except|)|before|see|, use|( use|, run|only|" +
+		"而是|改用|,请|,使用|,统一|必须|见"
 	falseNegations cues = "forget|忘"
 
 	// What can be changed exists, even in "never edit X" and "if you change X".
@@ -23,10 +24,11 @@ const (
 		"replaces|replaced|deprecated|migrated|dropped|extracted|ported|originally|删除|移除|废弃|以前|原先|曾|取代|已从"
 	// These speak only of what comes right after them: "remove the entry from X" claims X.
 	pastNeighbours cues = "old|former|legacy|remove|removing|delete|deleting|旧|原"
-	pastEnds       cues = "to|into|by|with|now|in|see|use|→|为|到"
+	pastEnds       cues = "to|into|by|with|now|in|see|use|→|为|到|在"
 
 	creations cues = "create|creating|generate|write|add a|a new|named|called|新建|创建|新增|生成|输出|写入"
-	futures   cues = "will be|would|written to|saved to|save to|copy § to|generated in|保存到|复制为"
+	futures   cues = "will be|will live in|would|plan to|written to|saved to|save to|copy § to|generated in|" +
+		"计划|保存到|复制为"
 	// "Create a file in X" claims the folder X. "It creates files in X" may make X too, as may "write it in x.go".
 	productions  cues = "generates|produces|creates|writes|outputs"
 	toolWords    cues = "with|using|via|run|from|see|for|使用|运行|参考"
@@ -55,7 +57,7 @@ const (
 	// These follow 已 ("already"), perhaps after an adverb, as in 已彻底删除.
 	removals cues = "删除|移除|废弃"
 	products cues = "will be|generated|is created|created by|not yet|( planned|( new|gitignored|not committed|" +
-		"自动生成|由§生成|待创建"
+		"coming soon|created at|自动生成|由§生成|待创建|待实现|不提交"
 	andSoOn    cues = "etc|and so on|…|等等"
 	wrongMarks cues = "❌|✗"
 )
@@ -66,7 +68,8 @@ const doubts = conditions + "|" + pastVerbs + "|" + futureTitles +
 
 // Words that make a whole sentence or section about some other tree.
 const elsewhere cues = "upstream|another repo|another repository|separate repo|separate repository|" +
-	"§ repo|§ repository|checkout|your project|your app|user's project|target project|上游|用户项目|目标项目"
+	"§ repo|§ repository|checkout|your project|your app|user's project|target project|" +
+	"production server|上游|用户项目|目标项目|服务器上执行"
 
 // Headings, labels, column titles and comments.
 const (

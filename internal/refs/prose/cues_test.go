@@ -13,8 +13,8 @@ func TestEverydayWordings(t *testing.T) {
 	}{
 		{Negated, "% 'a/b'", "There is no|Do not use|Never use|Don't use|It doesn't use|Avoid|Use it instead of|" +
 			"Use it rather than|Unlike|Ignore|Mark it ❌|不要用|不得用|不再用|不使用|不是|不存在|没有|无需|禁止用|严禁用|避免用|请勿用"},
-		{Asserted, "Do not guess% 'a/b'", "; read| — read| - read| but read|, and instead read| without|) and read| (use|" +
-			" before reading|, see|, use|, run|, trust only|，而是读|，改用|，请用|，必须读|，见"},
+		{Asserted, "Do not guess% 'a/b'", "; read| — read| - read| but read|, and instead read| without| except through|) and read| (use|" +
+			" before reading|, see|, use|, run|, trust only|，而是读|，改用|，请用|，使用|，统一走|，必须读|，见"},
 		{Asserted, "% 'a/b'", "Don't forget|不要忘了|Never edit|Rather than editing|Never update|Never modify|Never change|Never touch|不要修改|不要编辑|不要手改"},
 		{Negated, "'a/b' %", "does not exist|doesn't exist|no longer works|is gone|does not work|不存在|不再使用|❌|✗"},
 		{Negated, "## %\n- 'a/b'", "Bad|Wrong|Incorrect|Don't|Do not|Never|Avoid|❌|错误示例|不要|Forbidden|Anti-patterns|禁止|反模式"},
@@ -29,7 +29,7 @@ func TestEverydayWordings(t *testing.T) {
 			"It replaced|The deprecated|删除了|移除了|废弃了|以前是|The old|The former|The legacy|旧的|原|" +
 			"We migrated|We dropped|Extracted from|Ported from|Originally|Remove|Removing|Delete|Deleting|" +
 			"原先是|曾是|取代了|已从"},
-		{Asserted, "It was moved% 'a/b'", " to| into| by| with|, now| in|, see|, use| →|为|到"},
+		{Asserted, "It was moved% 'a/b'", " to| into| by| with|, now| in|, see|, use| →|为|到|的逻辑在"},
 		{Past, "'a/b' %", "was here|were here|has been dropped|used to be|is deprecated|(deprecated)|(removed)|is now flat|" +
 			"moved to it|have been cut|renamed to it|replaced by it|已删除|已彻底删除|已经完全移除|已移除|已废弃|已迁移|已被替换|移至|移到|重命名|合并到"},
 		{Asserted, "'a/b' %", "已有，删除前先问"},
@@ -37,11 +37,11 @@ func TestEverydayWordings(t *testing.T) {
 		{Past, "| % |\n|-|\n| 'a/b' |", "Old|Before|旧|原"},
 
 		{Planned, "% 'a/b'", "Create|After creating|Generate|Write|Add a|In a new|A file named|A file called|新建|创建|新增|" +
-			"生成|输出|写入|It will be|It would be|It is written to|It is saved to|Save to|Copy 'x' to|It is generated in|" +
+			"生成|输出|写入|It will be|Tests will live in|We plan to split out|计划拆到|It would be|It is written to|It is saved to|Save to|Copy 'x' to|It is generated in|" +
 			"保存到|复制为|It generates|It produces|It creates|It writes|It outputs"},
 		{Asserted, "Create one % 'a/b'", "with|using|via|and run|from|and see|for|使用|运行|参考|in|under|next to"},
 		{Planned, "'a/b' %", "will be made|is generated|is created|(created by it)|is not yet here|(planned)|(new)|" +
-			"is gitignored|is not committed|自动生成|由 'x' 生成|待创建"},
+			"is gitignored|is not committed|coming soon|uploads, created at runtime|自动生成|由 'x' 生成|待创建|待实现|（不提交）"},
 		{Planned, "## %\n- 'a/b'", "Roadmap|Planned|Future|TODO|Next steps|路线图|待办"},
 
 		{Example, "% 'a/b'", "E.g.|For example, in|For instance|Such as|例如在|比如在|示例|Like|Example:|Examples:|如"},
@@ -52,7 +52,7 @@ func TestEverydayWordings(t *testing.T) {
 
 		{Foreign, "'a/b' is in %", "upstream|another repo|another repository|a separate repo|a separate repository|" +
 			"the 'x' repo|the 'x' repository|your project|your app|the user’s project|" +
-			"the target project|上游|用户项目|目标项目"},
+			"the target project|the production server|上游|用户项目|目标项目|服务器上执行"},
 	} {
 		for wording := range strings.SplitSeq(test.wordings, "|") {
 			text := strings.Replace(test.sentence, "%", wording, 1)
