@@ -34,6 +34,8 @@ type File struct {
 
 	indexOnce  sync.Once
 	lineStarts []int
+	countOnce  sync.Once
+	runeCounts []int // before each multiple of stride
 }
 
 // New wraps text that came from path.
@@ -118,7 +120,24 @@ func (f *File) NextLineStart(offset int) int {
 func (f *File) Position(offset int) Position {
 	line := f.LineNumber(offset)
 	start := f.starts()[line-1]
+	if offset-start > stride {
+		return Position{line, f.runesBefore(offset) - f.runesBefore(start) + 1}
+	}
 	return Position{line, utf8.RuneCountInString(f.Text[start:max(offset, start)]) + 1}
+}
+
+// stride is how many bytes of a line are counted at most, so that many findings on a very long one stay cheap.
+const stride = 1024
+
+func (f *File) runesBefore(offset int) int {
+	f.countOnce.Do(func() {
+		f.runeCounts = []int{0}
+		for end := stride; end <= len(f.Text); end += stride {
+			count := utf8.RuneCountInString(f.Text[f.RuneStart(end-stride):f.RuneStart(end)])
+			f.runeCounts = append(f.runeCounts, f.runeCounts[len(f.runeCounts)-1]+count)
+		}
+	})
+	return f.runeCounts[offset/stride] + utf8.RuneCountInString(f.Text[f.RuneStart(offset/stride*stride):offset])
 }
 
 // RuneStart moves offset back, within the text, to the start of a character.

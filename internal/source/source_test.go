@@ -35,3 +35,15 @@ func TestApplyKeepsEveryOtherByte(t *testing.T) {
 		}
 	})
 }
+
+func TestColumnsOfLongLinesCountCodePoints(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		piece := rapid.StringOf(rapid.RuneFrom([]rune("aé中😀")))
+		above := strings.Repeat(piece.Draw(t, "above"), 100) + "\n"
+		before := strings.Repeat(piece.Draw(t, "before"), rapid.IntRange(0, 600).Draw(t, "times"))
+		got := New("a.md", above+before+piece.Draw(t, "after")).Position(len(above + before))
+		if want := (Position{2, len([]rune(before)) + 1}); got != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
