@@ -132,7 +132,8 @@ func claimsFile(doc *markdown.Document, b agent.BrokenImport) bool {
 	if b.IsAlone() {
 		return !strings.ContainsAny(b.Written, "<>{}*$")
 	}
-	return !prose.IsStandIn(b.Written) && prose.StanceOf(doc, importRange(b)) == prose.Asserted
+	return !prose.IsStandIn(b.Written) && !prose.IsTerm(doc.Text, "@"+b.Written) &&
+		prose.StanceOf(doc, importRange(b)) == prose.Asserted
 }
 
 // importRange is the @ and the path, without what is attached.
@@ -146,6 +147,9 @@ func absentImport(p *project.Project, b agent.BrokenImport) lint.Diagnostic {
 		File: b.From.Source, Range: importRange(b),
 		Message: fmt.Sprintf("@%s imports nothing: there is no %s", b.Written, b.Target),
 		Help:    "correct the path or take the import out; in backticks it is only a mention",
+	}
+	if !b.IsSurelyMeant() && !strings.Contains(b.Written, "/") {
+		d.Severity = lint.Warning // the @ may be a part of a name
 	}
 	dir, meant := b.Agent.ImportDir(b.From), ""
 	if tree, err := p.Tree(); err == nil {

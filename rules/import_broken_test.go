@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/agentpack/agentpack/internal/source"
@@ -70,6 +71,13 @@ func TestAbsentImports(t *testing.T) {
 	if fix, safe := found[5].SafeFix(); !safe || fix.Edits[0].Text != "@docs/style.md" {
 		t.Errorf("the fix for letter case is %+v", fix)
 	}
+}
+
+func TestAnAtSignMayBeAPartOfAName(t *testing.T) {
+	t.Parallel()
+	text := strings.Repeat("Tick off @plan.md first.\n\n", 5) + "Then update @notes.md too.\n\n@gone.md\n"
+	expect(t, withImportTargets(t, testrepo.Files{"CLAUDE.md": text}), "import-broken",
+		"warning import-broken «@notes.md»", "error import-broken «@gone.md»")
 }
 
 func TestImportDepth(t *testing.T) {

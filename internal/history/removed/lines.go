@@ -50,7 +50,7 @@ func (t *OldTexts) Around(removal *Removal, documents []string, word string) (be
 // linesWith returns a document's lines that have a word, if the commit has the path beside it.
 func (t *OldTexts) linesWith(word, commit, document, beside string) []string {
 	answer, found := t.ask(commit+":"+document, word+"\x00"+beside, func(text git.Object) string {
-		if lines := LinesWith(text.Content, word); lines != nil && t.read(commit+":"+beside).ID != "" {
+		if lines := source.LinesWith(text.Content, word); lines != nil && t.read(commit+":"+beside).ID != "" {
 			return strings.Join(lines, "\n")
 		}
 		return ""
@@ -105,27 +105,4 @@ func (t *OldTexts) read(object string) git.Object {
 		return t.objects.Read(object)
 	})
 	return text
-}
-
-// LinesWith returns, trimmed, the lines of text that have word as a whole name.
-func LinesWith(text, word string) (lines []string) {
-	isInName := func(at int) bool {
-		const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-		return at >= 0 && at < len(text) && strings.IndexByte(letters, text[at]) >= 0
-	}
-	for at := 0; word != ""; {
-		i := strings.Index(text[at:], word)
-		if i < 0 {
-			break
-		}
-		start := at + i
-		at = start + len(word)
-		if isInName(start-1) || isInName(at) || strings.HasPrefix(text[at:], ".") && isInName(at+1) {
-			continue
-		}
-		rest, _, _ := strings.Cut(text[at:], "\n")
-		at += len(rest)
-		lines = append(lines, strings.TrimSpace(text[strings.LastIndexByte(text[:start], '\n')+1:at]))
-	}
-	return lines
 }

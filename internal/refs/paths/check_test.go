@@ -167,7 +167,7 @@ func TestShapeAlone(t *testing.T) {
 		{"folders named like hosts", "", "[a](«.dev/a.md») '«store/cafe\u0301.go»'"},
 		{"words of doubt", "", "'store/a/' must not be committed. 'store/b/' is reserved. Use 'store/c/' (empty now). " +
 			"'store/d/' → 'store/sql/'\n\n# Layout\n\n- 'web/'\n- 'jobs/' is for future work\n- '«api/»': empty files"},
-		{"a volume", "web/src/util/AGENTS.md", "Films are in '/util/films/'."},
+		{"a route or a volume", "", "Call '/store/v1/'.\n\n# Layout\n\n- '«/store/v2/»'"},
 		{"ignored under its folder", "", "# Map\n\n- 'docs/'\n  - 'site/'\n  - '«old/»'"},
 		{"mkdir as a word", "", "Our mkdir.\nThe 'mkdir' of '«store/a.go»' runs 'mkdir docs/x/y' for 'docs/x/'."},
 		{"a template's names", "templates/go/AGENTS.md", "'..' '../..' 'store/' 'web/' 'docs/' 'store/gone.go'"},

@@ -8,6 +8,7 @@ import (
 	"github.com/agentpack/agentpack/internal/history/removed"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/refs/prose"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 func filesToAskAbout(checkers []*checker) (files []string) {
@@ -59,7 +60,8 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 		return !endsIn(r.Path, strings.ReplaceAll(d.tail, "../", "")) || !d.mayName(r) ||
 			c.project.Kind(r.Path) != project.Missing
 	})
-	if len(namesakes) == 0 || c.isNamedAfterProduct(d) {
+	isSource := isCode(d.tail) && path.Ext(d.tail) != ".md"
+	if len(namesakes) == 0 || !isSource && !namesakes[0].IsFolder && prose.IsTerm(c.doc.Text, d.tail) {
 		return nil, "", false
 	}
 	for _, start := range append(c.namedFolders(d), d.starts...) {
@@ -77,9 +79,9 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 		c.isShortForm(d, ".") {
 		return nil, "", false
 	}
-	named := prose.Folders(c.doc.Document, d.Range)
+	named := append(prose.Folders(c.doc.Document, d.Range), path.Base(d.Under))
 	i := max(0, slices.IndexFunc(namesakes, func(r *removed.Removal) bool {
-		return slices.ContainsFunc(named, func(name string) bool { return strings.Contains(r.Path, "/"+name+"/") })
+		return slices.ContainsFunc(named, func(name string) bool { return strings.Contains("/"+r.Path, "/"+name+"/") })
 	}))
 	// A part that left whole, and is still described, may live on in a repository of its own.
 	// A folder's bare name is too little to tie it to such a part.
@@ -89,16 +91,6 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 		return nil, "", false
 	}
 	return namesakes[i], start, false
-}
-
-// isNamedAfterProduct spots tidy.toml in a document that opens with "Tidy is a …". The product
-// reads such a file in its users' projects, whether or not its own repository keeps one.
-func (c *checker) isNamedAfterProduct(d *Dead) bool {
-	if strings.Contains(d.tail, "/") || isCode(d.tail) && path.Ext(d.tail) != ".md" {
-		return false
-	}
-	opening := strings.NewReplacer("*", "", "`", "").Replace(c.doc.Text[:min(len(c.doc.Text), 600)])
-	return removed.LinesWith(strings.ToLower(opening), ending(d.tail, false)+" is") != nil
 }
 
 // mayBeShortForm is false for what gives its whole place, for the top line of a
@@ -133,7 +125,7 @@ func (d *Dead) mayName(removal *removed.Removal) bool {
 	if removal.IsFolder {
 		isRoute := path.IsAbs(d.Path) && (d.Form == Code || !strings.Contains(d.Path[1:], "/"))
 		near := d.Doc.Text[max(d.Range.Start-2*maxPath, 0):d.Range.Start]
-		isCommitType := d.isLoneWord() && removed.LinesWith(near, "feat") != nil
+		isCommitType := d.isLoneWord() && source.LinesWith(near, "feat") != nil
 		return !isRoute && !isCommitType || d.Form == Link || d.InMap
 	}
 	return !d.isFolder() && !d.isLoneWord()

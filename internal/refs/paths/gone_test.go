@@ -61,9 +61,10 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"as on Windows":         `'«app\http\proxy.go»' '«.\util.go» -v' 'app\jobs' '.\app\main.go'`,
 		"added":                 "'git add «app/conf/rates.json»'",
 		"a part by its folders": "'mesh/' 'pkg/' 'pkg/src/' '«x/old/»'\n\n# B\n\n'«conf/rates.json»'",
-		"the product's":         "**Rates** is a server. It reads 'rates.json'. Proxy is in «proxy.go».",
+		"a term":                strings.Repeat("Read 'rates.json' in '«proxy.go»'. See '«suite/»' 'app/' 'pkg/'.\n", 5),
 		"bold in part":          "# App\n\n- **jobs are slow**\n- jobs** x",
-		"not the product's":     "Proxy is a server, and rates is a list: '«proxy.go»', '«conf/rates.json»'. '«old/serve»'",
+		"no term":               strings.Repeat("See '«rates.json»'.\n", 4),
+		"nor is a path":         strings.Repeat("See '«conf/rates.json»'.\n", 5),
 		"climbs out":            "'../../jobs/run.go' '../http/proxy.go'",
 		"ignored since":         "'gen/api.go' 'keep/lost.go'",
 	} {
@@ -196,8 +197,8 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			"AGENTS.md", "'«Dockerfile»'",
 		},
 		"the product's notes": {
-			[]step{write("AGENTS.md", "Tidy is it: tidy.md"), write("tidy.md", ""), commit, git("rm -q tidy.md")},
-			"AGENTS.md", "Tidy is it: tidy.md",
+			[]step{write("AGENTS.md", "tidy.md"), write("tidy.md", ""), commit, git("rm -q tidy.md")},
+			"AGENTS.md", strings.Repeat("tidy.md\n", 5),
 		},
 		"a folder with files left": {
 			[]step{write("AGENTS.md", "'sub/'"), write("x/sub/a", ""), write("lib/sub/a", ""), commit,

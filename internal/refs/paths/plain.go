@@ -88,8 +88,8 @@ func (d *Dead) isFileOrFolder() bool {
 // that is elsewhere under its top folder. Programs make data files as they run, and hidden folders.
 func (c *checker) fitsTheTree(d *Dead, start string) bool {
 	top, _, nested := strings.Cut(d.tail, "/")
-	isOnMachine := path.IsAbs(d.Path) && start != c.project.PackDir && start != c.homes[0] // as /media/films/ is
-	if !nested || d.Form == Drawn || isOnMachine || strings.HasPrefix(path.Clean("/"+d.tail), "/.") {
+	isRoute := path.IsAbs(d.Path) && d.isFolder() && !d.InMap // as /api/v1/ is, or a volume
+	if !nested || d.Form == Drawn || isRoute || strings.HasPrefix(path.Clean("/"+d.tail), "/.") {
 		return false
 	}
 	if (isCode(d.tail) || d.isFolder()) && c.isDir(path.Join(start, path.Dir(d.tail))) {

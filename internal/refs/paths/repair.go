@@ -11,6 +11,7 @@ import (
 	"github.com/agentpack/agentpack/internal/history/removed"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/shell"
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // Cause is why a repair is offered.
@@ -81,7 +82,7 @@ func (f finder) isSimplyMoved(d *Dead, to string) bool {
 		return slices.Contains(words, was) && !strings.Contains(strings.ToLower(name), is)
 	}
 	isShorthand := d.Form != Link && endsIn(to, d.tail)
-	isNamedAlready := removed.LinesWith(d.Doc.Text, d.spell(to)) != nil
+	isNamedAlready := source.LinesWith(d.Doc.Text, d.spell(to)) != nil
 	return !isShorthand && !isNamedAlready && !slices.ContainsFunc(strings.Split(to, "/"), isRetired) &&
 		!slices.ContainsFunc(f.tree.Children(path.Dir(to)), isRival)
 }

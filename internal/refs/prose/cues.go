@@ -51,7 +51,7 @@ const branches cues = "branch|branches|分支"
 const (
 	absences cues = "not exist|doesn't exist|no longer|is gone|does not work|不存在|不再"
 	provisos cues = "if it exists|if exists|if present|if available|if any|when present|( optional|" +
-		"存在时|是否存在|如存在|若存在|如有|如果有|可选"
+		"when available|when configured|存在时|是否存在|如存在|若存在|如有|如果有|可选"
 	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|is now|moved to|" +
 		"have been|renamed to|replaced by|已被|迁移|移至|移到|重命名|合并到"
 	// These follow 已 ("already"), perhaps after an adverb, as in 已彻底删除.
@@ -76,6 +76,6 @@ const (
 	wrongLabels      cues = "bad|wrong|incorrect|don't|do not|never|avoid|❌|错误示例|不要"
 	forbiddingTitles cues = "forbidden|anti-patterns|禁止|反模式"
 	pastTitles       cues = "changelog|change log|recent changes|removed|deprecated|更新日志|变更记录|已废弃"
-	futureTitles     cues = "roadmap|planned|future|todo|next steps|路线图|待办"
+	futureTitles     cues = "roadmap|planned|future|not yet|todo|next steps|路线图|待办"
 	exampleTitles    cues = "naming|命名"
 )

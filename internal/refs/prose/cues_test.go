@@ -22,7 +22,7 @@ func TestEverydayWordings(t *testing.T) {
 		{Conditional, "% 'a/b'", "If you have|Unless you have|An optional|Optionally read|It falls back to|It looks for|" +
 			"It defaults to|若有|如果有|可选的"},
 		{Asserted, "If it fails% 'a/b'", " → read| (see|; read| — read| - read| but for| then read|但有"},
-		{Conditional, "'a/b' %", "if it exists|if exists|if present|if available|if any|when present|(optional)|" +
+		{Conditional, "'a/b' %", "if it exists|if exists|if present|if available|if any|when present|when available|when configured|(optional)|" +
 			"存在时|是否存在|如存在|若存在|如有|如果有|可选"},
 
 		{Past, "% 'a/b'", "We deleted|We removed|We renamed|We moved|Formerly|Previously|It used to be|It was|It replaces|" +
@@ -42,7 +42,7 @@ func TestEverydayWordings(t *testing.T) {
 		{Asserted, "Create one % 'a/b'", "with|using|via|and run|from|and see|for|使用|运行|参考|in|under|next to"},
 		{Planned, "'a/b' %", "will be made|is generated|is created|(created by it)|is not yet here|(planned)|(new)|" +
 			"is gitignored|is not committed|coming soon|uploads, created at runtime|自动生成|由 'x' 生成|待创建|待实现|（不提交）"},
-		{Planned, "## %\n- 'a/b'", "Roadmap|Planned|Future|TODO|Next steps|路线图|待办"},
+		{Planned, "## %\n- 'a/b'", "Roadmap|Tests (not yet set up)|Planned|Future|TODO|Next steps|路线图|待办"},
 
 		{Example, "% 'a/b'", "E.g.|For example, in|For instance|Such as|例如在|比如在|示例|Like|Example:|Examples:|如"},
 		{Example, "% 'a/b'", "Each crate should have its own|Packages have their own"},

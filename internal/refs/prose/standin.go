@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/agentpack/agentpack/internal/source"
 )
 
 // Words that stand for a name of the reader's choice, wherever they are in it.
@@ -56,6 +58,13 @@ func splitName(name string) []string {
 		spaced.WriteRune(unicode.ToLower(r))
 	}
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
+}
+
+// IsTerm reports whether a file's bare name is a part of the document's vocabulary, as SKILL.md is
+// for a tool that reads skills. It then means any file of that name, in the projects of the tool's users.
+func IsTerm(text, name string) bool {
+	const often = 5 // a file of the repository's own is seldom named on more than three lines
+	return !strings.Contains(name, "/") && len(source.LinesWith(text, name)) >= often
 }
 
 // IsTemplate reports whether an instruction file at this path is material for
