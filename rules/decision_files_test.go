@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,23 +75,31 @@ func TestEveryBlockIsSealed(t *testing.T) {
 }
 
 func TestTheNamedCommitMadeTheEdit(t *testing.T) {
-	twoEdits := func(s *story) (want string) {
+	twoEdits := func(s *story) {
 		s.branch("topic")
 		s.edit("fixed point", "fixed width")
-		want = rewritten + "*changed in " + s.head() + `: "Rejected: fixed point" became "Rejected: fixed width"`
 		s.edit("fixed width", "fixed rate")
-		return want
+	}
+	findsBoth := func(s *story) {
+		first := s.Git("rev-parse", "--short=10", "HEAD^")
+		want := []string{
+			rewritten + "*changed in " + first + `: "Rejected: fixed point" became "Rejected: fixed width"`,
+			rewritten + "*changed in " + s.head() + `: "Rejected: fixed width" became "Rejected: fixed rate"`,
+		}
+		slices.Sort(want) // by commit, as the findings are
+		s.finds(want...)
 	}
 	tell(t, map[string]func(*story){
 		"on a branch, where both edits are one change": func(s *story) {
-			s.finds(twoEdits(s))
+			twoEdits(s)
+			findsBoth(s)
 			s.decide("Typo", amendsFirst)
 			s.finds()
 		},
 		"after a rebase": func(s *story) {
 			twoEdits(s)
 			s.rebaseMerge()
-			s.finds(rewritten + "*changed in " + s.Git("rev-parse", "--short=10", "HEAD^") + `*became "Rejected: fixed width"`)
+			findsBoth(s)
 		},
 		"on the default branch, where each is a change": func(s *story) {
 			s.edit("fixed point", "fixed width")

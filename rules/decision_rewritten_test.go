@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,6 +57,19 @@ func TestRewritten(t *testing.T) {
 			s.decide("Use `a  b`")
 			s.Replace(testrepo.Decisions, "Choice: Use `a  b`", "Choice: Use `a b`")
 			s.restores(rewritten + "*changed")
+		},
+		"a title and a line at once": func(s *story) {
+			s.Replace(testrepo.Decisions, "01 Store heights", "01 Store all heights")
+			s.Replace(testrepo.Decisions, "float64", "float32")
+			s.restores(rewritten + `*changed*"2026-12-01 Store heights in metres" became*now: Choice: float32 metres`)
+			s.Replace(testrepo.Decisions, "01 Store heights in metres", "01 Units")
+			s.Replace(testrepo.Decisions, "fixed point", "fixed-point")
+			s.restores(rewritten + "*changed*now: Rejected: fixed-point")
+		},
+		"another decision in an entry's place": func(s *story) {
+			s.decide("Use Redis")
+			s.edit(decisionText("Use Redis"), decisionText("Use React"))
+			s.finds(rewritten + "*Use Redis*removed")
 		},
 		"the end of a long line": func(s *story) {
 			s.decide("Long", "- Notes: "+strings.Repeat("很长 ", 100)+"yes\n")
@@ -325,6 +339,36 @@ func TestRewrittenAcrossBranches(t *testing.T) {
 			s.testMerge().finds(want)
 			s.rebaseMerge()
 			s.finds(rewritten)
+		},
+		"each commit of a branch is quoted with its own edit": func(s *story) {
+			s.branch("topic")
+			var want []string
+			for _, edit := range [][3]string{
+				{"float64", "int", `"Choice: float64 metres" became "Choice: int metres"`},
+				{"01 Store heights", "01 Store height", `"*heights in metres" became "*height in metres"`},
+				{"int metres", "int meters", `"Choice: int metres" became "Choice: int meters"`},
+			} {
+				s.edit(edit[0], edit[1])
+				want = append(want, rewritten+"*changed in "+s.head()+": "+edit[2])
+			}
+			s.edit("fixed point", "nothing")
+			s.edit("nothing", "fixed point")
+			s.Replace(testrepo.Decisions, "flaky", "flakey")
+			slices.Sort(want) // by commit, as the findings are
+			s.finds(append(want, rewritten+`*in the working tree: "*flaky" became "*flakey"`)...)
+			s.decide("Units", amendsFirst)
+			s.finds()
+		},
+		"an entry that a branch edits and removes, through a merge": func(s *story) {
+			s.branch("topic")
+			s.branch("part")
+			s.edit("fixed point", "nothing")
+			s.edit(strings.Replace(firstEntry, "fixed point", "nothing", 1), "")
+			want := rewritten + "*removed in " + s.head()
+			s.checkout("topic")
+			s.Commit("Move on")
+			s.merge("part")
+			s.finds(want)
 		},
 		"a merge that undoes the branch's rewrite": func(s *story) {
 			log := s.Read(testrepo.Decisions)

@@ -64,18 +64,35 @@ func matchScore(sealed, e *entry) float64 {
 		score = sameBody
 	case !e.hasHeading && e.Kind == pack.Note && sealed.Kind == pack.Note: // a remark has no name to go by
 		score = sameKind
-	case e.hasHeading, sealed.ID() != e.ID(), likeness(sealed.key, e.key) < alike:
+	case e.hasHeading && !isSameSubject(sealed, e), sealed.ID() != e.ID(), likeness(sealed.key, e.key) < alike:
 		return 0
 	}
 	return score + likeness(sealed.key, e.key)
 }
 
+// isSameSubject goes by the title and the choice, since whole entries are alike by their labels alone.
+func isSameSubject(a, b *entry) bool {
+	ours, hasChoice := a.Fields.Get(pack.Choice)
+	theirs, bothHave := b.Fields.Get(pack.Choice)
+	return sharedPairs(a.Title, b.Title) >= touchedUp || hasChoice && bothHave && ours.Text() == theirs.Text()
+}
+
+// touchedUp is what two titles share if a word or so differs. Half is too little: "Use Redis" and "Use React".
+const touchedUp = 0.7
+
 // alike is the likeness from which a reader takes one text for an edit of the other.
 const alike = 0.5
 
-// likeness is the share of letter pairs that two texts have in common, which needs no
-// spaces between words. Two values of one label, such as "Reason:", are always alike.
+// likeness is sharedPairs, except that two values of one label, such as "Reason:", are always alike.
 func likeness(a, b string) float64 {
+	if label, _, isLabelled := strings.Cut(a, ":"); isLabelled && strings.HasPrefix(b, label+":") {
+		return alike + sharedPairs(a, b)/2
+	}
+	return sharedPairs(a, b)
+}
+
+// sharedPairs is the share of letter pairs that two texts have in common, which needs no spaces between words.
+func sharedPairs(a, b string) float64 {
 	var counts [1024]int
 	pairAt := func(text string, i int) int { return (int(text[i-1])*31 + int(text[i])) % len(counts) }
 	for i := 1; i < len(a); i++ {
@@ -87,9 +104,5 @@ func likeness(a, b string) float64 {
 			shared++
 		}
 	}
-	share := float64(2*shared) / float64(max(len(a)+len(b)-2, 1))
-	if label, _, isLabelled := strings.Cut(a, ":"); isLabelled && strings.HasPrefix(b, label+":") {
-		return alike + share/2
-	}
-	return share
+	return float64(2*shared) / float64(max(len(a)+len(b)-2, 1))
 }

@@ -10,6 +10,7 @@ import (
 )
 
 // Rewrite is a change to a sealed entry that is neither undone nor excused.
+// A change that took several commits gives one for each.
 type Rewrite struct {
 	Sealed    *pack.Entry // before the change; its Doc may be a piece of an old version
 	Present   *pack.Entry // the entry as it now reads; nil if it is gone
@@ -55,19 +56,20 @@ func (l *Log) Rewrites(p *project.Project) ([]Rewrite, error) {
 			if isCaughtInConflict(p, sealed.entry) {
 				continue
 			}
-			commit, edits := replayed.find(d, change)
 			rewrite := Rewrite{
-				Sealed: sealed.Entry, Edits: readable(edits),
-				SealedIn: d.sealedIn(change).commit.Commit, WordedIn: sealed.since.commit.Commit,
+				Sealed: sealed.Entry, SealedIn: d.sealedIn(change).commit.Commit, WordedIn: sealed.since.commit.Commit,
 				Removed: d.isRemovedBy(change), Restorable: d.isRestoredBy(sealed.entry, change),
-			}
-			if commit != nil {
-				rewrite.ChangedIn = commit.Commit
 			}
 			if d.present() != nil {
 				rewrite.Present = byKey[d.present().key]
 			}
-			rewrites = append(rewrites, rewrite)
+			for _, share := range replayed.find(d, change) {
+				rewrite.Edits, rewrite.ChangedIn = readable(share.edits), nil
+				if share.commit != nil {
+					rewrite.ChangedIn = share.commit.Commit
+				}
+				rewrites = append(rewrites, rewrite)
+			}
 		}
 	}
 	return rewrites, nil

@@ -17,7 +17,7 @@
 // A step is a commit on the base, or a whole branch as it lands. Read replay.go for the
 // steps, state.go for how entries are told from step to step, decision.go for one entry's
 // blocks, and rewrites.go for the verdict. merges.go finds what a merge lost, and
-// culprit.go the commit to name. parse.go and readahead.go only make reading quick.
+// culprit.go the commits to name. parse.go and readahead.go only make reading quick.
 package seal
 
 import (
