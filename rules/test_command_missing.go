@@ -10,6 +10,7 @@ import (
 	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/toolchain"
 	"github.com/agentpack/agentpack/lint"
+	"github.com/agentpack/agentpack/scaffold"
 )
 
 func testCommandMissing() *lint.Rule {
@@ -50,8 +51,9 @@ func checkAgentsTestCommand(pass *lint.Pass) {
 	language := pack.LanguageOf(doc.Document)
 	label := "- " + pack.TestCommand.Label(language) + language.Colon()
 	// It is an error only where init would have had a command to write.
-	if detected := toolchain.Detect(pass.Project, pass.Project.PackDir); detected.HasTests && len(detected.Test) > 0 {
-		d.Help = fmt.Sprintf("write %q under %q", label+pack.CodeSpan(detected.Test[0]), part.Heading.Text)
+	found := scaffold.TestCommands(pass.Project)
+	if len(found) > 0 && toolchain.Detect(pass.Project, pass.Project.PackDir).HasTests {
+		d.Help = fmt.Sprintf("write %q under %q", label+pack.CodeSpan(found[0]), part.Heading.Text)
 	} else {
 		d.Severity = lint.Warning
 		d.Help = fmt.Sprintf("once the project has a way to run tests, write %q under %q", label+"`COMMAND`",

@@ -12,10 +12,7 @@ import (
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/refs/commands"
-	"github.com/agentpack/agentpack/internal/secret"
 	"github.com/agentpack/agentpack/internal/shell"
-	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -156,20 +153,7 @@ func (w writer) commands(field pack.Field) []string {
 	case pack.RunCommand:
 		return detected.Run
 	}
-	if doc, ok := w.claudeText(); ok && len(detected.Test) == 0 {
-		if documented := documentedTests(pack.ReadAgents(doc)); len(documented) > 0 && w.resolves(documented[0].Text) {
-			return []string{documented[0].Text}
-		}
-	}
-	return detected.Test
-}
-
-// resolves reports whether a command from CLAUDE.md would pass lint in AGENTS.md,
-// without the prose around it.
-func (w writer) resolves(text string) bool {
-	name := w.project.AgentsPath()
-	doc, err := markdown.Parse(source.New(name, "## Commands\n\n- Test: "+pack.CodeSpan(text)+"\n"))
-	return err == nil && secret.Redact(text) == text && len(commands.Broken(w.project, doc, []string{name})) == 0
+	return TestCommands(w.project)
 }
 
 // claudeText returns CLAUDE.md if it is a shared file with rules of its own.

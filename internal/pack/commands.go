@@ -83,7 +83,7 @@ func fenceCommands(doc *markdown.Document, block markdown.Block) []Written {
 
 // TestCommands returns the test commands of an instruction file, best first:
 // those labelled as such, or else those in Commands or Testing that name a test
-// runner or a test target.
+// runner or a test target and are not forbidden.
 func (o Outline) TestCommands() []Written {
 	return slices.Clone(markdown.Derive(o.Doc, func(*markdown.Document) []Written { return o.findTestCommands() }))
 }
@@ -123,7 +123,7 @@ func (o Outline) findTestCommands() []Written {
 			}
 		}
 		unlabelled := slices.DeleteFunc(commandsIn(o.Doc, part.Body), func(w Written) bool { return !runsTests(w) })
-		others = append(unlabelled, others...)
+		others = slices.DeleteFunc(append(unlabelled, others...), o.forbids)
 	}
 	if len(labelled) == 0 {
 		slices.SortStableFunc(others, func(a, b Written) int { return a.Range.Start - b.Range.Start })

@@ -16,6 +16,8 @@ import (
 type Suite struct {
 	Run     []Written // in the order given
 	LeftOut []Written // alternatives, examples, and test commands outside the Test field
+	// HasField is set if a label says that Run are the tests. Otherwise that is a guess.
+	HasField bool
 }
 
 // TestSuite returns the commands of the Test field. Without such a field it
@@ -32,10 +34,10 @@ func (o Outline) TestSuite() (suite Suite) {
 			}
 		}
 	}
-	hasField := len(suite.Run) > 0
+	suite.HasField = len(suite.Run) > 0
 	for _, written := range o.TestCommands() {
 		if shell.IsRunnable(written.Text) {
-			suite.add(written, !hasField && !shell.HasBlank(written.Text) && suite.lacksFolderOf(written))
+			suite.add(written, !suite.HasField && !shell.HasBlank(written.Text) && suite.lacksFolderOf(written))
 		}
 	}
 	for _, part := range o.testParts() {

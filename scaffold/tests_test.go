@@ -1,0 +1,69 @@
+package scaffold_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/scaffold"
+)
+
+const nodeScripts = `{"scripts": {"test": "jest", "test:ci": "jest --ci", "test:e2e": "x", "test:lint": "x"}}`
+
+func TestInstructionsChooseTheTestCommand(t *testing.T) {
+	t.Parallel()
+	const usual, other = "npm test", "npm run test:ci"
+	for text, want := range map[string]string{
+		"Never run `npm test`, use `npm run test:ci`.":                     other,
+		"Use `npm run test:ci` instead of `npm run test`.":                 other,
+		"不要直接运行 `npm test`，请用 `npm run test:ci`。":                          other,
+		"Do **not** use `jest` or `npm test`.":                             "",
+		"`npm test` is forbidden.":                                         "",
+		"Use make, not `npm`.":                                             "",
+		"Never run `npm test`. Run `npm test -- --ci`.":                    "npm test -- --ci",
+		"## Never\n\n- Run `npm test`: it wipes the database":              "",
+		"## Boundaries\n\n- Always run `npm test`":                         usual,
+		"Never push until `npm test` passes.":                              usual,
+		"```sh\n# if it does not run\nnpm test\n```":                       usual,
+		"Run the tests with `npm run test:ci`.":                            other,
+		"Run `npm run test:ci`, or `npm test`.":                            usual,
+		"## Commands\n\n- Test: `npm run test:ci`\n\n`npm test` is slow.":  other,
+		"## Commands\n\n- Test: `npm run test:gone`":                       usual,
+		"## Commands\n\n- Test: `npm test`\n\nNever run `npm test`.":       "",
+		"## Commands\n\n- Test: `npm ci`, then `npm run test:ci`":          "npm ci; " + other,
+		"We use `jest`: `npx jest src/a`, `npx jest -t a`, `npx jest -u`.": usual,
+		"Also `npm run test:e2e` and `npm run test:lint`.":                 usual,
+		"```\n- Read the tests first\n```\n\nRun `task api:test`.":         usual,
+		"Run `npx jest tests/`.":                                           "npx jest tests/",
+		"Run `bash ci/test.sh`.":                                           "bash ci/test.sh",
+	} {
+		r := testrepo.Plain(t, files{"package.json": nodeScripts, "ci/test.sh": "", "tests/a.js": "",
+			"Taskfile.yml": "tasks: {'api:test': x}", claudeMD: text})
+		if got := strings.Join(scaffold.TestCommands(r.Project()), "; "); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAForbiddenTestCommandIsNotWritten(t *testing.T) {
+	node := func(name, text string) files { return files{"package.json": nodeScripts, name: text} }
+	two := func(text string) files {
+		return files{"web/package.json": nodeScripts, "api/go.mod": "module x\n", claudeMD: text}
+	}
+	runAdoptions(t, map[string]adoption{
+		"by AGENTS.md": {
+			files: node(agentsMD, "Never run `npm test`, use `npm run test:ci`.\n"),
+			holds: parts{agentsMD: {"- Test: `npm run test:ci`"}},
+		},
+		"under Testing, with nothing in its place": {
+			files: node(agentsMD, "## Testing\n\nNever run `npm test`.\n"), holds: parts{agentsMD: {"- Test: None yet"}},
+		},
+		"in one of two projects": {
+			files: two("Never `npm test`. Run `cd web && npm run test:ci`.\n"),
+			holds: parts{agentsMD: {"go test ./...`\n- Test: `cd web && npm run test:ci`\n- Check"}},
+		},
+		"one project's command is not the other's": {
+			files: two("Run `cd web && npm run test:ci`.\n"), holds: parts{agentsMD: {"- Test: `cd api && go test ./...`"}},
+		},
+	})
+}
