@@ -1,6 +1,7 @@
 package scaffold_test
 
 import (
+	"maps"
 	"strings"
 	"testing"
 
@@ -66,4 +67,37 @@ func TestAForbiddenTestCommandIsNotWritten(t *testing.T) {
 			files: two("Run `cd web && npm run test:ci`.\n"), holds: parts{agentsMD: {"- Test: `cd api && go test ./...`"}},
 		},
 	})
+}
+
+func TestAWorkspaceIsTestedWhole(t *testing.T) {
+	const root, members = "npm test", "npm test --workspaces --if-present"
+	const both = root + " && " + members
+	cases := map[string]adoption{}
+	add := func(script, want string, more files) {
+		all := files{
+			"package.json":     `{"workspaces": ["p/*"], "scripts": {"test": "` + script + `", "b": "cd p/b && x"}}`,
+			"p/a/package.json": `{"name": "@x/a", "scripts": {"test": "x"}}`, "p/b/package.json": nodeScripts,
+		}
+		maps.Copy(all, more)
+		cases[script] = adoption{files: all, holds: parts{agentsMD: {"- Test: `" + want + "`\n- Check"}}}
+	}
+	for script, want := range map[string]string{
+		"node -r ./setup.js --test":           both,
+		"npm run build --workspaces && mocha": both,
+		"npm test -w p/a && mocha":            both,
+		"npm test":                            both,
+		"turbo test --filter=@x/a":            members,
+		"npm test -w @x/a && npm run b":       root,
+		"pnpm --filter './p/*' test":          root,
+		"pnpm --filter '*' test":              root,
+		"CI=1 npx nx run-many --target=test":  root,
+	} {
+		add(script, want, nil)
+	}
+	add("vitest run", both, files{"vitest.config.ts": "include: ['test/**']"})
+	add("vitest --run", root, files{"vitest.workspace.ts": ""})
+	add("jest", root, files{"jest.config.js": "projects: ['p/*']"})
+	add("mocha && npm run b", root+"`\n- Test: `cd p/a && npm test",
+		files{"p/c/package.json": `{"scripts": {"test": "echo no test specified && exit 1"}}`})
+	runAdoptions(t, cases)
 }

@@ -17,10 +17,10 @@ func detectNode(f folder) offer {
 	}
 	o := byConvention(manager+" run ", func(name string) bool { return hasScript(pkg, name) })
 	o.manager, o.install = manager, manager+" install"
-	o.testWorkspace(f)
 	if manager != "bun" && o.test == manager+" run test" { // `bun test` is Bun's own runner
 		o.test = manager + " test"
 	}
+	o.testWorkspace(f)
 	if manager == "bun" && o.test == "" && hasTestFile(f.p, f.dir, ".js .jsx .ts .tsx") {
 		o.test = "bun test"
 	}

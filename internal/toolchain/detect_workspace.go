@@ -1,43 +1,51 @@
 package toolchain
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"github.com/agentpack/agentpack/internal/shell"
 )
 
-// testWorkspace gives a JavaScript workspace the command that tests all of it:
-// the root's script if that does, or else each member's.
+// testWorkspace gives a JavaScript workspace the command that tests all of it: the root's
+// script if that is seen to, or else each member's, after any tests of the root's own.
 func (o *offer) testWorkspace(f folder) {
 	workspace := NodeWorkspace(f.p, f.dir)
 	if workspace == nil || workspace.Dir != f.dir {
 		return
 	}
-	root := f.load(PackageFile)
-	_, name, _ := strings.Cut(strings.Replace(o.test, " run ", " ", 1), " ")
-	if o.test != "" && !runsOneMember(root.Get("scripts", name).Text()) {
+	root := rootScript{folder: f, untested: map[string]string{}, seen: map[string]bool{}}
+	var tested []string
+	hasStub := false
+	for file := range workspace.members {
+		if member := Load(f.p, file); hasScript(member, "test") {
+			tested, root.untested[path.Dir(file)] = append(tested, path.Dir(file)), member.Get("name").Text()
+		} else if member.Get("scripts", "test").Exists() {
+			hasStub = true
+		}
+	}
+	if root.follow(o.test); len(root.untested) == 0 {
 		return
 	}
 	for _, name := range []string{"test:all", "test-all", "test:workspaces", "test:packages"} {
-		if hasScript(root, name) {
+		if hasScript(f.load(PackageFile), name) {
 			o.test, o.hasTests = o.manager+" run "+name, true
 			return
 		}
 	}
-	var tested []string
-	for file := range workspace.members {
-		switch member := Load(f.p, file); {
-		case hasScript(member, "test"):
-			tested = append(tested, path.Dir(file))
-		case member.Get("scripts", "test").Exists():
-			return // it would fail the whole run, so each member gets a line
-		}
-	}
+	own := when(root.hasOwnTests, o.test+" && ")
 	isYarn1 := o.manager == "yarn" && f.find(".yarnrc.yml") == ""
 	switch {
-	case len(tested) == 0, isYarn1 && len(tested) < len(workspace.members): // Yarn 1 wants the script in all
+	// A stub would fail the whole run, and Yarn 1 wants the script in all. So each member gets a line.
+	case hasStub, isYarn1 && len(tested) < len(workspace.members):
+		o.members = slices.DeleteFunc(append(tested, f.dir), func(dir string) bool {
+			_, isUntested := root.untested[dir]
+			return isUntested
+		})
 		return
 	case isYarn1:
 		o.test = "yarn workspaces run test"
@@ -50,7 +58,7 @@ func (o *offer) testWorkspace(f folder) {
 	default:
 		o.test = "npm test --workspaces --if-present"
 	}
-	o.members, o.hasTests = tested, true
+	o.test, o.members, o.hasTests = own+o.test, tested, true
 }
 
 // hasScript leaves out the test script that `npm init` writes, which only fails.
@@ -59,20 +67,70 @@ func hasScript(pkg Data, name string) bool {
 	return script.Exists() && !strings.Contains(script.Text(), "no test specified")
 }
 
-// runsOneMember reports whether a script does no more than run one member's.
-func runsOneMember(script string) bool {
-	calls, _ := shell.Split(script)
-	calls = slices.DeleteFunc(calls, shell.Call.ChangesDir)
-	if len(calls) != 1 || len(calls[0].Words) == 0 {
-		return false
+// rootScript follows a workspace's test script, to see which members it tests.
+type rootScript struct {
+	folder
+	untested    map[string]string // the name of each member with tests that it has not reached, by folder
+	hasOwnTests bool              // it runs something that is no member's
+	seen        map[string]bool   // the root's scripts, which may call each other
+}
+
+func (r *rootScript) follow(text string) {
+	calls, _ := shell.Split(text)
+	for _, call := range calls {
+		words := call.Unwrapped().Words
+		if len(words) == 0 || call.ChangesDir() {
+			continue
+		}
+		const choose = "-F --filter -w --workspace --prefix -C --cwd --scope"
+		line := strings.Join(append([]string{words[0].Text}, call.Unwrapped().Args()...), " ")
+		a := shell.Options{Valued: choose}.Parse(words[1:])
+		chosen := a.Values(choose)
+		verb, rest := a.Subcommand()
+		if verb.Text == "workspace" && len(rest) > 0 {
+			chosen = rest[:1]
+		} else if verb.Text == "run" && len(rest) > 0 {
+			verb = rest[0]
+		}
+		isForAll := slices.ContainsFunc(strings.Fields(line), func(word string) bool {
+			return shell.InList("turbo lerna run-many workspaces --workspaces -ws -r --recursive", word)
+		})
+		isManager := shell.InList(NodeManagers+" npx turbo lerna nx", words[0].Text)
+		script := r.load(PackageFile).Get("scripts", verb.Text)
+		switch {
+		case call.Dir != ".":
+			r.reach(call.Dir)
+		case isManager && (isForAll || len(chosen) > 0) && !strings.Contains(line, "test"): // such as a build
+		case isManager && len(chosen) > 0:
+			for _, word := range chosen {
+				r.reach(word.Text)
+			}
+		case isManager && isForAll, r.runsProjects(line):
+			clear(r.untested)
+		case isManager && script.Exists() && !r.seen[verb.Text]:
+			r.seen[verb.Text] = true
+			r.follow(script.Text())
+		default:
+			r.hasOwnTests = true
+		}
 	}
-	const choose = "-F --filter -w --workspace --prefix -C --cwd"
-	a := shell.Options{Valued: choose}.Parse(calls[0].Words[1:])
-	chosen := a.Values(choose)
-	verb, _ := a.Subcommand()
-	isOne := len(chosen) == 1 && !strings.ContainsAny(chosen[0].Text, "*!") && !strings.Contains(chosen[0].Text, "...")
-	isManager := shell.InList(NodeManagers+" turbo", calls[0].Program())
-	return calls[0].Dir != "." || isManager && (isOne || verb.Text == "workspace")
+}
+
+// reach takes a member's name or folder, or a pattern for either.
+func (r *rootScript) reach(pattern string) {
+	maps.DeleteFunc(r.untested, func(dir, name string) bool {
+		return pattern == "*" || doublestar.MatchUnvalidated(pattern, name) ||
+			doublestar.MatchUnvalidated(path.Join(r.dir, pattern), dir)
+	})
+}
+
+// runsProjects spots Jest or Vitest with a root config that lists the members as its projects.
+func (r *rootScript) runsProjects(line string) bool {
+	return slices.ContainsFunc([]string{"jest", "vitest"}, func(runner string) bool {
+		listsProjects := func(name string) bool { return strings.Contains(Text(r.p, r.find(name)), "projects") }
+		return shell.InList(line, runner) && (len(r.children(runner+".workspace.*")) > 0 ||
+			slices.ContainsFunc(r.children(runner+".config.*"), listsProjects))
+	})
 }
 
 // detectGoWorkspace names each module, since `./...` stops at the edge of one.
