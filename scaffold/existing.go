@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/shell"
@@ -13,11 +14,12 @@ import (
 
 // survey finds out what kind of repository a pack is about to join. Its paths are relative to the pack's folder.
 type survey struct {
-	files []string // the project's own, without what is vendored or built
+	project *project.Project
+	files   []string // the project's own, without what is vendored or built
 }
 
 func newSurvey(p *project.Project, tree *project.Tree) survey {
-	var s survey
+	s := survey{project: p}
 	for _, file := range tree.Under(p.PackDir) {
 		name, _ := p.InPack(file.Path)
 		if !project.IsInFolder(name, project.NotOwn) {
@@ -27,15 +29,67 @@ func newSurvey(p *project.Project, tree *project.Tree) survey {
 	return s
 }
 
-// cards lists the files that look like a record of where the work stands.
-func (s survey) cards() []string {
-	cards := s.notesNamed("state|status|handoff|handover|activecontext|交接|交接文档|当前状态|项目状态")
-	cards = append(cards,
+// cards lists the files that look like a record of where the work stands, and those that only have the name of one.
+func (s survey) cards() (cards, namesakes []string) {
+	plain := append(s.notesNamed("state|status|handoff|handover|activecontext|交接|交接文档|当前状态|项目状态"),
 		s.filesAt("status/current.md", "state/current.md", "handoff/current.md", "handoff/latest.md")...)
-	if len(cards) > 0 { // beside one of those, a progress file is the diary and a README only explains
-		return cards
+	// Beside one of those, a progress file is the diary and a README only explains.
+	for _, names := range [][]string{plain, append(s.notesNamed("progress|进度|项目进度"), s.filesAt("handoff/readme.md")...)} {
+		for _, name := range names {
+			if s.isAboutTheProduct(name) {
+				namesakes = append(namesakes, name)
+			} else {
+				cards = append(cards, name)
+			}
+		}
+		if len(cards) > 0 {
+			break
+		}
 	}
-	return append(s.notesNamed("progress|进度|项目进度"), s.filesAt("handoff/readme.md")...)
+	return cards, namesakes
+}
+
+// isAboutTheProduct reads a file whose name a page of the manual could have too: a product may have a
+// state, a status or a handoff of its own.
+func (s survey) isAboutTheProduct(name string) bool {
+	folder, base := path.Split(name)
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	inDocs := isDocsFolder(strings.ToLower(folder))
+	mayBePage := (inDocs || folder == "") && shell.InList("state status progress", strings.ToLower(stem)) ||
+		inDocs && shell.InList("handoff handover", stem)
+	doc, err := s.project.Markdown(s.project.FromPack(name))
+	return mayBePage && err == nil && !doc.IsBlank() && !tellsOfWork(doc)
+}
+
+// tellsOfWork looks for a date near the top, which needs no language, or else for two signs of work:
+// a ticked box, or a heading or a label such as "Done". One is not enough, as manuals have "Next steps" too.
+func tellsOfWork(doc *markdown.Document) bool {
+	const top = 8 // blocks: a title, a few labels and an opening paragraph
+	topic := regexp.MustCompile(`(?i)state (management|machine)|redux|状态管理|状态机`)
+	if len(doc.Headings) > 0 && topic.MatchString(doc.Headings[0].Text) {
+		return false
+	}
+	work := regexp.MustCompile(`(?i)^\[[ x]\]|\b(next|done|completed?|in progress|to-?do|remaining|blocke(d|rs?)|` +
+		`goals?|known issues|milestones?|where we|current (task|phase|focus|status))\b|下一步|完成|进行中|待办|目标`)
+	signs := 0
+	for i, block := range doc.Blocks {
+		if block.Kind == markdown.Code {
+			continue
+		}
+		if _, isDated := pack.FindTimestamp(doc.File, block.Range); isDated && i < top {
+			return true
+		}
+		for _, line := range block.Lines {
+			text := doc.Slice(line)
+			if block.Kind != markdown.HeadingLine && !strings.HasPrefix(text, "[") {
+				text = text[:max(strings.IndexAny(text, ":："), 0)]
+			}
+			if work.MatchString(text) {
+				signs++
+			}
+		}
+	}
+	return signs >= 2
 }
 
 // filesAt finds paths from the root or from docs/, whatever the letter case.

@@ -49,6 +49,28 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 			holds: parts{agentsMD: {"`STATE.md`"}}, lacks: parts{agentsMD: {"@STATE.md"}},
 		},
 	}
+	for name, text := range map[string]string{
+		"docs/handoff.md": "# Handoff\n\nWhen the bot is done, a person takes over.\n\n```\nat 2026-08-20\n```\n\n## Next steps\n",
+		"STATE.md":        "# Redux store\n\nLast updated: 2026-08-20\n",
+		"STATUS.md":       "# Status codes\n" + strings.Repeat("\nA code.\n", 9) + "\nSince 2026-08-20.\n",
+	} {
+		cases["only the name of a card: "+name] = adoption{files: goProject(files{name: text}),
+			kept: []string{name, configTOML}, holds: parts{stateMD: {"## Goal"}}, says: name + " does not read as"}
+	}
+	for name, text := range map[string]string{
+		"docs/handoff.md": "# 인수인계\n\n작성일: 2026-08-20\n",
+		"docs/STATE.md":   "## Done\n\nThe importer.\n\n- **Next:** the exporter\n",
+		"STATUS.md":       "- [x] Importador\n- [ ] Exportador\n",
+		"STATE.md":        "",
+		"docs/HANDOFF.md": "Ask Li.\n",
+	} {
+		cases["a card by its text or its name: "+name] = adoption{files: goProject(files{name: text}),
+			kept: []string{stateMD}, holds: parts{configTOML: {name}}, stillBad: ownLayout}
+	}
+	cases["a diary beside a namesake"] = adoption{
+		files: goProject(files{"STATE.md": "# Slices\n", "PROGRESS.md": ownCard}),
+		holds: parts{configTOML: {"PROGRESS.md"}}, stillBad: ownLayout,
+	}
 	for _, card := range []string{"HANDOVER.md", "doc/Project_Status.md", ".agent/state.md", "docs/status/CURRENT.md", "Notes/00_STATUS.md", "交接文档.md"} {
 		cases[card] = adoption{files: goProject(files{card: ownCard}), kept: []string{stateMD, card}, says: card,
 			holds: parts{configTOML: {card}, agentsMD: {card}}, stillBad: ownLayout}

@@ -77,7 +77,8 @@ func PackLanguage(p *project.Project) (pack.Language, bool) {
 	}
 	tree, _ := p.Tree() // empty on failure, which New reports
 	found := newSurvey(p, tree)
-	return languageOf(p, append(found.cards(), found.logs()...)...)
+	cards, _ := found.cards()
+	return languageOf(p, append(cards, found.logs()...)...)
 }
 
 func languageOf(p *project.Project, names ...string) (pack.Language, bool) {

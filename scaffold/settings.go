@@ -37,8 +37,9 @@ func (at place) named() string {
 func (p *planner) settings() error {
 	now, usual, found := p.project.Config, config.Default(), newSurvey(p.project, p.tree)
 	isNew := !p.project.HasPack()
+	cards, namesakes := found.cards()
 	places := []place{
-		{"state.path", "--state", now.State.Path, p.options.State, usual.State.Path, found.cards(), false},
+		{"state.path", "--state", now.State.Path, p.options.State, usual.State.Path, cards, false},
 		{"decisions.path", "--decisions", now.Decisions.Path, p.options.Decisions, usual.Decisions.Path, found.logs(), true},
 	}
 	if card := places[0].named(); strings.EqualFold(card, places[1].named()) {
@@ -51,6 +52,10 @@ func (p *planner) settings() error {
 	}
 	if err := errors.Join(p.settle(places[0], site), p.settle(places[1], site)); err != nil {
 		return err
+	}
+	if isNew && len(cards) == 0 && len(namesakes) > 0 && p.options.State == "" {
+		p.notef("%s does not read as a record of the work, so it is left alone; if it is one, name it with --state",
+			"%s 读起来不像工作记录，所以没有使用；如果它是，请用 --state 指定", strings.Join(namesakes, ", "))
 	}
 	needsInclude := isNew && len(now.State.Include) == 0 && found.isWrittenInMarkdown(p.project)
 	if needsInclude && p.set("state.include", []string{"*.md"}) == nil {
