@@ -24,7 +24,7 @@ func (e *Entry) Links() []Link {
 	for _, value := range e.Fields {
 		isLink := value.Field == Supersedes || value.Field == Amends
 		switch {
-		case !isLink || value.Range.Len() == 0 || IsNone(value.Text()):
+		case !isLink || letters(value.Text()) == "" || IsNone(value.Text()): // "—" names nothing
 		case value.Shared || value.onLabelLine():
 			value.Range = e.withoutTextBelow(value.Range)
 			links = append(links, Link{value.Field, value.Text(), value.Range})

@@ -111,6 +111,13 @@ func (r *fieldReader) named(label string) (Value, bool) {
 // labelAt reads "Label:" at the start of text.
 func (r *fieldReader) labelAt(text source.Range) (Value, bool) {
 	line := r.doc.Slice(text)
+	// A run-in heading, as in "**Decision.** Use files", is another layout's label even with our word.
+	if label, _, isRunIn := strings.Cut(line+" ", ".** "); strings.HasPrefix(line, "**") && isRunIn {
+		if value, ok := r.named(label); ok {
+			value.Label, value.Exact = source.Range{Start: text.Start, End: text.Start + len(label+".**")}, false
+			return value, true
+		}
+	}
 	colon := strings.IndexAny(line[:min(len(line), longestLabel)], ":：")
 	if colon <= 0 || r.doc.InCode(text.Start+colon) || strings.Contains(line[:colon], "<!--") {
 		return Value{}, false
@@ -152,7 +159,7 @@ func (r *fieldReader) opensField(block markdown.Block, line source.Range) bool {
 	if _, ok := r.labelAt(line); ok {
 		return true
 	}
-	label, _, ok := strings.Cut(strings.Replace(r.doc.Slice(line), "：", ": ", 1), ": ")
+	label, _, ok := strings.Cut(strings.NewReplacer("：", ": ", "**", "").Replace(r.doc.Slice(line)), ": ")
 	return ok && block.Item == markdown.None && len(label) < shortLabel
 }
 

@@ -42,6 +42,18 @@ func TestWhatAReaderWouldList(t *testing.T) {
 	}
 }
 
+func TestFieldsInBold(t *testing.T) {
+	for _, body := range []string{
+		"**Context.** Few users.\n\n**Decision.** Use files.\n\n**Rejected.**\n\nSQL\n",
+		"**Decision:** Use files.  \n**Consequences:** No joins.\n**Rejected:** SQL\n**Supersedes:** —\n",
+	} {
+		got := Summarise(NewCatalog(ReadLog(parse(t, "# Log\n## D-1 Storage\n"+body)).Entries), true)[0]
+		if got.Choice != "Use files." || got.Rejected != "SQL" || len(got.Supersedes) > 0 {
+			t.Errorf("%q: got %+v", body, got)
+		}
+	}
+}
+
 func TestDecisionsInsideATopic(t *testing.T) {
 	for text, want := range map[string]string{
 		"## Storage\n### Keep cents\nx\n#### Sums\ny\n### Use UTC\nz":                 "Keep cents; Use UTC",
