@@ -129,6 +129,15 @@ func TestAnyRunFitsItsPartAndStaysText(t *testing.T) {
 	})
 }
 
+func TestWithNoTaskTheLogIsNamed(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(files{testrepo.State: ""})
+	inOrder(t, verify(t, repo).Brief(brief.ForChat), "Decisions in force: 1, in `docs/handoff/DECISIONS.md`")
+	repo.Write(files{testrepo.Decisions: "# Decisions\n"})
+	inOrder(t, verify(t, repo).Brief(brief.ForChat), "!Decisions in force")
+}
+
 func TestNoOpenTask(t *testing.T) {
 	t.Parallel()
 	for language, want := range map[string]string{"en": "No task is open", "zh": "没有进行中的任务"} {

@@ -23,6 +23,7 @@ func (r *Report) briefWithNoTask(reader Reader) string {
 		{title: r.say("The work tree", "工作区现状"), lines: r.present()},
 		{lines: r.uncommittedLines(), share: 3},
 		{lines: notes, share: 1},
+		{lines: r.decisionCount()},
 		{title: r.say("Open tasks on other branches", "其他分支上进行中的任务"), lines: r.elsewhereLines(), share: 2},
 	}
 	if r.card != nil {
@@ -50,6 +51,16 @@ func (r *Report) noTask() string {
 		text += r.say(" But an agent was at work, and did not hand off.", "但有智能体在这里工作过，而且没有交接。")
 	}
 	return text
+}
+
+// decisionCount points at the log, which binds whatever task comes next.
+func (r *Report) decisionCount() []string {
+	catalog, err := pack.LoadDecisions(r.project)
+	if err != nil || len(catalog.InForce()) == 0 {
+		return nil
+	}
+	return []string{r.sayf("- Decisions in force: %d, in %s; `agentpack decisions` lists them",
+		"- 现行决策：%d 条，在 %s；`agentpack decisions` 可列出", len(catalog.InForce()), code(r.project.DecisionsPath()))}
 }
 
 func (r *Report) elsewhereLines() []string {

@@ -91,7 +91,8 @@ func mentions(text, name string) bool {
 		}
 		from += i
 		end := from + len(name)
-		startsWord, endsWord := from == 0 || !joins(text[from-1]), end == len(text) || !joins(text[end])
+		before := strings.TrimRight(text[:from], ".-") // config.js is not vite.config.js
+		startsWord, endsWord := before == "" || !joins(before[len(before)-1]), end == len(text) || !joins(text[end])
 		if startsWord && endsWord {
 			return true
 		}

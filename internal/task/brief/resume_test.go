@@ -107,7 +107,7 @@ func TestClaimsOnChangedFilesAreFlagged(t *testing.T) {
 	repo.Write(files{"lost.go": "x"})
 	settings := []edit.Setting{edit.ForField(pack.Symptom, "index.ts hangs")}
 	for _, done := range []string{"web/index.ts parses", "api/index.ts parses", "the build works", "`build` works",
-		"lost.go is whole"} {
+		"lost.go is whole", "not.lost.go is here"} {
 		settings = append(settings, edit.Adding(pack.DoNotRedo, done))
 	}
 	handOver(t, repo, "test -d .", settings...)
@@ -116,7 +116,7 @@ func TestClaimsOnChangedFilesAreFlagged(t *testing.T) {
 	inOrder(t, verify(t, repo).Brief(brief.ForChat), "index.ts hangs [recheck: `src/web/index.ts` changed",
 		"web/index.ts parses [recheck",
 		"api/index.ts parses\n", "the build works\n", "`build` works [recheck",
-		"lost.go is whole [recheck: the work on `lost.go` is missing")
+		"lost.go is whole [recheck: the work on `lost.go` is missing", "not.lost.go is here\n")
 
 	repo.Remove("build")
 	repo.Remove("src/web/index.ts")
