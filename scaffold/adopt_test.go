@@ -36,6 +36,9 @@ func TestFreshPacks(t *testing.T) {
 		"python": {files{"pyproject.toml": "[project]\nname = \"x\"\n", "uv.lock": "", "tests/test_a.py": "", "tests/__init__.py": ""}, "pytest`"},
 		"rust":   {files{"Cargo.toml": "[package]\nname = \"x\"\n", "src/lib.rs": "", "tests/a.rs": ""}, "`cargo test`"},
 		"make":   {files{"Makefile": "test:\n\t./run\n"}, "`make test`"},
+		"dart":   {files{"pubspec.yaml": "name: x\n", "test/a_test.dart": ""}, "`dart test`"},
+		"flutter": {files{"app/pubspec.yaml": "dependencies:\n  flutter: {sdk: flutter}\n", "app/test/a_test.dart": "",
+			"app/android/build.gradle": ""}, "`cd app && flutter test`"},
 		"monorepo": {files{"api/go.mod": "module x\n", "api/a_test.go": "", "web/package.json": `{"scripts": {"test": "jest"}}`},
 			"`cd api && go test ./...`"},
 	}
@@ -107,6 +110,10 @@ func TestExistingInstructions(t *testing.T) {
 		},
 		"a test command of their own": {
 			files: goProject(files{agentsMD: "## Testing\n\nRun `go test -race ./...`.\n"}), lacks: parts{agentsMD: {"- Test:"}},
+		},
+		"commands that only show how to write or pick a test": {
+			files: goProject(files{agentsMD: "## Testing\n\nUse `php artisan make:test Tide`, then `go test -run <name>`.\n"}),
+			holds: parts{agentsMD: {"- Test: `go test ./...`"}},
 		},
 		"top-level sections": {files: files{agentsMD: "# One\n\nx\n\n# Two\n\ny\n"}, holds: parts{agentsMD: {"\n# Start here\n"}}},
 		"BOM and CRLF": {

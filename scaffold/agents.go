@@ -103,7 +103,7 @@ func (p *planner) lackingIn(outline pack.Outline, part pack.Part) (additions []a
 
 func (p *planner) needsTestLine(outline pack.Outline, commands pack.Part) bool {
 	found := p.commands(pack.TestCommand)
-	if len(found) == 0 || len(documentedTests(outline)) > 0 {
+	if len(found) == 0 || len(outline.TestSuite().Run) > 0 {
 		return false
 	}
 	if value, ok := outline.Fields(commands).Get(pack.TestCommand); ok && pack.IsNone(value.Text()) {

@@ -12,7 +12,6 @@ import (
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
 	"github.com/agentpack/agentpack/internal/project"
-	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -118,17 +117,11 @@ func (w writer) directoryMap() string {
 func (w writer) commandList(outline pack.Outline) string {
 	var lines []string
 	for _, field := range pack.Commands.Fields() {
-		if field != pack.TestCommand || len(documentedTests(outline)) == 0 {
+		if field != pack.TestCommand || len(outline.TestSuite().Run) == 0 {
 			lines = append(lines, w.commandLines(field)...)
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-func documentedTests(outline pack.Outline) []pack.Written {
-	return slices.DeleteFunc(outline.TestCommands(), func(written pack.Written) bool {
-		return !shell.IsRunnable(written.Text)
-	})
 }
 
 // commandLines gives a line for each project in a monorepo.

@@ -60,7 +60,7 @@ func checksOutput(stmt *syntax.Stmt) bool {
 // RunsTests reports whether a command, by its words, runs tests once and ends.
 func RunsTests(text string) bool {
 	words := strings.Fields(text)
-	const otherJobs = "install add sync -T --tasks --list --listTests --collect-only --help"
+	const otherJobs = "install add sync make:test -T --tasks --list --listTests --collect-only --help"
 	doesOther := slices.ContainsFunc(words, func(word string) bool { return InList(otherJobs, word) })
 	isExec := strings.Contains(text, "exec -T") // Docker's option for no terminal
 	if len(words) == 0 || doesOther && !isExec || strings.Contains(text, "watch") ||

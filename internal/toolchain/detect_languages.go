@@ -13,7 +13,7 @@ import (
 
 func languageOffers(p *project.Project, dir string) (offers []offer) {
 	for _, language := range []func(folder) offer{detectGo, detectRust, detectPython, detectNode, detectDeno,
-		detectRuby, detectPHP, detectJVM, detectDotnet, detectCMake} {
+		detectRuby, detectPHP, detectJVM, detectDotnet, detectCMake, detectDart} {
 		if o := language(folder{p, dir}); o.toolchain != "" {
 			offers = append(offers, o)
 		}
@@ -88,6 +88,17 @@ func detectCMake(f folder) offer {
 	hasTests := strings.Contains(text, "enable_testing") || strings.Contains(text, "include(CTest)")
 	return offer{toolchain: "CMake", hasTests: hasTests,
 		test: when(hasTests, "cmake -B build && cmake --build build && ctest --test-dir build")}
+}
+
+// detectDart also keeps a Flutter app's android/ folder from passing for a project.
+func detectDart(f folder) offer {
+	if f.find("pubspec.yaml") == "" {
+		return offer{}
+	}
+	name := cmp.Or(when(f.load("pubspec.yaml").Get("dependencies", "flutter").Exists(), "Flutter"), "Dart")
+	tool := strings.ToLower(name)
+	return offer{toolchain: name, install: tool + " pub get", check: tool + " analyze",
+		test: when(hasTestFile(f.p, f.dir, ".dart"), tool+" test")}
 }
 
 func detectRuby(f folder) offer {
