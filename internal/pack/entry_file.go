@@ -36,7 +36,10 @@ func readEntryFile(doc *markdown.Document) entryFile {
 		entry.Head.End = entry.Head.Start
 		entry.Title = strings.Trim(doc.Slice(labelledLine(doc, doc.FrontMatter, "title")), `"'`)
 	}
-	if entry.Kind, entry.OwnFile = Keyed, true; entry.Title == "" {
+	// A numbered file's name says more than a heading that is only an ID or a path.
+	saysLittle := entry.Title == leadingID(entry.Title) || path.Base(entry.Title) == path.Base(doc.Path)
+	isNumbered := strings.ContainsFunc(entry.FileName(), isDigit)
+	if entry.Kind, entry.OwnFile = Keyed, true; entry.Title == "" || saysLittle && isNumbered {
 		entry.Title = entry.FileName()
 	}
 	entry.readFields()

@@ -44,11 +44,13 @@ func TestWhatAReaderWouldList(t *testing.T) {
 
 func TestFieldsInBold(t *testing.T) {
 	for _, body := range []string{
-		"**Context.** Few users.\n\n**Decision.** Use files.\n\n**Rejected.**\n\nSQL\n",
-		"**Decision:** Use files.  \n**Consequences:** No joins.\n**Rejected:** SQL\n**Supersedes:** —\n",
+		"**Context.** Few users.\n\n**Choice.** Use files.\n\n**Rejected.**\n\nSQL\n",
+		"**Decision:** Use files.  \n**Consequences:** No joins.\n**Alternatives rejected:** SQL\n**Supersedes:** —\n",
 	} {
-		got := Summarise(NewCatalog(ReadLog(parse(t, "# Log\n## D-1 Storage\n"+body)).Entries), true)[0]
-		if got.Choice != "Use files." || got.Rejected != "SQL" || len(got.Supersedes) > 0 {
+		entries := ReadLog(parse(t, "# Log\n## D-1 Storage\n"+body)).Entries
+		got := Summarise(NewCatalog(entries), true)[0]
+		if got.Choice != "Use files." || got.Rejected != "SQL" || len(got.Supersedes) > 0 ||
+			entries[0].UsesOurLabels() {
 			t.Errorf("%q: got %+v", body, got)
 		}
 	}
@@ -251,6 +253,19 @@ func TestAnADRMayHaveFrontMatterAndNoHeading(t *testing.T) {
 	entries := ReadEntryFile(parse(t, "---\ntitle: Use tabs\n---\nThey line up.\n")).Entries
 	if got := listed(entries, false); !slices.Equal(got, []string{"Use tabs"}) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnADRWithNoTitleGoesByItsFile(t *testing.T) {
+	for _, c := range []struct{ file, heading, want string }{
+		{"0005-tabs.md", "ADR-0005", "0005-tabs"}, {"0005-tabs.md", "adr/0005-tabs.md", "0005-tabs"},
+		{"tabs.md", "ADR-0005", "ADR-0005"},
+	} {
+		doc, _ := markdown.Parse(source.New("adr/"+c.file, "# "+c.heading+"\n\nThey line up.\n"))
+		found := NewCatalog(ReadEntryFile(doc).Entries).Find("ADR-0005", nil)
+		if len(found) != 1 || found[0].Title != c.want {
+			t.Errorf("%+v: got %v", c, found)
+		}
 	}
 }
 

@@ -180,8 +180,9 @@ var fieldNames = [...]names{
 	RuledOut: {"Ruled out", "已排除", "tried|排除|已尝试"},
 	Suspect:  {"Suspect", "怀疑方向", "suspects|hypothesis|怀疑"},
 
-	Choice:     {"Choice", "选择", "chosen|chose|decision|决定|决策"},
-	Rejected:   {"Rejected", "放弃", "rejected alternatives|alternatives|alternatives considered|否决|备选"},
+	Choice: {"Choice", "选择", "chosen|chose|decision|决定|决策"},
+	Rejected: {"Rejected", "放弃", "rejected alternatives|alternatives|alternatives considered|" +
+		"alternatives rejected|否决|备选"},
 	Reason:     {"Reason", "原因", "reasons|why|rationale|理由"},
 	RevisitIf:  {"Revisit if", "推翻条件", "revisit|revisit when|reconsider if|重审条件"},
 	Supersedes: {"Supersedes", "取代", "supersede|supercedes|推翻"},
