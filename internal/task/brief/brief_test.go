@@ -216,6 +216,7 @@ func TestACardInAnotherLayoutIsQuoted(t *testing.T) {
 		card += fmt.Sprintf("## Topic %d\n\n%s\n", i, strings.Repeat("- some background\n", 100))
 	}
 	card += "## 2026-01-01 Step one in progress\n\nBegun.\n\n## 2026-03-01 Step two\n\nDone.\n\n"
+	card += "## Frontend (Next.js 15)\n\nA PAST remark.\n\n"
 	card += "## What is left to build\n\n- Blockers: the licence ran out\n"
 	repo := testrepo.Plain(t, files{testrepo.State: card})
 	text := expect(t, repo, "unverifiable")

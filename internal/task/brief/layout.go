@@ -2,6 +2,7 @@ package brief
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -92,10 +93,12 @@ func day(heading string) string {
 	return date.Date
 }
 
-// subject is the opening words of a heading. Further on in a sentence, "status" or "session" is there by chance.
+// subject is the opening words of a heading. Further on in a sentence, "status" or "session" is there by chance,
+// as it is in a name such as Next.js.
 func subject(heading string) string {
 	const mostWords = 4
-	words := strings.Fields(heading)
+	isName := func(word string) bool { return path.Ext(strings.Trim(word, ".()")) != "" }
+	words := slices.DeleteFunc(strings.Fields(heading), isName)
 	return strings.Join(words[:min(len(words), mostWords)], " ")
 }
 
