@@ -34,7 +34,8 @@ func (s survey) cards() (cards, namesakes []string) {
 	plain := append(s.notesNamed("state|status|handoff|handover|activecontext|交接|交接文档|当前状态|项目状态"),
 		s.filesAt("status/current.md", "state/current.md", "handoff/current.md", "handoff/latest.md")...)
 	// Beside one of those, a progress file is the diary and a README only explains.
-	for _, names := range [][]string{plain, append(s.notesNamed("progress|进度|项目进度"), s.filesAt("handoff/readme.md")...)} {
+	lesser := append(s.notesNamed("progress|进度|项目进度"), s.filesAt("handoff/readme.md")...)
+	for _, names := range [][]string{plain, lesser} {
 		for _, name := range names {
 			if s.isAboutTheProduct(name) {
 				namesakes = append(namesakes, name)
@@ -70,7 +71,8 @@ func tellsOfWork(doc *markdown.Document) bool {
 		return false
 	}
 	work := regexp.MustCompile(`(?i)^\[[ x]\]|\b(next|done|completed?|in progress|to-?do|remaining|blocke(d|rs?)|` +
-		`goals?|known issues|milestones?|where we|current (task|phase|focus|status))\b|下一步|完成|进行中|待办|目标`)
+		`goals?|known issues|milestones?|backlog|where we|project (state|status)|` +
+		`current (task|phase|focus|status))\b|下一步|完成|进行中|待办|目标`)
 	signs := 0
 	for i, block := range doc.Blocks {
 		if block.Kind == markdown.Code {

@@ -50,7 +50,7 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 		},
 	}
 	for name, text := range map[string]string{
-		"docs/handoff.md": "# Handoff\n\nWhen the bot is done, a person takes over.\n\n```\nat 2026-08-20\n```\n\n## Next steps\n",
+		"docs/handoff.md": "# Handoff\n\nThe bot is done.\n\n```\nat 2026-08-20\n```\n\n## Next steps\n",
 		"STATE.md":        "# Redux store\n\nLast updated: 2026-08-20\n",
 		"STATUS.md":       "# Status codes\n" + strings.Repeat("\nA code.\n", 9) + "\nSince 2026-08-20.\n",
 	} {
@@ -62,6 +62,7 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 		"docs/STATE.md":   "## Done\n\nThe importer.\n\n- **Next:** the exporter\n",
 		"STATUS.md":       "- [x] Importador\n- [ ] Exportador\n",
 		"STATE.md":        "",
+		"doc/STATE.md":    "# Project state\n\n## Backlog\n",
 		"docs/HANDOFF.md": "Ask Li.\n",
 	} {
 		cases["a card by its text or its name: "+name] = adoption{files: goProject(files{name: text}),
