@@ -112,7 +112,7 @@ func TestExistingInstructions(t *testing.T) {
 			files: goProject(files{agentsMD: "## Testing\n\nRun `go test -race ./...`.\n"}), lacks: parts{agentsMD: {"- Test:"}},
 		},
 		"commands that only show how to write or pick a test": {
-			files: goProject(files{agentsMD: "## Testing\n\nUse `php artisan make:test Tide`, then `go test -run <name>`.\n"}),
+			files: goProject(files{agentsMD: "## Testing\n\n`php artisan make:test Tide`, `go test -run <name>`\n"}),
 			holds: parts{agentsMD: {"- Test: `go test ./...`"}},
 		},
 		"top-level sections": {files: files{agentsMD: "# One\n\nx\n\n# Two\n\ny\n"}, holds: parts{agentsMD: {"\n# Start here\n"}}},

@@ -57,14 +57,16 @@ func TestAForbiddenTestCommandIsNotWritten(t *testing.T) {
 			holds: parts{agentsMD: {"- Test: `npm run test:ci`"}},
 		},
 		"under Testing, with nothing in its place": {
-			files: node(agentsMD, "## Testing\n\nNever run `npm test`.\n"), holds: parts{agentsMD: {"- Test: None yet"}},
+			files: node(agentsMD, "## Testing\n\nNever run `npm test`.\n"),
+			holds: parts{agentsMD: {"- Test: None yet"}},
 		},
 		"in one of two projects": {
 			files: two("Never `npm test`. Run `cd web && npm run test:ci`.\n"),
 			holds: parts{agentsMD: {"go test ./...`\n- Test: `cd web && npm run test:ci`\n- Check"}},
 		},
 		"one project's command is not the other's": {
-			files: two("Run `cd web && npm run test:ci`.\n"), holds: parts{agentsMD: {"- Test: `cd api && go test ./...`"}},
+			files: two("Run `cd web && npm run test:ci`.\n"),
+			holds: parts{agentsMD: {"- Test: `cd api && go test ./...`"}},
 		},
 	})
 }
