@@ -22,7 +22,10 @@ func commandMasksFailure() *lint.Rule {
 func checkMaskedStatus(pass *lint.Pass, doc *lint.Document) {
 	for _, written := range testCommandsOf(doc) {
 		mask, masked := shell.MaskedStatus(written.Text)
-		if !masked || !shell.IsRunnable(written.Text) || !isRecommended(doc, written) {
+		// Where no handoff records the exit status, a pipe among other samples is a way to read the output.
+		isForReading := mask.Cause == shell.Piped && !pass.Project.HasPack() &&
+			!slices.Contains(pack.ReadAgents(doc.Document).LabelledTests(), written)
+		if !masked || isForReading || !shell.IsRunnable(written.Text) || !isRecommended(doc, written) {
 			continue
 		}
 		culprit := written.Text[mask.Range.Start:mask.Range.End]

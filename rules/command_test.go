@@ -108,19 +108,30 @@ func TestALoneScriptOrPackageIsDeadIfItWasHereOrIsMisspelt(t *testing.T) {
 func TestOnlyARecommendedCommandMasksAFailure(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Testing\n\nNever run `pytest | head`.\n\n" +
-		"Run `pytest | tail`.\n\n<!-- BEGIN KIT -->\nRun `pytest | cat`.\n<!-- END KIT -->\n"})
+		"Run `pytest | tail`.\n\n<!-- BEGIN KIT -->\nRun `pytest | cat`.\n<!-- END KIT -->\n", testrepo.State: ""})
 	expect(t, repo, "command-masks-failure", "«pytest | tail»")
+}
+
+func TestOutsideAPackOnlyTheLabelledTestMayNotBePiped(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{
+		"AGENTS.md":     "## Testing\n\n```sh\npytest | tail\npytest || true\n```\n",
+		"web/AGENTS.md": "## Commands\n\n- Test: `npm test | tail`\n",
+	})
+	expect(t, repo, "command-masks-failure", "«pytest || true»", "«npm test | tail»")
 }
 
 func TestPipefailInACommentSetsNothing(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n```sh\n# no pipefail here\npytest | tail\nrake -T test | grep x\n```\n"})
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n```sh\n# no pipefail here\npytest | tail\nrake -T test | grep x\n```\n",
+		testrepo.State: ""})
 	expect(t, repo, "command-masks-failure", "«pytest | tail»")
 }
 
 func TestPipefailEarlierInTheFence(t *testing.T) {
 	t.Parallel()
-	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n```sh\nset -o pipefail\npytest | tail\npytest || true\n```\n"})
+	repo := testrepo.New(t, testrepo.Files{"AGENTS.md": "## Commands\n\n```sh\nset -o pipefail\npytest | tail\npytest || true\n```\n",
+		testrepo.State: ""})
 	expect(t, repo, "command-masks-failure", "«pytest || true»")
 }
 
@@ -128,8 +139,10 @@ func TestPackageManagerMismatch(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{
 		"package.json": "{}", "pnpm-lock.yaml": "", "site/package.json": "{}", "site/yarn.lock": "", "api/uv.lock": "", "loose/package.json": "{}",
+		"etl/uv.lock": "", "etl/pyproject.toml": "[tool.pdm.scripts]\na = 'b'\n",
 		"AGENTS.md": "# T\n\n- `npm ci`\n- `pnpm install`\n- `cd site && pnpm i`\n- `cd site && bun i`\n- `cd site && yarn`\n- `cd api && poetry install`\n" +
-			"- `cd loose && npm install`\n- `npm install -g tool`\n- `npm install left-pad`\n- `pnpm install` or `npm install`\n- Never `yarn install`\n- `cd gone/x && npm i`\n",
+			"- `cd loose && npm install`\n- `npm install -g tool`\n- `npm install left-pad`\n- `pnpm install` or `npm install`\n- Never `yarn install`\n- `cd gone/x && npm i`\n" +
+			"- `cd etl && pdm install`\n- We use pnpm, and one test runs `npm install`\n\n```sh\npnpm i\nnpm i\n```\n",
 	})
 	expect(t, repo, "package-manager-mismatch", "«npm ci» this installs with npm, but the project is locked to pnpm (pnpm-lock.yaml)",
 		"«bun i»", "write `uv sync`")
@@ -177,10 +190,9 @@ func TestAPathOfACommandThatNeedNotBeInGit(t *testing.T) {
 	for text, want := range map[string][]string{
 		"`source docs/py311/bin/activate`":                             nil,
 		"`./docs/docenv/bin/sphinx-build -v`":                          nil,
-		"`./docs/made/run.sh -v`":                                      {"warning command-broken"},
+		"`./docs/made/run.sh -v`":                                      nil,
 		"`./docs/run.sh -v`":                                           {"error command-broken"},
 		"Run a single file:\n\n`pytest tests/test_login.py`":           nil,
-		"Write tests in `pytest tests/test_login.py`":                  {"warning command-broken"},
 		"`go test -run TestFoo ./docs/x`":                              nil,
 		"`go test -run TestLogin ./docs/x`":                            {"error command-broken"},
 		"Clone the sdk-tools repository.\n\n```sh\n./gradlew gen\n```": nil,

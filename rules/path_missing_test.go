@@ -31,7 +31,7 @@ func TestPathMissingFindsEachPlantedPath(t *testing.T) {
 		"%s stores the user's session on the server.", "CI will read %s.", "%s is loaded at runtime.", "- %s: the parser", "- Parsing is done by %s",
 		"| Part | Where |\n|-|-|\n| Parser | %s |", "解析器在 %s 中。", "修改%s后请运行测试。", "不要手改 %s。", "- %s：解析器",
 	}
-	paths := []string{"model/gone.go", "model/cache/", "MODEL/"}
+	paths := []string{"model/gone.go", "MODEL/"}
 	for _, language := range []string{"en", "zh"} {
 		repo := testrepo.Pack(t, language)
 		repo.Write(testrepo.Files{"model/a.go": "", "go.mod": ""})

@@ -26,7 +26,16 @@ func TestSizeBudget(t *testing.T) {
 			files: testrepo.Files{"AGENTS.md": sized(agent.NearBudget + 1), "a/AGENTS.md": "rule"},
 			near:  []string{"AGENTS.md:295 warning"},
 		},
-		"exactly full": {files: testrepo.Files{"AGENTS.md": sized(agent.Budget)}, near: []string{"100% of the 32768"}},
+		"exactly full":           {files: testrepo.Files{"AGENTS.md": sized(agent.Budget)}, near: []string{"100% of the 32768"}},
+		"nested, at first sight": {files: testrepo.Files{"AGENTS.md": "rule", "a/AGENTS.md": sized(30000)}},
+		"nested, in a pack": {
+			files: testrepo.Files{"AGENTS.md": "rule", "a/AGENTS.md": sized(30000), testrepo.State: ""},
+			near:  []string{"a/AGENTS.md:295 warning"},
+		},
+		"nested, with no handoffs": {
+			files: testrepo.Files{"AGENTS.md": "rule", "a/AGENTS.md": sized(30000), ".agentpack.toml": "handoff = false"},
+			near:  []string{"a/AGENTS.md:295 warning"},
+		},
 		"a nested file is cut": {
 			files: testrepo.Files{"AGENTS.md": sized(30000), "a/AGENTS.md": nested},
 			over: []string{`is 34000 bytes and its budget is 32768; ` +

@@ -14,11 +14,13 @@ func sizeNearBudget() *lint.Rule {
 		Summary:  "The AGENTS.md files from the root to a folder fill over 90% of Codex's budget",
 		Severity: lint.Warning,
 		Check: func(pass *lint.Pass) {
+			// Before `init` or a config, a notice for each nested file would bury what is wrong.
+			isFirstSight := pass.Project.Config.Handoff && !pass.Project.HasPack()
 			for _, chain := range ownChains(pass) {
 				file, total := chain.Last(), chain.Kept()
 				// Only the file that crosses the mark is reported, not each one below it.
 				mark := agent.NearBudget - (total - file.Kept)
-				if file.Cut || total <= agent.NearBudget || mark < 0 {
+				if file.Cut || total <= agent.NearBudget || mark < 0 || isFirstSight && total > file.Kept {
 					continue
 				}
 				pass.Report(lint.Diagnostic{

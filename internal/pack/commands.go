@@ -112,8 +112,13 @@ func mainCommand(value Value, part Part) (Written, bool) {
 	return Written{}, false
 }
 
-func (o Outline) findTestCommands() []Written {
-	var labelled, others []Written
+// LabelledTests returns those of TestCommands that a label gives.
+func (o Outline) LabelledTests() []Written {
+	labelled, _ := o.sortTestCommands()
+	return labelled
+}
+
+func (o Outline) sortTestCommands() (labelled, others []Written) {
 	for _, part := range o.testParts() {
 		for _, value := range o.Fields(part) {
 			if written, isSure := mainCommand(value, part); isSure {
@@ -125,6 +130,11 @@ func (o Outline) findTestCommands() []Written {
 		unlabelled := slices.DeleteFunc(commandsIn(o.Doc, part.Body), func(w Written) bool { return !runsTests(w) })
 		others = slices.DeleteFunc(append(unlabelled, others...), o.forbids)
 	}
+	return labelled, others
+}
+
+func (o Outline) findTestCommands() []Written {
+	labelled, others := o.sortTestCommands()
 	if len(labelled) == 0 {
 		slices.SortStableFunc(others, func(a, b Written) int { return a.Range.Start - b.Range.Start })
 		labelled = putFirst(others, runsTests)

@@ -15,6 +15,7 @@ const (
 	Output                           // what a build or a test run writes
 	Vendored                         // other people's code, often committed
 	TestData                         // inputs of tests, which may look like whole projects
+	Samples                          // projects that stand for a user's
 
 	NotOwn = Installed | Output | Vendored | TestData
 )
@@ -42,6 +43,8 @@ func kindOfFolder(name string) FolderKind {
 		return Vendored
 	case "testdata", "fixtures", "__fixtures__":
 		return TestData
+	case "examples", "example", "samples", "templates", "template":
+		return Samples
 	}
 	return 0
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/refs/paths"
 	"github.com/agentpack/agentpack/internal/refs/prose"
 	"github.com/agentpack/agentpack/internal/shell"
@@ -27,8 +28,9 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	mayBeExample := shown.mild || call.ChangesDir() || isAside
 	problem.Mild = (mayBeExample || shown.doubtful && !d.moved || shown.isStray()) && !declared
 	isArgument := shown.word.Range != call.Unwrapped().Words[0].Range
-	isAnyPath := shown.mayBeReaders || shown.path != "" && c.isIllustration(call, shown)
-	if isAnyPath && isArgument && !declared && problem.Replacement == "" {
+	isAnyPath := isArgument && (shown.mayBeReaders || shown.path != "" && slices.ContainsFunc(call.Args(), isStandIn))
+	needsProof := problem.Mild && shown.gap != "" && !shown.isPlain && strings.Contains(shown.word.Text, "/")
+	if (isAnyPath || needsProof) && !declared && problem.Replacement == "" {
 		return Problem{}, false // if it was ever here, path-missing shows that from history
 	}
 	if placeIsCertain := d.moved && (shown.path == "" || shown.doubtful && len(d.faults) == 1); placeIsCertain {
@@ -44,7 +46,10 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	// one that a root usually has too, and is listed as a command.
 	isListed := c.isIn(pack.Commands, call.Range) || blockOf(c.doc, call.Range).Kind != markdown.Paragraph
 	isForEach := len(sure) > 1 && shown.path == "" && (!isListed || !isUsualScriptName(shown.word.Text))
-	if !declared && (isShortForm || mayMeanOne || isForEach) {
+	// A package's own file also tells how to use it, in a project like one of the samples.
+	isSample := func(dir string) bool { return project.IsInFolder(dir+"/file", project.Samples) }
+	isForUsers := c.homes[0] != c.p.PackDir && slices.ContainsFunc(sure, isSample)
+	if !declared && (isShortForm || mayMeanOne || isForEach || isForUsers) {
 		return Problem{}, false
 	}
 	if len(sure) == 0 {
@@ -76,17 +81,9 @@ func (c *checker) isExcused(s snippet, d deadCall) bool {
 	return prose.StanceOf(c.doc, words) != prose.Asserted
 }
 
-// isIllustration spots a call in which any path would do: one with a stand-in such as TestFoo,
-// or one test file under "run a single test".
-func (c *checker) isIllustration(call shell.Call, missing *fault) bool {
-	line := c.doc.LineAt(call.Range.Start)
-	text := strings.ToLower(c.doc.Text[max(line.Start-100, 0):line.End])
-	isSaid := func(word string) bool { return strings.Contains(text, word) }
-	isStandIn := func(arg string) bool {
-		return !strings.ContainsAny(arg, "*.") && prose.IsStandIn(strings.Trim(arg, "^$"))
-	}
-	return slices.ContainsFunc(call.Args(), isStandIn) ||
-		missing.mild && slices.ContainsFunc([]string{"single", "specific", "individual", "单个", "指定", "特定"}, isSaid)
+// isStandIn spots an argument such as TestFoo. In its call, any path would do.
+func isStandIn(arg string) bool {
+	return !strings.ContainsAny(arg, "*.") && prose.IsStandIn(strings.Trim(arg, "^$"))
 }
 
 // isAnotherProjects spots a command in a paragraph about "the code-app repo". If no part

@@ -23,6 +23,7 @@ type fault struct {
 	manifests []string // the names of files that mark other folders where it may work
 	anchored  bool     // the path starts with a folder that exists
 	mild      bool     // see Problem.Mild
+	isPlain   bool     // the path is a script or a folder, and its parent exists
 	lockedTo  string   // the package manager that should have been used
 	// mayBeReaders is set for a script or a package with no folder in its name. `python bot.py`
 	// and `go test ./pkg/...` often stand for whatever the reader is working on.

@@ -8,6 +8,7 @@ import (
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/shell"
+	"github.com/agentpack/agentpack/internal/source"
 	"github.com/agentpack/agentpack/internal/toolchain"
 )
 
@@ -32,7 +33,8 @@ func (f folder) needManager(words []Word) *fault {
 	}
 	locks := locksOf(f.p, f.dir)
 	isOwn := func(lock toolchain.Lock) bool { return lock.Manager == program.Text }
-	if len(locks) == 0 || slices.ContainsFunc(locks, isOwn) {
+	isSetUp := f.load("pyproject.toml").Get("tool", program.Text).Exists()
+	if len(locks) == 0 || slices.ContainsFunc(locks, isOwn) || isSetUp {
 		return nil
 	}
 	lock := locks[0]
@@ -45,13 +47,13 @@ func (f folder) needManager(words []Word) *fault {
 	if lock.Manager == "uv" {
 		install = "uv sync"
 	}
-	source := lock.File
+	where := lock.File
 	if isStated {
-		source = "packageManager in " + source
+		where = "packageManager in " + where
 	}
 	const message = "this installs with %s, but the project is locked to %s (%s)"
 	return &fault{word: program, lockedTo: lock.Manager,
-		message: fmt.Sprintf(message, program.Text, lock.Manager, source),
+		message: fmt.Sprintf(message, program.Text, lock.Manager, where),
 		advice:  fmt.Sprintf("write `%s`, or change the project over to %s", install, program.Text)}
 }
 
@@ -75,12 +77,14 @@ func installsDependencies(words []Word) bool {
 	return installsAll || isForDevelopment || program == "yarn" && a.Has("--frozen-lockfile --immutable")
 }
 
-// offersChoice reports whether the same line or fence also installs with
-// the right manager, as in "`pnpm install` or `npm install`".
+// offersChoice reports whether the same paragraph names the right manager, or the same fence installs with it.
 func (c *checker) offersChoice(problem Problem) bool {
-	block := blockOf(c.doc, problem.Range).Range
+	block := blockOf(c.doc, problem.Range)
+	if block.Kind != markdown.Code {
+		return source.LinesWith(c.doc.Slice(block.Range), problem.lockedTo) != nil
+	}
 	return slices.ContainsFunc(c.snippets, func(s snippet) bool {
-		return s.Range.Overlaps(block) && slices.ContainsFunc(s.Calls, func(call shell.Call) bool {
+		return s.Range.Overlaps(block.Range) && slices.ContainsFunc(s.Calls, func(call shell.Call) bool {
 			return call.Program() == problem.lockedTo && installsDependencies(call.Words)
 		})
 	})

@@ -24,7 +24,7 @@ func (f folder) needPath(word Word, kind string) *fault {
 	if !known || isInEnvironment || f.p.Kind(name) != project.Missing {
 		return nil
 	}
-	gap := firstMissing(f.p, name)
+	gap := paths.FirstMissing(f.p, name)
 	absent := strings.Split(strings.TrimPrefix(name, path.Dir(gap)+"/"), "/")
 	if slices.ContainsFunc(absent, isOutputFolder) && (gap != name || kind == "folder") {
 		return nil
@@ -32,6 +32,7 @@ func (f folder) needPath(word Word, kind string) *fault {
 	missing := &fault{word: word, path: name, gap: gap, anchored: path.Dir(gap) != f.dir,
 		message: fmt.Sprintf("there is no %s %q", kind, word.Text), advice: "correct the path, or remove the command"}
 	missing.mild = kind == "script" && gap != name // a build may make its whole folder
+	missing.isPlain = gap == name && kind != "file"
 	missing.mayBeReaders = inList("script package", kind) && path.Dir(name) == f.dir
 	// A framework's plugin speaks of the entry point in its users' projects.
 	missing.doubtful = inList("artisan manage.py bin/rails bin/console", path.Clean(word.Text)) ||
@@ -63,14 +64,6 @@ func nearestPath(p *project.Project, written, gap, rest string) string {
 		return ""
 	}
 	return written[:at] + near + written[at+len(wrong):]
-}
-
-// firstMissing returns the shortest part of a missing path that is missing too.
-func firstMissing(p *project.Project, name string) string {
-	for p.Kind(path.Dir(name)) == project.Missing {
-		name = path.Dir(name)
-	}
-	return name
 }
 
 // isOutputFolder spots what tools fill, even where no ignore rule says so.

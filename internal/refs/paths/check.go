@@ -124,8 +124,8 @@ func (c *checker) startsOf(d *Dead) []string {
 	switch {
 	case d.Form == Link && path.IsAbs(d.Path):
 		return []string{".", c.project.PackDir}
-	case d.Form == Link:
-		return c.homes
+	case d.Form == Link: // an agent tries the root too, which a web page would not
+		return appendNew(slices.Clone(c.homes), c.project.PackDir)
 	case d.Under == "":
 		return c.bases
 	}
@@ -139,7 +139,7 @@ func (c *checker) startsOf(d *Dead) []string {
 
 // namedFolders returns what the prose around a reference may be naming as its start, nearest first.
 func (c *checker) namedFolders(d *Dead) []string {
-	if d.Form == Link || d.Under != "" {
+	if d.Form == Link || d.Under != "" || path.IsAbs(d.Path) {
 		return nil
 	}
 	return c.fromBases(prose.Folders(c.doc.Document, d.Range)...)
@@ -156,14 +156,6 @@ func (c *checker) fromBases(names ...string) (places []string) {
 
 // dead returns the suspects that have evidence against them.
 func (c *checker) dead() (found []Dead) {
-	madeByReader := map[string]bool{}
-	for _, rest := range strings.Split(c.doc.Text, "mkdir ")[1:] {
-		for folder := range strings.FieldsSeq(cutAny(rest[:min(len(rest), maxPath)], "`&;#\n")) {
-			for _, made := range project.Upward(path.Clean(strings.Trim(folder, `/"'`))) {
-				madeByReader[made] = true
-			}
-		}
-	}
 	var last Dead
 	plain := 0 // history must not decide whether a clone has an error
 	for _, d := range c.suspects {
@@ -171,14 +163,13 @@ func (c *checker) dead() (found []Dead) {
 			plain++
 		}
 		if (d.Plain || d.Removal != nil) && !d.isDrawnUnder(last) {
-			if last = *d; !madeByReader[d.tail] {
-				found = append(found, *d)
-			}
+			found, last = append(found, *d), *d
 		}
 	}
 	// A template is about the project that will be made from it, unless it mostly names real files.
 	if inPack, _ := c.project.InPack(c.doc.Path); prose.IsTemplate(inPack) && c.live <= max(plain, 2) {
-		return nil
+		isUnproven := func(d Dead) bool { return d.Removal == nil || !slices.Contains(d.starts, d.start) }
+		return slices.DeleteFunc(found, isUnproven)
 	}
 	return found
 }

@@ -87,14 +87,11 @@ func TestShapeAlone(t *testing.T) {
 	t.Parallel()
 	p := sampleRepo(t).Project()
 	for _, test := range []struct{ name, file, text string }{
-		{"the parent exists", "", "'«store/gone.go»:12' '«/docs/gone.md»' '«build/gone.go»' '«store/old/»' «store/a.go»"},
+		{"the parent exists", "", "'«store/gone.go»:12' '«/docs/gone.md»' '«build/gone.go»' 'store/old/' «store/a.go»\n\n- '«store/old/»'"},
 		{"it does not", "", "'lib/gone.ts' 'store/api/conn.go' 'jobs/' 'gone.go'\n\n- 'lost.ts': helpers"},
 		{"a passage about elsewhere", "", "# Site\n\n'site/a.md' 'theme/' 'docs/a.md' '«readme.md»'" +
 			"\n\n# Here\n\n'site/a.md' '«docs/b.md»'\n\n# Also\n\n'site/a.md' 'theme/' 'util/time.ts' '«docs/c.md»'" +
 			"\n\n# Map\n\n- «a/» «b/c/» «docs/d.md»"},
-		{"qualified afterwards", "", "Read 'docs/a.md' (if written). Tests go in 'store/t/' or nearby. " +
-			"See 'docs/b.md' in that repo. 'docs/e.md' dropped. See '«docs/c.md»'; ask if in doubt.\n\n" +
-			"- '«docs/d.md»': what to do if it fails\n- See [it](«docs/f.md») if it fails"},
 		{"but for a letter", "", "'«doc/adr/001.md»' 'doc/adr/002.md'"},
 		{"data and state", "", "'store/state.json' '.tool/notes.md' '.tool/runs/'"},
 		{"letter case", "", "'«docs/guide.md»' '«readme.md»' '«Store/»' 'Store/DB'. The Readme.md file."},
@@ -104,16 +101,15 @@ func TestShapeAlone(t *testing.T) {
 		{"short forms", "web/AGENTS.md", "'src/lib.rs' 'src/model/track.rs' 'src/app.js' 'store/keys.go'"},
 		{"ignored", "", "'docs/site/' 'web/src/bundle.js' '«store/bundle.js»'"},
 		{"made or personal", "", "'web/dist/' 'docs/a.local.md' 'docs/AGENTS.override.md'"},
-		{"stand-ins", "", "'store/foo.go' 'store/<name>.go' 'store/X/' 'store/*.go'. '«store/gone/»*.go'"},
+		{"stand-ins", "", "'store/foo.go' 'store/<name>.go' 'store/X/' 'store/*.go'\n\n- '«store/gone/»*.go'"},
 		{"symlinks and submodules", "", "'manual/Guide.md' '«manual/gone.md»' 'ext/any.go' '../a/b.go' '.git/a.sh'"},
-		{"to be written", "", "Write the handler in 'store/a.go'. Write it in '«store/gone/»'. See '«store/b.go»'."},
-		{"made by the reader", "", "Keep notes in 'docs/notes/'.\n\n'mkdir -p docs/notes'\nthen '«docs/x/»'"},
-		{"a folder is not a file", "", "'«store/db/»'"},
+		{"to be written", "", "Write the handler in 'store/a.go'. See '«store/b.go»'."},
+		{"a folder is not a file", "", "- '«store/db/»'"},
 		{"sample links", "", "- ✓ See [it](a.md).\n- ✗ See[it](a.md).\n\n[b](«b.md»)"},
 		{"excused once", "", "Create 'store/a.go'. Then fill 'store/a.go'. We deleted 'store/b.go'."},
 		{"named folder", "", "## In 'web'\n\n'css/a.css'\n\n## In 'core/src'\n\n'store/../lib.rs'"},
 		{"instruction files", "", "- '«api/CLAUDE.md»': the API\n- '.claude/CLAUDE.md'\n\nIt loads 'app/CLAUDE.md'."},
-		{"links", "docs/AGENTS.md", "[a](Guide.md#x) [b](«gone.md»#x) [c](«README.md») [d](/README.md) [f](#x) " +
+		{"links", "docs/AGENTS.md", "[a](Guide.md#x) [b](«gone.md»#x) [c](README.md) [d](/README.md) [f](#x) " +
 			"[e](https://a.b/c.md) [g](../../issues) ['store/b.md'](«gone/b.md») ![i](«a%20b.png») [j](./Guide) " +
 			"[k](/pricing/) [m](/home/me/a.md) [n](a.com/b) [Examples](«demo/»)\n\n[l]: «../lost.md»"},
 		{"links and prose", "", "Never skip [it](«a.md»). Create [it](b.md). Links such as [it](c.md)."},
@@ -145,18 +141,18 @@ func TestShapeAlone(t *testing.T) {
 		{"other spellings", "", "'«ci.yml»' '«doc/Guide.md»' 'adr.yml'. Branches start with doc/ or «Store/db.go»."},
 		{"on another branch", "", "'«core/api/track.rs»' '«web/old/a.css»' 'web/old/track.rs' 'core/api/model/'"},
 		{"pairs", "", "'store/db.H/.cpp' '«docs/a.md»'\n\n# Map\n\n- «lib/.keep/»"},
-		{"alternatives and samples", "", "Look for 'store/t/', or 'x'.\n\nThe least is 'store/a.go':\n\n~~~\nx\n~~~\n\n" +
-			"See '«store/b.go»'.\n\n~~~\nx\n~~~\n\nSee '«store/c.go»':\n\n- x"},
 		{"a distant never", "", "Never run the slow tests of the whole project against 'store/a.go'."},
 		{"words of a map", "", "# Map\n\n'«cache»' and more\n'«jobs»': 'work' 'is', 'done'\n\n- x\n- 'a b' is 'c'\n- **x\n- y**\n" +
 			"- db.go\n- 'Web' '«src/app.ts»'\n\n| «lib/» | x «a/b.go» | «api/» |\n|-|-|-|\n\n- 'web'\n\n'«tmp2»'"},
 		{"links to sites and nested files", "docs/AGENTS.md", "[a](page) [b](./page) [c](/store/db.go) [d](«/Guide.md») " +
-			"[e](«store/db.go») [f](«模块.md») ['store/gone.go'](Guide.md)"},
+			"[e](store/db.go) [f](«模块.md») ['store/gone.go'](Guide.md)"},
+		{"an import from some file", "web/AGENTS.md", "'../src/app.ts'"},
+		{"source folders left out", "", "'core/lib.rs' 'core/model/track.rs' '«core/old/track.rs»'\n\n# Map\n\n- '«core/lib.rs»'"},
 		{"leads out", "", "'../store/Gone.go' '../DOCS/'"},
 		{"trees apart", "", "# Map\n\n~~~\n«jobs/»\nweb/\n~~~\n\n~~~\nweb/\n├── 📁 src/\n├── app/\n├── *.go\n│\n└── a.com/\n~~~"},
 		{"a tree under a real folder", "", "# Map\n\n~~~\nweb/\n└── «store/»\n~~~"},
 		{"a tree with full paths", "", "~~~\n.\n└── store/gone.go\n~~~"},
-		{"text next to Chinese", "", "见**«store/a.go»**和**store/**，«./store/gone/»*.go或\t«store/b.go»|x"},
+		{"text next to Chinese", "", "见**«store/a.go»**和**store/**，«./store/Sql/»*.go或\t«store/b.go»|x"},
 		{"from a package's root", "web/AGENTS.md", "'/src/app.ts' '/css/a.css' '«/src/gone.ts»' '../../DOCS/'"},
 		{"a map that fits", "", "# Layout\n\n- 'store/'\n- '«jobs/»'\n\n# Next\n\nSee 'web/'.\n\n- 'api/'"},
 		{"what a tree does not list", "", "# Map\n\n~~~\nweb/\n├── src/\n│\n│   └── util/\n├── 📁 css/\n│   └── a.css\n" +
@@ -165,11 +161,8 @@ func TestShapeAlone(t *testing.T) {
 		{"two namesakes", "", "'docs/x/lib.rs' 'core/x/lib.rs' 'web/x/y/pp.ts' 'store/a/b.go'"},
 		{"a map's sentences", "", "# Map\n\n- 'web/'\n- '«jobs»' is 'sql/' and 'cache' and 'x/y'\n- **a b**\n\nIt has 'lib/*.go'."},
 		{"folders named like hosts", "", "[a](«.dev/a.md») '«store/cafe\u0301.go»'"},
-		{"words of doubt", "", "'store/a/' must not be committed. 'store/b/' is reserved. Use 'store/c/' (empty now). " +
-			"'store/d/' → 'store/sql/'\n\n# Layout\n\n- 'web/'\n- 'jobs/' is for future work\n- '«api/»': empty files"},
 		{"a route or a volume", "", "Call '/store/v1/'.\n\n# Layout\n\n- '«/store/v2/»'"},
 		{"ignored under its folder", "", "# Map\n\n- 'docs/'\n  - 'site/'\n  - '«old/»'"},
-		{"mkdir as a word", "", "Our mkdir.\nThe 'mkdir' of '«store/a.go»' runs 'mkdir docs/x/y' for 'docs/x/'."},
 		{"a template's names", "templates/go/AGENTS.md", "'..' '../..' 'store/' 'web/' 'docs/' 'store/gone.go'"},
 		{"an import's name", "", "# Map\n\n- 'time'\n- '«track2»'\n- 'web/'\n\n'«cache»'\n\n- x\n\nSee 'jobs/*.go'."},
 		{"absolute from the root", "web/AGENTS.md", "'«/store/gone.go»'"},
@@ -247,7 +240,7 @@ func TestNamesakeIsOfferedOnlyWhereLikely(t *testing.T) {
 	}).Project()
 	for text, want := range map[string]string{
 		"`api/src/conn.rs`": "api/src/net/conn.rs", "`api/src/state.rs`": "",
-		"[a](api/src/notes.md)": "cli/docs/notes.md", "`api/net/`": "",
+		"[a](api/src/notes.md)": "cli/docs/notes.md", "- `cli/net/`": "",
 	} {
 		if dead := check(t, p, "AGENTS.md", text); len(dead) != 1 || dead[0].Repair.Path != want {
 			t.Errorf("%s: got %v, want %q", text, dead, want)

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/shell"
 	"github.com/agentpack/agentpack/internal/source"
 )
 
@@ -21,6 +22,9 @@ type level struct {
 func (d *Document) fenceWords(block *markdown.Block) []Reference {
 	var found []Reference
 	isTree, open := d.isTree(block), []level{{column: -1}}
+	if !isTree && !shell.MayHoldShell(*block) {
+		return nil // a sample of a program or of settings
+	}
 	for _, line := range block.Lines {
 		if name, start, column := d.drawnName(line); isTree && name != "" {
 			for open[len(open)-1].column >= column {

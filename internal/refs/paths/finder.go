@@ -39,13 +39,14 @@ func (f finder) isIgnored(place string) bool {
 // isShortForm reports whether a reference is the end of a path below a folder. It may lack
 // an extension, as an import does and as app.json does beside app.json.example.
 func (f finder) isShortForm(d *Dead, folder string) bool {
-	module := strings.TrimSuffix(d.tail, ".js") // TypeScript imports a.ts as a.js
-	return slices.ContainsFunc(endingAlike(f.project, d.tail), func(listed string) bool {
+	tail := strings.ReplaceAll(d.tail, "../", "")
+	module := strings.TrimSuffix(tail, ".js") // TypeScript imports a.ts as a.js
+	return slices.ContainsFunc(endingAlike(f.project, tail), func(listed string) bool {
 		bare := strings.TrimSuffix(listed, ".example")
 		if isCode(listed) {
 			bare = strings.TrimSuffix(listed, path.Ext(listed))
 		}
-		fits := endsIn(listed, d.tail) || !d.isFolder() && (endsIn(bare, d.tail) || endsIn(listed, module+".ts"))
+		fits := endsIn(listed, tail) || !d.isFolder() && (endsIn(bare, tail) || endsIn(listed, module+".ts"))
 		return fits && project.IsUnder(listed, folder) && f.project.Kind(listed) != project.Missing
 	})
 }

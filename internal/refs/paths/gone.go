@@ -61,7 +61,7 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 			c.project.Kind(r.Path) != project.Missing
 	})
 	isSource := isCode(d.tail) && path.Ext(d.tail) != ".md"
-	if len(namesakes) == 0 || !isSource && !namesakes[0].IsFolder && prose.IsTerm(c.doc.Text, d.tail) {
+	if len(namesakes) == 0 || !isSource && !d.Entry && !namesakes[0].IsFolder && prose.IsTerm(c.doc.Text, d.tail) {
 		return nil, "", false
 	}
 	for _, start := range append(c.namedFolders(d), d.starts...) {
@@ -74,9 +74,13 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 			return namesakes[i], start, true
 		}
 	}
-	isForeign := func(r *removed.Removal) bool { return project.IsInFolder(r.Path, project.NotOwn) }
+	isForeign := func(r *removed.Removal) bool { // a command may be for users, who have what a sample had
+		return project.IsInFolder(r.Path, project.NotOwn) ||
+			d.Form == Code && project.IsInFolder(r.Path, project.Samples)
+	}
+	isMadeThere := func(start string) bool { return !hasExtension(d.tail) && c.isIgnored(path.Join(start, d.tail)) }
 	if namesakes = slices.DeleteFunc(namesakes, isForeign); len(namesakes) == 0 || !d.mayBeShortForm() ||
-		c.isShortForm(d, ".") {
+		c.isShortForm(d, ".") || slices.ContainsFunc(d.starts, isMadeThere) {
 		return nil, "", false
 	}
 	named := append(prose.Folders(c.doc.Document, d.Range), path.Base(d.Under))
@@ -109,8 +113,11 @@ func (c *checker) fitsAnother(d *Dead, start string, removal *removed.Removal) b
 	if start == c.homes[0] || d.Entry && c.isDir(start) {
 		within = start
 	}
-	givesPlace := d.Form == Link || d.Form == Drawn || path.IsAbs(d.Path) || strings.Contains(d.tail, "/") ||
-		start == c.homes[0] && strings.HasPrefix(d.Path, "./")
+	// A document that names apps/web/ knows that its src/ has moved there.
+	isKnown := func(whole string) bool { return strings.Contains(c.doc.Text, strings.TrimSuffix(whole, d.tail)) }
+	isInFull := start == c.homes[0] && strings.Contains(strings.TrimSuffix(d.Path, "/"), "/") &&
+		!slices.ContainsFunc(EndingIn(c.project, d.tail), isKnown)
+	givesPlace := isInFull || d.Form == Link || d.Form == Drawn || path.IsAbs(d.Path)
 	saysRoot := start == "." && slices.Contains(prose.Folders(c.doc.Document, d.Range), prose.Root)
 	isCustom := removal.IsFolder || !isCode(d.tail) && !saysRoot && len(EndingIn(c.project, d.tail)) > 1
 	return !givesPlace && (isCustom || removal.KeptItsName()) && c.isShortForm(d, within)
@@ -131,7 +138,7 @@ func (d *Dead) mayName(removal *removed.Removal) bool {
 	return !d.isFolder() && !d.isLoneWord()
 }
 
-// isMadeNow reports whether a removed path only left git, and lives on as an ignored file. A rule
+// isMadeNow reports whether a removed path only left git, and lives on as an ignored file. A pattern
 // that already matched it while it was tracked says nothing of that, if others of its kind still are.
 func (c *checker) isMadeNow(texts *removed.OldTexts, removal *removed.Removal) bool {
 	if !c.isIgnored(removal.Path) {
@@ -139,12 +146,13 @@ func (c *checker) isMadeNow(texts *removed.OldTexts, removal *removed.Removal) b
 	}
 	dir := path.Dir(removal.Path)
 	isAlike := func(name string) bool { return path.Ext(name) == path.Ext(removal.Path) }
-	hasNewRules := func(dir string) bool {
+	rulesItOut := func(dir string) bool {
 		rules, err := c.project.Read(path.Join(dir, ".gitignore"))
-		return err == nil && !texts.IsAsBefore(removal, rules)
+		return err == nil &&
+			(source.LinesWith(rules.Text, path.Base(removal.Path)) != nil || !texts.IsAsBefore(removal, rules))
 	}
 	return removal.IsFolder || !slices.ContainsFunc(c.tree.Children(dir), isAlike) ||
-		slices.ContainsFunc(project.Upward(dir), hasNewRules)
+		slices.ContainsFunc(project.Upward(dir), rulesItOut)
 }
 
 // mention is a word that named a removed path.
@@ -187,6 +195,7 @@ func (c *checker) stillClaims(d *Dead, texts *removed.OldTexts, removal *removed
 	isFilePath := hasExtension(d.tail) && strings.Contains(d.tail, "/")
 	d.isLate = len(past.lines) == 0
 	wasNamed := !d.isLate || isExact && (d.Entry && !d.isLoneWord() || isFilePath)
+	isMeant := past.isKept && (!d.Entry || removal.IsFolder) // a list of files has no use for one that is gone
 	// Whoever wrote the line later may have meant a path that is there.
-	return stance == prose.Asserted && wasNamed && !past.isKept && !c.isShortForm(d, ".")
+	return stance == prose.Asserted && wasNamed && !isMeant && !c.isShortForm(d, ".")
 }

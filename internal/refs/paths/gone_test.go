@@ -38,7 +38,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"short": "'«http/proxy.go»' '«jobs/»' 'other/proxy.go' [a](«proxy.go») 'case.go' 'util.go/'",
 		"words": "- **«app/jobs»**: work\n- **tool**: a dependency\n\n# App\n\n- **«jobs»**: work\n\nAll **http** code",
 		"tree":  "~~~\napp/\n├── main.go  # calls «proxy.go»\n└── «jobs/»\n    └── run.go\n~~~",
-		"code":  "'cat «app/conf/rates.json»' 'npm i proxy.go'\n\n~~~go\n// «proxy.go»\n~~~\n\n~~~sh\n«./tool» -v\n~~~",
+		"code":  "'cat «app/conf/rates.json»' 'npm i proxy.go'\n\n~~~go\n// proxy.go\n~~~\n\n~~~sh\n«./tool» -v\n~~~",
 		"prose": "Never use 'proxy.go'. We removed 'proxy.go'. Files such as 'proxy.go'. Read 'proxy.go' if present. " +
 			"It writes 'rates.json' and '«conf/rates.json»'.",
 		"namesakes": "'«util.go»' 'go.mod' '«a.lock»' '«web/index.ts»' 'index.ts' 'src/'" +
@@ -63,6 +63,8 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"a part by its folders": "'mesh/' 'pkg/' 'pkg/src/' '«x/old/»'\n\n# B\n\n'«conf/rates.json»'",
 		"a term":                strings.Repeat("Read 'rates.json' in '«proxy.go»'. See '«suite/»' 'app/' 'pkg/'.\n", 5),
 		"bold in part":          "# App\n\n- **jobs are slow**\n- jobs** x",
+		"an entry is no term":   strings.Repeat("- '«rates.json»'\n", 5),
+		"a route is not nested": "In 'app/', go to '/http/proxy.go'.",
 		"no term":               strings.Repeat("See '«rates.json»'.\n", 4),
 		"nor is a path":         strings.Repeat("See '«conf/rates.json»'.\n", 5),
 		"climbs out":            "'../../jobs/run.go' '../http/proxy.go'",
@@ -208,6 +210,37 @@ func TestHistoryFollowsTheText(t *testing.T) {
 		"test data": {
 			[]step{write("AGENTS.md", "b.go"), write("lib/testdata/b.go", ""), commit, git("rm -qr lib/testdata")},
 			"AGENTS.md", "b.go",
+		},
+		"an entry reworded with it": {
+			[]step{write("AGENTS.md", "- 'a.go' 'lib/'"), commit, empty, write("AGENTS.md", "- 'a.go', 'lib/': old"), commit},
+			"AGENTS.md", "- '«a.go»', 'lib/': old",
+		},
+		"moved down": {
+			[]step{write("AGENTS.md", "lib/a.go"), write("web/x", ""), commit, git("mv lib web"), commit},
+			"AGENTS.md", "«lib/a.go»",
+		},
+		"moved into a folder that is named": {
+			[]step{write("AGENTS.md", "lib/a.go"), write("web/x", ""), commit, git("mv lib web"), commit},
+			"AGENTS.md", "lib/a.go\n\n# Apps\n\nThe site is in web/.",
+		},
+		"moved down, seen from a package": {
+			[]step{write("x/AGENTS.md", "lib/a.go"), write("web/x", ""), commit, git("mv lib web"), commit},
+			"x/AGENTS.md", "lib/a.go",
+		},
+		"ignored by its very name": {[]step{write(".gitignore", "lib/a.go"), commit, remove, commit}, "AGENTS.md", text},
+		"a folder that is made where it is read from": {
+			[]step{write("AGENTS.md", "'gen/' 'b.go'"), write(".gitignore", "/gen\n/*.go"), write("lib/gen/b.go", ""), commit,
+				git("rm -qr lib/gen")},
+			"AGENTS.md", "'gen/' '«b.go»'",
+		},
+		"a sample's script": {
+			[]step{write("AGENTS.md", "'python run.py' 'run.py'"), write("examples/run.py", ""), commit, git("rm -qr examples")},
+			"AGENTS.md", "'python run.py' '«run.py»'",
+		},
+		"beside a template": {
+			[]step{write("tests/unit/AGENTS.md", "b.go a.go"), write("tests/unit/b.go", ""), commit,
+				git("rm -q tests/unit/b.go lib/a.go")},
+			"tests/unit/AGENTS.md", "«b.go» a.go",
 		},
 		"listed after": {[]step{remove, commit}, "AGENTS.md", "- '«lib/a.go»': the start\n- 'x/a.go'"},
 		"squashed":     {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},

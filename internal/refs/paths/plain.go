@@ -23,7 +23,7 @@ func (c *checker) judgeShapes() {
 		}
 		switch d.start = start; d.stance() {
 		case prose.Asserted:
-			d.Plain = isSure || c.isPlainStatement(d)
+			d.Plain = isSure || c.isListedAsOurs(d) || !c.isAboutElsewhere(d)
 		case prose.Negated, prose.Past, prose.Unsure:
 			d.Plain = d.Form == Link // it still cannot be followed
 		default: // what one sentence creates, makes optional or shows as a sample is excused in the others too
@@ -33,11 +33,6 @@ func (c *checker) judgeShapes() {
 	for _, d := range c.suspects {
 		d.Plain = d.Plain && (d.InMap || !excused[d.tail])
 	}
-}
-
-// isPlainStatement reports whether the text is about this project, and casts no doubt on the reference.
-func (c *checker) isPlainStatement(d *Dead) bool {
-	return (c.isListedAsOurs(d) || !c.isAboutElsewhere(d)) && !prose.IsQualified(c.doc.Document, d.Range)
 }
 
 // plainStart returns the folder that a suspect is read from, if its shape shows that it is a path.
@@ -60,7 +55,7 @@ func (c *checker) plainStart(d *Dead) (start string, isSure bool) {
 		if !isOutside(place) && c.isMisspelt(d, place) {
 			return start, true
 		}
-		if c.fitsTheTree(d, start) {
+		if c.fitsTheTree(d, start) && (inFull || !c.skipsSourceFolders(place)) {
 			return start, d.InOwnMap
 		}
 	}
@@ -88,8 +83,9 @@ func (d *Dead) isFileOrFolder() bool {
 // that is elsewhere under its top folder. Programs make data files as they run, and hidden folders.
 func (c *checker) fitsTheTree(d *Dead, start string) bool {
 	top, _, nested := strings.Cut(d.tail, "/")
-	isRoute := path.IsAbs(d.Path) && d.isFolder() && !d.InMap // as /api/v1/ is, or a volume
-	if !nested || d.Form == Drawn || isRoute || strings.HasPrefix(path.Clean("/"+d.tail), "/.") {
+	// A folder in a sentence is often where something is to go, and one from the root a route or a volume.
+	isDestination := d.isFolder() && !d.InMap && (!d.Entry || path.IsAbs(d.Path))
+	if !nested || d.Form == Drawn || isDestination || strings.HasPrefix(path.Clean("/"+d.tail), "/.") {
 		return false
 	}
 	if (isCode(d.tail) || d.isFolder()) && c.isDir(path.Join(start, path.Dir(d.tail))) {
@@ -97,6 +93,22 @@ func (c *checker) fitsTheTree(d *Dead, start string) bool {
 	}
 	namesake := c.soleNamesake(d.tail)
 	return namesake != "" && project.IsUnder(namesake, path.Join(start, top))
+}
+
+// skipsSourceFolders spots cli/Main.kt for cli/src/main/kotlin/org/tool/Main.kt.
+func (c *checker) skipsSourceFolders(place string) bool {
+	gap := FirstMissing(c.project, place)
+	return slices.ContainsFunc(EndingIn(c.project, path.Base(gap)+place[len(gap):]), func(whole string) bool {
+		return project.IsUnder(whole, path.Join(path.Dir(gap), "src"))
+	})
+}
+
+// FirstMissing returns the shortest part of a missing path that is missing too.
+func FirstMissing(p *project.Project, name string) string {
+	for p.Kind(path.Dir(name)) == project.Missing {
+		name = path.Dir(name)
+	}
+	return name
 }
 
 // isListedAsOurs reports whether a list gives a reference as a part of this project: a map
@@ -133,7 +145,8 @@ func (c *checker) isMisspelt(d *Dead, place string) bool {
 func (c *checker) linkStart(d *Dead) string {
 	first, _, nested := strings.Cut(d.tail, "/")
 	isOffSite := path.IsAbs(d.Path) && (!hasExtension(d.tail) || nested && !c.resolves(d.starts, first))
-	if isOffSite || c.resolves(d.starts, d.tail+".md") || c.resolves(d.starts, d.tail+".mdx") {
+	leadsOn := func(ending string) bool { return c.resolves(d.starts, d.tail+ending) }
+	if isOffSite || slices.ContainsFunc([]string{"", ".md", ".mdx"}, leadsOn) {
 		return ""
 	}
 	return d.starts[0]
@@ -142,11 +155,7 @@ func (c *checker) linkStart(d *Dead) string {
 // isMadeUp reports whether the part of a place that does not exist is a stand-in, a
 // tool's output or a person's own file. A real folder called build or my-app excuses nothing.
 func (c *checker) isMadeUp(d *Dead, place string) bool {
-	dir := path.Dir(place)
-	for dir != "." && !c.isDir(dir) {
-		dir = path.Dir(dir)
-	}
-	absent, name := strings.TrimPrefix(place, dir+"/"), path.Base(place)
+	absent, name := strings.TrimPrefix(place, path.Dir(FirstMissing(c.project, place))+"/"), path.Base(place)
 	isPersonal := strings.Contains(name, ".local.") || strings.Contains(name, ".override.") ||
 		strings.HasPrefix(name, ".env")
 	isOutput := project.IsInFolder(absent+"/file", project.Installed|project.Output|project.Vendored)

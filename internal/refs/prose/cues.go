@@ -7,8 +7,7 @@ package prose
 const (
 	clauseBreaks cues = ";|—|-|but|then|但"
 
-	contrasts cues = "instead of|rather than|unlike|, not"
-	negations cues = contrasts + "|no|not|never|don't|doesn't|avoid|ignore|❌|" +
+	negations cues = "instead of|rather than|unlike|no|not|never|don't|doesn't|avoid|ignore|❌|" +
 		"不要|不得|不再|不使用|不是|不存在|没有|无需|禁止|严禁|避免|勿"
 	negationEnds cues = ";|—|-|but|instead|without|except|)|before|see|, use|( use|, run|only|" +
 		"而是|改用|,请|,使用|,统一|必须|见"
@@ -17,10 +16,10 @@ const (
 	// What can be changed exists, even in "never edit X" and "if you change X".
 	edits cues = "edit|editing|hand-edit|modify|update|change|touch|修改|编辑|手改"
 
-	conditions    cues = "if|unless|optional|optionally|falls back|looks for|defaults to|若|如果|可选"
+	conditions    cues = "if|unless|optional|optionally|falls back|looks for|check for|defaults to|若|如果|可选"
 	conditionEnds cues = ",|→|see"
 
-	pastVerbs cues = "deleted|removed|renamed|moved|formerly|previously|used to|was|" +
+	pastVerbs cues = "deleted|removed|renamed|moved|formerly|previously|used to live in|used to|was|" +
 		"replaces|replaced|deprecated|migrated|dropped|extracted|ported|originally|删除|移除|废弃|以前|原先|曾|取代|已从"
 	// These speak only of what comes right after them: "remove the entry from X" claims X.
 	pastNeighbours cues = "old|former|legacy|remove|removing|delete|deleting|旧|原"
@@ -30,41 +29,31 @@ const (
 	futures   cues = "will be|will live in|would|plan to|written to|saved to|save to|copy § to|generated in|" +
 		"计划|保存到|复制为"
 	// "Create a file in X" claims the folder X. "It creates files in X" may make X too, as may "write it in x.go".
-	productions  cues = "generates|produces|creates|writes|outputs"
+	productions  cues = "generates|produces|creates|writes|outputs|copies"
 	toolWords    cues = "with|using|via|run|from|see|for|使用|运行|参考"
 	creationEnds      = toolWords + "|in|under|to"
 
-	examples   cues = "e.g|for example|for instance|such as|例如|比如|示例"
+	examples   cues = "e.g|for example|for instance|such as|pascalcase|camelcase|kebab-case|例如|比如|示例"
 	likenesses cues = "like|example|examples|have its own|have their own|如"
 )
 
-// Words that say where a path starts or a command runs.
-const (
-	roots      cues = "repo root|repository root|project root|workspace root|root directory|the root|( root|根目录"
-	placeWords cues = "in|inside|from|under|relative to|directory|在|目录"
-)
-
-// Near a name such as fix/ or docs/intro, these make it a git ref.
-const branches cues = "branch|branches|分支"
+// Words that say that a path starts, or a command runs, at the root.
+const roots cues = "repo root|repository root|project root|workspace root|root directory|the root|( root|in root|根目录"
 
 // Words that follow a reference.
 const (
 	absences cues = "not exist|doesn't exist|no longer|is gone|does not work|不存在|不再"
-	provisos cues = "if it exists|if exists|if present|if available|if any|when present|( optional|" +
+	provisos cues = "if it exists|if exists|if present|if available|if any|when present|optional|( if|" +
 		"when available|when configured|存在时|是否存在|如存在|若存在|如有|如果有|可选"
 	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|is now|moved to|" +
 		"have been|renamed to|replaced by|已被|迁移|移至|移到|重命名|合并到"
 	// These follow 已 ("already"), perhaps after an adverb, as in 已彻底删除.
 	removals cues = "删除|移除|废弃"
-	products cues = "will be|generated|is created|created by|not yet|( planned|( new|gitignored|not committed|" +
+	products cues = "will be|generated|is created|created by|not yet|( planned|( pending|( new|gitignored|not committed|" +
 		"coming soon|created at|自动生成|由§生成|待创建|待实现|不提交"
 	andSoOn    cues = "etc|and so on|…|等等"
 	wrongMarks cues = "❌|✗"
 )
-
-// Words that go on to cast doubt on a reference, in some way.
-const doubts = conditions + "|" + pastVerbs + "|" + futureTitles +
-	"|not be|never be|→|empty|reserved|repo|repository|仓库|预留"
 
 // Words that make a whole sentence or section about some other tree.
 const elsewhere cues = "upstream|another repo|another repository|separate repo|separate repository|" +
@@ -77,5 +66,4 @@ const (
 	forbiddingTitles cues = "forbidden|anti-patterns|禁止|反模式"
 	pastTitles       cues = "changelog|change log|recent changes|removed|deprecated|更新日志|变更记录|已废弃"
 	futureTitles     cues = "roadmap|planned|future|not yet|todo|next steps|路线图|待办"
-	exampleTitles    cues = "naming|命名"
 )

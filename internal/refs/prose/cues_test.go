@@ -19,13 +19,13 @@ func TestEverydayWordings(t *testing.T) {
 		{Negated, "'a/b' %", "does not exist|doesn't exist|no longer works|is gone|does not work|不存在|不再使用|❌|✗"},
 		{Negated, "## %\n- 'a/b'", "Bad|Wrong|Incorrect|Don't|Do not|Never|Avoid|❌|错误示例|不要|Forbidden|Anti-patterns|禁止|反模式"},
 
-		{Conditional, "% 'a/b'", "If you have|Unless you have|An optional|Optionally read|It falls back to|It looks for|" +
+		{Conditional, "% 'a/b'", "If you have|Unless you have|An optional|Optionally read|It falls back to|It looks for|Check for|" +
 			"It defaults to|若有|如果有|可选的"},
 		{Asserted, "If it fails% 'a/b'", " → read| (see|; read| — read| - read| but for| then read|但有"},
-		{Conditional, "'a/b' %", "if it exists|if exists|if present|if available|if any|when present|when available|when configured|(optional)|" +
+		{Conditional, "'a/b' %", "if it exists|if exists|if present|if available|if any|when present|when available|when configured|is optional|(if written)|" +
 			"存在时|是否存在|如存在|若存在|如有|如果有|可选"},
 
-		{Past, "% 'a/b'", "We deleted|We removed|We renamed|We moved|Formerly|Previously|It used to be|It was|It replaces|" +
+		{Past, "% 'a/b'", "We deleted|We removed|We renamed|We moved|Formerly|Previously|It used to be|It used to live in|It was|It replaces|" +
 			"It replaced|The deprecated|删除了|移除了|废弃了|以前是|The old|The former|The legacy|旧的|原|" +
 			"We migrated|We dropped|Extracted from|Ported from|Originally|Remove|Removing|Delete|Deleting|" +
 			"原先是|曾是|取代了|已从"},
@@ -38,16 +38,17 @@ func TestEverydayWordings(t *testing.T) {
 
 		{Planned, "% 'a/b'", "Create|After creating|Generate|Write|Add a|In a new|A file named|A file called|新建|创建|新增|" +
 			"生成|输出|写入|It will be|Tests will live in|We plan to split out|计划拆到|It would be|It is written to|It is saved to|Save to|Copy 'x' to|It is generated in|" +
-			"保存到|复制为|It generates|It produces|It creates|It writes|It outputs"},
+			"保存到|复制为|It generates|It produces|It creates|It writes|It outputs|The image copies it into"},
 		{Asserted, "Create one % 'a/b'", "with|using|via|and run|from|and see|for|使用|运行|参考|in|under|next to"},
-		{Planned, "'a/b' %", "will be made|is generated|is created|(created by it)|is not yet here|(planned)|(new)|" +
+		{Planned, "'a/b' %", "will be made|is generated|is created|(created by it)|is not yet here|(planned)|(pending)|(new)|" +
 			"is gitignored|is not committed|coming soon|uploads, created at runtime|自动生成|由 'x' 生成|待创建|待实现|（不提交）"},
 		{Planned, "## %\n- 'a/b'", "Roadmap|Tests (not yet set up)|Planned|Future|TODO|Next steps|路线图|待办"},
 
 		{Example, "% 'a/b'", "E.g.|For example, in|For instance|Such as|例如在|比如在|示例|Like|Example:|Examples:|如"},
+		{Example, "Use % ('a/b')", "PascalCase|camelCase|kebab-case"},
+		{Past, "| A |\n|-|\n| %'a/b'~~ |", "~~"},
+		{Asserted, "% 'a/b'", "~~Guess.~~ Read|~~x~~"},
 		{Example, "% 'a/b'", "Each crate should have its own|Packages have their own"},
-		{Example, "% 'a/b'", "Name the branch|Name all branches|分支"},
-		{Example, "## %\n- 'a/b'", "Naming|命名规则"},
 		{Example, "| % |\n|-|\n| 'a/b' |", "Example|Examples|示例"},
 
 		{Foreign, "'a/b' is in %", "upstream|another repo|another repository|a separate repo|a separate repository|" +
@@ -67,7 +68,7 @@ func TestEverydayStandIns(t *testing.T) {
 	const names = `foo.go bar.go baz.go xxx.go xyz.go NNN-a.md NNNN-a.md YYYY-MM.md my_a.go your_a.go some_a.go myapp/ X/ vN/
 		new_file.go new_module.go new_feature.go NewComponent.ts new_provider.go new_package/ new_script.sh new_service.go
 		new_plugin.go new_agent/ new_command.go new_tool.go test_component.py test_feature.py test_module.py
-		name.go example.py`
+		name.go example.py affected-module relevant_test.go`
 	for name := range strings.FieldsSeq(names) {
 		if !IsStandIn(name) {
 			t.Errorf("%s is not taken for a stand-in", name)
@@ -77,13 +78,8 @@ func TestEverydayStandIns(t *testing.T) {
 
 func TestEverydayPlaces(t *testing.T) {
 	for wording := range strings.SplitSeq("repo root|repository root|project root|workspace root|root directory|"+
-		"the root of it|(root)|根目录", "|") {
+		"the root of it|(root)|in root|根目录", "|") {
 		if got := Folders(locate(t, "Run 'a/b' at "+wording)); len(got) == 0 || got[0] != Root {
-			t.Errorf("%q names %q", wording, got)
-		}
-	}
-	for wording := range strings.SplitSeq("In|Inside|From|Under|Relative to|Directory|在|目录", "|") {
-		if got := Folders(locate(t, wording+" 'web/'.\n\nRun 'a/b'.")); len(got) != 1 || got[0] != "web" {
 			t.Errorf("%q names %q", wording, got)
 		}
 	}

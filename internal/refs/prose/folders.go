@@ -12,9 +12,8 @@ import (
 const Root = "/"
 
 // Folders returns what the text around r may be naming as the folder that r is
-// relative to, nearest first: its own block or comment, its lead-in, the paragraphs above it
-// in its section, and its headings with their opening paragraphs. The names are as written,
-// without a trailing slash. They are only candidates: keep those that turn out to be folders.
+// relative to, nearest first: its own block or comment, its lead-in, and its headings. The names are
+// as written, without a trailing slash. They are only candidates: keep those that turn out to be folders.
 func Folders(doc *markdown.Document, r source.Range) (names []string) {
 	index := doc.BlockAt(r.Start)
 	if index == markdown.None {
@@ -29,13 +28,6 @@ func Folders(doc *markdown.Document, r source.Range) (names []string) {
 			}
 		}
 	}
-	// A paragraph that is not tied to the reference must say "in", "from" or the like.
-	readPlace := func(block *markdown.Block) {
-		text := source.Range{Start: block.Range.Start, End: min(block.Range.End, block.Range.Start+reach)}
-		if block.Kind == markdown.Paragraph && block.Item == markdown.None && phraseOf(doc, text).has(placeWords) {
-			read(text, false)
-		}
-	}
 	block := &doc.Blocks[index]
 	if block.Kind == markdown.Code {
 		for _, comment := range comments(doc, block, r) {
@@ -48,13 +40,7 @@ func Folders(doc *markdown.Document, r source.Range) (names []string) {
 	for _, lead := range leadIns(doc, index) {
 		read(lead.Range, introduces(doc, lead) && lead.Range.Len() <= len("**The web front end:**"))
 	}
-	for i := index - 1; i >= max(index-lookBack, 0) && doc.Blocks[i].Kind != markdown.HeadingLine; i-- {
-		readPlace(&doc.Blocks[i])
-	}
 	for h := block.Heading; h != markdown.None; h = doc.Headings[h].Parent {
-		if next := doc.Headings[h].Block + 1; next < index {
-			readPlace(&doc.Blocks[next])
-		}
 		read(doc.Headings[h].Range, true)
 	}
 	return names

@@ -33,7 +33,6 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 		return Asserted
 	}
 	block := &doc.Blocks[index]
-	opensItem := true
 	if block.Kind == markdown.Code {
 		for _, comment := range comments(doc, block, r) {
 			stance = cmp.Or(stance, stanceOfComment(phraseOf(doc, comment)))
@@ -41,8 +40,6 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	} else {
 		before, after := sentence(doc, block, r)
 		stance = stanceOfName(phraseOf(doc, before), doc.Slice(r), phraseOf(doc, after))
-		isItem := block.Kind == markdown.Paragraph && block.Item != markdown.None
-		opensItem = !isItem || before.Start <= block.Lines[0].Start
 	}
 	if block.Kind == markdown.TableRow {
 		stance = cmp.Or(stance, stanceOfLeadIn(phraseOf(doc, columnTitle(doc, block, r.Start))))
@@ -60,38 +57,15 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	isTitle := func(h int) bool { return h == 0 && doc.Headings[h].Level == 1 }
 	for h := block.Heading; stance == Asserted && h != markdown.None && !isTitle(h); h = doc.Headings[h].Parent {
 		stance = stanceOfTitle(phraseOf(doc, doc.Headings[h].Range))
-		// An item under "Don't" opens with what not to do, and goes on to say what is right.
-		// A section that speaks of the changelog tells how to keep one, and is not one.
-		body := doc.Slice(doc.Headings[h].Body)
-		if stance == Negated && !opensItem ||
-			stance == Past && strings.Contains(strings.ToLower(body[:min(len(body), reach)]), "changelog") {
-			stance = Asserted
-		}
 	}
 	return stance
 }
 
-// IsQualified reports whether the clause goes on after r with an alternative, a word of doubt or a
-// sample in a fence. That need not be about r, so ask only for a finding that has little other evidence.
-func IsQualified(doc *markdown.Document, r source.Range) bool {
-	index := doc.BlockAt(r.Start)
-	if index == markdown.None {
-		return false
-	}
-	_, after := sentence(doc, &doc.Blocks[index], r)
-	hasSample := index+1 < len(doc.Blocks) && doc.Blocks[index+1].Kind == markdown.Code
-	rest := phraseOf(doc, after).until(clauseBreaks + "|:")
-	list := rest[:len(rest)-len(rest.withoutList())+1]
-	return hasSample && introduces(doc, &doc.Blocks[index]) || list.has("or|或") ||
-		rest.has(doubts)
-}
-
-// stanceOfName adds what depends on the name: fix/login may be a branch, and "write it in x.go" makes x.go.
+// stanceOfName adds what depends on the name: "write it in x.go" makes x.go.
 func stanceOfName(before phrase, name string, after phrase) Stance {
 	clause, _ := before.after(clauseBreaks)
-	mayBeBranch := !strings.ContainsAny(name, " .")
 	isFile := !strings.Contains(name, " ") && path.Ext(name) != ""
-	if mayBeBranch && (before+after).has(branches) || clause.startsWith(wrongMarks) {
+	if clause.startsWith(wrongMarks) {
 		return Example
 	}
 	if isFile && governs(clause, creations, toolWords, 5) {
@@ -116,6 +90,7 @@ func stanceInSentence(before, after phrase) Stance {
 	case governs(clause, conditions, conditionEnds, 2), rest.opensWith(provisos, 8):
 		return Conditional
 	case governs(clause, pastVerbs, pastEnds, 6), governs(clause, pastNeighbours, pastEnds, 1),
+		strings.HasSuffix(string(before), "~ ~ ") && rest.startsWith("~"), // struck through
 		rest.opensWith(pastPredicates, 1), rest.opensWith("已", 1) && rest.until(",").has(removals):
 		return Past
 	case governs(clause, creations, creationEnds, 5), governs(clause, futures, creationEnds, 6),
@@ -135,9 +110,6 @@ func stanceInSentence(before, after phrase) Stance {
 
 // stanceOfLeadIn reads the sentence above a list, a table or a fence, or the title of a column.
 func stanceOfLeadIn(lead phrase) Stance {
-	if rejected, found := lead.after(contrasts); found && rejected.length() > 0 {
-		return Unsure // "by topic rather than by layer:" has named what it rejects
-	}
 	stance := stanceInSentence(lead, " ")
 	if lead.length() <= 3 {
 		stance = cmp.Or(stanceOfTitle(lead), stance)
@@ -156,8 +128,6 @@ func stanceOfTitle(title phrase) Stance {
 		return Past
 	case title.has(futureTitles):
 		return Planned
-	case title.has(exampleTitles):
-		return Example
 	case title.has(elsewhere):
 		return Foreign
 	}

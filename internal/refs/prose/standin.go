@@ -10,7 +10,7 @@ import (
 )
 
 // Words that stand for a name of the reader's choice, wherever they are in it.
-const standInWords cues = "foo|baz|xxx|xyz|nnn|nnnn|yyyy|my|your|some|kebab|specific|existing"
+const standInWords cues = "foo|baz|xxx|xyz|nnn|nnnn|yyyy|my|your|some|kebab|specific|existing|affected|relevant"
 
 // Words that name a kind of thing. A name made of these alone, such as test_module, names no one thing.
 const kindWords cues = "test|file|path|to|name|bar|x|vn|example|script|module|feature|component|provider|" +
@@ -72,7 +72,7 @@ func IsTerm(text, name string) bool {
 // file directly in templates/ or tests/ is about that folder, and is not, but one in template/ is.
 func IsTemplate(file string) bool {
 	const folders cues = "templates|template|boilerplate|starters|skeleton|stubs|skills|tests|test|snapshots|" +
-		"archive|archived"
+		"archive|archived|legacy"
 	for dir := range strings.SplitSeq(path.Dir(path.Dir(file)), "/") {
 		if isOneOf(strings.ToLower(strings.Trim(dir, "_.")), folders) {
 			return true
