@@ -154,6 +154,27 @@ func TestPathMissingFixesThatAPersonMustPick(t *testing.T) {
 	}
 }
 
+func TestARenameThatIsNoSimpleMoveIsLeftToAPerson(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ from, to, line string }{
+		{"src/a.py", "归档/a.py", ""}, {"src/a.py", "_old/a.py", ""}, {"src/a.py", "tests/fixtures/a.py", ""},
+		{"src/models.py", "src/models/user.py", ""}, {"cli/tsconfig.json", "api/tsconfig.json", ""},
+		{"src/a.py", "src/b.py", " has a new name"},
+	} {
+		entry := "- `" + c.from + "`"
+		repo := testrepo.New(t, testrepo.Files{"AGENTS.md": entry, c.from: "a\n", "web/tsconfig.json": "{}"})
+		repo.Commit("Start")
+		repo.Remove(c.from)
+		repo.Write(testrepo.Files{"AGENTS.md": entry + c.line, c.to: "a\n"})
+		repo.Commit("Move")
+		for _, d := range expect(t, repo, "path-missing", c.to) {
+			if _, safe := d.SafeFix(); safe {
+				t.Errorf("%s is changed to %s unasked", c.from, c.to)
+			}
+		}
+	}
+}
+
 func TestPathMissingInAShallowClone(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{

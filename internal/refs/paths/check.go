@@ -38,7 +38,7 @@ type Dead struct {
 	tail   string   // Path, cleaned
 	starts []string // the folders that it may be read from, whatever the prose says
 	start  string   // the one that it is most likely read from
-	isLate bool     // the document first named it after its removal
+	isLate bool     // it was first named after its removal, or its line was reworded with it
 }
 
 // Place returns the project path that the reference most likely means.
@@ -109,9 +109,9 @@ func newChecker(files finder, doc *Document) *checker {
 		if hasSlash && d.isFileOrFolder() {
 			c.sections[d.heading()] = append(c.sections[d.heading()], d)
 		}
-		// A README.md that only the root has may have left the document's own folder.
+		// A README.md or a src/config.ts that only the root has may have left the document's own folder.
 		isAtHome := c.resolves(c.homes, d.tail)
-		if !c.resolves(d.starts, d.tail) || !hasSlash && d.Under == "" && !isAtHome {
+		if !c.resolves(d.starts, d.tail) || d.Under == "" && !isAtHome {
 			c.suspects = append(c.suspects, d)
 		} else if hasSlash && isAtHome {
 			c.live, c.mapFits = c.live+1, c.mapFits || d.InMap

@@ -188,13 +188,14 @@ func (c *checker) stillClaims(d *Dead, texts *removed.OldTexts, removal *removed
 	past, stance := c.pastOf(mention{word, removal}, texts), d.stance()
 	if past.lines[strings.TrimSpace(c.doc.Slice(c.doc.LineAt(d.Range.Start)))] {
 		// It was here, so it is neither still to be made nor another project's. Any project may have a config.json.
-		isOverruled := stance == prose.Unsure || stance == prose.Planned || stance == prose.Foreign
+		// "Never put code in old/" holds all the better once that folder is gone.
+		isOverruled := stance == prose.Unsure && !removal.IsFolder || stance == prose.Planned || stance == prose.Foreign
 		return stance == prose.Asserted || isOverruled && (isCode(d.tail) || strings.Contains(d.Path, "/"))
 	}
 	// An entry or a file's path that gives the very place was copied from somewhere older, or rebased.
 	isFilePath := hasExtension(d.tail) && strings.Contains(d.tail, "/")
-	d.isLate = len(past.lines) == 0
-	wasNamed := !d.isLate || isExact && (d.Entry && !d.isLoneWord() || isFilePath)
+	d.isLate = len(past.lines) == 0 || past.isKept
+	wasNamed := len(past.lines) > 0 || isExact && (d.Entry && !d.isLoneWord() || isFilePath)
 	isMeant := past.isKept && (!d.Entry || removal.IsFolder) // a list of files has no use for one that is gone
 	// Whoever wrote the line later may have meant a path that is there.
 	return stance == prose.Asserted && wasNamed && !isMeant && !c.isShortForm(d, ".")

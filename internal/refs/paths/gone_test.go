@@ -242,6 +242,14 @@ func TestHistoryFollowsTheText(t *testing.T) {
 				git("rm -q tests/unit/b.go lib/a.go")},
 			"tests/unit/AGENTS.md", "«b.go» a.go",
 		},
+		"a package's path that the root has too": {
+			[]step{write("x/AGENTS.md", "lib/a.go"), write("x/lib/a.go", ""), commit, git("rm -q x/lib/a.go")},
+			"x/AGENTS.md", "«lib/a.go»",
+		},
+		"forbidden": {
+			[]step{write("AGENTS.md", "## Forbidden\n- Logic in a.go\n- New code in lib/"), commit, empty},
+			"AGENTS.md", "## Forbidden\n- Logic in «a.go»\n- New code in lib/",
+		},
 		"listed after": {[]step{remove, commit}, "AGENTS.md", "- '«lib/a.go»': the start\n- 'x/a.go'"},
 		"squashed":     {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},
 	} {

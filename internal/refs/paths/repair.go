@@ -74,7 +74,10 @@ func (f finder) isSimplyMoved(d *Dead, to string) bool {
 	if d.Removal == nil || d.isLate || d.Removal.IsFolder || !isSameKind || !slices.Contains(d.starts, d.start) {
 		return false
 	}
-	isRetired := func(name string) bool { return shell.InList("archive archived deprecated legacy old", name) }
+	isRetired := func(name string) bool {
+		const retired = "archive archived deprecated legacy old backup done completed 归档 废弃 已废弃"
+		return shell.InList(retired, strings.Trim(name, "_.")) || project.IsFolder(name, project.NotOwn)
+	}
 	// If cache.go became disk_cache.go beside page_cache.go, the text may describe either.
 	was, is := ending(d.tail, false), ending(to, false)
 	isRival := func(name string) bool {
@@ -83,7 +86,10 @@ func (f finder) isSimplyMoved(d *Dead, to string) bool {
 	}
 	isShorthand := d.Form != Link && endsIn(to, d.tail)
 	isNamedAlready := source.LinesWith(d.Doc.Text, d.spell(to)) != nil
-	return !isShorthand && !isNamedAlready && !slices.ContainsFunc(strings.Split(to, "/"), isRetired) &&
+	// Git takes a part of a split file, or another package's tsconfig.json, for the file itself.
+	isGuess := path.Base(path.Dir(to)) == was || !isCode(to) && f.soleNamesake(to) == ""
+	return !isShorthand && !isNamedAlready && !isGuess &&
+		!slices.ContainsFunc(strings.Split(to, "/"), isRetired) &&
 		!slices.ContainsFunc(f.tree.Children(path.Dir(to)), isRival)
 }
 

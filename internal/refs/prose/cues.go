@@ -14,7 +14,7 @@ const (
 	falseNegations cues = "forget|忘"
 
 	// What can be changed exists, even in "never edit X" and "if you change X".
-	edits cues = "edit|editing|hand-edit|modify|update|change|touch|修改|编辑|手改"
+	edits cues = "edit|editing|hand-edit|modify|update|change|touch|bypass|修改|编辑|手改|绕过"
 
 	conditions    cues = "if|unless|optional|optionally|falls back|looks for|check for|defaults to|若|如果|可选"
 	conditionEnds cues = ",|→|see"
@@ -46,7 +46,7 @@ const (
 	provisos cues = "if it exists|if exists|if present|if available|if any|when present|optional|( if|" +
 		"when available|when configured|存在时|是否存在|如存在|若存在|如有|如果有|可选"
 	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|is now|moved to|" +
-		"have been|renamed to|replaced by|已被|迁移|移至|移到|重命名|合并到"
+		"have been|renamed to|replaced by|已被|迁移|移至|移到|重命名|改名|更名|已拆分|并入|合并到"
 	// These follow 已 ("already"), perhaps after an adverb, as in 已彻底删除.
 	removals cues = "删除|移除|废弃"
 	products cues = "will be|generated|is created|created by|not yet|( planned|( pending|( new|gitignored|not committed|" +

@@ -15,9 +15,11 @@ func TestEverydayWordings(t *testing.T) {
 			"Use it rather than|Unlike|Ignore|Mark it ❌|不要用|不得用|不再用|不使用|不是|不存在|没有|无需|禁止用|严禁用|避免用|请勿用"},
 		{Asserted, "Do not guess% 'a/b'", "; read| — read| - read| but read|, and instead read| without| except through|) and read| (use|" +
 			" before reading|, see|, use|, run|, trust only|，而是读|，改用|，请用|，使用|，统一走|，必须读|，见"},
-		{Asserted, "% 'a/b'", "Don't forget|不要忘了|Never edit|Rather than editing|Never update|Never modify|Never change|Never touch|不要修改|不要编辑|不要手改"},
+		{Asserted, "% 'a/b'", "Don't forget|不要忘了|Never edit|Rather than editing|Never update|Never modify|Never change|Never touch|Never bypass|不要绕过|不要修改|不要编辑|不要手改"},
 		{Negated, "'a/b' %", "does not exist|doesn't exist|no longer works|is gone|does not work|不存在|不再使用|❌|✗"},
-		{Negated, "## %\n- 'a/b'", "Bad|Wrong|Incorrect|Don't|Do not|Never|Avoid|❌|错误示例|不要|Forbidden|Anti-patterns|禁止|反模式"},
+		{Negated, "## %\n- 'a/b'", "Bad|Wrong|Incorrect|Don't|Do not|Never|Avoid|❌|错误示例|不要"},
+		{Unsure, "## %\n- 'a/b'", "Forbidden|Anti-patterns|禁止|反模式"},
+		{Unsure, "% 'a/b'", "No logic in|Do not add logic to|No SQL outside|不要在"},
 
 		{Conditional, "% 'a/b'", "If you have|Unless you have|An optional|Optionally read|It falls back to|It looks for|Check for|" +
 			"It defaults to|若有|如果有|可选的"},
@@ -31,7 +33,7 @@ func TestEverydayWordings(t *testing.T) {
 			"原先是|曾是|取代了|已从"},
 		{Asserted, "It was moved% 'a/b'", " to| into| by| with|, now| in|, see|, use| →|为|到|的逻辑在"},
 		{Past, "'a/b' %", "was here|were here|has been dropped|used to be|is deprecated|(deprecated)|(removed)|is now flat|" +
-			"moved to it|have been cut|renamed to it|replaced by it|已删除|已彻底删除|已经完全移除|已移除|已废弃|已迁移|已被替换|移至|移到|重命名|合并到"},
+			"moved to it|have been cut|renamed to it|replaced by it|已删除|已彻底删除|已经完全移除|已移除|已废弃|已迁移|已被替换|移至|移到|重命名|已改名|已更名为|已拆分|已并入|合并到"},
 		{Asserted, "'a/b' %", "已有，删除前先问"},
 		{Past, "## %\n- 'a/b'", "Changelog|Change log|Recent changes|Removed|Deprecated|变更记录|更新日志|已废弃"},
 		{Past, "| % |\n|-|\n| 'a/b' |", "Old|Before|旧|原"},

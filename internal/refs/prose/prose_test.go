@@ -41,10 +41,10 @@ func TestStanceOf(t *testing.T) {
 		Negated: {
 			"## Don't\n1. Call 'a/b'.", "## Don't\nBe careful. Call 'a/b'.", "## Don't\n- Touch the changelog with 'a/b'.",
 			"**Never**\n- 'a/b'", "Instead of:\n- 'a/b'", "~~~\n❌ Before:\n- a/b\n~~~", "不要：\n- 'a/b'", "Never:\n\n| x |\n|-|\n| 'a/b' |", "Never:\n~~~\na/b\n~~~", "~~~\n// Bad\na/b\n~~~",
-			"## Roadmap\nNever use 'a/b'.", "Examples:\n- Never use 'a/b'.", "# A\n# Forbidden\n'a/b'", "不要再使用旧版的 'a/b'",
+			"## Roadmap\nNever use 'a/b'.", "Examples:\n- Never use 'a/b'.", "# A\n# Never\n'a/b'", "不要再使用旧版的 'a/b'",
 			"There is no separate 'a/b'.", "Never use 'x', 'y', or 'a/b' directly.", "Use 'x' instead of 'a/b'.", "Use 'x', not 'a/b'.",
-			"'a/b' does not exist.", "**Never**:\n\n- 'x'\n- 'a/b'", "## Forbidden\n\n- 'a/b'", "~~~sh\n# Wrong\na/b\n~~~",
-			"~~~sh\na/b # ❌\n~~~", "Do NOT\r\nrun 'a/b'.", "不要创建 'a/b'", "## 禁止事项\n- 'a/b'", "'a/b'、'x' 不存在",
+			"'a/b' does not exist.", "**Never**:\n\n- 'x'\n- 'a/b'", "~~~sh\n# Wrong\na/b\n~~~",
+			"~~~sh\na/b # ❌\n~~~", "Do NOT\r\nrun 'a/b'.", "不要创建 'a/b'", "'a/b'、'x' 不存在",
 		},
 		Conditional: {"If 'a/b' exists, read it.", "Read 'a/b' if present.", "- 'a/b' (optional)", "若存在 'a/b'，则读取", "先检查 'a/b' 是否存在"},
 		Unsure: {

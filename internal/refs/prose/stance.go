@@ -85,7 +85,7 @@ func stanceInSentence(before, after phrase) Stance {
 		before = " "
 	}
 	switch {
-	case governs(before, negations, negationEnds+"|(", 5), rest.opensWith(absences, 3), rest.has(wrongMarks):
+	case governs(before, negations, negationEnds+"|(|in|to|outside|在", 5), rest.opensWith(absences, 3), rest.has(wrongMarks):
 		return Negated
 	case governs(clause, conditions, conditionEnds, 2), rest.opensWith(provisos, 8):
 		return Conditional
@@ -122,7 +122,9 @@ func stanceOfLeadIn(lead phrase) Stance {
 
 func stanceOfTitle(title phrase) Stance {
 	switch {
-	case title.has(forbiddingTitles), title.startsWith(wrongLabels) && title.length() <= 2:
+	case title.has(forbiddingTitles): // it lists what not to edit, as well as what not to make
+		return Unsure
+	case title.startsWith(wrongLabels) && title.length() <= 2:
 		return Negated
 	case title.has(pastTitles), title.has("before") && title.length() == 1:
 		return Past
