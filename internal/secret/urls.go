@@ -78,7 +78,7 @@ func (l login) isForDevelopment() bool {
 	address, _ := netip.ParseAddr(l.host) // the zero address is neither of these
 	isOwnAddress := address.IsLoopback() || address.IsUnspecified()
 	isLocal := isOwnAddress || !strings.Contains(l.host, ".") || l.host == "host.docker.internal"
-	lower := strings.ToLower(l.password)
+	lower := strings.ToLower(strings.TrimPrefix(l.password, l.user)) // as in web3:web3_dev
 	return isLocal && (isPlainWords(lower) || strings.HasSuffix(lower, "123") || strings.HasPrefix(lower, "123"))
 }
 

@@ -84,7 +84,8 @@ func (in *instructions) addSpans(doc *markdown.Document) {
 func (in *instructions) addFences(doc *markdown.Document) {
 	for _, block := range doc.Blocks {
 		namesOne := func(line source.Range) bool { return namesTool(doc.Slice(line)) }
-		if shell.MayHoldShell(block) && slices.ContainsFunc(block.Lines, namesOne) {
+		isListing := len(block.Lines) > 0 && strings.HasPrefix(doc.Slice(block.Lines[0]), "#!") // of a script
+		if shell.MayHoldShell(block) && !isListing && slices.ContainsFunc(block.Lines, namesOne) {
 			s := snippet{Snippet: shell.Read(doc, block.Range), isShell: shell.IsShellFence(block)}
 			in.snippets = append(in.snippets, s)
 		}

@@ -45,6 +45,7 @@ func TestDocuments(t *testing.T) {
 			"'''\nmake check (slow)\nmake check - all of it\nmake check    Checks things\nmake check // fast\n'''", ""},
 		{"blanks", "", "'''sh\nmake <a target> [more targets here]\nmake target\npytest <file>\n'''", ""},
 		{"a sentence in a fence", "", "'''\nmake sure it builds\n'''", ""},
+		{"the text of a script", "", "'''sh\n#!/bin/sh\nmake gone\n'''", ""},
 		{"another language", "", "'''python\nmake gone\n'''", ""},
 		{"invalid shell", "", "'''sh\nnpm run \"build\n'''", "not valid shell"},
 		{"invalid shell after a label", "", "## Commands\n- Check: 'mytool (all'", "not valid shell"},

@@ -111,7 +111,8 @@ func newChecker(files finder, doc *Document) *checker {
 		}
 		// A README.md or a src/config.ts that only the root has may have left the document's own folder.
 		isAtHome := c.resolves(c.homes, d.tail)
-		if !c.resolves(d.starts, d.tail) || d.Under == "" && !isAtHome {
+		mayHaveLeft := d.Under == "" && !isAtHome && path.Ext(d.tail) != ".lock" // which a workspace shares
+		if !c.resolves(d.starts, d.tail) || mayHaveLeft {
 			c.suspects = append(c.suspects, d)
 		} else if hasSlash && isAtHome {
 			c.live, c.mapFits = c.live+1, c.mapFits || d.InMap

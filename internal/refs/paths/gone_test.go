@@ -31,7 +31,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 	t.Parallel()
 	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go go.mod a.lock
 		web/index.ts testdata/x/case.go gen/api.go keep/lost.go bin/serve x/old/serve
-		suite/unit/a.py suite/mesh/b.py Tidy.DotSettings`
+		suite/unit/a.py suite/mesh/b.py Tidy.DotSettings Procfile.dev`
 	const kept = "pkg/go.mod app/go.mod pkg/a.lock app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go"
 	for name, text := range map[string]string{
 		"names": "Requests pass («proxy.go», client.py), '«rates.json»', '«Makefile»' and '«.nvmrc»'.",
@@ -57,7 +57,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"no short form": "# Http\n\n[a](«proxy.go») [b](«http/») '../proxy.go' 'roxy.go' 'p/proxy.go'\n\n" +
 			"- **jobs are slow**\n- x **jobs**",
 		"the root's own":        "See the root '«go.mod»'.\n\n- '«go.mod»' (root)",
-		"any extension":         "From «Tidy.DotSettings»:\n\n~~~\ncat «.nvmrc»\n~~~",
+		"any extension":         "From «Tidy.DotSettings» and «Procfile.dev»:\n\n~~~\ncat «.nvmrc»\n~~~",
 		"as on Windows":         `'«app\http\proxy.go»' '«.\util.go» -v' 'app\jobs' '.\app\main.go'`,
 		"added":                 "'git add «app/conf/rates.json»'",
 		"a part by its folders": "'mesh/' 'pkg/' 'pkg/src/' '«x/old/»'\n\n# B\n\n'«conf/rates.json»'",
@@ -245,6 +245,10 @@ func TestHistoryFollowsTheText(t *testing.T) {
 		"a package's path that the root has too": {
 			[]step{write("x/AGENTS.md", "lib/a.go"), write("x/lib/a.go", ""), commit, git("rm -q x/lib/a.go")},
 			"x/AGENTS.md", "«lib/a.go»",
+		},
+		"a workspace's lock file": {
+			[]step{write("x/AGENTS.md", "bun.lock"), write("x/bun.lock", ""), commit, git("mv x/bun.lock .")},
+			"x/AGENTS.md", "bun.lock",
 		},
 		"forbidden": {
 			[]step{write("AGENTS.md", "## Forbidden\n- Logic in a.go\n- New code in lib/"), commit, empty},

@@ -146,15 +146,15 @@ func (d *Document) inLink(offset int) bool {
 }
 
 // opensEntry reports whether only decoration comes before offset in its list
-// item or table cell, or on its line of a map.
+// item or table cell, or else on its line of a map.
 func (d *Document) opensEntry(block *markdown.Block, offset int) bool {
 	starts := block.Cells
 	switch {
 	case block.Kind == markdown.TableRow:
-	case within(d.Maps, offset):
-		starts = block.Lines
 	case block.Item != markdown.None:
 		starts = block.Lines[:1]
+	case within(d.Maps, offset):
+		starts = block.Lines
 	}
 	i, _ := slices.BinarySearchFunc(starts, offset, func(r source.Range, offset int) int { return r.End - 1 - offset })
 	return i < len(starts) && starts[i].Contains(offset) &&

@@ -31,7 +31,7 @@ func pathIn(word string) (string, bool) {
 	if !strings.ContainsFunc(name, unicode.IsLetter) || strings.ContainsFunc(name, isOdd) {
 		return "", false
 	}
-	isURL := strings.Contains(name, "//") || startsWithHost(name)
+	isURL := strings.Contains(name, "//") || strings.Contains(name, "/") && startsWithHost(name) // unlike Procfile.dev
 	return name, !isURL && name[0] != '-'
 }
 

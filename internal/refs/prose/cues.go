@@ -20,12 +20,12 @@ const (
 	conditionEnds cues = ",|→|see"
 
 	pastVerbs cues = "deleted|removed|renamed|moved|formerly|previously|used to live in|used to|was|" +
-		"replaces|replaced|deprecated|migrated|dropped|extracted|ported|originally|删除|移除|废弃|以前|原先|曾|取代|已从"
+		"replaces|replaced|deprecated|migrated|dropped|retired|extracted|ported|originally|删除|移除|废弃|以前|原先|曾|取代|已从"
 	// These speak only of what comes right after them: "remove the entry from X" claims X.
 	pastNeighbours cues = "old|former|legacy|remove|removing|delete|deleting|旧|原"
 	pastEnds       cues = "to|into|by|with|now|in|see|use|→|为|到|在"
 
-	creations cues = "create|creating|generate|write|add a|a new|named|called|新建|创建|新增|生成|输出|写入"
+	creations cues = "create|creating|generate|write|add a|a new|extract|named|called|新建|创建|新增|生成|输出|写入"
 	futures   cues = "will be|will live in|would|plan to|written to|saved to|save to|copy § to|generated in|" +
 		"计划|保存到|复制为"
 	// "Create a file in X" claims the folder X. "It creates files in X" may make X too, as may "write it in x.go".
@@ -38,7 +38,7 @@ const (
 )
 
 // Words that say that a path starts, or a command runs, at the root.
-const roots cues = "repo root|repository root|project root|workspace root|root directory|the root|( root|in root|根目录"
+const roots cues = "repo root|repository root|project root|workspace root|root directory|the root|( root|root §|根目录"
 
 // Words that follow a reference.
 const (

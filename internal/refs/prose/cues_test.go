@@ -29,7 +29,7 @@ func TestEverydayWordings(t *testing.T) {
 
 		{Past, "% 'a/b'", "We deleted|We removed|We renamed|We moved|Formerly|Previously|It used to be|It used to live in|It was|It replaces|" +
 			"It replaced|The deprecated|删除了|移除了|废弃了|以前是|The old|The former|The legacy|旧的|原|" +
-			"We migrated|We dropped|Extracted from|Ported from|Originally|Remove|Removing|Delete|Deleting|" +
+			"We migrated|We dropped|The retired|Extracted from|Ported from|Originally|Remove|Removing|Delete|Deleting|" +
 			"原先是|曾是|取代了|已从"},
 		{Asserted, "It was moved% 'a/b'", " to| into| by| with|, now| in|, see|, use| →|为|到|的逻辑在"},
 		{Past, "'a/b' %", "was here|were here|has been dropped|used to be|is deprecated|(deprecated)|(removed)|is now flat|" +
@@ -38,7 +38,7 @@ func TestEverydayWordings(t *testing.T) {
 		{Past, "## %\n- 'a/b'", "Changelog|Change log|Recent changes|Removed|Deprecated|变更记录|更新日志|已废弃"},
 		{Past, "| % |\n|-|\n| 'a/b' |", "Old|Before|旧|原"},
 
-		{Planned, "% 'a/b'", "Create|After creating|Generate|Write|Add a|In a new|A file named|A file called|新建|创建|新增|" +
+		{Planned, "% 'a/b'", "Create|After creating|Generate|Write|Add a|Extract|In a new|A file named|A file called|新建|创建|新增|" +
 			"生成|输出|写入|It will be|Tests will live in|We plan to split out|计划拆到|It would be|It is written to|It is saved to|Save to|Copy 'x' to|It is generated in|" +
 			"保存到|复制为|It generates|It produces|It creates|It writes|It outputs|The image copies it into"},
 		{Asserted, "Create one % 'a/b'", "with|using|via|and run|from|and see|for|使用|运行|参考|in|under|next to"},
@@ -67,7 +67,7 @@ func TestEverydayWordings(t *testing.T) {
 }
 
 func TestEverydayStandIns(t *testing.T) {
-	const names = `foo.go bar.go baz.go xxx.go xyz.go NNN-a.md NNNN-a.md YYYY-MM.md my_a.go your_a.go some_a.go myapp/ X/ vN/
+	const names = `foo.go bar.go baz.go xxx.go xyz.go NN-a.md a_YYYYMMDD.sql NNN-a.md NNNN-a.md YYYY-MM.md my_a.go your_a.go some_a.go myapp/ X/ vN/
 		new_file.go new_module.go new_feature.go NewComponent.ts new_provider.go new_package/ new_script.sh new_service.go
 		new_plugin.go new_agent/ new_command.go new_tool.go test_component.py test_feature.py test_module.py
 		name.go example.py affected-module relevant_test.go`
@@ -80,7 +80,7 @@ func TestEverydayStandIns(t *testing.T) {
 
 func TestEverydayPlaces(t *testing.T) {
 	for wording := range strings.SplitSeq("repo root|repository root|project root|workspace root|root directory|"+
-		"the root of it|(root)|in root|根目录", "|") {
+		"the root of it|(root)|root 'x'|根目录", "|") {
 		if got := Folders(locate(t, "Run 'a/b' at "+wording)); len(got) == 0 || got[0] != Root {
 			t.Errorf("%q names %q", wording, got)
 		}

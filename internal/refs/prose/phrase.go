@@ -104,7 +104,7 @@ func (p phrase) length() int {
 
 // spelt parts the characters of a Chinese cue, as a phrase has them.
 func spelt(cue string) string {
-	if cue[len(cue)-1] < utf8.RuneSelf {
+	if cue[len(cue)-1] < utf8.RuneSelf || strings.HasSuffix(cue, "§") {
 		return cue
 	}
 	return strings.Join(strings.Split(cue, ""), " ")

@@ -10,7 +10,7 @@ import (
 )
 
 // Words that stand for a name of the reader's choice, wherever they are in it.
-const standInWords cues = "foo|baz|xxx|xyz|nnn|nnnn|yyyy|my|your|some|kebab|specific|existing|affected|relevant"
+const standInWords cues = "foo|baz|xxx|xyz|nn|nnn|nnnn|yyyy|yyyymmdd|my|your|some|kebab|specific|existing|affected|relevant"
 
 // Words that name a kind of thing. A name made of these alone, such as test_module, names no one thing.
 const kindWords cues = "test|file|path|to|name|bar|x|vn|example|script|module|feature|component|provider|" +
