@@ -208,3 +208,11 @@ func TestTheLinesOfAFenceAreOneTestCommand(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCurrentTaskIsTheGoal(t *testing.T) {
+	for _, heading := range []string{"Current task", "当前任务"} {
+		if got := ReadCard(parse(t, "# P\n\n## "+heading+"\n\nCSV\n")).Goal(); got != "CSV" {
+			t.Errorf("%s: got %q", heading, got)
+		}
+	}
+}
