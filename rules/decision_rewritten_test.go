@@ -417,6 +417,13 @@ func TestRewrittenInOtherFormats(t *testing.T) {
 			s.Append(testrepo.Decisions, "\nAnd small.\n")
 			s.restores(rewritten + "*ADR-001")
 		},
+		"a heading that is struck through": func(s *story) {
+			s.startLog("# ADRs\n\n## D-1 Use Go\n\nIt is quick.\n")
+			s.edit("D-1 Use Go", "~~D-1 Use Go~~")
+			s.finds()
+			s.Append(testrepo.Decisions, "\nAnd small.\n")
+			s.restores(rewritten + "*D-1")
+		},
 		"table rows": func(s *story) {
 			s.startLog("# Decisions\n\n| ID | Decision | Status |\n|---|---|---|\n| D-1 | Use Go for the tool | open |\n\nAsk first.\n")
 			s.edit("open |\n", "done   |\n|D-2|No cgo|open|\n")

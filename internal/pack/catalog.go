@@ -73,6 +73,9 @@ func (e *Entry) names() []string {
 	if id := leadingID(e.Title); id != "" {
 		names = append(names, letters(id), strings.TrimPrefix(title, letters(id)))
 	}
+	if bare, status := cutStatus(e.Title); status != "" { // a status added later must not break a link
+		names = append(names, letters(bare), e.Date.Date+letters(bare))
+	}
 	if e.topic != nil { // an item's title is all its text
 		sentence, _, _ := strings.Cut(strings.Replace(e.Title, "。", ". ", 1), ". ")
 		names = append(names, letters(sentence))
@@ -190,7 +193,7 @@ func (c *Catalog) findSuccessors() map[*Entry][]*Entry {
 func (c *Catalog) InForce() []*Entry {
 	successors := c.Successors()
 	return slices.DeleteFunc(slices.Clone(c.listed()), func(e *Entry) bool {
-		isSuperseded := func(e *Entry) bool { return successors[e] != nil }
-		return slices.ContainsFunc(withTopics([]*Entry{e}), isSuperseded) || retires(e.Status())
+		isGone := func(e *Entry) bool { return successors[e] != nil || e.isStruck }
+		return slices.ContainsFunc(withTopics([]*Entry{e}), isGone) || retires(e.Status())
 	})
 }

@@ -26,7 +26,7 @@ type Entry struct {
 	Kind    EntryKind
 	Range   source.Range // whole lines, from the heading to the end of its last block
 	Head    source.Range // the heading's text, or the first line
-	Title   string       // without a status, or the date of a Dated entry
+	Title   string       // without the status of a Keyed entry, or the date of a Dated one
 	Date    Timestamp    // a zero Range if it has none
 	Section string       // the heading over a Row
 	OwnFile bool         // it is an ADR, or in a file of a team's folder
@@ -34,11 +34,13 @@ type Entry struct {
 	Fields Values
 
 	statusInHead string
+	isStruck     bool
 	topic        *Entry // the entry that it was read out of, if it is not sealed by itself
 }
 
 func newEntry(doc *markdown.Document, head source.Range, text string, whole source.Range) *Entry {
-	entry := &Entry{Doc: doc, Kind: Topic, Range: whole, Head: head, Title: text}
+	text, isStruck := unstrike(text)
+	entry := &Entry{Doc: doc, Kind: Topic, Range: whole, Head: head, Title: text, isStruck: isStruck}
 	date, isDated := FindTimestamp(doc.File, head)
 	entry.Date = date
 	switch {
@@ -49,6 +51,7 @@ func newEntry(doc *markdown.Document, head source.Range, text string, whole sour
 	case strings.Trim(letters(doc.Text[head.Start:date.Range.Start]), "0123456789") == "":
 		_, after, _ := strings.Cut(text, doc.Slice(date.Range))
 		entry.Kind, entry.Title = Dated, withoutLeadingDash(after)
+		entry.statusInHead = statusOfDated(entry.Title)
 	case letters(doc.Text[date.Range.End:head.End]) == "":
 		before, _, _ := strings.Cut(text, doc.Slice(date.Range))
 		entry.Kind, entry.Title = Dated, strings.TrimRight(before, " (（[—–-:：,，|")

@@ -64,8 +64,13 @@ func (e *Entry) withoutStatus(block markdown.Block, statuses Values) string {
 		return ""
 	case block.Kind == markdown.TableRow:
 		return e.withoutStatusColumn(text, e.Doc.Blocks[block.Header])
-	case block.Kind == markdown.HeadingLine && e.Kind == Keyed && block.Range.Contains(e.Head.Start):
-		text, _ = cutStatus(text)
+	case block.Kind == markdown.HeadingLine && block.Range.Contains(e.Head.Start):
+		if e.isStruck {
+			text = strings.Replace(text, "~~", "", 2)
+		}
+		if e.Kind == Keyed || e.statusInHead != "" {
+			text, _ = cutStatus(text)
+		}
 	case block.Kind == markdown.Paragraph:
 		text = withoutStatusLine(text)
 	}
@@ -124,6 +129,7 @@ func withoutStatusLine(text string) string {
 			dropping = false
 		}
 		if !dropping {
+			line, _ = cutStatusAfterDate(line)
 			kept = append(kept, line)
 		}
 	}

@@ -8,6 +8,14 @@ import (
 	"github.com/agentpack/agentpack/internal/markdown"
 )
 
+// The words that open a status.
+const (
+	acceptedWords = "accepted approved active locked 接受 采纳 "
+	retiredWords  = "superseded superceded replaced deprecated obsolete withdrawn rejected reversed reverted " +
+		"revoked retired abandoned 取代 替代 推翻 废弃 弃用 作废 撤回 撤销 否决 拒绝 过时 "
+	statusWords = acceptedWords + retiredWords + "proposed draft 提议"
+)
+
 // Status returns what the entry says of its own standing, such as "Accepted" or
 // "Superseded by D-7", or "". Of several statements, one that retires it wins.
 func (e *Entry) Status() string {
@@ -19,20 +27,49 @@ func (e *Entry) Status() string {
 		firstLine, _, _ := strings.Cut(value.Raw(), "\n")
 		if text := markdown.Plain(strings.TrimLeft(withoutStruckText(firstLine), "-> ")); text != "" {
 			label := strings.Trim(markdown.Plain(e.Doc.Slice(value.Label)), ":： ")
-			if name := key(label); name == "status" || name == "状态" {
+			if namesStatus(label) {
 				said = append(said, text)
 			} else if letters(text) != "" && !IsNone(text) {
-				said = append(said, label+" "+text) // as in "Superseded by: D-7"
+				said = append(said, strings.TrimSpace(label+" "+text)) // as in "Superseded by: D-7"
 			}
 		}
 	}
 	for _, block := range e.body() {
-		if block.Kind == markdown.Paragraph && saysSupersededBy(e.Doc.Slice(block.Lines[0])) && !e.hasFieldIn(block) {
+		if block.Kind != markdown.Paragraph {
+			continue
+		}
+		if saysSupersededBy(e.Doc.Slice(block.Lines[0])) && !e.hasFieldIn(block) {
 			said = append(said, markdown.Plain(e.Doc.Slice(block.Lines[0])))
+		}
+		for _, line := range block.Lines {
+			if _, status := cutStatusAfterDate(e.Doc.Slice(line)); status != "" {
+				said = append(said, markdown.Plain(withoutStruckText(strings.ReplaceAll(status, "*", ""))))
+			}
 		}
 	}
 	said = append(said, e.statusInHead)
 	return said[max(slices.IndexFunc(said, retires), 0)]
+}
+
+// IsAccepted reports whether the entry's status leaves no doubt that it is settled. Having none leaves none.
+func (e *Entry) IsAccepted() bool {
+	status := e.Status()
+	return status == "" || opensWithWord(status, strings.Fields(acceptedWords)...)
+}
+
+// unstrike takes the marks off a heading whose whole title is struck through. Its ID, date and status need not be.
+func unstrike(heading string) (text string, isStruck bool) {
+	left := withoutStruckText(heading)
+	if left == heading {
+		return heading, false
+	}
+	text = strings.Replace(heading, "~~", "", 2)
+	_, status := cutStatus(text)
+	left = strings.TrimSuffix(strings.TrimPrefix(letters(left), letters(leadingID(text))), letters(status))
+	if strings.TrimFunc(left, isDigit) != "" {
+		return heading, false
+	}
+	return text, true
 }
 
 // withoutStruckText reads "~~Accepted~~ Withdrawn" as a person does.
@@ -46,8 +83,7 @@ func withoutStruckText(text string) string {
 // retires goes by the first word, so "Accepted; replaces the deprecated API" is in force. A Chinese
 // passive, such as "已由 D-7 撤销", has its verb at the end of the clause.
 func retires(status string) bool {
-	verbs := strings.Fields("superseded superceded replaced deprecated obsolete withdrawn rejected reversed reverted " +
-		"revoked retired abandoned 取代 替代 推翻 废弃 弃用 作废 撤回 撤销 否决 拒绝")
+	verbs := strings.Fields(retiredWords)
 	clause := letters(status[:strings.IndexAny(status+",", ",，;；(（。")])
 	isPassive := hasAnyPrefix(strings.TrimPrefix(clause, "已"), "被", "由")
 	return opensWithWord(status, verbs...) || isPassive && hasAnySuffix(clause, verbs...) ||
@@ -55,8 +91,7 @@ func retires(status string) bool {
 }
 
 func isStatusWord(text string) bool {
-	return retires(text) ||
-		opensWithWord(text, "accepted", "approved", "active", "locked", "proposed", "draft", "接受", "采纳", "提议")
+	return retires(text) || opensWithWord(text, strings.Fields(statusWords)...)
 }
 
 func opensWithWord(text string, words ...string) bool {
@@ -87,3 +122,32 @@ func cutStatus(heading string) (title, status string) {
 	}
 	return strings.TrimRightFunc(title, unicode.IsSpace), status
 }
+
+// statusOfDated wants the bare word, since such a title is often a sentence: "Guests — rejected by default".
+func statusOfDated(title string) string {
+	_, status := cutStatus(title)
+	word := strings.TrimLeft(letters(status), "已被")
+	if saysSupersededBy(status) || slices.Contains(strings.Fields(statusWords), word) {
+		return status
+	}
+	return ""
+}
+
+// cutStatusAfterDate parts "Date: 2027-01-02 · Status: Rejected". After any other label, such as a choice's,
+// the same words may belong to the value.
+func cutStatusAfterDate(line string) (rest, status string) {
+	const separators = "·•|｜,，;；"
+	if label, _ := cutLabel(line[:min(len(line), shortLabel)]); !namesDate(label) {
+		return line, ""
+	}
+	for part := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		if label, value, ok := strings.Cut(strings.Replace(part, "：", ":", 1), ":"); ok && namesStatus(label) {
+			before, after, _ := strings.Cut(line, part)
+			return strings.TrimRight(before, separators) + after, value
+		}
+	}
+	return line, ""
+}
+
+func namesDate(label string) bool   { return key(label) == "date" || key(label) == "日期" }
+func namesStatus(label string) bool { return key(label) == "status" || key(label) == "状态" }

@@ -195,7 +195,7 @@ func (r *fieldReader) readRow(row markdown.Block) {
 			columns = append(columns, value)
 		}
 	}
-	if len(columns) > 1 {
+	if len(columns) > 1 || len(columns) == 1 && columns[0].Field == Status && r.datesItsStatus(row.Header) {
 		if header.Range != row.Range {
 			r.values = append(r.values, columns...)
 		}
@@ -203,6 +203,15 @@ func (r *fieldReader) readRow(row markdown.Block) {
 		value.Label, value.Range = row.Cells[0], row.Cells[1]
 		r.values = append(r.values, value)
 	}
+}
+
+// datesItsStatus tells an entry's own "| Status | Date |" from a table of its options or steps, which
+// has more rows and a column that names them.
+func (r *fieldReader) datesItsStatus(header int) bool {
+	cells, blocks := r.doc.Blocks[header].Cells, r.doc.Blocks[header:]
+	hasRows := len(blocks) > 2 && blocks[2].Kind == markdown.TableRow && blocks[2].Header == header
+	isDate := func(cell source.Range) bool { return namesDate(r.doc.Slice(cell)) }
+	return slices.ContainsFunc(cells, isDate) && (len(cells) == 2 || !hasRows)
 }
 
 func (r *fieldReader) readHeading(block markdown.Block, body source.Range) {

@@ -180,10 +180,86 @@ func TestStatusGoesByItsFirstWord(t *testing.T) {
 		"## D-1 A\n状态：已废弃":                                                  false,
 		"## D-1 A\n状态：被 D-2 取代":                                             false,
 		"| ID | Decision | Status |\n|-|-|-|\n| D1 | A | obsolete |":        false,
+
+		"## D-1 A\n状态：已过时": false,
+		"## D-1 A\n| Status | Date |\n|-|-|\n| Accepted | 2027-01-02 |\n| Deprecated | 2027-02-02 |": false,
+		"## D-1 A\n| 日期 | 状态 | 作者 |\n|-|-|-|\n| 2027-01-02 | 已否决 | 安 |\n\nx":                         false,
+		"## D-1 A\n| Step | Status | Date |\n|-|-|-|\n| a | Reverted | |\n| b | Done | |":            true,
+		"## D-1 A\n| Option | Status |\n|-|-|\n| B | Rejected |":                                     true,
+		"## D-1 A\n| Status | Deprecated |\n|-|-|\n| Date | 2027-01-02 |":                            false,
+
+		"## D-1 A\n**Date:** 2027-01-02 · **Status:** Rejected":       false,
+		"## D-1 A\n- 日期：2027-01-02｜状态：~~已采纳~~ 已废弃｜作者：安":               false,
+		"## D-1 A\nDate: 2027-01-02 | Status: Accepted | Rejected: B": true,
+		"## D-1 A\n- Choice: answer with code: 4, status: rejected":   true,
+
+		"## 2027-01-02 A (superseded by B)\nx":          false,
+		"## 2027-01-02 甲（已废弃）\nx":                       false,
+		"## 2027-01-02 Guests — rejected by default\nx": true,
+		"## 2027-01-02 限流——拒绝超额请求\nx":                   true,
+		"## 2027-01-02 — Rejected\nx":                   true,
+
+		"## ~~D-1 A~~\nx":            false,
+		"## D-1 ~~A~~ (accepted)\nx": false,
+		"## 2027-01-02 ~~A~~\nx":     false,
+		"## D-1 Use ~~A~~ B\nx":      true,
+		"## 2027-01-02\nx":           true,
 	} {
 		entries := ReadLog(parse(t, text+"\n")).Entries
 		if len(listed(entries, true)) != 1 || (len(listed(entries, false)) == 1) != inForce {
 			t.Errorf("%q: in force is not %v", text, inForce)
+		}
+	}
+}
+
+func TestOnlyTheStatusIsFreeToChange(t *testing.T) {
+	const line = "## D-1 A\n**Date:** 2027-01-02 · **Status:** Accepted · **By:** Ann"
+	const table = "## D-1 A\n| Status | Date |\n|-|-|\n| Accepted | 2027-01-02 |"
+	for _, c := range []struct {
+		log, from, to string
+		free          bool
+	}{
+		{line, "Accepted", "Superseded by [B](b.md)", true}, {line, " · **Status:** Accepted", "", true},
+		{line, "01-02", "01-03", false}, {line, "Ann", "Bo", false},
+		{table, "Accepted", "Rejected", true}, {table, "Accepted", "Done", true}, {table, "01-02", "01-03", false},
+		{"## 2027-01-02 A\nx", "A", "A (superseded)", true}, {"## 2027-01-02 A\nx", "A", "B (superseded)", false},
+		{"## 2027-01-02 A\nx", "A", "A — rejected by default", false},
+		{"## 2027-01-02 A\nx", "A", "~~A~~", true}, {"## D-1 A\nx", "D-1 A", "~~D-1 A~~", true},
+		{"## D-1 A\nx", "A", "A (replaced by D-2)", true}, {"## D-1 Use A\nx", "A", "~~A~~", false},
+	} {
+		says := func(log string) (all []string) {
+			for _, statement := range ReadLog(parse(t, "# Log\n"+log+"\n")).Entries[0].Statements() {
+				all = append(all, statement.Says)
+			}
+			return all
+		}
+		if was, now := says(c.log), says(strings.Replace(c.log, c.from, c.to, 1)); slices.Equal(was, now) != c.free {
+			t.Errorf("%+v: %q became %q", c, was, now)
+		}
+	}
+}
+
+func TestADatedEntryIsFoundWithOrWithoutItsStatus(t *testing.T) {
+	entries := ReadLog(parse(t, "## 2027-01-02 A [superseded]\n## 2027-01-03 B (draft)\n## 2027-01-03 B\n")).Entries
+	for name, want := range map[string]int{"A": 0, "2027-01-02 A": 0, "A [superseded]": 0, "B (draft)": 1, "B": 2} {
+		if found := NewCatalog(entries).Find(name, nil); !slices.Equal(found, entries[want:want+1]) {
+			t.Errorf("%q finds %q", name, listed(found, true))
+		}
+	}
+}
+
+func TestAStatusInAColumnIsNoOtherField(t *testing.T) {
+	entries := ReadLog(parse(t, "## D-1 A\n| Status | Date |\n|-|-|\n| Rejected | 2027-01-02 |\n")).Entries
+	if got := Summarise(NewCatalog(entries), true)[0]; got.Status != "Rejected" || got.Rejected != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTheChoiceOfAMADR(t *testing.T) {
+	for _, outcome := range []string{"Chosen option: Redis\n\n### Consequences\n\nx", "Redis"} {
+		entries := ReadEntryFile(parse(t, "# Cache\n\n## Decision Outcome\n\n"+outcome+"\n")).Entries
+		if got := Summarise(NewCatalog(entries), false)[0].Choice; got != "Redis" {
+			t.Errorf("%q: got %q", outcome, got)
 		}
 	}
 }
