@@ -138,6 +138,13 @@ func TestWithNoTaskTheLogIsNamed(t *testing.T) {
 	inOrder(t, verify(t, repo).Brief(brief.ForChat), "!Decisions in force")
 }
 
+func TestADecisionThatIsNotAcceptedShowsItsStatus(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(files{testrepo.Decisions: "## D-1 A\nStatus: Accepted\n## D-2 B\nx\n## D-3 C\nStatus: Proposed\n"})
+	inOrder(t, verify(t, repo).Brief(brief.ForChat), "- D-3 C (status: Proposed)\n- D-2 B\n- D-1 A\n")
+}
+
 func TestNoOpenTask(t *testing.T) {
 	t.Parallel()
 	for language, want := range map[string]string{"en": "No task is open", "zh": "没有进行中的任务"} {

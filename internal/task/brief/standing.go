@@ -42,6 +42,10 @@ func (r *Report) decisions() passage {
 	slices.SortStableFunc(entries, func(a, b *pack.Entry) int { return strings.Compare(b.Date.Date, a.Date.Date) })
 	for _, entry := range entries[:min(len(entries), mostLines)] {
 		var said []string
+		if !entry.IsAccepted() {
+			label := strings.ToLower(pack.Status.Label(r.language)) + r.language.Colon()
+			said = append(said, label+display.Shorten(entry.Status(), maxGist/2))
+		}
 		for _, field := range []pack.Field{pack.Choice, pack.Rejected, pack.Reason} {
 			if value, ok := entry.Fields.Get(field); ok {
 				label := strings.ToLower(field.Label(r.language)) + r.language.Colon()
