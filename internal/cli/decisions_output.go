@@ -15,8 +15,8 @@ const longestField = 400
 // describeDecisions lists decisions for a person, with labels in the pack's language.
 func describeDecisions(summaries []pack.Summary, language pack.Language, p report.Palette) string {
 	if len(summaries) == 0 {
-		return language.Pick("No decision is recorded yet. `agentpack decide` adds one.\n",
-			"还没有决策。用 `agentpack decide` 添加。\n")
+		return language.Pick("No decision is in force. `agentpack decide` adds one.\n",
+			"没有生效的决策。用 `agentpack decide` 添加。\n")
 	}
 	var entries []string
 	for _, s := range summaries {
