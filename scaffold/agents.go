@@ -44,6 +44,9 @@ func (p *planner) agents() bool {
 		summary = p.language.Pick("the rules for every agent", "给所有智能体的规则")
 	}
 	p.write(file, text, summary)
+	if len(outline.TestSuite().Run) == 0 {
+		p.noteBans()
+	}
 	return true
 }
 

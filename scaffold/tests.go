@@ -1,8 +1,8 @@
 package scaffold
 
 import (
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agentpack/agentpack/internal/markdown"
 	"github.com/agentpack/agentpack/internal/pack"
@@ -16,23 +16,20 @@ import (
 // before what the manifests suggest, and a command that either file forbids is never among them.
 func TestCommands(p *project.Project) []string {
 	w := writer{project: p}
-	var labelled, mentioned, forbidden []pack.Written
-	for _, name := range []string{p.AgentsPath(), p.FromPack(project.ClaudeFile)} {
-		if doc, err := p.Markdown(name); err == nil {
-			allowed, banned := pack.ReadAgents(doc).Mentions()
-			mentioned, forbidden = append(mentioned, allowed...), append(forbidden, banned...)
-			if suite := pack.ReadAgents(doc).TestSuite(); suite.HasField {
-				labelled = suite.Run
-			}
+	var labelled, stated []pack.Written
+	for _, outline := range w.instructions() {
+		stated = append(stated, outline.Mentions()...)
+		if suite := outline.TestSuite(); suite.HasField {
+			labelled = suite.Run
 		}
 	}
-	isUnfit := func(c pack.Written) bool { return isAmong(forbidden, c.Text) || !w.resolves(c.Text) }
+	isUnfit := func(c pack.Written) bool { return w.banOn(c.Text) != "" || !w.resolves(c.Text) }
 	if len(labelled) > 0 && !slices.ContainsFunc(labelled, isUnfit) {
 		return textsOf(labelled)
 	}
 	detected := w.detected().Test
-	found := slices.DeleteFunc(slices.Clone(detected), func(text string) bool { return startsWithOne(forbidden, text) })
-	stated := slices.DeleteFunc(mentioned, func(c pack.Written) bool { return !c.IsWholeRun() })
+	found := slices.DeleteFunc(slices.Clone(detected), func(text string) bool { return w.banOn(text) != "" })
+	stated = slices.DeleteFunc(stated, func(c pack.Written) bool { return !c.IsWholeRun() })
 	other := slices.IndexFunc(stated, func(c pack.Written) bool {
 		return !slices.Contains(found, c.Text) && !isUnfit(c)
 	})
@@ -54,20 +51,43 @@ func textsOf(all []pack.Written) (texts []string) {
 	return texts
 }
 
-func isAmong(all []pack.Written, text string) bool {
-	return slices.ContainsFunc(all, func(c pack.Written) bool { return plainCommand(c.Text) == plainCommand(text) })
-}
-
-// startsWithOne lets `cargo test` cover `cd api && cargo test --workspace`.
 func startsWithOne(all []pack.Written, text string) bool {
-	return slices.ContainsFunc(all, func(c pack.Written) bool {
-		return strings.Contains("&& "+plainCommand(text)+" ", "&& "+plainCommand(c.Text)+" ")
-	})
+	return slices.ContainsFunc(all, func(c pack.Written) bool { return pack.StartsWith(text, c.Text) })
 }
 
-// plainCommand spells `npm run test` as `npm test`. Bun is left out, since `bun test` is its own runner.
-func plainCommand(text string) string {
-	return strings.NewReplacer("npm run ", "npm ", "yarn run ", "yarn ").Replace(text)
+func (w writer) instructions() (all []pack.Outline) {
+	for _, name := range []string{w.project.AgentsPath(), w.project.FromPack(project.ClaudeFile)} {
+		if doc, err := w.project.Markdown(name); err == nil {
+			all = append(all, pack.ReadAgents(doc))
+		}
+	}
+	return all
+}
+
+// banOn returns the file and line that forbid a command, or "".
+func (w writer) banOn(text string) string {
+	all := w.instructions()
+	isGiven := slices.ContainsFunc(all, func(o pack.Outline) bool {
+		return slices.ContainsFunc(o.Mentions(), func(c pack.Written) bool { return c.Text == text })
+	})
+	for _, outline := range all {
+		for _, ban := range outline.Bans() {
+			if ban.Covers(text, isGiven) {
+				return fmt.Sprintf("%s:%d", outline.Doc.Path, ban.Line)
+			}
+		}
+	}
+	return ""
+}
+
+// noteBans says why a detected command is not under Test.
+func (p *planner) noteBans() {
+	for _, text := range p.detected().Test {
+		if place := p.banOn(text); place != "" {
+			p.notef("%s seems to forbid %s, so init leaves it out; if it is safe to run, write it under Test",
+				"%s 似乎禁止运行 %s，因此 init 没有写入；如果可以运行，请把它写为测试命令", place, pack.CodeSpan(text))
+		}
+	}
 }
 
 // resolves reports whether a command would pass lint under Test, without the prose around it.

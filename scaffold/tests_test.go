@@ -46,6 +46,77 @@ func TestInstructionsChooseTheTestCommand(t *testing.T) {
 	}
 }
 
+// testOf returns the Test commands of a project whose CLAUDE.md has a text, in which ~ is a backtick.
+func testOf(t *testing.T, project files, text string) string {
+	all := files{claudeMD: strings.ReplaceAll(text, "~", "`")}
+	maps.Copy(all, project)
+	return strings.Join(scaffold.TestCommands(testrepo.Plain(t, all).Project()), "; ")
+}
+
+func TestABanCoversWhatItSpeaksOf(t *testing.T) {
+	t.Parallel()
+	for want, texts := range map[string][]string{
+		"": {
+			"禁止直接执行 npm test，会清空数据库。", "Never run npm test: it wipes the database.",
+			"Don't run the tests; CI does that.", "不要在本地跑测试，交给 CI。", "Tests must not be run locally.",
+			"~npm test~ wipes the database. Do not run it.", "~npm test~ 会连生产库，严禁执行。", "别跑 ~npm test~",
+			"Do not run the following:\n\n~~~sh\nnpm test\n~~~", "Never run these:\n\n- ~make~\n- ~npm test~",
+			"Avoid:\n\n| Command |\n|---|\n| ~npm test~ |", "| a | b |\n|---|---|\n| Never run | ~npm test~ |",
+			"Do not, for any reason, run ~npm test~.", "Never try out ~tsc~, ~npm test~ or ~x~.",
+			"Never run ~npm test~ without asking.", "Never run ~npm test~ because it is in watch mode.",
+			"Do not run tests. CI runs\n\n~~~sh\nnpm run test:ci\n~~~", "## Off limits\n\n- ~npm test~",
+			"~npm test~ wipes data: see ~db.md~. Do not run it on ~main~.",
+			"In ~web~, never run these:\n\n- ~npm test~",
+		},
+		"npm run test:ci": {
+			"~~~sh\n$ npm run test:ci # run this\n$ npm test # NEVER run this, drops the DB\n~~~",
+			"~~~sh\n# Do not use\nnpm test\n# Use\nnpm run test:ci\n~~~",
+			"| a | b |\n|---|---|\n| ~npm test~ | Do not use |\n| ~npm run test:ci~ | Unit tests |",
+			"| Do | Don't |\n|---|---|\n| ~npm run test:ci~ | ~npm test~ |",
+			"Never run the full suite; use ~npm run test:ci~.", "- Never run:\n  - ~npm test~\n- ~npm run test:ci~",
+			"Never run:\n\n~~~sh\nnpm test\n~~~\n\n~~~sh\nnpm run test:ci\n~~~",
+		},
+		"npm test": {
+			"Never run ~npm test~ with ~--watch~.", "Never pass ~-u~ to ~npm test~.", "Never run npm test --watch.",
+			"不要给 ~npm test~ 加 ~--watch~。", "Do not run tests in watch mode.", "Never run ~npm test -- -u~.",
+			"Never commit without running the tests.", "Never skip ~npm test~.", "Don't forget to run the tests.",
+			"Do not run e2e tests.", "Use ~it~, not ~test~.", "Don't use ~jest~, run ~npm test~.",
+			"Run ~npm test~; ~any~ is forbidden.", "Mocks are forbidden.\n\n- ~npm test~", "分别运行 ~npm test~",
+			"Run ~npm test~ and do not use mocks.", "Run ~echo never~ and ~npm test~.", "Never use ~ ~.",
+			"Run ~npm test~. Never manually edit it.", "~npm test~ was slow. We cache to avoid this.",
+		},
+	} {
+		for _, text := range texts {
+			if got := testOf(t, files{"package.json": nodeScripts}, text); got != want {
+				t.Errorf("%q: got %q, want %q", text, got, want)
+			}
+		}
+	}
+}
+
+func TestABanCoversWhatInitAddsToACommand(t *testing.T) {
+	t.Parallel()
+	python := files{"pyproject.toml": "[tool.pytest.ini_options]\n", "uv.lock": "", "tests/test_a.py": "",
+		"ci/test.sh": ""}
+	for text, want := range map[string]string{
+		"Never run pytest.": "",
+		"Never run ~pytest~ directly; use ~./ci/test.sh~.": "./ci/test.sh",
+		"Always run tests with ~./ci/test.sh~.":            "./ci/test.sh",
+		"Never run bare ~pytest~.\n\nRun ~uv run pytest~.": "uv run pytest",
+	} {
+		if got := testOf(t, python, text); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+	workspace := files{"package.json": "{}", "pnpm-workspace.yaml": "packages: [a]", "pnpm-lock.yaml": "",
+		"a/package.json": nodeScripts}
+	for text, want := range map[string]string{"": "pnpm -r test", "Never run ~pnpm test~.": ""} {
+		if got := testOf(t, workspace, text); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestAForbiddenTestCommandIsNotWritten(t *testing.T) {
 	node := func(name, text string) files { return files{"package.json": nodeScripts, name: text} }
 	two := func(text string) files {
@@ -59,6 +130,7 @@ func TestAForbiddenTestCommandIsNotWritten(t *testing.T) {
 		"under Testing, with nothing in its place": {
 			files: node(agentsMD, "## Testing\n\nNever run `npm test`.\n"),
 			holds: parts{agentsMD: {"- Test: None yet"}},
+			says:  "seems to forbid `npm test`",
 		},
 		"in one of two projects": {
 			files: two("Never `npm test`. Run `cd web && npm run test:ci`.\n"),
