@@ -153,8 +153,8 @@ func (d *Document) opensEntry(block *markdown.Block, offset int) bool {
 	case block.Kind == markdown.TableRow:
 	case block.Item != markdown.None:
 		starts = block.Lines[:1]
-	case within(d.Maps, offset):
-		starts = block.Lines
+	case within(d.Maps, offset) && strings.ContainsAny(cutAny(d.Slice(block.Range), " \n"), "`/"):
+		starts = block.Lines // of a list with no bullets, unlike those of a wrapped paragraph
 	}
 	i, _ := slices.BinarySearchFunc(starts, offset, func(r source.Range, offset int) int { return r.End - 1 - offset })
 	return i < len(starts) && starts[i].Contains(offset) &&
