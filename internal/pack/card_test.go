@@ -163,6 +163,7 @@ func TestBlanks(t *testing.T) {
 func FuzzCard(f *testing.F) {
 	f.Add("# State (updated 2027-01-02 14:30 Z, by x)\n## Last passing test\n- Command: `a`，目录：b\n- Time:\n" +
 		"  ```\n  x\n  ```\n")
+	f.Add("Never run `pytest`, not `测`. 不要跑测试：\n\n```\nnpm test # avoid\n```\n| Don't |\n|-|\n| `a` |\n")
 	f.Add("## Commands\n| Test | Run |\n|-|-|\n| a | `<b>` |\n### Test\n    make test\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		doc, err := markdown.Parse(source.New("", text))
@@ -170,6 +171,9 @@ func FuzzCard(f *testing.F) {
 			return
 		}
 		card, agents := ReadCard(doc), ReadAgents(doc)
+		for _, ban := range agents.Bans() {
+			ban.Covers("uv run pytest", false)
+		}
 		command, _ := card.TestCommand()
 		_, directory := card.TestDirectory()
 		ranges := append(Blanks(doc, source.Range{End: len(text)}), command.Range, directory)

@@ -128,7 +128,7 @@ func (o Outline) sortTestCommands() (labelled, others []Written) {
 			}
 		}
 		unlabelled := slices.DeleteFunc(commandsIn(o.Doc, part.Body), func(w Written) bool { return !runsTests(w) })
-		others = slices.DeleteFunc(append(unlabelled, others...), o.forbids)
+		others = append(unlabelled, others...)
 	}
 	return labelled, others
 }
@@ -136,6 +136,7 @@ func (o Outline) sortTestCommands() (labelled, others []Written) {
 func (o Outline) findTestCommands() []Written {
 	labelled, others := o.sortTestCommands()
 	if len(labelled) == 0 {
+		others = slices.DeleteFunc(others, o.forbids)
 		slices.SortStableFunc(others, func(a, b Written) int { return a.Range.Start - b.Range.Start })
 		labelled = putFirst(others, runsTests)
 	}

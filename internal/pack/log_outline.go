@@ -22,7 +22,8 @@ func (e *Entry) below() (c contents) {
 	doc, end, mayOpen := e.Doc, 0, true
 	for _, block := range e.blocksBelow() {
 		if block.Heading != markdown.None {
-			if heading := doc.Headings[block.Heading]; heading.Range.Start >= max(end, e.Head.End) {
+			// An empty heading ends where it starts, and must not be found below itself.
+			if heading := doc.Headings[block.Heading]; heading.Range.Start >= max(end, e.Head.Start+1) {
 				subheadings, end = append(subheadings, heading.Range), heading.Body.End
 				c.labels = append(c.labels, key(heading.Text))
 			}

@@ -90,6 +90,7 @@ func TestCatalog(t *testing.T) {
 func FuzzLog(f *testing.F) {
 	f.Add("# D\n| a | Status |\n|-|-|\n| 2027-01-02 | b |\n## 2027-01-02 One\n- Choice: a\n- Supersedes:\n" +
 		"  - One (x)\n### Status\nold\n")
+	f.Add("# D\n| a | Status |\n|-|-|\n| 2027-01-02 | b |\n#\nold-")
 	f.Fuzz(func(t *testing.T, text string) {
 		doc, err := markdown.Parse(source.New("", text))
 		if err != nil {
