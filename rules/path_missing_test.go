@@ -175,6 +175,16 @@ func TestARenameThatIsNoSimpleMoveIsLeftToAPerson(t *testing.T) {
 	}
 }
 
+func TestHistoryAddsNoErrorToATemplate(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{
+		"tests/unit/AGENTS.md": "## Directory map\n\n- `a_test.py`\n", "tests/unit/a_test.py": "",
+	})
+	repo.Commit("Start")
+	repo.Remove("tests/unit/a_test.py")
+	expect(t, repo, "path-missing", "warning path-missing «a_test.py»")
+}
+
 func TestPathMissingInAShallowClone(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{

@@ -157,20 +157,22 @@ func (c *checker) fromBases(names ...string) (places []string) {
 
 // dead returns the suspects that have evidence against them.
 func (c *checker) dead() (found []Dead) {
-	var last Dead
 	plain := 0 // history must not decide whether a clone has an error
 	for _, d := range c.suspects {
 		if d.Plain {
 			plain++
 		}
-		if (d.Plain || d.Removal != nil) && !d.isDrawnUnder(last) {
-			found, last = append(found, *d), *d
-		}
 	}
 	// A template is about the project that will be made from it, unless it mostly names real files.
-	if inPack, _ := c.project.InPack(c.doc.Path); prose.IsTemplate(inPack) && c.live <= max(plain, 2) {
-		isUnproven := func(d Dead) bool { return d.Removal == nil || !slices.Contains(d.starts, d.start) }
-		return slices.DeleteFunc(found, isUnproven)
+	inPack, _ := c.project.InPack(c.doc.Path)
+	isTemplate := prose.IsTemplate(inPack) && c.live <= max(plain, 2)
+	var last Dead
+	for _, d := range c.suspects {
+		d.Plain = d.Plain && !isTemplate
+		isProven := d.Removal != nil && (!isTemplate || slices.Contains(d.starts, d.start))
+		if (d.Plain || isProven) && !d.isDrawnUnder(last) {
+			found, last = append(found, *d), *d
+		}
 	}
 	return found
 }

@@ -132,6 +132,7 @@ func TestShapeAlone(t *testing.T) {
 			"- has 'sql/' and a.txt\n- **cache**\n- '-a/b.go' 'a.com/b.go' 'www.a/b.go' 'a//b.go' '1/2/' '~a/b.go'"},
 		{"a wrapped entry", "", "# Map\n\n- 'web/' holds parts, each with\n  'hooks/' and 'queries.ts'."},
 		{"a wrapped paragraph", "", "# Map\n\nEach part has\n'hooks/' and 'queries.ts'.\n\nweb/ the site\n«jobs/» work"},
+		{"a nested map names the root's files", "web/AGENTS.md", "# Map\n\n- 'store/db.go'\n- 'docs/'\n- 'docs/adr/'"},
 		{"a series of entries", "", "# Map\n\n- 'web/', '«jobs/»' and '«api/»' hold 'cache/'"},
 		{"excuses in other sentences", "", "Read 'store/a.go' if present. See 'store/b.go' upstream. " +
 			"Both 'store/a.go' and 'store/b.go' help.\n\n# Map\n\n- '«store/a.go»'"},

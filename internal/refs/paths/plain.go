@@ -38,6 +38,9 @@ func (c *checker) judgeShapes() {
 // plainStart returns the folder that a suspect is read from, if its shape shows that it is a path.
 // A link, a misspelling and the pack's own map are sure. A parent is not: many projects have a docs/.
 func (c *checker) plainStart(d *Dead) (start string, isSure bool) {
+	if c.resolves(d.starts, d.tail) { // only history can tell that another was meant
+		return "", false
+	}
 	if d.Form == Link {
 		return c.linkStart(d), true
 	}
@@ -145,8 +148,7 @@ func (c *checker) isMisspelt(d *Dead, place string) bool {
 func (c *checker) linkStart(d *Dead) string {
 	first, _, nested := strings.Cut(d.tail, "/")
 	isOffSite := path.IsAbs(d.Path) && (!hasExtension(d.tail) || nested && !c.resolves(d.starts, first))
-	leadsOn := func(ending string) bool { return c.resolves(d.starts, d.tail+ending) }
-	if isOffSite || slices.ContainsFunc([]string{"", ".md", ".mdx"}, leadsOn) {
+	if isOffSite || c.resolves(d.starts, d.tail+".md") || c.resolves(d.starts, d.tail+".mdx") {
 		return ""
 	}
 	return d.starts[0]
