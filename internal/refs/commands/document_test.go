@@ -54,6 +54,8 @@ func TestDocuments(t *testing.T) {
 
 		{"negated", "", "There is no 'make gone'.", ""},
 		{"forbidden", "", "## Forbidden\n- 'make gone'", ""},
+		{"forbidden by a label", "", "**Forbidden:**\n\n'''sh\nmake gone\n'''", ""},
+		{"forbidden by a Chinese label", "", "禁止：\n\n'''sh\nmake gone\n'''", ""},
 		{"a template", "templates/app/AGENTS.md", "Run 'make gone'.", ""},
 		{"made by an earlier line", "", "'''sh\ngit clone https://example.com/kit.git\ncd kit/src\nmake gone\n'''", ""},
 		{"after a cd out of sight", "", "'''sh\ncd <project>\n'''\nThen 'make gone'.", ""},

@@ -56,7 +56,10 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	// The title of a document names its subject, whatever words it holds.
 	isTitle := func(h int) bool { return h == 0 && doc.Headings[h].Level == 1 }
 	for h := block.Heading; stance == Asserted && h != markdown.None && !isTitle(h); h = doc.Headings[h].Parent {
-		stance = stanceOfTitle(phraseOf(doc, doc.Headings[h].Range))
+		title := phraseOf(doc, doc.Headings[h].Range)
+		if stance = stanceOfTitle(title); title.has(forbiddingTitles) {
+			stance = Unsure // such a section lists what not to edit, as well as what not to make
+		}
 	}
 	return stance
 }
@@ -122,9 +125,7 @@ func stanceOfLeadIn(lead phrase) Stance {
 
 func stanceOfTitle(title phrase) Stance {
 	switch {
-	case title.has(forbiddingTitles): // it lists what not to edit, as well as what not to make
-		return Unsure
-	case title.startsWith(wrongLabels) && title.length() <= 2:
+	case title.has(forbiddingTitles), title.startsWith(wrongLabels) && title.length() <= 2:
 		return Negated
 	case title.has(pastTitles), title.has("before") && title.length() == 1:
 		return Past
