@@ -58,8 +58,11 @@ func (s survey) isAboutTheProduct(name string) bool {
 	inDocs := isDocsFolder(strings.ToLower(folder))
 	mayBePage := (inDocs || folder == "") && shell.InList("state status progress", strings.ToLower(stem)) ||
 		inDocs && shell.InList("handoff handover", stem)
+	if !mayBePage {
+		return false
+	}
 	doc, err := s.project.Markdown(s.project.FromPack(name))
-	return mayBePage && err == nil && !doc.IsBlank() && !tellsOfWork(doc)
+	return err == nil && !doc.IsBlank() && !tellsOfWork(doc)
 }
 
 // tellsOfWork looks for a date near the top, which needs no language, or else for two signs of work:
@@ -78,8 +81,10 @@ func tellsOfWork(doc *markdown.Document) bool {
 		if block.Kind == markdown.Code {
 			continue
 		}
-		if _, isDated := pack.FindTimestamp(doc.File, block.Range); isDated && i < top {
-			return true
+		if i < top {
+			if _, isDated := pack.FindTimestamp(doc.File, block.Range); isDated {
+				return true
+			}
 		}
 		for _, line := range block.Lines {
 			text := doc.Slice(line)

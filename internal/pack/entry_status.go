@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/agentpack/agentpack/internal/markdown"
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // The words that open a status.
@@ -127,7 +128,7 @@ func cutStatus(heading string) (title, status string) {
 func statusOfDated(title string) string {
 	_, status := cutStatus(title)
 	word := strings.TrimLeft(letters(status), "已被")
-	if saysSupersededBy(status) || slices.Contains(strings.Fields(statusWords), word) {
+	if saysSupersededBy(status) || shell.InList(statusWords, word) {
 		return status
 	}
 	return ""

@@ -159,7 +159,8 @@ func (r *fieldReader) opensField(block markdown.Block, line source.Range) bool {
 	if _, ok := r.labelAt(line); ok {
 		return true
 	}
-	label, _, ok := strings.Cut(strings.NewReplacer("：", ": ", "**", "").Replace(r.doc.Slice(line)), ": ")
+	text := strings.ReplaceAll(r.doc.Slice(line), "**", "")
+	label, _, ok := strings.Cut(strings.Replace(text, "：", ": ", 1), ": ")
 	return ok && block.Item == markdown.None && len(label) < shortLabel
 }
 

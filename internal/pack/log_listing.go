@@ -3,6 +3,8 @@ package pack
 import (
 	"slices"
 	"strings"
+
+	"github.com/agentpack/agentpack/internal/shell"
 )
 
 // listing reads a log as an outline. Sealing goes by headings, but a heading is a decision only if it has
@@ -186,9 +188,8 @@ func (e *Entry) standsOver(c contents, hasParts bool) bool {
 func isStatement(heading string) bool {
 	const verbs = "use adopt choose prefer keep drop switch move replace remove no never don't"
 	first, _, _ := strings.Cut(strings.ToLower(heading), " ")
-	opensWith := func(verb string) bool { return strings.HasPrefix(heading, verb) }
-	return len(key(heading)) >= shortLabel || slices.Contains(strings.Fields(verbs), first) ||
-		slices.ContainsFunc([]string{"使用", "采用", "改用", "选用", "不"}, opensWith)
+	return len(key(heading)) >= shortLabel || shell.InList(verbs, first) ||
+		hasAnyPrefix(heading, "使用", "采用", "改用", "选用", "不")
 }
 
 // repeatsPart reports whether there are several choices or reasons, and so several decisions.
@@ -201,17 +202,17 @@ func repeatsPart(labels []string) bool {
 
 // namesPart reports whether a key is that of a heading which any decision may have, such as "Context".
 func namesPart(name string) bool {
-	const parts = " context background problem problemstatement options optionsconsidered consequences tradeoffs " +
-		"impact implementation implementationdetails 背景 问题 方案 后果 影响 实现细节 "
+	const parts = "context background problem problemstatement options optionsconsidered consequences tradeoffs " +
+		"impact implementation implementationdetails 背景 问题 方案 后果 影响 实现细节"
 	isLabel := func(field Field) bool { return labelIs(name, field) }
-	return strings.Contains(parts, " "+name+" ") || slices.ContainsFunc(between(Choice, Status), isLabel)
+	return shell.InList(parts, name) || slices.ContainsFunc(between(Choice, Status), isLabel)
 }
 
 // namesAside reports whether a heading stands over what is undecided, or over the log's own upkeep.
 func namesAside(heading string) bool {
-	const asides = " openquestions opendecisions pendingdecisions knownissues knownlimitations limitations nextsteps " +
+	const asides = "openquestions opendecisions pendingdecisions knownissues knownlimitations limitations nextsteps " +
 		"futurework todo appendix references changelog revisionhistory 待决策 待决定 待定 待确认 待办 下一步 后续行动 " +
-		"已知问题 附录 参考 修订历史 "
+		"已知问题 附录 参考 修订历史"
 	name, _ := cutLabel(heading)
-	return strings.Contains(asides, " "+key(name)+" ")
+	return shell.InList(asides, key(name))
 }

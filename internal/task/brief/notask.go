@@ -56,11 +56,15 @@ func (r *Report) noTask() string {
 // decisionCount points at the log, which binds whatever task comes next.
 func (r *Report) decisionCount() []string {
 	catalog, err := pack.LoadDecisions(r.project)
-	if err != nil || len(catalog.InForce()) == 0 {
+	if err != nil {
+		return nil
+	}
+	count := len(catalog.InForce())
+	if count == 0 {
 		return nil
 	}
 	return []string{r.sayf("- Decisions in force: %d, in %s; `agentpack decisions` lists them",
-		"- 现行决策：%d 条，在 %s；`agentpack decisions` 可列出", len(catalog.InForce()), code(r.project.DecisionsPath()))}
+		"- 现行决策：%d 条，在 %s；`agentpack decisions` 可列出", count, code(r.project.DecisionsPath()))}
 }
 
 func (r *Report) elsewhereLines() []string {
