@@ -5,6 +5,7 @@ linters:
   default: standard
   enable:
     - errorlint
+    - forbidigo
     - gochecknoinits
     - gocritic
     - nilerr
@@ -14,6 +15,10 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^rapid\.(Make)?Check$
+          msg: use seeded.Check, so that every machine tries the same cases
     nolintlint:
       require-explanation: true
       require-specific: true

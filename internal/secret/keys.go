@@ -48,6 +48,7 @@ func findPrivateKeys(text string) []Match {
 type keyReader struct {
 	linesLeft int  // for how many more lines without key material the key goes on
 	afterBody bool // whether the last line had some
+	column    int  // where that material started
 }
 
 // maxKeyGap allows for the headers of an encrypted key, and for other output in between.
@@ -72,8 +73,10 @@ func (k *keyReader) find(text string) []source.Range {
 		}
 		// A hunk of a diff may start at a key's last line.
 		next, _, _ := strings.Cut(rest, "\n")
-		mayBeLast := k.afterBody || isKeyEdge(next, "END")
-		found := keyMaterial(line, k.linesLeft > 0, mayBeLast)
+		if isKeyEdge(next, "END") {
+			k.afterBody, k.column = true, strings.Index(next, "-----END ")
+		}
+		found := k.material(line)
 		for _, r := range found {
 			hidden = append(hidden, source.Range{Start: start + r.Start, End: start + r.End})
 		}
@@ -81,7 +84,7 @@ func (k *keyReader) find(text string) []source.Range {
 		case isKeyEdge(line, "END"):
 			*k = keyReader{}
 		case len(found) > 0:
-			*k = keyReader{linesLeft: maxKeyGap, afterBody: true}
+			*k = keyReader{linesLeft: maxKeyGap, afterBody: true, column: found[len(found)-1].Start}
 		default:
 			*k = keyReader{linesLeft: max(k.linesLeft-1, 0)}
 		}
@@ -90,9 +93,9 @@ func (k *keyReader) find(text string) []source.Range {
 	return hidden
 }
 
-// keyMaterial returns the runs of base64 in a line that belong to a key. With no
+// material returns the runs of base64 in a line that belong to a key. With no
 // BEGIN line in sight, only a full line does: PEM has 64 characters, OpenSSH 70 and MIME 76.
-func keyMaterial(line string, inKey, mayBeLast bool) []source.Range {
+func (k *keyReader) material(line string) []source.Range {
 	var found []source.Range
 	for start := 0; start < len(line); start++ {
 		end := start + runLength(line[start:], "+/")
@@ -106,9 +109,12 @@ func keyMaterial(line string, inKey, mayBeLast bool) []source.Range {
 		size, padded := end-start, strings.HasSuffix(line[start:end], "=")
 		endsLine := strings.Trim(strings.TrimPrefix(line[end:], `\n`), "\r \"',;+\\|}") == ""
 		isFull := 64 <= size && size <= 76 && endsLine && looksEncoded(unpadded)
-		isInner := (inKey || mayBeLast) && size >= shortestWholeKey && hasBothCases(unpadded) &&
+		isInner := (k.linesLeft > 0 || k.afterBody) && size >= shortestWholeKey && hasBothCases(unpadded) &&
 			(size >= 64 || looksEncoded(unpadded))
-		isLast := mayBeLast && size%4 == 0 && (padded || hasBothCases(unpadded)) && (endsLine || size >= 8)
+		// A short last line may look like a word by chance, but it lines up with the rest of the key.
+		// Four letters there are more often PASS or FAIL.
+		isNoWord := padded || hasBothCases(unpadded) || start == k.column && size >= 8
+		isLast := k.afterBody && size%4 == 0 && isNoWord && (endsLine || size >= 8)
 		if isFull || isInner || isLast {
 			found = append(found, source.Range{Start: start, End: end})
 		}

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
 
 // leaks gives texts in which the start of body is a credential.
@@ -180,8 +182,28 @@ func TestAHunkFromTheMiddleOfAKey(t *testing.T) {
 	}
 }
 
+func TestALastLineThatLooksLikeAWord(t *testing.T) {
+	for _, last := range []string{"YC7UT8FYUW75", "qwzkfmbd", "40718263"} {
+		for _, prefix := range []string{"", "+", "postgres | "} {
+			lines := append(keyLines(1, 96, 64), last, "-----END PRIVATE"+" KEY-----")
+			var streamed strings.Builder
+			w := NewWriter(&streamed)
+			for _, line := range lines {
+				_, _ = io.WriteString(w, prefix+line+"\n")
+			}
+			hunk := Redact(prefix + last + "\n" + prefix + lines[3])
+			if shown := streamed.String() + hunk; strings.Count(shown, prefix+redacted+"\n") != 4 {
+				t.Errorf("shown:\n%s", shown)
+			}
+		}
+	}
+	if shown := Redact(keyLines(1, 48, 64)[0] + "\nFAIL\n"); shown != redacted+"\nFAIL\n" {
+		t.Errorf("shown:\n%s", shown)
+	}
+}
+
 func TestAStreamMayBeSplitAnywhere(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		key := keyLines(rapid.Uint64().Draw(t, "key"), rapid.IntRange(3, 9).Draw(t, "size")*50+1, 64)
 		prefix := rapid.SampledFrom([]string{"", "E   ", "+", "db-1  | 12:00:01 ", "\x1b[31m> "}).Draw(t, "prefix")
 		end := rapid.SampledFrom([]string{"\n", "\r\n", " stream=out\n"}).Draw(t, "end")

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
 
 func fixture(t testing.TB, agent string) string {
@@ -244,7 +246,7 @@ func TestWhatHooksAsk(t *testing.T) {
 func TestATornRowIsSkipped(t *testing.T) {
 	for _, c := range clients() {
 		whole := fixture(t, c.name)
-		rapid.Check(t, func(t *rapid.T) {
+		seeded.Check(t, func(t *rapid.T) {
 			cut := whole[:rapid.IntRange(0, len(whole)-1).Draw(t, "length")]
 			rows := cut[:strings.LastIndex(cut, "\n")+1]
 			if whole[len(cut)] == '\n' {

@@ -16,6 +16,7 @@ import (
 	"github.com/agentpack/agentpack/internal/pack/edit"
 	"github.com/agentpack/agentpack/internal/task/brief"
 	"github.com/agentpack/agentpack/internal/testrepo"
+	"github.com/agentpack/agentpack/internal/testrepo/seeded"
 )
 
 // run is a Codex run.
@@ -108,7 +109,7 @@ func TestAnyRunFitsItsPartAndStaysText(t *testing.T) {
 		return strings.Repeat(some, rapid.SampledFrom([]int{1, 7, 90}).Draw(t, "times"))
 	})
 	step := rapid.Map(text, func(s string) string { return ":" + s })
-	rapid.Check(t, func(rt *rapid.T) {
+	seeded.Check(t, func(rt *rapid.T) {
 		saveRun(t, repo, run{
 			requests: rapid.SliceOfN(text, 1, 5).Draw(rt, "requests"),
 			steps:    rapid.SliceOfN(step, 0, 12).Draw(rt, "steps"),

@@ -23,5 +23,5 @@ func Check(t *testing.T, property func(*rapid.T)) {
 	if err := fixSeed(); err != nil {
 		t.Fatal(err)
 	}
-	rapid.Check(t, property)
+	rapid.Check(t, property) //nolint:forbidigo // the seed is fixed above
 }
