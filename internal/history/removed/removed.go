@@ -26,8 +26,11 @@ type Removal struct {
 }
 
 // KeptItsName reports whether a file or a folder of the same name came when this one went.
-func (r Removal) KeptItsName() bool {
-	name := "/" + path.Base(r.Path) + "/"
+func (r Removal) KeptItsName() bool { return r.Brought(path.Base(r.Path)) }
+
+// Brought reports whether the same change added a file or a folder under a name that it removed.
+func (r Removal) Brought(name string) bool {
+	name = "/" + name + "/"
 	return slices.ContainsFunc(r.Added, func(added string) bool { return strings.Contains("/"+added+"/", name) })
 }
 

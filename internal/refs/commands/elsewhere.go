@@ -74,3 +74,14 @@ func (c *checker) namesOneOf(places []string, call shell.Call) bool {
 		return slices.Contains(words, strings.ToLower(path.Base(place)))
 	})
 }
+
+// namesAbove reports whether a command is inside a sentence, and the text before it has one of the folders as a path.
+func (c *checker) namesAbove(places []string, call shell.Call) bool {
+	const reach = 64 << 10 // twice what Codex reads; it keeps a huge file from costing quadratic time
+	above := c.doc.Text[max(call.Range.Start-reach, 0):call.Range.Start]
+	lead := c.doc.Text[blockOf(c.doc, call.Range).Range.Start:call.Range.Start]
+	return strings.ContainsFunc(lead, unicode.IsLetter) &&
+		slices.ContainsFunc(places, func(place string) bool {
+			return strings.Contains(above, place+"/") || strings.Contains(above, "cd "+place)
+		})
+}

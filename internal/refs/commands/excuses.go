@@ -46,10 +46,12 @@ func (c *checker) weigh(s snippet, d deadCall) (Problem, bool) {
 	// one that a root usually has too, and is listed as a command.
 	isListed := c.isIn(pack.Commands, call.Range) || blockOf(c.doc, call.Range).Kind != markdown.Paragraph
 	isForEach := len(sure) > 1 && shown.path == "" && (!isListed || !isUsualScriptName(shown.word.Text))
+	// A sentence that recalls a command leaves out the folder, which the text gave earlier.
+	isRecalled := !isListed && !saysRoot && c.namesAbove(sure, call)
 	// A package's own file also tells how to use it, in a project like one of the samples.
 	isSample := func(dir string) bool { return project.IsInFolder(dir+"/file", project.Samples) }
 	isForUsers := c.homes[0] != c.p.PackDir && slices.ContainsFunc(sure, isSample)
-	if !declared && (isShortForm || mayMeanOne || isForEach || isForUsers) {
+	if !declared && (isRecalled || isShortForm || mayMeanOne || isForEach || isForUsers) {
 		return Problem{}, false
 	}
 	if len(sure) == 0 {

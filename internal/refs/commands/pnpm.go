@@ -10,7 +10,8 @@ const pnpmCommands = "add install i update up upgrade remove rm uninstall un lin
 	"config c get set env self-update cat-file cat-index find-hash cache help completion ci clean access adduser " +
 	"bugs deprecate dist-tag docs edit home info login logout owner ping prefix profile pkg repo s se search " +
 	"set-script show star stars team token unpublish unstar v version view whoami restart runtime peers sbom with " +
-	"change lane stage"
+	"change lane stage " +
+	"workspace workspaces" // how people name the feature
 
 func resolvePnpm(f folder, program Word, args []Word) *fault {
 	g := shell.Options{

@@ -87,7 +87,7 @@ func TestShapeAlone(t *testing.T) {
 	t.Parallel()
 	p := sampleRepo(t).Project()
 	for _, test := range []struct{ name, file, text string }{
-		{"the parent exists", "", "'«store/gone.go»:12' '«/docs/gone.md»' '«build/gone.go»' 'store/old/' «store/a.go»\n\n- '«store/old/»'"},
+		{"the parent exists", "", "'«store/gone.go»:12' '/docs/gone.md' '«build/gone.go»' 'store/old/' «store/a.go»\n\n- '«store/old/»'"},
 		{"it does not", "", "'lib/gone.ts' 'store/api/conn.go' 'jobs/' 'gone.go'\n\n- 'lost.ts': helpers"},
 		{"a passage about elsewhere", "", "# Site\n\n'site/a.md' 'theme/' 'docs/a.md' '«readme.md»'" +
 			"\n\n# Here\n\n'site/a.md' '«docs/b.md»'\n\n# Also\n\n'site/a.md' 'theme/' 'util/time.ts' '«docs/c.md»'" +
@@ -156,7 +156,7 @@ func TestShapeAlone(t *testing.T) {
 		{"a tree under a real folder", "", "# Map\n\n~~~\nweb/\n└── «store/»\n~~~"},
 		{"a tree with full paths", "", "~~~\n.\n└── store/gone.go\n~~~"},
 		{"text next to Chinese", "", "见**«store/a.go»**和**store/**，«./store/Sql/»*.go或\t«store/b.go»|x"},
-		{"from a package's root", "web/AGENTS.md", "'/src/app.ts' '/css/a.css' '«/src/gone.ts»' '../../DOCS/'"},
+		{"from a package's root", "web/AGENTS.md", "'/src/app.ts' '/css/a.css' '../../DOCS/'\n\n# Layout\n\n- '«/src/gone.ts»'"},
 		{"a map that fits", "", "# Layout\n\n- 'store/'\n- '«jobs/»'\n\n# Next\n\nSee 'web/'.\n\n- 'api/'"},
 		{"what a tree does not list", "", "# Map\n\n~~~\nweb/\n├── src/\n│\n│   └── util/\n├── 📁 css/\n│   └── a.css\n" +
 			"├── app/\n├── 📁 «lib/»\n└── a.go:12\n~~~\n\n~~~\n«jobs/»\nweb/\n~~~\n\n~~~\n.\n└── «jobs/»\n~~~"},
@@ -168,7 +168,7 @@ func TestShapeAlone(t *testing.T) {
 		{"ignored under its folder", "", "# Map\n\n- 'docs/'\n  - 'site/'\n  - '«old/»'"},
 		{"a template's names", "templates/go/AGENTS.md", "'..' '../..' 'store/' 'web/' 'docs/' 'store/gone.go'"},
 		{"an import's name", "", "# Map\n\n- 'time'\n- '«track2»'\n- 'web/'\n\n'«cache»'\n\n- x\n\nSee 'jobs/*.go'."},
-		{"absolute from the root", "web/AGENTS.md", "'«/store/gone.go»'"},
+		{"absolute from the root", "web/AGENTS.md", "# Layout\n\n- '«/store/gone.go»'"},
 		{"two trees", "", "# Map\n\n~~~\nweb/\n«jobs/»\n~~~\n\n~~~\njobs/\n└── «a.go»\n~~~\n\n~~~\n.\n├── x.go:1\n└── web/\n~~~"},
 		{"boxes", "", "# Map\n\n~~~\n┌────────────┐\n│ store/     │\n│  ├── web2/ │\n└────────────┘\n~~~"},
 	} {

@@ -58,10 +58,9 @@ func prove(log *removed.Log, checkers []*checker) bool {
 func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.Removal, start string, isExact bool) {
 	namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(r *removed.Removal) bool {
 		return !endsIn(r.Path, strings.ReplaceAll(d.tail, "../", "")) || !d.mayName(r) ||
-			c.project.Kind(r.Path) != project.Missing
+			c.project.Kind(r.Path) != project.Missing || !d.Entry && d.Form != Link && c.wasEmptied(r)
 	})
-	isSource := isCode(d.tail) && path.Ext(d.tail) != ".md"
-	if len(namesakes) == 0 || !isSource && !d.Entry && !namesakes[0].IsFolder && prose.IsTerm(c.doc.Text, d.tail) {
+	if len(namesakes) == 0 || !isSource(d.tail) && !d.Entry && !namesakes[0].IsFolder && prose.IsTerm(c.doc.Text, d.tail) {
 		return nil, "", false
 	}
 	for _, start := range append(c.namedFolders(d), d.starts...) {
@@ -136,6 +135,15 @@ func (d *Dead) mayName(removal *removed.Removal) bool {
 		return !isRoute && !isCommitType || d.Form == Link || d.InMap
 	}
 	return !d.isFolder() && !d.isLoneWord()
+}
+
+// wasEmptied reports whether a folder's last files were notes or data, and did not move. Git keeps no
+// empty folder, so docs/plans/ goes whenever it is cleared out, and "plans go in docs/plans/" still holds.
+func (f finder) wasEmptied(r *removed.Removal) bool {
+	wasMore := func(file string) bool {
+		return project.IsUnder(file, r.Path) && (isSource(file) || r.Brought(path.Base(file)))
+	}
+	return r.IsFolder && !slices.ContainsFunc(r.Removed, wasMore) && !slices.ContainsFunc(f.tree.Deleted, wasMore)
 }
 
 // isMadeNow reports whether a removed path only left git, and lives on as an ignored file. A pattern

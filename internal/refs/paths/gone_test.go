@@ -30,7 +30,7 @@ func committed(t *testing.T, text, names string) *testrepo.Repo {
 func TestHistoryProvesAnyForm(t *testing.T) {
 	t.Parallel()
 	const gone = `app/http/proxy.go app/jobs/run.go app/conf/rates.json Makefile .nvmrc tool util.go app.toml src/a.go go.mod a.lock
-		web/index.ts testdata/x/case.go gen/api.go keep/lost.go bin/serve x/old/serve
+		web/index.ts testdata/x/case.go gen/api.go keep/lost.go bin/serve x/old/serve x/old/z.go
 		suite/unit/a.py suite/mesh/b.py Tidy.DotSettings Procfile.dev`
 	const kept = "pkg/go.mod app/go.mod pkg/a.lock app/main.go pkg/util.go pkg/app.toml pkg/src/b.go pkg/web/index.ts keep/other.go"
 	for name, text := range map[string]string{
@@ -51,7 +51,7 @@ func TestHistoryProvesAnyForm(t *testing.T) {
 		"places":           "[a](«app.toml»)\n\n~~~\nrepo/\n├── «app.toml»\n└── pkg/\n~~~",
 		"doubts": "Never send the big requests of the web client through '«proxy.go»'. " +
 			"Some are '«util.go»', 'rates.json', etc.",
-		"marked":            "'«http/proxy.go»' in '«app/jobs»' or '«conf/»'; client/http and jobs\n\n- 'jobs'\n- «http/»\n\nSee «jobs/».",
+		"marked":            "'«http/proxy.go»' in '«app/jobs»' or 'conf/'; client/http and jobs\n\n- 'jobs'\n- «http/»\n\nSee «jobs/».",
 		"from the root":     "'«/app.toml»' [a](«/web») [b](«go.mod»)\n\n# Layout\n\n- '«/web»'",
 		"in a named folder": "# Pkg\n\n'util.go' [a](«util.go»)\n\n~~~\n.\n└── «util.go»\n~~~\n\n- 'web/'",
 		"no short form": "# Http\n\n[a](«proxy.go») [b](«http/») '../proxy.go' 'roxy.go' 'p/proxy.go'\n\n" +
@@ -253,6 +253,14 @@ func TestHistoryFollowsTheText(t *testing.T) {
 		"forbidden": {
 			[]step{write("AGENTS.md", "## Forbidden\n- Logic in a.go\n- New code in lib/"), commit, empty},
 			"AGENTS.md", "## Forbidden\n- Logic in «a.go»\n- New code in lib/",
+		},
+		"a folder of notes that was cleared out": {
+			[]step{write("AGENTS.md", "In plans/. [a](./plans)\n- plans/"), write("plans/a.md", ""), commit, git("rm -qr plans")},
+			"AGENTS.md", "In plans/. [a](«./plans»)\n- «plans/»",
+		},
+		"a folder of notes that moved": {
+			[]step{write("AGENTS.md", "In plans/."), write("plans/a.md", ""), commit, git("mv plans notes"), commit},
+			"AGENTS.md", "In «plans/».",
 		},
 		"listed after": {[]step{remove, commit}, "AGENTS.md", "- '«lib/a.go»': the start\n- 'x/a.go'"},
 		"squashed":     {[]step{remove, git("commit -q --amend -m All")}, "AGENTS.md", text},

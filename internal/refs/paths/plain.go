@@ -86,8 +86,8 @@ func (d *Dead) isFileOrFolder() bool {
 // that is elsewhere under its top folder. Programs make data files as they run, and hidden folders.
 func (c *checker) fitsTheTree(d *Dead, start string) bool {
 	top, _, nested := strings.Cut(d.tail, "/")
-	// A folder in a sentence is often where something is to go, and one from the root a route or a volume.
-	isDestination := d.isFolder() && !d.InMap && (!d.Entry || path.IsAbs(d.Path))
+	// A folder in a sentence is often where something is to go, and a path from the root a route or a volume.
+	isDestination := !d.InMap && (d.isFolder() && !d.Entry || path.IsAbs(d.Path))
 	if !nested || d.Form == Drawn || isDestination || strings.HasPrefix(path.Clean("/"+d.tail), "/.") {
 		return false
 	}

@@ -79,6 +79,8 @@ func hasExtension(name string) bool { return isCode(name) || endsInOneOf(name, d
 
 func isCode(name string) bool { return endsInOneOf(name, codeExtensions) }
 
+func isSource(name string) bool { return isCode(name) && path.Ext(name) != ".md" }
+
 func endsInOneOf(name, extensions string) bool {
 	ext := path.Ext(name)
 	return ext != "" && strings.Contains(extensions, " "+ext[1:]+" ")

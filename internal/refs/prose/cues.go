@@ -20,9 +20,10 @@ const (
 	conditionEnds cues = ",|→|see"
 
 	pastVerbs cues = "deleted|removed|renamed|moved|formerly|previously|used to live in|used to|was|" +
-		"replaces|replaced|deprecated|migrated|dropped|retired|extracted|ported|originally|删除|移除|废弃|以前|原先|曾|取代|已从"
+		"replaces|replaced|deprecated|migrated|dropped|retired|historical|" +
+		"extracted|ported|originally|删除|移除|废弃|以前|原先|曾|取代|已从"
 	// These speak only of what comes right after them: "remove the entry from X" claims X.
-	pastNeighbours cues = "old|former|legacy|remove|removing|delete|deleting|旧|原"
+	pastNeighbours cues = "old|former|previous|legacy|remove|removing|delete|deleting|旧|原"
 	pastEnds       cues = "to|into|by|with|now|in|see|use|→|为|到|在"
 
 	creations cues = "create|creating|generate|write|add a|a new|extract|named|called|新建|创建|新增|生成|输出|写入"
@@ -45,8 +46,8 @@ const (
 	absences cues = "not exist|doesn't exist|no longer|is gone|does not work|不存在|不再"
 	provisos cues = "if it exists|if exists|if present|if available|if any|when present|optional|( if|" +
 		"when available|when configured|存在时|是否存在|如存在|若存在|如有|如果有|可选"
-	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|is now|moved to|" +
-		"have been|renamed to|replaced by|已被|迁移|移至|移到|重命名|改名|更名|已拆分|并入|合并到"
+	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|( deleted|is now|moved to|" +
+		"is removed|are removed|have been|renamed to|replaced by|已被|迁移|移至|移到|重命名|改名|更名|已拆分|并入|合并到"
 	// These follow 已 ("already"), perhaps after an adverb, as in 已彻底删除.
 	removals cues = "删除|移除|废弃"
 	products cues = "will be|generated|is created|created by|not yet|( planned|( pending|( new|gitignored|not committed|" +

@@ -19,7 +19,8 @@ func TestEverydayWordings(t *testing.T) {
 		{Negated, "'a/b' %", "does not exist|doesn't exist|no longer works|is gone|does not work|不存在|不再使用|❌|✗"},
 		{Negated, "## %\n- 'a/b'", "Bad|Wrong|Incorrect|Don't|Do not|Never|Avoid|❌|错误示例|不要"},
 		{Unsure, "## %\n- 'a/b'", "Forbidden|Anti-patterns|禁止|反模式"},
-		{Unsure, "% 'a/b'", "No logic in|Do not add logic to|No SQL outside|不要在"},
+		{Unsure, "% 'a/b'", "No logic in|Do not add logic to|No SQL outside|不要在|אין|Не запускайте"},
+		{Asserted, "% 'a/b'", "테스트:|Café|### v2 API\n\n"},
 
 		{Conditional, "% 'a/b'", "If you have|Unless you have|An optional|Optionally read|It falls back to|It looks for|Check for|" +
 			"It defaults to|若有|如果有|可选的"},
@@ -28,14 +29,14 @@ func TestEverydayWordings(t *testing.T) {
 			"存在时|是否存在|如存在|若存在|如有|如果有|可选"},
 
 		{Past, "% 'a/b'", "We deleted|We removed|We renamed|We moved|Formerly|Previously|It used to be|It used to live in|It was|It replaces|" +
-			"It replaced|The deprecated|删除了|移除了|废弃了|以前是|The old|The former|The legacy|旧的|原|" +
+			"It replaced|The deprecated|删除了|移除了|废弃了|以前是|The old|The former|The previous|The historical path|The legacy|旧的|原|" +
 			"We migrated|We dropped|The retired|Extracted from|Ported from|Originally|Remove|Removing|Delete|Deleting|" +
 			"原先是|曾是|取代了|已从"},
 		{Asserted, "It was moved% 'a/b'", " to| into| by| with|, now| in|, see|, use| →|为|到|的逻辑在"},
-		{Past, "'a/b' %", "was here|were here|has been dropped|used to be|is deprecated|(deprecated)|(removed)|is now flat|" +
+		{Past, "'a/b' %", "was here|were here|has been dropped|used to be|is deprecated|(deprecated)|(removed)|(deleted)|is removed|are removed|is now flat|" +
 			"moved to it|have been cut|renamed to it|replaced by it|已删除|已彻底删除|已经完全移除|已移除|已废弃|已迁移|已被替换|移至|移到|重命名|已改名|已更名为|已拆分|已并入|合并到"},
 		{Asserted, "'a/b' %", "已有，删除前先问"},
-		{Past, "## %\n- 'a/b'", "Changelog|Change log|Recent changes|Removed|Deprecated|变更记录|更新日志|已废弃"},
+		{Past, "## %\n- 'a/b'", "v0.8.0 (2026-05-17)|Changelog|Change log|Recent changes|Removed|Deprecated|变更记录|更新日志|已废弃"},
 		{Past, "| % |\n|-|\n| 'a/b' |", "Old|Before|旧|原"},
 
 		{Planned, "% 'a/b'", "Create|After creating|Generate|Write|Add a|Extract|In a new|A file named|A file called|新建|创建|新增|" +

@@ -61,6 +61,13 @@ func isWordStart(r rune) bool {
 	return r < unicode.MaxLatin1 && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
+// isUnreadable reports whether p is in a script that no cue is in, so that it may say anything of a name.
+func (p phrase) isUnreadable() bool {
+	return strings.ContainsFunc(string(p), func(r rune) bool {
+		return unicode.IsLetter(r) && !unicode.In(r, unicode.Latin, unicode.Han, unicode.Common)
+	})
+}
+
 // after returns what follows the last of the cues in p.
 func (p phrase) after(list cues) (rest phrase, found bool) {
 	for cue := range strings.SplitSeq(string(list), "|") {

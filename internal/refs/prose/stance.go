@@ -2,6 +2,7 @@ package prose
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -56,12 +57,26 @@ func StanceOf(doc *markdown.Document, r source.Range) (stance Stance) {
 	// The title of a document names its subject, whatever words it holds.
 	isTitle := func(h int) bool { return h == 0 && doc.Headings[h].Level == 1 }
 	for h := block.Heading; stance == Asserted && h != markdown.None && !isTitle(h); h = doc.Headings[h].Parent {
-		title := phraseOf(doc, doc.Headings[h].Range)
-		if stance = stanceOfTitle(title); title.has(forbiddingTitles) {
-			stance = Unsure // such a section lists what not to edit, as well as what not to make
-		}
+		stance = stanceOfHeading(doc, &doc.Headings[h])
 	}
 	return stance
+}
+
+func stanceOfHeading(doc *markdown.Document, heading *markdown.Heading) Stance {
+	title := phraseOf(doc, heading.Range)
+	switch {
+	case title.has(forbiddingTitles):
+		return Unsure // such a section lists what not to edit, as well as what not to make
+	case isRelease(heading.Text):
+		return Past
+	}
+	return stanceOfTitle(title)
+}
+
+// isRelease spots the heading of a changelog's entry, such as "v0.8.0 (2026-05-17)".
+func isRelease(title string) bool {
+	_, err := fmt.Sscanf(title, "v%d.%d.%d", new(uint), new(uint), new(uint))
+	return err == nil
 }
 
 // stanceOfName adds what depends on the name: "write it in x.go" makes x.go.
@@ -70,6 +85,9 @@ func stanceOfName(before phrase, name string, after phrase) Stance {
 	isFile := !strings.Contains(name, " ") && path.Ext(name) != ""
 	if clause.startsWith(wrongMarks) {
 		return Example
+	}
+	if lead, _ := before.after(":"); lead.isUnreadable() && !isFile {
+		return cmp.Or(stanceInSentence(before, after), Unsure)
 	}
 	if isFile && governs(clause, creations, toolWords, 5) {
 		return cmp.Or(stanceInSentence(before, after), Planned)
