@@ -36,7 +36,7 @@ func deadPaths(pass *lint.Pass) (paths.Verdict, error) {
 		var docs []*paths.Document
 		for _, doc := range pass.Documents() {
 			if doc.Role != lint.Decisions && pass.Selected(doc.Path) {
-				docs = append(docs, scopeForPaths(doc))
+				docs = append(docs, scopeForPaths(pass.Project, doc))
 			}
 		}
 		return paths.Check(pass.Project, docs)
@@ -66,11 +66,12 @@ func checkPaths(pass *lint.Pass) {
 	}
 }
 
-func scopeForPaths(doc *lint.Document) *paths.Document {
+func scopeForPaths(p *project.Project, doc *lint.Document) *paths.Document {
 	scoped := &paths.Document{Document: doc.Document, Names: doc.Names}
 	if doc.Role != lint.State {
 		for _, part := range pack.ReadAgents(doc.Document).All(pack.DirectoryMap) {
-			if scoped.Maps = append(scoped.Maps, part.Body); part.Exact {
+			// Before `init`, a section has our title only by chance, and was not written to our rules.
+			if scoped.Maps = append(scoped.Maps, part.Body); part.Exact && !p.IsFirstSight() {
 				scoped.Own = append(scoped.Own, part.Body)
 			}
 		}

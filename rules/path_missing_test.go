@@ -189,6 +189,7 @@ func TestPathMissingInAShallowClone(t *testing.T) {
 	t.Parallel()
 	repo := testrepo.New(t, testrepo.Files{
 		"AGENTS.md": "## Directory map\n\n- `jobs/` holds `cron.go`\n", "jobs/a.go": "a\n", "lib/cron.go": "cron\n",
+		".agentpack.toml": "handoff = false\n",
 	})
 	repo.Commit("Start")
 	repo.Git("mv", "jobs", "tasks")
@@ -212,6 +213,14 @@ func TestPathMissingInAShallowClone(t *testing.T) {
 	}
 	clone.Git("fetch", "--unshallow")
 	expect(t, clone, "path-missing", full...)
+}
+
+func TestAMapIsNoErrorBeforeInit(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.New(t, testrepo.Files{
+		"AGENTS.md": "## Directory map\n\n- `src/`\n- `pages/`\n- `jobs/`\n", "src/pages/a.go": "",
+	})
+	expect(t, repo, "path-missing", `warning path-missing «jobs/»`)
 }
 
 func TestARenameIsNotFollowedWhereAnotherFileFitsTheOldName(t *testing.T) {

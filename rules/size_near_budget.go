@@ -15,7 +15,7 @@ func sizeNearBudget() *lint.Rule {
 		Severity: lint.Warning,
 		Check: func(pass *lint.Pass) {
 			// Before `init` or a config, a notice for each nested file would bury what is wrong.
-			isFirstSight := pass.Project.Config.Handoff && !pass.Project.HasPack()
+			isFirstSight := pass.Project.IsFirstSight()
 			for _, chain := range ownChains(pass) {
 				file, total := chain.Last(), chain.Kept()
 				// Only the file that crosses the mark is reported, not each one below it.

@@ -134,7 +134,7 @@ func (s survey) notesNamed(pattern string) (found []string) {
 		written := chapterNumber.ReplaceAllString(strings.TrimSuffix(base, path.Ext(base)), "")
 		stem := strings.ToLower(strings.NewReplacer("-", "", "_", "", " ", "").Replace(written))
 		// docs/state.md explains the product's state, and docs/STATE.md records the project's.
-		isManualPage := isDocsFolder(folder) && slices.Contains([]string{"state", "status", "progress"}, written)
+		isManualPage := isDocsFolder(folder) && slices.Contains([]string{"state", "status"}, written)
 		if wanted.MatchString(stem) && !isManualPage {
 			found = append(found, name)
 		}

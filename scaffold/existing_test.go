@@ -24,6 +24,10 @@ func TestWhatIsKeptAlreadyIsAdopted(t *testing.T) {
 				"skills/adr/SKILL.md": ownLog, "docs/adr/README.md": ownLog}),
 			kept: []string{configTOML}, holds: parts{stateMD: {"# Current state"}},
 		},
+		"a progress file alone": {
+			files: goProject(files{"docs/progress.md": ownCard}),
+			holds: parts{configTOML: {"docs/progress.md"}}, stillBad: ownLayout,
+		},
 		"a diary beside the card": {
 			files: goProject(files{"memory-bank/activeContext.md": ownCard, "memory-bank/progress.md": ownCard}),
 			holds: parts{configTOML: {"activeContext.md"}}, stillBad: ownLayout,

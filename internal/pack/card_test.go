@@ -220,3 +220,10 @@ func TestTheCurrentTaskIsTheGoal(t *testing.T) {
 		}
 	}
 }
+
+func TestATitleMayGoOnAfterAComma(t *testing.T) {
+	card := ReadCard(parse(t, "## 6. Next steps, in order\n\n1. a\n\n## Done, but not tested\n\n- b\n"))
+	if len(card.Parts) != 1 || card.Parts[0].Section != NextSteps || card.Text(card.Parts[0]) != "1. a" {
+		t.Errorf("got %v", card.Parts)
+	}
+}

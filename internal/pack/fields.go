@@ -16,6 +16,9 @@ const longestLabel = 72
 // shortLabel is the most bytes before a colon that pass for a label, and not for part of a sentence.
 const shortLabel = 24
 
+// fullLine is the fewest bytes at which people wrap a sentence.
+const fullLine = 60
+
 // Value is a field as a document has it: "Label: value" on a line or in a list
 // item, a table row, or a subheading with the text below it.
 type Value struct {
@@ -36,6 +39,24 @@ func (v Value) Raw() string { return v.doc.Slice(v.Range) }
 
 // Text is the value as it reads, on one line.
 func (v Value) Text() string { return markdown.Plain(v.Raw()) }
+
+// listed is Text with a semicolon between the items of a list, which would run together on one line.
+func (v Value) listed() string {
+	var text strings.Builder
+	start := v.Range.Start
+	for _, block := range v.doc.BlocksIn(v.Range) {
+		if block.Item == markdown.None || block.Kind != markdown.Paragraph {
+			continue
+		}
+		part := markdown.Plain(v.doc.Text[start:block.Range.Start])
+		if last, _ := utf8.DecodeLastRuneInString(part); part != "" && !strings.ContainsRune(".,:;。，：；", last) {
+			part += ";"
+		}
+		text.WriteString(part + " ")
+		start = min(block.Lines[0].Start, v.Range.End)
+	}
+	return strings.TrimSpace(text.String() + markdown.Plain(v.doc.Text[start:v.Range.End]))
+}
 
 // Values are the fields of one section or entry, in source order.
 type Values []Value
@@ -144,7 +165,7 @@ func (r *fieldReader) readParagraph(index int) {
 		}
 		// Outside a list, "Label: text" lines follow each other with no marker between.
 		last := i
-		for last+1 < len(block.Lines) && !r.opensField(block, block.Lines[last+1]) {
+		for last+1 < len(block.Lines) && !r.opensField(block, block.Lines[last], block.Lines[last+1]) {
 			last++
 		}
 		value.Range = r.doc.Trim(source.Range{Start: value.Label.End, End: block.Lines[last].End})
@@ -155,13 +176,15 @@ func (r *fieldReader) readParagraph(index int) {
 	}
 }
 
-func (r *fieldReader) opensField(block markdown.Block, line source.Range) bool {
+func (r *fieldReader) opensField(block markdown.Block, above, line source.Range) bool {
 	if _, ok := r.labelAt(line); ok {
 		return true
 	}
 	text := strings.ReplaceAll(r.doc.Slice(line), "**", "")
 	label, _, ok := strings.Cut(strings.Replace(text, "：", ": ", 1), ": ")
-	return ok && block.Item == markdown.None && len(label) < shortLabel
+	first, _ := utf8.DecodeRuneInString(label)
+	isWrapped := unicode.IsLower(first) && above.Len() >= fullLine
+	return ok && block.Item == markdown.None && len(label) < shortLabel && !isWrapped
 }
 
 // runOn extends a value over the rest of its list item or, if it is empty, over

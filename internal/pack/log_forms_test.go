@@ -358,3 +358,21 @@ func TestFilesOfTheLog(t *testing.T) {
 		}
 	}
 }
+
+func TestAFieldReadsWholeOnOneLine(t *testing.T) {
+	const long = "ship the connector, since the two blockers that were named then are"
+	for body, want := range map[string]string{
+		"Choice:\n\n- Remix is slow\n- Vite.\n  - it is `new`\n- Next": "Remix is slow; Vite. it is new; Next",
+		"- Choice: two models:\n  1. small\n  2. large":                "two models: small; large",
+		"Choice: " + long + "\ngone: both are mapped.":                 long + " gone: both are mapped.",
+		"Choice: " + long + "\nOwner: Li":                              long,
+		"Choice: files\nowner: Li":                                     "files",
+	} {
+		for _, text := range []string{body, strings.ReplaceAll(body, "\n", "\r\n")} {
+			catalog := catalogOf(ReadLog(parse(t, "# Log\n\n## 2027-01-02 A\n\n"+text+"\n")))
+			if got := Summarise(catalog, true)[0].Choice; got != want {
+				t.Errorf("%q reads %q, want %q", text, got, want)
+			}
+		}
+	}
+}

@@ -74,7 +74,7 @@ func readOutline(doc *markdown.Document, card bool) Outline {
 	return outline
 }
 
-// matchHeading tries the whole text, then what stands before a colon or a dash,
+// matchHeading tries the whole text, then what stands before a colon, a dash or a comma,
 // then each side of a slash.
 func matchHeading(text string, card bool) (Part, bool) {
 	if part, ok := matchName(text, card); ok {
@@ -86,6 +86,12 @@ func matchHeading(text string, card bool) (Part, bool) {
 				part.Inline = strings.TrimSpace(rest)
 				return part, true
 			}
+		}
+	}
+	// "Next steps, in order". An alias will not do, as "Done, but not tested" is something else.
+	if comma := strings.IndexAny(text, ",，"); comma > 0 && card {
+		if part, ok := matchName(text[:comma], card); ok && part.Exact {
+			return Part{Section: part.Section}, true
 		}
 	}
 	names := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/／|｜", r) })

@@ -41,7 +41,7 @@ func Summarise(catalog *Catalog, all bool) []Summary {
 func summarise(entry *Entry, inForce bool, successors []*Entry) Summary {
 	text := func(field Field) string {
 		if value, ok := entry.Fields.Get(field); ok {
-			return secret.Redact(value.Text())
+			return secret.Redact(value.listed())
 		}
 		return ""
 	}

@@ -78,7 +78,8 @@ var sectionNames = [...]names{
 	Testing: {"Testing", "测试", "tests|test|running tests|run tests|test commands|testing commands|" +
 		"testing instructions|testing guidelines|运行测试|测试命令|单元测试"},
 
-	Goal: {"Goal", "目标", "goals|current goal|objective|objectives|current task|当前任务|当前目标|本轮目标|任务目标"},
+	Goal: {"Goal", "目标", "goals|current goal|objective|objectives|current objective|current task|" +
+		"当前任务|当前目标|本轮目标|任务目标"},
 	Workspace: {"Workspace", "工作区", "working tree|worktree|workspace state|git state|git status|" +
 		"工作区状态|git 状态"},
 	CurrentDiff: {"Current diff", "当前 diff 摘要", "diff|diff summary|current diff summary|changes|current changes|" +

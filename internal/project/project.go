@@ -180,6 +180,9 @@ func (p *Project) HasPack() bool {
 	return p.Config.Handoff && (isThere(p.StatePath()) || isThere(p.DecisionsPath()))
 }
 
+// IsFirstSight reports whether nobody has set agentpack up here, by `init` or by turning the pack off.
+func (p *Project) IsFirstSight() bool { return p.Config.Handoff && !p.HasPack() }
+
 // ConfigPath is the pack's config, whether or not it exists.
 func (p *Project) ConfigPath() string { return p.FromPack(config.FileName) }
 

@@ -40,7 +40,7 @@ func TestStandInsAreLeftAlone(t *testing.T) {
 		"postgres://user:password@host/db", "postgres://postgres:postgres@db.example.net",
 		"https://x:${TOKEN}@example.net", "mysql://root:dev@127.0.0.1",
 		"amqp://a:<pass>@example.net", "https://a:API_KEY@example.net", "http://localhost:8080/@me",
-		"postgres://web3:web3_dev@localhost/a",
+		"postgres://web3:web3_dev@localhost/a", "https://user:gitlab@example-host.com/a",
 		"ssh://git@example.net:22/x",
 	} {
 		if matches := Find(text); len(matches) > 0 {

@@ -60,7 +60,7 @@ func likelyLogins(text string) []source.Range {
 	return hidden
 }
 
-// isExample spares variables, blanks, and the words that examples use for a password.
+// isExample spares variables, blanks, and the words that examples use for a password or a host.
 func (l login) isExample() bool {
 	lower := strings.ToLower(l.password)
 	isBlank := strings.Trim(lower, "x.…") == "" || containsAny(lower, redacted, "***")
@@ -70,7 +70,9 @@ func (l login) isExample() bool {
 	words := strings.FieldsFunc(lower, func(r rune) bool { return r == '_' || r == '-' })
 	namesItself := containsAny(lower, "pass", "pwd", "secret", "token", "changeme", "example") ||
 		slices.Contains(words, "your")
-	return isPlainWords(lower) && namesItself || slices.Contains([]string{"pw", "key", "apikey", "bar", "密码"}, lower)
+	isExampleHost := slices.Contains(strings.FieldsFunc(l.host, func(r rune) bool { return r == '.' || r == '-' }), "example")
+	return isPlainWords(lower) && (namesItself || isExampleHost) ||
+		slices.Contains([]string{"pw", "key", "apikey", "bar", "密码"}, lower)
 }
 
 // isForDevelopment spares the simple logins of a database on the developer's machine.

@@ -63,7 +63,11 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 	if len(namesakes) == 0 || !isSource(d.tail) && !d.Entry && !namesakes[0].IsFolder && prose.IsTerm(c.doc.Text, d.tail) {
 		return nil, "", false
 	}
-	for _, start := range append(c.namedFolders(d), d.starts...) {
+	starts := d.starts
+	if c.resolves(starts, d.tail) { // what a folder further up has can only have left the document's own
+		starts = c.homes
+	}
+	for _, start := range append(c.namedFolders(d), starts...) {
 		place := path.Join(start, d.tail)
 		if kind := c.project.Kind(place); kind == project.File || kind == project.Dir {
 			return nil, "", false

@@ -246,6 +246,10 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{write("x/AGENTS.md", "lib/a.go"), write("x/lib/a.go", ""), commit, git("rm -q x/lib/a.go")},
 			"x/AGENTS.md", "«lib/a.go»",
 		},
+		"moved from the root to a folder on the way": {
+			[]step{write("src/ui/AGENTS.md", "lib/a.go"), commit, git("mv lib src"), commit},
+			"src/ui/AGENTS.md", "lib/a.go",
+		},
 		"a workspace's lock file": {
 			[]step{write("x/AGENTS.md", "bun.lock"), write("x/bun.lock", ""), commit, git("mv x/bun.lock .")},
 			"x/AGENTS.md", "bun.lock",

@@ -244,11 +244,14 @@ func TestTheNewestDayOfAJournalGetsTheRoom(t *testing.T) {
 	card += "## Parser (2026-01-09)\n\n" + filler + "- OLD end\n\n## Writer (2026/3/1)\n\n" + filler + "- NEW end\n"
 	repo := testrepo.Plain(t, files{testrepo.State: card})
 	inOrder(t, expect(t, repo, "unverifiable"), "**Writer", "NEW end", "**Parser", "**Lesson 0", "!OLD end")
+
+	repo.Write(files{testrepo.State: card + "\n## Current state, verified 2026-01-02\n\nIt imports.\n"})
+	inOrder(t, expect(t, repo, "unverifiable"), "It imports.", "**Writer", "NEW end")
 }
 
 func TestTheFourLinesOfACardInAnotherLayout(t *testing.T) {
 	t.Parallel()
-	card := "# Notes\n\n> All 69 tests\n> pass.\n\n## 2. Next steps, in order\n\n1. renew the key\n"
+	card := "# Notes\n\n> All 69 tests\n> pass.\n\n## 2. Next steps for the owner\n\n1. renew the key\n"
 	repo := testrepo.Plain(t, files{testrepo.State: card})
 	inOrder(t, verify(t, repo).Short(), "Doing: see `docs/handoff/STATE.md`", "Next: renew the key\n",
 		"!not stated", "!no passing test", "!nothing listed")

@@ -60,7 +60,7 @@ func (r *Report) otherSections() []passage {
 	return passages
 }
 
-// otherNextSteps quotes a section such as "3. Next steps, in order".
+// otherNextSteps quotes a section such as "3. Next steps for the owner".
 func (r *Report) otherNextSteps() []string {
 	for _, part := range r.card.Other() {
 		if day(part.Heading.Text) == "" && holdsAny(strings.ReplaceAll(part.Heading.Text, " ", ""), "nextstep 下一步") {
@@ -79,7 +79,7 @@ const (
 
 func rank(heading string) int {
 	switch {
-	case day(heading) != "":
+	case day(heading) != "" && !holdsAny(subject(heading), "current 当前"):
 		return journalEntry
 	case holdsAny(subject(heading), presentWords):
 		return ofThePresent
