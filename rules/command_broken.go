@@ -5,6 +5,7 @@ import (
 
 	"github.com/agentpack/agentpack/internal/display"
 	"github.com/agentpack/agentpack/internal/pack"
+	"github.com/agentpack/agentpack/internal/project"
 	"github.com/agentpack/agentpack/internal/refs/commands"
 	"github.com/agentpack/agentpack/internal/refs/paths"
 	"github.com/agentpack/agentpack/internal/source"
@@ -21,19 +22,27 @@ func commandBroken() *lint.Rule {
 	}
 }
 
+type commandsKey struct{ *lint.Document }
+
+// judgeCommands is shared with path-missing, which leaves a broken command's path to this rule.
+func judgeCommands(pass *lint.Pass, doc *lint.Document) commands.Verdict {
+	verdict, _ := project.Memo(pass.Project, commandsKey{doc}, func() (commands.Verdict, error) {
+		if doc.Role == lint.State {
+			return commands.JudgeCard(pass.Project, pack.ReadCard(doc.Document)), nil
+		}
+		return commands.Judge(pass.Project, doc.Document, doc.Names), nil
+	})
+	return verdict
+}
+
 func checkCommands(pass *lint.Pass) {
 	var problems []commands.Problem
 	var manifests []string
 	for _, doc := range pass.Documents() {
-		var verdict commands.Verdict
-		switch {
-		case !pass.Selected(doc.Path) || doc.Role == lint.Decisions: // the log speaks of the past
-		case doc.Role == lint.State:
-			verdict = commands.JudgeCard(pass.Project, pack.ReadCard(doc.Document))
-		default:
-			verdict = commands.Judge(pass.Project, doc.Document, doc.Names)
+		if pass.Selected(doc.Path) && doc.Role != lint.Decisions { // the log speaks of the past
+			verdict := judgeCommands(pass, doc)
+			problems, manifests = append(problems, verdict.Problems...), append(manifests, verdict.Manifests...)
 		}
-		problems, manifests = append(problems, verdict.Problems...), append(manifests, verdict.Manifests...)
 	}
 	slices.Sort(manifests)
 	for _, name := range slices.Compact(manifests) {

@@ -52,9 +52,8 @@ func checkPaths(pass *lint.Pass) {
 		pass.Skip("this clone lacks the history that shows which bare names and short paths were removed; " +
 			"run `git fetch --unshallow` to check those too")
 	}
-	isCommand := brokenCommands(pass.Project)
 	for _, dead := range verdict.Dead {
-		if !isPackFile(pass.Project, dead.Place()) && !isCommand(dead) {
+		if !isPackFile(pass.Project, dead.Place()) && !isInBrokenCommand(pass, dead) {
 			d := deadPathFinding(dead)
 			// History plays no part, so that a shallow clone has the same errors. A section
 			// such as "Project structure" was not written to be held to this.
@@ -100,17 +99,12 @@ func isPackFile(p *project.Project, place string) bool {
 	return p.Config.Handoff && slices.Contains(own, place)
 }
 
-// brokenCommands returns a test of whether command-broken reports the text around a dead path.
-func brokenCommands(p *project.Project) func(paths.Dead) bool {
-	problems := map[*paths.Document][]commands.Problem{}
-	return func(dead paths.Dead) bool {
-		if _, known := problems[dead.Doc]; !known {
-			problems[dead.Doc] = commands.Broken(p, dead.Doc.Document, dead.Doc.Names)
-		}
-		return slices.ContainsFunc(problems[dead.Doc], func(problem commands.Problem) bool {
-			return problem.Range.Overlaps(dead.Range)
-		})
-	}
+// isInBrokenCommand reports whether command-broken reports the text around a dead path.
+func isInBrokenCommand(pass *lint.Pass, dead paths.Dead) bool {
+	i := slices.IndexFunc(pass.Documents(), func(doc *lint.Document) bool { return doc.Document == dead.Doc.Document })
+	return slices.ContainsFunc(judgeCommands(pass, pass.Documents()[i]).Problems, func(problem commands.Problem) bool {
+		return problem.Range.Overlaps(dead.Range)
+	})
 }
 
 func deadPathFinding(dead paths.Dead) lint.Diagnostic {

@@ -251,3 +251,14 @@ func TestAnUnrelatedRemovalProvesNothingOfABareFolder(t *testing.T) {
 	repo.Commit("Tidy up")
 	expect(t, repo, "path-missing", "«jobs/»")
 }
+
+// command-broken reads only a card's last test, so any other command's path is this rule's.
+func TestARemovedScriptInACardsCommand(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Pack(t, "en")
+	repo.Write(testrepo.Files{"scripts/seed.sh": "", "scripts/keep.sh": ""})
+	repo.Append(testrepo.State, "\n## Notes\n\nThe data comes from `bash scripts/seed.sh --all`.\n")
+	repo.Commit("Seed")
+	repo.Git("rm", "-q", "scripts/seed.sh")
+	expect(t, repo, "path-missing", "warning path-missing «scripts/seed.sh»")
+}
