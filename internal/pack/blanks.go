@@ -66,7 +66,7 @@ func isBlankText(text string) bool {
 		(attributes == "" || attributes == "open" || strings.Contains(attributes, "="))
 	link := attributes == "" && (strings.Contains(name, "://") || strings.Contains(name, "@") ||
 		strings.HasPrefix(name, "mailto:"))
-	return !html && !link && !strings.ContainsAny(text[:1], "/!?= ") && !strings.HasSuffix(text, "/") &&
+	return !html && !link && !strings.ContainsAny(text[:1], "/!?= <") && !strings.HasSuffix(text, "/") &&
 		!strings.Contains(attributes, `="`)
 }
 

@@ -227,3 +227,9 @@ func TestATitleMayGoOnAfterAComma(t *testing.T) {
 		t.Errorf("got %v", card.Parts)
 	}
 }
+
+func TestAConflictMarkerIsNoBlank(t *testing.T) {
+	if SaysNothing("<<<<<<< x-->") || !SaysNothing("<file>") {
+		t.Error("a blank has one opening bracket")
+	}
+}

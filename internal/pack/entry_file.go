@@ -24,7 +24,8 @@ func readEntryFile(doc *markdown.Document) entryFile {
 		entry = newEntry(doc, doc.Headings[0].Range, doc.Headings[0].Text, whole)
 	}
 	// In agentpack's own form, someone may have appended a second entry.
-	if entry.LeadsWithDate() || entry.namesTheLog() {
+	// "# 7. Log" is the seventh decision, whatever its title.
+	if entry.LeadsWithDate() || entry.namesTheLog() && strings.IndexFunc(entry.Title, isDigit) != 0 {
 		if log := readLog(doc); len(log.Entries) > 0 {
 			for _, entry := range log.Entries {
 				entry.OwnFile = true

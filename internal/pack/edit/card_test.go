@@ -255,6 +255,9 @@ func TestFlagTextForgesNothing(t *testing.T) {
 		if name == "Blockers" && strings.Contains(text, "Ruled out") {
 			t.Skip("whoever sets the whole section may label a line of it")
 		}
+		if pack.SaysNothing(text) {
+			t.Skip("it clears the section")
+		}
 		if shape(text) != shape("plain") {
 			t.Fatalf("%q gave %s, plain text %s", text, shape(text), shape("plain"))
 		}

@@ -89,3 +89,12 @@ func TestNamesakesFromTwoBranchesAreNamedByFile(t *testing.T) {
 		t.Errorf("%v: %s", err, repo.Read(testrepo.Decisions))
 	}
 }
+
+func TestARecordMayHaveTheTitleOfALog(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Plain(t, testrepo.Files{".agentpack.toml": "[decisions]\npath = 'adr'\n"})
+	added, err := Appender{Project: repo.Project(), Now: testrepo.Now()}.Append(draft("Log", "files"))
+	if err != nil || added.Name != "1. Log" {
+		t.Errorf("added %+v: %v", added, err)
+	}
+}
