@@ -125,7 +125,8 @@ func replaceImport(d lint.Diagnostic, text string, safe bool) []lint.Fix {
 }
 
 func claimsFile(doc *markdown.Document, b agent.BrokenImport) bool {
-	isQuoted := doc.InCode(b.Range.Start) || doc.InComment(b.Range.Start)
+	// As a link's label it is the page's name, and path-missing checks where the link leads.
+	isQuoted := doc.InCode(b.Range.Start) || doc.InComment(b.Range.Start) || doc.InLink(b.Range.Start)
 	if isQuoted || prose.IsTemplate(doc.Path) || strings.Contains(path.Base(b.Written), ".local.") {
 		return false
 	}

@@ -167,3 +167,11 @@ func TestAnAbsentOrBlankPackFileIsReportedOnce(t *testing.T) {
 		expect(t, repo, "import-broken", "there is no "+name)
 	}
 }
+
+func TestALinksLabelIsNoAbsentImport(t *testing.T) {
+	t.Parallel()
+	repo := testrepo.Plain(t, testrepo.Files{
+		"docs/style.md": "Tabs.\n", "api/CLAUDE.md": "See [@docs/style.md](../docs/style.md) and @docs/gone.md\n",
+	})
+	expect(t, repo, "import-broken", "error import-broken «@docs/gone.md»")
+}

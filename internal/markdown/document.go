@@ -3,6 +3,7 @@
 package markdown
 
 import (
+	"slices"
 	"sort"
 	"sync"
 
@@ -116,6 +117,14 @@ func (d *Document) BlocksIn(r source.Range) []Block {
 // SpansIn returns the code spans that start in r.
 func (d *Document) SpansIn(r source.Range) []CodeSpan {
 	return startingIn(d.Spans, r, func(s *CodeSpan) int { return s.Outer.Start })
+}
+
+// InLink reports whether offset is in a link or an image, with its label.
+func (d *Document) InLink(offset int) bool {
+	i, _ := slices.BinarySearchFunc(d.Links, offset, func(link Link, offset int) int {
+		return link.Range.End - 1 - offset
+	})
+	return i < len(d.Links) && d.Links[i].Range.Contains(offset)
 }
 
 // InCode reports whether offset is in a code span or a code block.

@@ -158,11 +158,11 @@ func TestAGuessIsNoFinding(t *testing.T) {
 }
 
 // keyLines makes up the body of a key.
-func keyLines(seed uint64, size, width int) []string {
+func keyLines(seed uint64, size int) []string {
 	data := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8)}).Read(data)
 	var lines []string
-	for line := range slices.Chunk([]byte(base64.StdEncoding.EncodeToString(data)), width) {
+	for line := range slices.Chunk([]byte(base64.StdEncoding.EncodeToString(data)), 64) {
 		lines = append(lines, string(line))
 	}
 	return lines
@@ -170,7 +170,7 @@ func keyLines(seed uint64, size, width int) []string {
 
 func TestAHunkFromTheMiddleOfAKey(t *testing.T) {
 	for seed := range uint64(50) {
-		lines := keyLines(seed, 250, 64)
+		lines := keyLines(seed, 250)
 		for from := range lines {
 			hunk := "@@ -9 +9 @@\n " + strings.Join(lines[from:], "\n ") +
 				"\n -----END EC PRIVATE" + " KEY-----\n+more\n"
@@ -185,7 +185,7 @@ func TestAHunkFromTheMiddleOfAKey(t *testing.T) {
 func TestALastLineThatLooksLikeAWord(t *testing.T) {
 	for _, last := range []string{"YC7UT8FYUW75", "qwzkfmbd", "40718263"} {
 		for _, prefix := range []string{"", "+", "postgres | "} {
-			lines := append(keyLines(1, 96, 64), last, "-----END PRIVATE"+" KEY-----")
+			lines := append(keyLines(1, 96), last, "-----END PRIVATE"+" KEY-----")
 			var streamed strings.Builder
 			w := NewWriter(&streamed)
 			for _, line := range lines {
@@ -197,14 +197,14 @@ func TestALastLineThatLooksLikeAWord(t *testing.T) {
 			}
 		}
 	}
-	if shown := Redact(keyLines(1, 48, 64)[0] + "\nFAIL\n"); shown != redacted+"\nFAIL\n" {
+	if shown := Redact(keyLines(1, 48)[0] + "\nFAIL\n"); shown != redacted+"\nFAIL\n" {
 		t.Errorf("shown:\n%s", shown)
 	}
 }
 
 func TestAStreamMayBeSplitAnywhere(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		key := keyLines(rapid.Uint64().Draw(t, "key"), rapid.IntRange(3, 9).Draw(t, "size")*50+1, 64)
+		key := keyLines(rapid.Uint64().Draw(t, "key"), rapid.IntRange(3, 9).Draw(t, "size")*50+1)
 		prefix := rapid.SampledFrom([]string{"", "E   ", "+", "db-1  | 12:00:01 ", "\x1b[31m> "}).Draw(t, "prefix")
 		end := rapid.SampledFrom([]string{"\n", "\r\n", " stream=out\n"}).Draw(t, "end")
 		lines := slices.Concat(rapid.SliceOfN(rapid.SampledFrom(leaks()), 1, 4).Draw(t, "leaks"),

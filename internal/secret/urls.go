@@ -70,7 +70,7 @@ func (l login) isExample() bool {
 	words := strings.FieldsFunc(lower, func(r rune) bool { return r == '_' || r == '-' })
 	namesItself := containsAny(lower, "pass", "pwd", "secret", "token", "changeme", "example") ||
 		slices.Contains(words, "your")
-	isExampleHost := slices.Contains(strings.FieldsFunc(l.host, func(r rune) bool { return r == '.' || r == '-' }), "example")
+	isExampleHost := slices.Contains(strings.Split(strings.ReplaceAll(l.host, "-", "."), "."), "example")
 	return isPlainWords(lower) && (namesItself || isExampleHost) ||
 		slices.Contains([]string{"pw", "key", "apikey", "bar", "密码"}, lower)
 }

@@ -44,6 +44,7 @@ func TestDocuments(t *testing.T) {
 		{"remarks", "",
 			"'''\nmake check (slow)\nmake check - all of it\nmake check    Checks things\nmake check // fast\n'''", ""},
 		{"blanks", "", "'''sh\nmake <a target> [more targets here]\nmake target\npytest <file>\n'''", ""},
+		{"a quoted message", "", "It prints 'make check: ruff missing'.", ""},
 		{"a sentence in a fence", "", "'''\nmake sure it builds\n'''", ""},
 		{"the text of a script", "", "'''sh\n#!/bin/sh\nmake gone\n'''", ""},
 		{"another language", "", "'''python\nmake gone\n'''", ""},

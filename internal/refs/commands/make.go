@@ -2,6 +2,7 @@ package commands
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/agentpack/agentpack/internal/project"
@@ -20,7 +21,7 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 		file, missing := f.chooseManifest(program, given, found, "Makefile", "makefile", "GNUmakefile")
 		generators := strings.Fields("CMakeLists.txt configure configure.ac Makefile.in Makefile.am Makefile.PL")
 		switch {
-		case len(given) > 1 || a.Has("--version -v --help"):
+		case len(given) > 1 || a.Has("--version -v --help") || slices.ContainsFunc(a.Operands, opensMessage):
 			return nil
 		case file == "" && len(given) == 0 && f.find(generators...) != "":
 			return nil // it is generated
@@ -40,6 +41,9 @@ func resolveMake(f folder, program Word, args []Word) *fault {
 		})
 	})
 }
+
+// opensMessage spots quoted output, as in "make check: ruff not found".
+func opensMessage(word Word) bool { return strings.HasSuffix(word.Text, ":") }
 
 // needsNoRule reports whether a target is a file, or a program that make's built-in rules build from its source.
 func (f folder) needsNoRule(target string) bool {

@@ -60,7 +60,8 @@ func (c *checker) removalOf(d *Dead, namesakes []*removed.Removal) (_ *removed.R
 		return !endsIn(r.Path, strings.ReplaceAll(d.tail, "../", "")) || !d.mayName(r) ||
 			c.project.Kind(r.Path) != project.Missing || !d.Entry && d.Form != Link && c.wasEmptied(r)
 	})
-	if len(namesakes) == 0 || !isSource(d.tail) && !d.Entry && !namesakes[0].IsFolder && prose.IsTerm(c.doc.Text, d.tail) {
+	mayBeTerm := !isSource(d.tail) && !d.Entry
+	if len(namesakes) == 0 || mayBeTerm && !namesakes[0].IsFolder && prose.IsTerm(c.doc.Text, d.tail) {
 		return nil, "", false
 	}
 	starts := d.starts

@@ -126,7 +126,7 @@ func (d *Document) spans() []Reference {
 		written := d.Trim(span.Range)
 		name, ok := pathIn(d.Slice(written))
 		switch {
-		case d.inLink(span.Range.Start): // it is only the link's label
+		case d.InLink(span.Range.Start): // it is only the link's label
 		case strings.Contains(d.Slice(written), " "):
 			found = append(found, d.codeWords(written)...)
 		case ok && (entry || strings.ContainsAny(name, "/.") || isBuildFile(name)):
@@ -137,13 +137,6 @@ func (d *Document) spans() []Reference {
 }
 
 func isJoiner(text string) bool { return text == "" || shell.InList("and or & / 和 与", text) }
-
-func (d *Document) inLink(offset int) bool {
-	i, _ := slices.BinarySearchFunc(d.Links, offset, func(link markdown.Link, offset int) int {
-		return link.Range.End - 1 - offset
-	})
-	return i < len(d.Links) && d.Links[i].Range.Contains(offset)
-}
 
 // opensEntry reports whether only decoration comes before offset in its list
 // item or table cell, or else on its line of a map.

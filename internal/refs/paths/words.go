@@ -13,7 +13,7 @@ import (
 // proseWords returns the references of a line that are neither links nor code spans.
 func (d *Document) proseWords(block *markdown.Block, line source.Range) (found []Reference) {
 	for start, word := range d.words(line) {
-		if name, ok := pathIn(word); ok && !d.InCode(start) && !d.InComment(start) && !d.inLink(start) {
+		if name, ok := pathIn(word); ok && !d.InCode(start) && !d.InComment(start) && !d.InLink(start) {
 			if entry := d.opensEntry(block, start); entry || strings.ContainsAny(name, "/.") {
 				found = append(found, d.reference(Word, name, start, entry))
 			}

@@ -43,7 +43,7 @@ const roots cues = "repo root|repository root|project root|workspace root|root d
 
 // Words that follow a reference.
 const (
-	absences cues = "not exist|doesn't exist|no longer|is gone|does not work|不存在|不再"
+	absences cues = "not exist|doesn't exist|no longer|is gone|are gone|does not work|不存在|不再"
 	provisos cues = "if it exists|if exists|if present|if available|if any|when present|optional|( if|" +
 		"when available|when configured|存在时|是否存在|如存在|若存在|如有|如果有|可选"
 	pastPredicates cues = "was|were|has been|used to|is deprecated|( deprecated|( removed|( deleted|is now|moved to|" +

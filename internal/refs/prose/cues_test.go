@@ -16,7 +16,7 @@ func TestEverydayWordings(t *testing.T) {
 		{Asserted, "Do not guess% 'a/b'", "; read| — read| - read| but read|, and instead read| without| except through|) and read| (use|" +
 			" before reading|, see|, use|, run|, trust only|，而是读|，改用|，请用|，使用|，统一走|，必须读|，见"},
 		{Asserted, "% 'a/b'", "Don't forget|不要忘了|Never edit|Rather than editing|Never update|Never modify|Never change|Never touch|Never bypass|不要绕过|不要修改|不要编辑|不要手改"},
-		{Negated, "'a/b' %", "does not exist|doesn't exist|no longer works|is gone|does not work|不存在|不再使用|❌|✗"},
+		{Negated, "'a/b' %", "does not exist|doesn't exist|no longer works|is gone|are gone|does not work|不存在|不再使用|❌|✗"},
 		{Negated, "## %\n- 'a/b'", "Bad|Wrong|Incorrect|Don't|Do not|Never|Avoid|❌|错误示例|不要"},
 		{Unsure, "## %\n- 'a/b'", "Forbidden|Anti-patterns|禁止|反模式"},
 		{Unsure, "% 'a/b'", "No logic in|Do not add logic to|No SQL outside|不要在|אין|Не запускайте"},
@@ -68,7 +68,7 @@ func TestEverydayWordings(t *testing.T) {
 }
 
 func TestEverydayStandIns(t *testing.T) {
-	const names = `foo.go bar.go baz.go xxx.go xyz.go NN-a.md a_YYYYMMDD.sql NNN-a.md NNNN-a.md YYYY-MM.md my_a.go your_a.go some_a.go myapp/ X/ vN/
+	const names = `foo.go bar.go baz.go xxx.go xyz.go NN-a.md YYYYMMDDHHMM_a.sql NNN-a.md NNNN-a.md YYYY-MM.md my_a.go your_a.go some_a.go myapp/ X/ vN/
 		new_file.go new_module.go new_feature.go NewComponent.ts new_provider.go new_package/ new_script.sh new_service.go
 		new_plugin.go new_agent/ new_command.go new_tool.go test_component.py test_feature.py test_module.py
 		name.go example.py affected-module relevant_test.go`

@@ -10,7 +10,7 @@ import (
 )
 
 // Words that stand for a name of the reader's choice, wherever they are in it.
-const standInWords cues = "foo|baz|xxx|xyz|nn|nnn|nnnn|yyyy|yyyymmdd|my|your|some|kebab|specific|existing|affected|relevant"
+const standInWords cues = "foo|baz|xxx|xyz|nn|nnn|nnnn|my|your|some|kebab|specific|existing|affected|relevant"
 
 // Words that name a kind of thing. A name made of these alone, such as test_module, names no one thing.
 const kindWords cues = "test|file|path|to|name|bar|x|vn|example|script|module|feature|component|provider|" +
@@ -36,7 +36,8 @@ func isStandInSegment(segment string) bool {
 		// Two words may be run together, as in myapp and toolname.
 		inner := strings.TrimSuffix(strings.TrimPrefix(word, "my"), "name")
 		isOpenEnded := word == "new" && i < len(words)-1 || i > 0 && (word == "here" || word == "name" && !isFile)
-		if isOneOf(word, standInWords) || isOpenEnded || inner != word && isOneOf(inner, kindWords) {
+		isBlank := isOneOf(word, standInWords) || strings.HasPrefix(word, "yyyy")
+		if isBlank || isOpenEnded || inner != word && isOneOf(inner, kindWords) {
 			return true
 		}
 		if isOneOf(word, kindWords) {
