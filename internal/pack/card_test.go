@@ -233,3 +233,11 @@ func TestAConflictMarkerIsNoBlank(t *testing.T) {
 		t.Error("a blank has one opening bracket")
 	}
 }
+
+func TestALongTestCommandEndsAtTheNextLabel(t *testing.T) {
+	const test = "pytest tests/unit tests/integration tests/contract --verbose"
+	outline := ReadAgents(parse(t, "## Commands\n\nTest: "+test+"\ndeploy: ./deploy.sh\n"))
+	if value, _ := outline.Fields(outline.Parts[0]).Get(TestCommand); value.Raw() != test {
+		t.Errorf("got %q", value.Raw())
+	}
+}

@@ -183,7 +183,8 @@ func (r *fieldReader) opensField(block markdown.Block, above, line source.Range)
 	text := strings.ReplaceAll(r.doc.Slice(line), "**", "")
 	label, _, ok := strings.Cut(strings.Replace(text, "：", ": ", 1), ": ")
 	first, _ := utf8.DecodeRuneInString(label)
-	isWrapped := unicode.IsLower(first) && above.Len() >= fullLine
+	// Only a decision's values are prose. Below a test command, "deploy: ./deploy.sh" must never join it.
+	isWrapped := slices.Contains(r.wanted, Choice) && unicode.IsLower(first) && above.Len() >= fullLine
 	return ok && block.Item == markdown.None && len(label) < shortLabel && !isWrapped
 }
 
