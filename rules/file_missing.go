@@ -36,7 +36,7 @@ func checkFilesPresent(pass *lint.Pass) {
 		return
 	}
 	names := lint.PackFiles(p)
-	if p.Config.Handoff && !p.HasPack() {
+	if p.IsFirstSight() {
 		names = []string{p.StatePath()} // one finding stands for the whole pack
 	}
 	for _, name := range names {
@@ -77,7 +77,7 @@ func whyMissing(p *project.Project, tree *project.Tree, name string) (message, h
 		return name + " is not staged", "run `git add` on it, or `agentpack init` if it does not exist"
 	case target != name && errors.Is(err, fs.ErrNotExist):
 		return fmt.Sprintf("%s is a link to %s, which does not exist", name, target), "run `agentpack init` to write it"
-	case p.Config.Handoff && !p.HasPack():
+	case p.IsFirstSight():
 		return name + " does not exist", "there is no handoff pack yet: run `agentpack init` to write one, " +
 			"or set `handoff = false` in .agentpack.toml to check instruction files alone"
 	}

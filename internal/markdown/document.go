@@ -3,7 +3,6 @@
 package markdown
 
 import (
-	"slices"
 	"sort"
 	"sync"
 
@@ -121,10 +120,8 @@ func (d *Document) SpansIn(r source.Range) []CodeSpan {
 
 // InLink reports whether offset is in a link or an image, with its label.
 func (d *Document) InLink(offset int) bool {
-	i, _ := slices.BinarySearchFunc(d.Links, offset, func(link Link, offset int) int {
-		return link.Range.End - 1 - offset
-	})
-	return i < len(d.Links) && d.Links[i].Range.Contains(offset)
+	_, found := holding(d.Links, offset, func(link *Link) source.Range { return link.Range })
+	return found
 }
 
 // InCode reports whether offset is in a code span or a code block.
@@ -132,8 +129,8 @@ func (d *Document) InCode(offset int) bool {
 	if block := d.BlockAt(offset); block != None && d.Blocks[block].Kind == Code {
 		return true
 	}
-	i := sort.Search(len(d.Spans), func(i int) bool { return d.Spans[i].Outer.End > offset })
-	return i < len(d.Spans) && d.Spans[i].Outer.Contains(offset)
+	_, found := holding(d.Spans, offset, func(span *CodeSpan) source.Range { return span.Outer })
+	return found
 }
 
 // InComment reports whether offset is in an HTML comment.
@@ -147,11 +144,15 @@ func (d *Document) IsComment(r source.Range) bool {
 	return d.InComment(r.Start) && d.InComment(r.End-1)
 }
 
-// rangeAt returns the range that holds offset. The ranges are in order, and do not overlap.
 func rangeAt(ranges []source.Range, offset int) (source.Range, bool) {
-	i := sort.Search(len(ranges), func(i int) bool { return ranges[i].End > offset })
-	if i < len(ranges) && ranges[i].Contains(offset) {
-		return ranges[i], true
+	return holding(ranges, offset, func(r *source.Range) source.Range { return *r })
+}
+
+// holding returns the range that holds offset. The ranges are in order, and do not overlap.
+func holding[T any](all []T, offset int, rangeOf func(*T) source.Range) (source.Range, bool) {
+	i := sort.Search(len(all), func(i int) bool { return rangeOf(&all[i]).End > offset })
+	if i < len(all) && rangeOf(&all[i]).Contains(offset) {
+		return rangeOf(&all[i]), true
 	}
 	return source.Range{}, false
 }

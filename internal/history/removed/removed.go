@@ -26,12 +26,17 @@ type Removal struct {
 }
 
 // KeptItsName reports whether a file or a folder of the same name came when this one went.
-func (r Removal) KeptItsName() bool { return r.Brought(path.Base(r.Path)) }
+func (r Removal) KeptItsName() bool { return r.AddedNames()[path.Base(r.Path)] }
 
-// Brought reports whether the same change added a file or a folder under a name that it removed.
-func (r Removal) Brought(name string) bool {
-	name = "/" + name + "/"
-	return slices.ContainsFunc(r.Added, func(added string) bool { return strings.Contains("/"+added+"/", name) })
+// AddedNames returns the names of the files and folders that came with this removal.
+func (r Removal) AddedNames() map[string]bool {
+	names := map[string]bool{}
+	for _, added := range r.Added {
+		for name := range strings.SplitSeq(added, "/") {
+			names[name] = true
+		}
+	}
+	return names
 }
 
 // Log is what the branch has removed in the lifetime of some documents.

@@ -145,10 +145,14 @@ func (d *Dead) mayName(removal *removed.Removal) bool {
 // wasEmptied reports whether a folder's last files were notes or data, and did not move. Git keeps no
 // empty folder, so docs/plans/ goes whenever it is cleared out, and "plans go in docs/plans/" still holds.
 func (f finder) wasEmptied(r *removed.Removal) bool {
-	wasMore := func(file string) bool {
-		return project.IsUnder(file, r.Path) && (isSource(file) || r.Brought(path.Base(file)))
+	if !r.IsFolder {
+		return false
 	}
-	return r.IsFolder && !slices.ContainsFunc(r.Removed, wasMore) && !slices.ContainsFunc(f.tree.Deleted, wasMore)
+	added := r.AddedNames()
+	wasMore := func(file string) bool {
+		return project.IsUnder(file, r.Path) && (isSource(file) || added[path.Base(file)])
+	}
+	return !slices.ContainsFunc(r.Removed, wasMore) && !slices.ContainsFunc(f.tree.Deleted, wasMore)
 }
 
 // isMadeNow reports whether a removed path only left git, and lives on as an ignored file. A pattern

@@ -68,7 +68,7 @@ func TestEverydayWordings(t *testing.T) {
 }
 
 func TestEverydayStandIns(t *testing.T) {
-	const names = `foo.go bar.go baz.go xxx.go xyz.go NN-a.md YYYYMMDDHHMM_a.sql NNN-a.md NNNN-a.md YYYY-MM.md my_a.go your_a.go some_a.go myapp/ X/ vN/
+	const names = `foo.go bar.go baz.go xxx.go xyz.go NN-a.md a_YYYYMMDD.sql YYYYMMDDHHMM_a.sql NNN-a.md NNNN-a.md YYYY-MM.md my_a.go your_a.go some_a.go myapp/ X/ vN/
 		new_file.go new_module.go new_feature.go NewComponent.ts new_provider.go new_package/ new_script.sh new_service.go
 		new_plugin.go new_agent/ new_command.go new_tool.go test_component.py test_feature.py test_module.py
 		name.go example.py affected-module relevant_test.go`
