@@ -66,8 +66,8 @@ func isBlankText(text string) bool {
 		(attributes == "" || attributes == "open" || strings.Contains(attributes, "="))
 	link := attributes == "" && (strings.Contains(name, "://") || strings.Contains(name, "@") ||
 		strings.HasPrefix(name, "mailto:"))
-	return !html && !link && !strings.ContainsAny(text[:1], "/!?= <") && !strings.HasSuffix(text, "/") &&
-		!strings.Contains(attributes, `="`)
+	return !html && !link && !strings.ContainsAny(text[:1], "/!?= ") && !strings.HasSuffix(text, "/") &&
+		!strings.Contains(attributes, `="`) && !strings.Contains(text, "<")
 }
 
 // asValue widens a blank over its backticks, if it has any, and reports whether

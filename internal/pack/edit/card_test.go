@@ -255,8 +255,8 @@ func TestFlagTextForgesNothing(t *testing.T) {
 		if name == "Blockers" && strings.Contains(text, "Ruled out") {
 			t.Skip("whoever sets the whole section may label a line of it")
 		}
-		if pack.SaysNothing(text) {
-			t.Skip("it clears the section")
+		if name == "Current diff" && pack.SaysNothing(text) {
+			t.Skip("a note that says nothing is dropped")
 		}
 		if shape(text) != shape("plain") {
 			t.Fatalf("%q gave %s, plain text %s", text, shape(text), shape("plain"))
@@ -312,4 +312,11 @@ func FuzzWrite(f *testing.F) {
 			t.Errorf("no fingerprint in:\n%s", c.Doc.Text)
 		}
 	})
+}
+
+func TestANoteWithAConflictMarkerIsKept(t *testing.T) {
+	setting, _ := ParseSetting("Current diff=<<<<<<< x-->")
+	if got := write(t, "", observed(fails, setting)); !strings.Contains(got, " x-->") {
+		t.Errorf("got:\n%s", got)
+	}
 }
