@@ -41,7 +41,6 @@ type FileDelta struct {
 	Commit, Parent string
 	Date, Subject  string
 	Added, Removed []string
-	Merged         []string // those that it changed, if it is a merge
 }
 
 // FileDeltas gives each commit from tip back along first parents, until more returns
@@ -51,7 +50,6 @@ func (r *Repo) FileDeltas(tip string, more func(FileDelta) bool) error {
 		"--format=%H %P%x00%cs%x00%s", "-z", "--name-status", "--no-renames", "--no-color", "--no-relative",
 		"--no-show-signature", "--no-notes", "--encoding=UTF-8", "--ignore-submodules=none", "-O/dev/null", tip, "--")
 	var last FileDelta
-	isMerge := false
 	err := r.stream("", args, func(out *bufio.Reader) error {
 		next := func() string {
 			field, _ := out.ReadString(0) // git's exit status tells a failure from the end
@@ -63,8 +61,6 @@ func (r *Repo) FileDeltas(tip string, more func(FileDelta) bool) error {
 				last.Added = append(last.Added, next())
 			case field == "D":
 				last.Removed = append(last.Removed, next())
-			case field == "M" && isMerge:
-				last.Merged = append(last.Merged, next())
 			case len(field) == 1:
 				next()
 			case last.Commit != "" && !more(last):
@@ -72,7 +68,6 @@ func (r *Repo) FileDeltas(tip string, more func(FileDelta) bool) error {
 			default:
 				ids := append(strings.Fields(field), "")
 				last = FileDelta{Commit: ids[0], Parent: ids[1], Date: next(), Subject: next()}
-				isMerge = len(ids) > 2 && ids[2] != ""
 			}
 		}
 		return nil

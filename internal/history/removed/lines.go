@@ -1,7 +1,6 @@
 package removed
 
 import (
-	"slices"
 	"strings"
 	"sync"
 
@@ -27,7 +26,7 @@ func (t *OldTexts) Around(removal *Removal, documents []string, word string) (be
 	read := func(commit string, age int) (lines []string) {
 		for _, document := range documents {
 			for _, name := range t.files[document].pathsBefore(age) {
-				lines = append(lines, t.linesWith(word, commit, name, name)...)
+				lines = append(lines, t.linesWith(word, commit, name)...)
 			}
 		}
 		return lines
@@ -35,25 +34,13 @@ func (t *OldTexts) Around(removal *Removal, documents []string, word string) (be
 	if removal.Commit != "" {
 		after = read(removal.Commit, removal.age-1)
 	}
-	before = read(removal.Parent, removal.age)
-	// A branch that was merged later, and still had the path, is before the removal too.
-	for age := removal.age - 1; age > 0 && len(before) == 0; age-- {
-		for _, name := range t.changes[age].Merged {
-			if slices.Contains(documents, name) {
-				before = append(before, t.linesWith(word, t.changes[age].Commit+"^2", name, removal.Path)...)
-			}
-		}
-	}
-	return before, after
+	return read(removal.Parent, removal.age), after
 }
 
-// linesWith returns a document's lines that have a word, if the commit has the path beside it.
-func (t *OldTexts) linesWith(word, commit, document, beside string) []string {
-	answer, found := t.ask(commit+":"+document, word+"\x00"+beside, func(text git.Object) string {
-		if lines := source.LinesWith(text.Content, word); lines != nil && t.read(commit+":"+beside).ID != "" {
-			return strings.Join(lines, "\n")
-		}
-		return ""
+// linesWith returns the lines of a commit's document that have a word.
+func (t *OldTexts) linesWith(word, commit, document string) []string {
+	answer, found := t.ask(commit+":"+document, word, func(text git.Object) string {
+		return strings.Join(source.LinesWith(text.Content, word), "\n")
 	})
 	t.Lacking = t.Lacking || !found
 	return strings.FieldsFunc(answer, func(r rune) bool { return r == '\n' })

@@ -21,7 +21,7 @@ func (l *Log) walk(more func(*git.FileDelta) bool) (complete bool) {
 	if head == "" {
 		return true
 	}
-	cache, shallowEnds := repo.OpenCache("turnovers-2", maxCommits), repo.ShallowEnds()
+	cache, shallowEnds := repo.OpenCache("turnovers-3", maxCommits), repo.ShallowEnds()
 	defer cache.Save()
 
 	// The index is compared while git starts on the commits.
@@ -84,7 +84,6 @@ func trimmed(change git.FileDelta) git.FileDelta {
 	change.Added = slices.DeleteFunc(change.Added, func(name string) bool {
 		return !mayBeDocument(name) && !removedNames[path.Base(name)]
 	})
-	change.Merged = slices.DeleteFunc(change.Merged, func(name string) bool { return !mayBeDocument(name) })
 	if len(change.Removed) == 0 {
 		change.Date, change.Subject = "", ""
 	}
@@ -100,14 +99,14 @@ func mayBeDocument(name string) bool {
 // encode joins the fields with NULs. An empty one ends each list of files.
 func encode(t git.FileDelta) string {
 	end := []string{""}
-	fields := slices.Concat([]string{t.Parent, t.Date, t.Subject}, t.Added, end, t.Removed, end, t.Merged, end)
+	fields := slices.Concat([]string{t.Parent, t.Date, t.Subject}, t.Added, end, t.Removed, end)
 	return strings.Join(fields, "\x00")
 }
 
 func decode(commit, text string) git.FileDelta {
 	fields := strings.Split(text, "\x00")
 	t, files := git.FileDelta{Commit: commit, Parent: fields[0], Date: fields[1], Subject: fields[2]}, fields[3:]
-	for _, list := range []*[]string{&t.Added, &t.Removed, &t.Merged} {
+	for _, list := range []*[]string{&t.Added, &t.Removed} {
 		end := slices.Index(files, "")
 		*list, files = files[:end], files[end+1:]
 	}

@@ -131,13 +131,11 @@ func (c *checker) fitsAnother(d *Dead, start string, removal *removed.Removal) b
 func (d *Dead) isLoneWord() bool { return !strings.ContainsAny(d.Path, "/.") && !isBuildFile(d.Path) }
 
 // mayName holds a trailing slash and a lone word to folders. One word after a slash, as in /review
-// or GET /users/, is a command or a route. Near "feat", a word such as "test" is a type of commit.
+// or GET /users/, is a command or a route.
 func (d *Dead) mayName(removal *removed.Removal) bool {
 	if removal.IsFolder {
 		isRoute := path.IsAbs(d.Path) && (d.Form == Code || !strings.Contains(d.Path[1:], "/"))
-		near := d.Doc.Text[max(d.Range.Start-2*maxPath, 0):d.Range.Start]
-		isCommitType := d.isLoneWord() && source.LinesWith(near, "feat") != nil
-		return !isRoute && !isCommitType || d.Form == Link || d.InMap
+		return !isRoute || d.Form == Link || d.InMap
 	}
 	return !d.isFolder() && !d.isLoneWord()
 }

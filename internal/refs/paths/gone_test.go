@@ -121,25 +121,12 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{git("switch -qc work"), remove, commit, git("switch -q -"), git("merge -q --no-ff --no-edit work")},
 			"AGENTS.md", dead,
 		},
-		"written on a branch that had it": {
-			[]step{write("AGENTS.md", "x"), commit, git("switch -qc work"), write("AGENTS.md", text), commit,
-				git("switch -q -"), remove, commit, git("merge -q --no-edit work")},
-			"AGENTS.md", dead,
-		},
-		"written on a branch that had not": {
-			[]step{write("AGENTS.md", "x"), commit, remove, commit, git("switch -qc work"), write("AGENTS.md", text),
-				commit, git("switch -q -"), git("merge -q --no-ff --no-edit work")},
-			"AGENTS.md", text,
-		},
 		"rebased over it": {
 			[]step{write("lib/a.cfg", ""), commit, git("rm -q lib/a.cfg"), commit}, "AGENTS.md", "«lib/a.cfg» a.cfg",
 		},
 		"moved out of its entry": {
 			[]step{write("AGENTS.md", "- 'lib/'\n  - 'a.go'"), write("x/b", ""), commit, git("mv lib/a.go x"), commit},
 			"AGENTS.md", "- 'lib/'\n  - '«a.go»'",
-		},
-		"a type of commit": {
-			[]step{write("AGENTS.md", "- 'feat'\n- 'lib'"), commit, empty, commit}, "AGENTS.md", "- 'feat'\n- 'lib'",
 		},
 		"the root has one too": {
 			[]step{write("a.go", ""), write("lib/AGENTS.md", text), commit, remove, commit}, "lib/AGENTS.md", dead,
