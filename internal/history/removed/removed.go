@@ -63,7 +63,7 @@ func Read(p *project.Project, tree *project.Tree, documents []string) *Log {
 		if p.Git == nil || len(documents) == 0 {
 			return l, nil
 		}
-		l.answers = p.Git.OpenCache("removal-answers-2", maxAnswers)
+		l.answers = p.Git.OpenCache("removal-answers-3", maxAnswers)
 		defer l.answers.Save()
 		l.files = trackedFiles(tree, documents)
 		unborn := maps.Clone(l.files)
