@@ -17,7 +17,7 @@ func monorepo() testrepo.Files {
 	return testrepo.Files{
 		"Makefile":                "check:\n",
 		"package.json":            `{"name": "tide-table", "scripts": {"build": "x"}, "devDependencies": {"vitest": "*"}}`,
-		"web/package.json":        `{"scripts": {"dev": "x"}}`,
+		"web/package.json":        `{"scripts": {"dev": "x", "unit": "vitest run"}}`,
 		"apps/a/Makefile":         "serve:\n",
 		"apps/a/lib/Makefile":     "spec bench:\n",
 		"apps/b/Makefile":         "spec bench:\n",
@@ -62,6 +62,7 @@ func TestDocuments(t *testing.T) {
 		{"after a cd out of sight", "", "'''sh\ncd <project>\n'''\nThen 'make gone'.", ""},
 		{"the entry point of a plugin's users", "", "'''sh\nphp artisan migrate\n'''", ""},
 		{"one test file in a fence", "", "'''sh\npytest tests/test_orders.py\n'''", ""},
+		{"a stand-in where the script is", "", "## Site (web)\n'''sh\npnpm unit path/to/a.test.ts\n'''", ""},
 		{"a folder of tests", "", "Run 'pytest tests/orders'.", "mild «pytest"},
 		{"a misspelt test file", "", "Run 'pytest tests/tset_a.py'.", "mild «pytest"},
 		{"what a user's project has", "web/AGENTS.md", "Then 'npm run ship:app'.", ""},

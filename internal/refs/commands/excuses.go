@@ -72,7 +72,10 @@ func (c *checker) isExcused(s snippet, d deadCall) bool {
 		words = call.Range
 	}
 	hasInnocentReading := shown.doubtful && !declared && !c.entersMissingProject(s, d) && !c.lacksItsManifest(call, d)
-	isPlaceholder := prose.IsStandIn(path.Clean(shown.word.Text)) && (!declared || shown.path != "")
+	// A call that lacks only a stand-in in one of its folders works there, whatever the others lack.
+	isPlaceholder := slices.ContainsFunc(d.faults, func(f *fault) bool {
+		return prose.IsStandIn(path.Clean(f.word.Text)) && (!declared || f.path != "")
+	})
 	switch {
 	case hasInnocentReading, isPlaceholder, !c.isDeclared(s.Range) && c.isAnotherProjects(s, shown),
 		isMadeEarlier(s.callsBefore(d.index), shown),
