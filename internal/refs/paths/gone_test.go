@@ -121,6 +121,11 @@ func TestHistoryFollowsTheText(t *testing.T) {
 			[]step{git("switch -qc work"), remove, commit, git("switch -q -"), git("merge -q --no-ff --no-edit work")},
 			"AGENTS.md", dead,
 		},
+		"written on a branch that had not": {
+			[]step{write("AGENTS.md", "x"), commit, remove, commit, git("switch -qc work"), write("AGENTS.md", text),
+				commit, git("switch -q -"), git("merge -q --no-ff --no-edit work")},
+			"AGENTS.md", text,
+		},
 		"rebased over it": {
 			[]step{write("lib/a.cfg", ""), commit, git("rm -q lib/a.cfg"), commit}, "AGENTS.md", "«lib/a.cfg» a.cfg",
 		},
